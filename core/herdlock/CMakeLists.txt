@@ -1,0 +1,50 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tl-expected REQUIRED)
+pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis>=0.14)
+pkg_check_modules(libmemcached REQUIRED IMPORTED_TARGET libmemcached)
+
+add_library(herdlock_core STATIC
+    backend.cpp
+    guard/guard.cpp
+    guard/holder.cpp
+    guard/lease.cpp
+    guard/lock_name.cpp
+    guard/lock_token.cpp
+    guard/read_through.cpp
+    guard/strategy.cpp
+    memcached/link.cpp
+    memcached/memcached_inspector.cpp
+    memcached/memcached_store.cpp
+    memcached/meta_connection.cpp
+    memcached/metadump.cpp
+    memcached/node_pool.cpp
+    net/socket.cpp
+    redis/connection.cpp
+    redis/redis_inspector.cpp
+    redis/redis_store.cpp
+    redis/reply.cpp
+    redis/watch_pin.cpp
+    store/clock.cpp
+    store/duration.cpp
+    store/inspector.cpp
+    store/text.cpp
+    store/url.cpp)
+add_library(Herdlock::core ALIAS herdlock_core)
+
+# These headers are a promise to every program built against them. All others are free to change.
+target_sources(herdlock_core PUBLIC FILE_SET HEADERS BASE_DIRS .. FILES
+    herdlock.h
+    guard/guard.h
+    guard/lease.h
+    guard/policy.h
+    store/error.h
+    store/value.h)
+
+set_target_properties(herdlock_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_features(herdlock_core PUBLIC cxx_std_20)
+target_link_libraries(herdlock_core
+    PUBLIC tl::expected
+    PRIVATE PkgConfig::hiredis PkgConfig::libmemcached Threads::Threads)
+target_precompile_headers(herdlock_core PRIVATE
+    <algorithm> <chrono> <condition_variable> <functional> <memory> <stop_token> <tl/expected.hpp>)

@@ -1,0 +1,30 @@
+#include "herdlock/backend.h"
+
+#include "herdlock/herdlock.h"
+#include "herdlock/memcached/memcached_inspector.h"
+#include "herdlock/memcached/memcached_store.h"
+#include "herdlock/redis/redis_inspector.h"
+#include "herdlock/redis/redis_store.h"
+
+namespace herdlock {
+
+Result<Backend> Backend::open(const Url& url) {
+    if (url.kind == ServerKind::Redis) {
+        const auto server = std::make_shared<redis::Server>(url);
+        return Backend{std::make_shared<redis::RedisStore>(server),
+                       std::make_shared<redis::RedisInspector>(server)};
+    }
+    if (!url.user.empty() || !url.password.empty()) {
+        return failure(ErrorCode::InvalidArgument,
+                       "This version cannot log in to memcached (SASL). Leave the user and password out.");
+    }
+    const auto pool = std::make_shared<memcached::NodePool>(url);
+    return Backend{std::make_shared<memcached::MemcachedStore>(pool),
+                   std::make_shared<memcached::MemcachedInspector>(pool)};
+}
+
+Result<std::shared_ptr<Store>> connect(std::string_view url) {
+    return Url::parse(url).and_then(Backend::open).map([](const Backend& backend) { return backend.store; });
+}
+
+} // namespace herdlock

@@ -1,0 +1,170 @@
+#include "herdlock/guard/holder.h"
+
+namespace herdlock {
+
+Result<Subject> Subject::of(std::shared_ptr<Store> store, std::shared_ptr<Clock> clock, Terms terms,
+                            std::string_view key) {
+    std::string lock = terms.lockName.lockOf(key);
+    return store->checkKey(key).and_then([&] { return store->checkKey(lock); }).map([&] {
+        return Subject{std::move(store), std::move(clock), std::move(terms), std::string(key), std::move(lock)};
+    });
+}
+
+Result<std::unique_ptr<Holder>> Holder::acquire(const Subject& subject) {
+    return acquire(subject, [&](const Write& lock) { return subject.store->add(subject.lock, lock); });
+}
+
+Result<std::unique_ptr<Holder>> Holder::acquire(const Subject& subject, const Seize& seize) {
+    const Instant asked = subject.clock->now();
+    LockToken token = LockToken::issue(subject.clock->wallNow(), subject.terms.lease);
+    const Value lockValue = token.text();
+    auto won = seize({lockValue, subject.terms.lockTtl(subject.terms.lease)});
+    if (!won && won.error().code == ErrorCode::Unreachable) {
+        // Perhaps only the reply was lost. Unless the lock says so, this stays an outage, never contention.
+        const auto lock = subject.store->read(subject.lock).value_or(std::nullopt);
+        if (lock && lock->value == lockValue) {
+            won = true;
+        }
+    }
+    return won.map(
+        [&](bool ours) { return ours ? std::make_unique<Holder>(subject, std::move(token), asked) : nullptr; });
+}
+
+Holder::Holder(Subject subject, LockToken token, Instant acquired)
+    : m_subject(std::move(subject)),
+      m_token(std::move(token)),
+      m_lockValue(m_token.text()),
+      m_acquired(acquired),
+      m_renewer([this](const std::stop_token& ended) { keepAlive(ended); }) {}
+
+void Holder::keepAlive(const std::stop_token& ended) {
+    Clock& clock = *m_subject.clock;
+    const Millis lease = m_subject.terms.lease;
+    const Instant overdue = m_acquired + m_subject.terms.policy.longestGeneration;
+    Instant confirmed = m_acquired;
+    Instant next = confirmed + lease / 3;
+    while (clock.sleepUntil(std::min(next, overdue), ended)) {
+        const Instant asked = clock.now();
+        if (asked >= overdue) {
+            m_stop.request_stop();
+            return;
+        }
+        const auto renewed = renew();
+        // An outage is no loss until the last confirmed lease has run out.
+        if (renewed ? !*renewed : clock.now() >= confirmed + lease) {
+            m_lost = true;
+            m_stop.request_stop();
+            return;
+        }
+        confirmed = renewed ? asked : confirmed;
+        next = asked + (renewed ? lease / 3 : lease / 10);
+    }
+}
+
+Result<bool> Holder::renew() {
+    return m_subject.store->replaceIf(m_subject.lock, {m_lockValue.bytes},
+                                      {m_lockValue, m_subject.terms.lockTtl(m_subject.terms.lease)});
+}
+
+Result<Value> Holder::generate(const Generator& generator, const std::stop_token& cancel) {
+    const std::stop_callback forward(cancel, [this] { m_stop.request_stop(); });
+    return runGenerator(generator, stopToken());
+}
+
+Result<Published> Holder::publish(const Value& value) {
+    if (!end()) {
+        return failure(ErrorCode::InvalidArgument, "This lease has already ended.");
+    }
+    const Write write{value, m_subject.terms.valueTtl(drawChance())};
+    auto published = m_subject.store->publish(m_subject.lock, m_lockValue.bytes, m_subject.key, write)
+                         .and_then([&](OneStep step) -> Result<Published> {
+                             if (step == OneStep::Unavailable) {
+                                 return publishInSteps(write);
+                             }
+                             return step == OneStep::Stored ? Published::Stored : Published::Fenced;
+                         });
+    if (!published) {
+        removeLock();
+    }
+    return published;
+}
+
+Result<Published> Holder::publishInSteps(const Write& write) {
+    const auto written = writeIfStillHolder(write);
+    if (!written || !*written) {
+        return written.map([](bool) { return Published::Fenced; });
+    }
+    // After a lost reply the value stays: the release probably worked.
+    if (removeLock().value_or(true)) {
+        return Published::Stored;
+    }
+    // The lock went between our renewal and our write, perhaps to an invalidation that this value predates.
+    return m_subject.store->removeIf(m_subject.key, {write.value.bytes}).map([](bool) {
+        return Published::Fenced;
+    });
+}
+
+// The revision is read before the lease is confirmed. A later holder can only write after that, and its
+// write changes the revision, so however long we pause here we cannot overwrite it.
+Result<bool> Holder::writeIfStillHolder(const Write& write) {
+    constexpr int attempts = 5;
+    Store& store = *m_subject.store;
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+        const auto present = store.read(m_subject.key);
+        if (!present) {
+            return failure(present);
+        }
+        if (auto confirmed = renew(); !confirmed || !*confirmed) {
+            return confirmed;
+        }
+        const auto& entry = *present;
+        if (auto written = entry ? store.replaceIf(m_subject.key, entry->revision(), write)
+                                 : store.add(m_subject.key, write);
+            !written || *written) {
+            return written;
+        }
+    }
+    return failure(ErrorCode::ServerFault,
+                   "The value was not stored: a client that ignores the lock keeps writing this key.");
+}
+
+void Holder::fail() {
+    const Millis backOff = m_subject.terms.policy.backOff;
+    if (backOff == 0ms) {
+        release();
+    } else if (end()) {
+        m_token.state = LockToken::State::Failed;
+        m_subject.store->replaceIf(m_subject.lock, {m_lockValue.bytes},
+                                   {m_token.text(), m_subject.terms.lockTtl(backOff)});
+    }
+}
+
+void Holder::release() {
+    if (end()) {
+        // If this fails, the lock expires by itself.
+        removeLock();
+    }
+}
+
+Result<bool> Holder::removeLock() {
+    return m_subject.store->removeIf(m_subject.lock, {m_lockValue.bytes});
+}
+
+bool Holder::end() {
+    const bool running = m_renewer.joinable();
+    m_renewer = {};
+    return running;
+}
+
+Result<Value> runGenerator(const Generator& generator, const std::stop_token& stop) {
+    try {
+        return generator(stop);
+    } catch (const std::exception& thrown) {
+        return failure(ErrorCode::GeneratorFailed, thrown.what());
+    } catch (...) {
+        return failure(ErrorCode::GeneratorFailed,
+                       "The generator threw something other than a std::exception.");
+    }
+}
+
+} // namespace herdlock

@@ -1,0 +1,72 @@
+#include "herdlock/guard/lock_token.h"
+
+#include "herdlock/store/text.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <random>
+
+namespace herdlock {
+namespace {
+
+constexpr std::string_view formatTag = "herdlock/1 ";
+
+std::string randomId() {
+    std::random_device entropy;
+    std::string id;
+    while (id.size() < 32) {
+        for (std::uint32_t bits = entropy(), digit = 0; digit < 8; ++digit, bits /= 16) {
+            id += "0123456789abcdef"[bits % 16];
+        }
+    }
+    return id;
+}
+
+std::string hostName() {
+    std::array<char, 256> name{};
+    gethostname(name.data(), name.size() - 1);
+    return name.data();
+}
+
+} // namespace
+
+LockToken LockToken::issue(WallTime now, Millis lease) {
+    return {.id = randomId(),
+            .host = hostName(),
+            .pid = static_cast<std::uint32_t>(getpid()),
+            .acquired = now,
+            .lease = lease};
+}
+
+std::optional<LockToken> LockToken::parse(std::string_view text) {
+    if (!text.starts_with(formatTag)) {
+        return std::nullopt;
+    }
+    const auto id = field(text, "token");
+    const auto pid = numberField<std::uint32_t>(text, "pid");
+    const auto acquired = numberField<std::int64_t>(text, "at");
+    const auto lease = numberField<std::int64_t>(text, "lease");
+    if (!id || id->empty() || !pid || !acquired || *acquired < 0 || !lease || *lease <= 0 ||
+        Millis(*lease) > longestDuration) {
+        return std::nullopt;
+    }
+    return LockToken{.id = std::string(*id),
+                     .host = percentDecode(field(text, "host").value_or("")),
+                     .pid = *pid,
+                     .acquired = WallTime(Millis(*acquired)),
+                     .lease = Millis(*lease),
+                     .state = field(text, "state") == "failed" ? State::Failed : State::Held};
+}
+
+std::string LockToken::text() const {
+    return std::string(formatTag) + "token=" + id + " host=" + percentEncode(host) +
+           " pid=" + std::to_string(pid) + " at=" + std::to_string(acquired.time_since_epoch().count()) +
+           " lease=" + std::to_string(lease.count()) + " state=" + (state == State::Failed ? "failed" : "held");
+}
+
+std::string LockToken::holder() const {
+    return escapeKey(host) + " pid " + std::to_string(pid);
+}
+
+} // namespace herdlock

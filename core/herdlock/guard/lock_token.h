@@ -1,0 +1,32 @@
+#pragma once
+
+#include "herdlock/store/clock.h"
+
+#include <optional>
+
+namespace herdlock {
+
+/// The value of a Herdlock lock, one line:
+/// `herdlock/1 token=<32 hex> host=<name> pid=<n> at=<Unix ms> lease=<ms> state=<held|failed>`.
+/// Readers skip fields that they do not know, so that later releases can add some.
+struct LockToken {
+    enum class State { Held, Failed };
+
+    /// A new token for this process.
+    static LockToken issue(WallTime now, Millis lease);
+    static std::optional<LockToken> parse(std::string_view text);
+
+    [[nodiscard]] std::string text() const;
+    /// Such as "web-07 pid 2210".
+    [[nodiscard]] std::string holder() const;
+    bool operator==(const LockToken&) const = default;
+
+    std::string id{};
+    std::string host{};
+    std::uint32_t pid = 0;
+    WallTime acquired{}; ///< On the holder's clock: for display, never for a decision.
+    Millis lease{};
+    State state = State::Held;
+};
+
+} // namespace herdlock

@@ -1,0 +1,136 @@
+#include "herdlock/memcached/link.h"
+
+namespace herdlock::memcached {
+namespace {
+
+/// memcached reads a longer TTL as a timestamp.
+constexpr std::chrono::seconds longestRelativeTtl = std::chrono::days(30);
+/// A timestamp in 1970. Writing with it is a conditional delete; -1 would fail in the binary protocol.
+constexpr time_t alreadyExpired = longestRelativeTtl.count() + 1;
+/// The item header, CAS, flags and terminators, which count towards item_size_max.
+constexpr std::size_t itemOverhead = 63;
+
+} // namespace
+
+Link::Link(Socket socket, const memcached_st& prototype, std::atomic<std::uint64_t>& sent)
+    : m_meta(std::move(socket), sent), m_prototype(prototype), m_sent(sent) {}
+
+Lookup<Head> Link::get(const PlacedKey& key, std::string_view flags, std::size_t limit) {
+    return m_meta.send(("mg " + key.stored + " ").append(flags).append("\r\n")).and_then([&] {
+        return m_meta.nextItem(limit);
+    });
+}
+
+Result<void> Link::set(const PlacedKey& key, const Write& write) {
+    return prepare(key, write, Need::Write)
+        .and_then([&](time_t expiry) {
+            const Value& value = write.value;
+            return outcomeOf(memcached_set_by_key(client(), key.routedBy.data(), key.routedBy.size(),
+                                                  key.stored.data(), key.stored.size(), value.bytes.data(),
+                                                  value.bytes.size(), expiry, value.flags));
+        })
+        .map([](bool) {});
+}
+
+Result<bool> Link::add(const PlacedKey& key, const Write& write) {
+    // What is added is a lock, which only a comparison can renew or release.
+    return prepare(key, write, Need::Compare).and_then([&](time_t expiry) {
+        const Value& value = write.value;
+        return outcomeOf(memcached_add_by_key(client(), key.routedBy.data(), key.routedBy.size(),
+                                              key.stored.data(), key.stored.size(), value.bytes.data(),
+                                              value.bytes.size(), expiry, value.flags));
+    });
+}
+
+Result<bool> Link::swap(const PlacedKey& key, std::uint64_t cas, const std::optional<Write>& write) {
+    return prepare(key, write, Need::Compare).and_then([&](time_t expiry) -> Result<bool> {
+        if (cas == 0) {
+            return false; // No item has it, and libmemcached would abort the process.
+        }
+        const Value nothing;
+        const Value& value = write ? write->value : nothing;
+        return outcomeOf(memcached_cas_by_key(client(), key.routedBy.data(), key.routedBy.size(),
+                                              key.stored.data(), key.stored.size(), value.bytes.data(),
+                                              value.bytes.size(), expiry, value.flags, cas));
+    });
+}
+
+Result<bool> Link::remove(const PlacedKey& key) {
+    return outcomeOf(memcached_delete_by_key(client(), key.routedBy.data(), key.routedBy.size(),
+                                             key.stored.data(), key.stored.size(), 0));
+}
+
+Result<time_t> Link::prepare(const PlacedKey& key, const std::optional<Write>& write, Need need) {
+    if (!m_settings) {
+        auto settings = m_meta.stats("settings");
+        if (!settings) {
+            return failure(settings);
+        }
+        m_settings = std::move(*settings);
+    }
+    if (need == Need::Compare && m_settings->text("cas_enabled") == "no") {
+        return failure(ErrorCode::Unsupported,
+                       socket().peer() + " runs without CAS (memcached -C), so it cannot hold a lock safely.");
+    }
+    if (!write) {
+        return alreadyExpired;
+    }
+    // Checked here because memcached drops the old value when it refuses a new one.
+    const std::size_t size = write->value.bytes.size();
+    if (const auto limit = m_settings->number("item_size_max");
+        limit && std::cmp_greater(size + key.stored.size() + itemOverhead, *limit)) {
+        return failure(ErrorCode::TooBig, "The value is too big: " + std::to_string(size) + " bytes, and " +
+                                              socket().peer() + " holds items of at most " +
+                                              std::to_string(*limit) + " bytes (memcached -I).");
+    }
+    const auto ttl = std::chrono::ceil<std::chrono::seconds>(write->ttl.value_or(0ms));
+    if (ttl <= longestRelativeTtl) {
+        return ttl.count();
+    }
+    return m_meta.stats().map([&](const Stats& stats) -> time_t {
+        // The protocol's timestamps end in 2038.
+        return std::min<time_t>(stats.number("time").value_or(0) + ttl.count(),
+                                std::numeric_limits<std::int32_t>::max());
+    });
+}
+
+memcached_st* Link::client() {
+    const Instant now = std::chrono::steady_clock::now();
+    // libmemcached cannot tell that the server dropped an idle connection, short of failing a write on it.
+    if (!m_client || now - m_clientUsed > 900ms) {
+        m_client.reset(memcached_clone(nullptr, &m_prototype));
+        if (!m_client) {
+            throw std::bad_alloc();
+        }
+    }
+    m_clientUsed = now;
+    const auto left =
+        static_cast<std::uint64_t>(std::max(std::chrono::ceil<Millis>(socket().deadline() - now), 1ms).count());
+    memcached_behavior_set(m_client.get(), MEMCACHED_BEHAVIOR_CONNECT_TIMEOUT, left);
+    memcached_behavior_set(m_client.get(), MEMCACHED_BEHAVIOR_POLL_TIMEOUT, left);
+    ++m_sent;
+    return m_client.get();
+}
+
+Result<bool> Link::outcomeOf(memcached_return_t code) {
+    switch (code) {
+    case MEMCACHED_SUCCESS:
+        return true;
+    case MEMCACHED_NOTSTORED:
+    case MEMCACHED_DATA_EXISTS:
+    case MEMCACHED_NOTFOUND:
+        return false;
+    case MEMCACHED_TIMEOUT:
+        return socket().abandon("did not answer in time");
+    case MEMCACHED_E2BIG:
+    case MEMCACHED_SERVER_ERROR:
+    case MEMCACHED_SERVER_MEMORY_ALLOCATION_FAILURE:
+        socket().close();
+        return failure(ErrorCode::ServerFault,
+                       socket().peer() + " refused the write: " + memcached_strerror(nullptr, code) + ".");
+    default:
+        return socket().abandon(std::string("cannot be reached: ") + memcached_strerror(nullptr, code));
+    }
+}
+
+} // namespace herdlock::memcached

@@ -1,0 +1,120 @@
+#include "herdlock/memcached/meta_connection.h"
+
+#include "herdlock/store/text.h"
+
+#include <algorithm>
+
+namespace herdlock::memcached {
+namespace {
+
+/// The number after a one-letter flag, as in "VA 5 t20 c7".
+template <class Number>
+std::optional<Number> metaFlag(std::span<const std::string_view> words, char letter) {
+    const auto word =
+        std::ranges::find_if(words, [&](std::string_view each) { return each.starts_with(letter); });
+    return word == words.end() ? std::nullopt : parseNumber<Number>(word->substr(1));
+}
+
+} // namespace
+
+std::string_view Stats::text(std::string_view name) const {
+    const auto found = m_values.find(name);
+    return found == m_values.end() ? std::string_view() : found->second;
+}
+
+std::optional<std::int64_t> Stats::number(std::string_view name) const {
+    return parseNumber<std::int64_t>(text(name));
+}
+
+Result<void> MetaConnection::send(std::string_view commands) {
+    m_sent += static_cast<std::uint64_t>(std::ranges::count(commands, '\n'));
+    return m_socket.send(commands);
+}
+
+Result<void> MetaConnection::fill() {
+    m_input.erase(0, std::exchange(m_position, 0));
+    return m_socket.receive().map([this](std::string_view bytes) { m_input += bytes; });
+}
+
+Result<std::string_view> MetaConnection::nextLine() {
+    constexpr std::size_t longestLine = 8192;
+    for (;;) {
+        const std::string_view unread = std::string_view(m_input).substr(m_position);
+        if (const std::size_t end = unread.find('\n'); end != std::string_view::npos) {
+            m_position += end + 1;
+            return trimmed(unread.substr(0, end));
+        }
+        if (unread.size() > longestLine) {
+            return reject(unread);
+        }
+        if (const auto filled = fill(); !filled) {
+            return failure(filled);
+        }
+    }
+}
+
+Lookup<Head> MetaConnection::nextItem(std::size_t limit) {
+    const auto line = nextLine();
+    if (!line) {
+        return failure(line);
+    }
+    if (*line == "EN") {
+        return std::nullopt;
+    }
+    const auto words = split(*line, ' ');
+    const bool hasValue = words[0] == "VA" && words.size() > 1;
+    const auto length = hasValue ? parseNumber<std::uint32_t>(words[1]) : std::nullopt;
+    // Early releases of 1.6 say OK where later ones say HD.
+    if (!length && words[0] != "HD" && words[0] != "OK") {
+        return reject(*line);
+    }
+    const std::int32_t seconds = metaFlag<std::int32_t>(words, 't').value_or(-1);
+    Head head{.facts = {.type = KeyType::String, .ttl = seconds < 0 ? Ttl() : std::chrono::seconds(seconds)},
+              .value = {"", metaFlag<std::uint32_t>(words, 'f').value_or(0)},
+              .length = length.value_or(0),
+              .whole = length.value_or(0) <= limit,
+              .stamp = metaFlag<std::uint64_t>(words, 'c')};
+
+    const std::size_t wanted = std::min<std::size_t>(head.length, limit);
+    for (std::size_t left = hasValue ? head.length + 2 : 0; left > 0;) {
+        if (const auto filled = m_position < m_input.size() ? Result<void>() : fill(); !filled) {
+            return failure(filled);
+        }
+        const std::size_t step = std::min(left, m_input.size() - m_position);
+        head.value.bytes.append(m_input, m_position, std::min(step, wanted - head.value.bytes.size()));
+        m_position += step;
+        left -= step;
+    }
+    return head;
+}
+
+Result<Stats> MetaConnection::stats(std::string_view group) {
+    if (const auto sent = send(std::string("stats ").append(group).append("\r\n")); !sent) {
+        return failure(sent);
+    }
+    Stats stats;
+    for (auto line = nextLine(); !line || *line != "END"; line = nextLine()) {
+        if (!line) {
+            return failure(line);
+        }
+        const auto words = split(*line, ' ');
+        if (words.size() < 2 || words[0] != "STAT") {
+            return reject(*line);
+        }
+        stats.add(words[1], words.size() > 2 ? words[2] : "");
+    }
+    return stats;
+}
+
+tl::unexpected<Error> MetaConnection::reject(std::string_view line) {
+    if (line == "ERROR") {
+        m_socket.close();
+        return failure(ErrorCode::Unsupported, m_socket.peer() + " lacks the meta commands of memcached 1.6.");
+    }
+    if (line.starts_with("ERROR") || line.starts_with("SERVER_ERROR") || line.starts_with("CLIENT_ERROR")) {
+        return m_socket.abandon("turned the request down: " + quote(line));
+    }
+    return m_socket.abandon("does not answer as memcached does. Check the port");
+}
+
+} // namespace herdlock::memcached

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "herdlock/net/socket.h"
+#include "herdlock/store/inspector.h"
+
+#include <atomic>
+#include <map>
+
+namespace herdlock::memcached {
+
+/// The figures of one `stats` command.
+class Stats {
+public:
+    void add(std::string_view name, std::string_view value) { m_values.emplace(name, value); }
+    /// Empty if the server did not give it.
+    [[nodiscard]] std::string_view text(std::string_view name) const;
+    [[nodiscard]] std::optional<std::int64_t> number(std::string_view name) const;
+
+private:
+    std::map<std::string, std::string, std::less<>> m_values;
+};
+
+/// A text connection for what libmemcached lacks: TTLs and listing. Keys must have been checked.
+class MetaConnection {
+public:
+    MetaConnection(Socket socket, std::atomic<std::uint64_t>& sent)
+        : m_socket(std::move(socket)), m_sent(sent) {}
+
+    Socket& socket() { return m_socket; }
+
+    /// Each command ends in CRLF.
+    Result<void> send(std::string_view commands);
+    /// Valid until the next call.
+    Result<std::string_view> nextLine();
+    /// Reads the reply to an `mg`. If the value is longer than `limit`, the rest is skipped.
+    Lookup<Head> nextItem(std::size_t limit);
+    Result<Stats> stats(std::string_view group = {});
+
+    /// Closes the connection over a line that was not expected.
+    tl::unexpected<Error> reject(std::string_view line);
+
+private:
+    Result<void> fill();
+
+    Socket m_socket;
+    std::atomic<std::uint64_t>& m_sent;
+    std::string m_input;
+    std::size_t m_position = 0;
+};
+
+} // namespace herdlock::memcached

@@ -1,0 +1,125 @@
+#include "herdlock/net/socket.h"
+
+#include <netdb.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace herdlock {
+
+Socket::Socket(std::string peer, Instant deadline)
+    : m_peer(std::move(peer)), m_deadline(deadline), m_buffer(std::size_t{64} * 1024) {}
+
+Result<Socket> Socket::open(const Endpoint& endpoint, Instant deadline) {
+    Socket socket(endpoint.name(), deadline);
+    Result<void> dialled;
+    if (endpoint.port == 0) {
+        sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
+        if (endpoint.host.copy(address.sun_path, sizeof address.sun_path) == sizeof address.sun_path) {
+            return socket.abandon(ENAMETOOLONG);
+        }
+        dialled = socket.dial(reinterpret_cast<const sockaddr&>(address), sizeof address);
+    } else {
+        addrinfo hints{};
+        hints.ai_socktype = SOCK_STREAM;
+        addrinfo* first = nullptr;
+        if (const int error =
+                getaddrinfo(endpoint.host.c_str(), std::to_string(endpoint.port).c_str(), &hints, &first)) {
+            return socket.abandon(std::string("cannot be found: ") + gai_strerror(error));
+        }
+        const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(first, freeaddrinfo);
+        for (const addrinfo* each = first; each != nullptr && !socket.isOpen(); each = each->ai_next) {
+            dialled = socket.dial(*each->ai_addr, each->ai_addrlen);
+        }
+    }
+    return dialled.map([&] { return std::move(socket); });
+}
+
+Result<void> Socket::dial(const sockaddr& address, socklen_t length) {
+    m_descriptor = Descriptor(::socket(address.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+    if (!isOpen() || (::connect(m_descriptor.get(), &address, length) != 0 && errno != EINPROGRESS)) {
+        return abandon(errno);
+    }
+    if (auto ready = await(POLLOUT); !ready) {
+        return ready;
+    }
+    int error = 0;
+    socklen_t size = sizeof error;
+    getsockopt(m_descriptor.get(), SOL_SOCKET, SO_ERROR, &error, &size);
+    if (error != 0) {
+        return abandon(error);
+    }
+    const int on = 1;
+    setsockopt(m_descriptor.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    return {};
+}
+
+Result<void> Socket::send(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t sent = ::send(m_descriptor.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (sent >= 0) {
+            bytes.remove_prefix(static_cast<std::size_t>(sent));
+        } else if (errno != EAGAIN && errno != EINTR) {
+            return abandon(errno);
+        } else if (auto ready = await(POLLOUT); !ready) {
+            return ready;
+        }
+    }
+    return {};
+}
+
+Result<std::string_view> Socket::receive() {
+    for (;;) {
+        if (auto ready = await(POLLIN); !ready) {
+            return failure(ready);
+        }
+        const ssize_t received = ::recv(m_descriptor.get(), m_buffer.data(), m_buffer.size(), 0);
+        if (received > 0) {
+            return std::string_view(m_buffer.data(), static_cast<std::size_t>(received));
+        }
+        if (received == 0) {
+            return abandon("closed the connection");
+        }
+        if (errno != EAGAIN && errno != EINTR) {
+            return abandon(errno);
+        }
+    }
+}
+
+Result<void> Socket::await(short event) {
+    for (;;) {
+        const auto left = std::chrono::ceil<Millis>(m_deadline - std::chrono::steady_clock::now());
+        if (left <= 0ms) {
+            return abandon("did not answer in time");
+        }
+        pollfd watched{.fd = m_descriptor.get(), .events = event, .revents = 0};
+        const int ready = ::poll(&watched, 1, static_cast<int>(left.count()));
+        if (ready > 0) {
+            return {};
+        }
+        if (ready < 0 && errno != EINTR) {
+            return abandon(errno);
+        }
+    }
+}
+
+bool Socket::isQuiet() const {
+    pollfd watched{.fd = m_descriptor.get(), .events = POLLIN, .revents = 0};
+    return isOpen() && ::poll(&watched, 1, 0) == 0;
+}
+
+tl::unexpected<Error> Socket::abandon(const std::string& cause) {
+    close();
+    return failure(ErrorCode::Unreachable, m_peer + " " + cause + ".");
+}
+
+tl::unexpected<Error> Socket::abandon(int systemError) {
+    return abandon("cannot be reached: " + std::generic_category().message(systemError));
+}
+
+} // namespace herdlock

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "herdlock/net/descriptor.h"
+#include "herdlock/store/clock.h"
+#include "herdlock/store/url.h"
+
+#include <span>
+
+struct sockaddr;
+
+namespace herdlock {
+
+/// A stream to one server, on which every wait ends at a deadline. It closes itself on any failure, so
+/// that a late reply is never taken for the answer to a later request. Raises no SIGPIPE.
+class Socket {
+public:
+    static Result<Socket> open(const Endpoint& endpoint, Instant deadline);
+
+    void setDeadline(Instant deadline) { m_deadline = deadline; }
+    [[nodiscard]] Instant deadline() const { return m_deadline; }
+    [[nodiscard]] const std::string& peer() const { return m_peer; }
+
+    Result<void> send(std::string_view bytes);
+    /// At least one byte. Valid until the next call.
+    Result<std::string_view> receive();
+
+    [[nodiscard]] bool isOpen() const { return m_descriptor.isOpen(); }
+    /// False if the server hung up or spoke while nothing was asked of it.
+    [[nodiscard]] bool isQuiet() const;
+    void close() { m_descriptor.close(); }
+    /// Closes the socket, and makes an error of `cause`, which continues the server's name.
+    tl::unexpected<Error> abandon(const std::string& cause);
+
+private:
+    Socket(std::string peer, Instant deadline);
+
+    Result<void> dial(const sockaddr& address, socklen_t length);
+    Result<void> await(short event);
+    tl::unexpected<Error> abandon(int systemError);
+
+    Descriptor m_descriptor;
+    std::string m_peer;
+    Instant m_deadline;
+    std::vector<char> m_buffer;
+};
+
+} // namespace herdlock

@@ -1,0 +1,123 @@
+#include "herdlock/redis/connection.h"
+
+#include <hiredis/hiredis.h>
+
+namespace herdlock::redis {
+
+Server::Server(Url address)
+    : url(std::move(address)),
+      pool([this](Instant deadline) { return Connection::open(url, commandsSent, deadline); }, url.timeout) {}
+
+Connection::Connection(Socket socket, std::atomic<std::uint64_t>& sent)
+    : m_socket(std::move(socket)), m_sent(sent), m_reader(redisReaderCreate(), redisReaderFree) {}
+
+Result<std::unique_ptr<Connection>> Connection::open(const Url& url, std::atomic<std::uint64_t>& sent,
+                                                     Instant deadline) {
+    auto socket = Socket::open(url.endpoints.front(), deadline);
+    if (!socket) {
+        return failure(socket);
+    }
+    auto connection = std::make_unique<Connection>(std::move(*socket), sent);
+    Result<Reply> greeted;
+    if (!url.user.empty()) {
+        greeted = connection->call({"AUTH", url.user, url.password});
+    } else if (!url.password.empty()) {
+        greeted = connection->call({"AUTH", url.password});
+    }
+    if (greeted && url.database != 0) {
+        greeted = connection->call({"SELECT", std::to_string(url.database)});
+    }
+    return greeted.map([&](const Reply&) { return std::move(connection); });
+}
+
+void Connection::queue(Command command) {
+    std::vector<const char*> starts;
+    std::vector<std::size_t> lengths;
+    starts.reserve(command.size());
+    lengths.reserve(command.size());
+    for (const std::string_view argument : command) {
+        starts.push_back(argument.empty() ? "" : argument.data());
+        lengths.push_back(argument.size());
+    }
+    char* formatted = nullptr;
+    const auto length =
+        redisFormatCommandArgv(&formatted, static_cast<int>(command.size()), starts.data(), lengths.data());
+    if (length < 0) {
+        throw std::bad_alloc();
+    }
+    m_queued.append(formatted, static_cast<std::size_t>(length));
+    redisFreeCommand(formatted);
+    ++m_queuedCount;
+}
+
+void Connection::queueWrite(std::string_view key, const std::optional<Write>& write) {
+    if (!write) {
+        queue({"DEL", key});
+    } else if (write->ttl) {
+        queue({"SET", key, write->value.bytes, "PX", std::to_string(write->ttl->count())});
+    } else {
+        queue({"SET", key, write->value.bytes});
+    }
+}
+
+Result<std::vector<Reply>> Connection::flush() {
+    const std::size_t expected = std::exchange(m_queuedCount, 0);
+    m_sent += expected;
+    if (auto sent = m_socket.send(std::exchange(m_queued, {})); !sent) {
+        return failure(sent);
+    }
+    std::vector<Reply> replies;
+    replies.reserve(expected);
+    while (replies.size() < expected) {
+        auto reply = nextReply();
+        if (!reply) {
+            // A server that turns a client away says why, once, and hangs up.
+            return !replies.empty() && replies.back().isError() ? failure(replies.back().checked())
+                                                                : failure(reply);
+        }
+        replies.push_back(std::move(*reply));
+    }
+    return replies;
+}
+
+Result<Reply> Connection::nextReply() {
+    for (;;) {
+        void* reply = nullptr;
+        if (redisReaderGetReply(m_reader.get(), &reply) != REDIS_OK) {
+            return m_socket.abandon("does not answer as Redis does. Check the port");
+        }
+        if (reply != nullptr) {
+            return Reply(static_cast<redisReply*>(reply));
+        }
+        const auto bytes = m_socket.receive();
+        if (!bytes) {
+            return failure(bytes);
+        }
+        redisReaderFeed(m_reader.get(), bytes->data(), bytes->size());
+    }
+}
+
+Result<Reply> Connection::call(Command command) {
+    queue(command);
+    return flush().and_then([](const std::vector<Reply>& replies) {
+        const auto complaint = std::ranges::find_if(replies, &Reply::isError);
+        return (complaint == replies.end() ? replies.back() : *complaint).checked();
+    });
+}
+
+Result<bool> Connection::commit(std::string_view key, const std::optional<Write>& write) {
+    // MULTI goes first and alone: were it refused, a pipelined write would run without its condition.
+    if (const auto begun = call({"MULTI"}); !begun) {
+        m_socket.close();
+        return failure(begun);
+    }
+    queueWrite(key, write);
+    const auto done = call({"EXEC"});
+    if (!done) {
+        m_socket.close();
+        return failure(done);
+    }
+    return (*done)[0].checked().map([&](const Reply&) { return !done->isNil(); });
+}
+
+} // namespace herdlock::redis

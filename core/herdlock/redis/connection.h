@@ -1,0 +1,60 @@
+#pragma once
+
+#include "herdlock/net/pool.h"
+#include "herdlock/redis/reply.h"
+
+#include <atomic>
+
+struct redisReader;
+
+namespace herdlock::redis {
+
+using Command = std::initializer_list<std::string_view>;
+
+/// hiredis's formatter and reader over our own socket. Its built-in transport has timeouts for each system
+/// call but no deadline, and raises SIGPIPE in the host program.
+class Connection {
+public:
+    /// Connects, logs in and selects the database. Counts its commands in `sent`.
+    static Result<std::unique_ptr<Connection>> open(const Url& url, std::atomic<std::uint64_t>& sent,
+                                                    Instant deadline);
+
+    Connection(Socket socket, std::atomic<std::uint64_t>& sent);
+
+    Socket& socket() { return m_socket; }
+
+    void queue(Command command);
+    /// Queues a SET, or a DEL if there is no `write`.
+    void queueWrite(std::string_view key, const std::optional<Write>& write);
+    /// Sends what is queued. The replies may be complaints: see Reply::checked().
+    Result<std::vector<Reply>> flush();
+    /// Sends what is queued and `command`, and gives the last reply or the first complaint.
+    Result<Reply> call(Command command);
+
+    /// Writes if nothing has touched the keys under WATCH.
+    Result<bool> commit(std::string_view key, const std::optional<Write>& write);
+
+private:
+    Result<Reply> nextReply();
+
+    Socket m_socket;
+    std::atomic<std::uint64_t>& m_sent;
+    std::unique_ptr<redisReader, void (*)(redisReader*)> m_reader;
+    std::string m_queued;
+    std::size_t m_queuedCount = 0;
+};
+
+/// One Redis server: what a store and its inspector share.
+struct Server {
+    explicit Server(Url address);
+
+    [[nodiscard]] std::string fullName(std::string_view key) const {
+        return std::string(url.prefix).append(key);
+    }
+
+    const Url url;
+    std::atomic<std::uint64_t> commandsSent = 0;
+    Pool<Connection> pool;
+};
+
+} // namespace herdlock::redis

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "herdlock/redis/connection.h"
+#include "herdlock/store/inspector.h"
+
+namespace herdlock::redis {
+
+class RedisInspector final : public Inspector {
+public:
+    explicit RedisInspector(std::shared_ptr<Server> server) : m_server(std::move(server)) {}
+
+    [[nodiscard]] std::vector<std::string> nodes() const override {
+        return {m_server->url.endpoints.front().name()};
+    }
+    [[nodiscard]] std::uint64_t commandsSent() const override { return m_server->commandsSent; }
+
+    Result<ServerInfo> describe() override;
+    Result<ScanSummary> scan(std::string_view glob, Detail detail, const KeySink& sink,
+                             const std::stop_token& stop) override;
+    std::vector<Lookup<KeyFacts>> facts(std::span<const std::string> keys, Detail detail) override;
+    std::vector<Lookup<Head>> heads(std::span<const std::string> keys, std::size_t limit) override;
+    Result<std::shared_ptr<Pin>> pin(std::string_view key) override;
+
+private:
+    Result<Reply> call(Command command);
+    Result<void> readMembers(const std::string& key, Head& head, std::size_t limit);
+
+    /// Pipelines the commands that `ask` queues for each key, and hands `read` each key's replies.
+    template <class T, class Ask, class Read>
+    std::vector<Lookup<T>> forEach(std::span<const std::string> keys, Ask ask, Read read);
+
+    std::shared_ptr<Server> m_server;
+};
+
+} // namespace herdlock::redis

@@ -1,0 +1,133 @@
+#include "herdlock/redis/redis_store.h"
+
+namespace herdlock::redis {
+namespace {
+
+// pcall, because a lock of another type is simply not ours.
+constexpr std::string_view publishScript = R"(
+if redis.pcall('GET', KEYS[1]) ~= ARGV[1] then return 0 end
+redis.call('SET', KEYS[2], ARGV[2], 'PX', ARGV[3])
+redis.call('DEL', KEYS[1])
+return 1)";
+
+/// Redis hangs up on a longer argument instead of explaining.
+Result<void> checkSize(const Write& write) {
+    constexpr std::size_t largestValue = std::size_t{512} << 20U;
+    if (write.value.bytes.size() > largestValue) {
+        return failure(ErrorCode::TooBig, "The value is too big: " + std::to_string(write.value.bytes.size()) +
+                                              " bytes, and Redis holds at most 512 MB.");
+    }
+    return {};
+}
+
+} // namespace
+
+Result<std::optional<Entry>> RedisStore::read(std::string_view key) {
+    return m_server->pool.with([&](Connection& connection) -> Result<std::optional<Entry>> {
+        const std::string name = m_server->fullName(key);
+        connection.queue({"GET", name});
+        connection.queue({"PTTL", name});
+        const auto replies = connection.flush();
+        if (!replies) {
+            return failure(replies);
+        }
+        for (const Reply& reply : *replies) {
+            if (reply.isError()) {
+                return failure(reply.checked());
+            }
+        }
+        if (replies->front().isNil()) {
+            return std::nullopt;
+        }
+        return Entry{.value = std::string(replies->front().text()), .ttl = replies->back().ttl()};
+    });
+}
+
+Result<void> RedisStore::set(std::string_view key, const Write& write) {
+    return checkSize(write).and_then([&] {
+        return m_server->pool.with([&](Connection& connection) {
+            connection.queueWrite(m_server->fullName(key), write);
+            return connection.flush()
+                .and_then([](const std::vector<Reply>& replies) { return replies.front().checked(); })
+                .map([](const Reply&) {});
+        });
+    });
+}
+
+Result<bool> RedisStore::add(std::string_view key, const Write& write) {
+    return checkSize(write).and_then([&] {
+        return m_server->pool.with([&](Connection& connection) {
+            const std::string name = m_server->fullName(key);
+            const std::string& bytes = write.value.bytes;
+            const auto reply =
+                write.ttl
+                    ? connection.call({"SET", name, bytes, "NX", "PX", std::to_string(write.ttl->count())})
+                    : connection.call({"SET", name, bytes, "NX"});
+            return reply.map([](const Reply& stored) { return !stored.isNil(); });
+        });
+    });
+}
+
+Result<bool> RedisStore::replaceIf(std::string_view key, const Revision& expected, const Write& write) {
+    return checkSize(write).and_then([&] { return swapIf(key, expected, write); });
+}
+
+Result<bool> RedisStore::removeIf(std::string_view key, const Revision& expected) {
+    return swapIf(key, expected, std::nullopt);
+}
+
+// WATCH rather than a script, so that this one path also serves where scripts are forbidden.
+Result<bool> RedisStore::swapIf(std::string_view key, const Revision& expected,
+                                const std::optional<Write>& write) {
+    return m_server->pool.with([&](Connection& connection) -> Result<bool> {
+        const std::string name = m_server->fullName(key);
+        // A write of the same bytes, such as a renewal, aborts the transaction without being a change.
+        for (;;) {
+            connection.queue({"WATCH", name});
+            const auto found = connection.call({"GET", name});
+            if (!found) {
+                connection.socket().close();
+                return found.error().code == ErrorCode::WrongType ? Result<bool>(false) : failure(found);
+            }
+            if (found->isNil() || found->text() != expected.bytes) {
+                if (!connection.call({"UNWATCH"})) {
+                    connection.socket().close();
+                }
+                return false;
+            }
+            if (auto committed = connection.commit(name, write); !committed || *committed) {
+                return committed;
+            }
+        }
+    });
+}
+
+Result<bool> RedisStore::remove(std::string_view key) {
+    return m_server->pool.with([&](Connection& connection) {
+        return connection.call({"DEL", m_server->fullName(key)}).map([](const Reply& removed) {
+            return removed.integer() == 1;
+        });
+    });
+}
+
+Result<OneStep> RedisStore::publish(std::string_view lock, std::string_view token, std::string_view key,
+                                    const Write& write) {
+    if (m_scriptsForbidden || !write.ttl) {
+        return OneStep::Unavailable;
+    }
+    const std::string ttl = std::to_string(write.ttl->count());
+    const auto reply = checkSize(write).and_then([&] {
+        return m_server->pool.with([&](Connection& connection) {
+            return connection.call({"EVAL", publishScript, "2", m_server->fullName(lock),
+                                    m_server->fullName(key), token, write.value.bytes, ttl});
+        });
+    });
+    if (!reply && reply.error().code == ErrorCode::Forbidden) {
+        m_scriptsForbidden = true;
+        return OneStep::Unavailable;
+    }
+    return reply.map(
+        [](const Reply& stored) { return stored.integer() == 1 ? OneStep::Stored : OneStep::Fenced; });
+}
+
+} // namespace herdlock::redis

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "herdlock/redis/connection.h"
+
+namespace herdlock::redis {
+
+class RedisStore final : public Store {
+public:
+    explicit RedisStore(std::shared_ptr<Server> server) : m_server(std::move(server)) {}
+
+    [[nodiscard]] Capabilities capabilities() const override { return {.shortestLease = 1ms}; }
+    [[nodiscard]] Result<void> checkKey(std::string_view /*key*/) const override { return {}; }
+
+    Result<std::optional<Entry>> read(std::string_view key) override;
+    Result<void> set(std::string_view key, const Write& write) override;
+    Result<bool> add(std::string_view key, const Write& write) override;
+    Result<bool> replaceIf(std::string_view key, const Revision& expected, const Write& write) override;
+    Result<bool> removeIf(std::string_view key, const Revision& expected) override;
+    Result<bool> remove(std::string_view key) override;
+    Result<OneStep> publish(std::string_view lock, std::string_view token, std::string_view key,
+                            const Write& write) override;
+
+private:
+    Result<bool> swapIf(std::string_view key, const Revision& expected, const std::optional<Write>& write);
+
+    std::shared_ptr<Server> m_server;
+    std::atomic<bool> m_scriptsForbidden = false;
+};
+
+} // namespace herdlock::redis

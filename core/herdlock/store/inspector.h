@@ -1,0 +1,95 @@
+#pragma once
+
+#include "herdlock/store/store.h"
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+namespace herdlock {
+
+enum class KeyType : std::uint8_t { Unknown, String, Hash, List, Set, SortedSet, Stream, Other };
+
+/// As Redis spells it; empty for Unknown.
+std::string_view nameOf(KeyType type);
+KeyType keyTypeNamed(std::string_view name);
+
+/// What can be learnt about a key without reading its value.
+struct KeyFacts {
+    KeyType type = KeyType::Unknown;
+    Ttl ttl{};
+    std::optional<std::uint64_t> size{}; ///< Memory on the server, its overhead included.
+    std::uint16_t node = 0;              ///< Index into Inspector::nodes().
+};
+
+/// The start of a value.
+struct Head {
+    KeyFacts facts{};
+    Value value{};            ///< For a collection, its first members, one to a line.
+    std::uint64_t length = 0; ///< Of the whole value: bytes, or members of a collection.
+    bool whole = true;
+    /// Tells this write from another of the same bytes: a CAS, or an absolute expiry.
+    std::optional<std::uint64_t> stamp{};
+};
+
+/// The answer for one key of several: its node failed, it is absent, or here it is.
+template <class T>
+using Lookup = Result<std::optional<T>>;
+
+enum class Detail {
+    Name,   ///< The facts may be empty.
+    Expiry, ///< The TTL and the node are filled in.
+    Full,
+};
+
+struct ScanSummary {
+    std::optional<std::uint64_t> keysSwept{};
+    std::vector<Error> missingNodes{}; ///< The listing is partial unless this is empty.
+    bool endedEarly = false;           ///< The sink asked to stop.
+};
+
+/// Returns false to end the scan. It must not block: a slow reader stalls a memcached thread.
+using KeySink = std::function<bool(std::string_view key, const KeyFacts& facts)>;
+
+struct ServerInfo {
+    std::string product{}; ///< With its version, where the server tells.
+    std::chrono::microseconds roundTrip{};
+    std::vector<Error> missingNodes{};
+};
+
+/// A grip on a key exactly as it was when pinned. Any later write to the key breaks it. Thread-safe.
+class Pin {
+public:
+    virtual ~Pin() = default;
+
+    virtual Result<bool> intact() = 0;
+    /// Replaces the key, or removes it if there is no `write`, provided that the pin is intact. Uses it up.
+    virtual Result<bool> swap(const std::optional<Write>& write) = 0;
+};
+
+/// An operator's view of a cache. Thread-safe; keys are without the connection's prefix.
+class Inspector {
+public:
+    virtual ~Inspector() = default;
+
+    [[nodiscard]] virtual std::vector<std::string> nodes() const = 0;
+    /// Commands sent over this connection so far, by its store too.
+    [[nodiscard]] virtual std::uint64_t commandsSent() const = 0;
+
+    /// Fails only if no node answers.
+    virtual Result<ServerInfo> describe() = 0;
+    /// May repeat a key. Fails only if no node can be listed.
+    virtual Result<ScanSummary> scan(std::string_view glob, Detail detail, const KeySink& sink,
+                                     const std::stop_token& stop) = 0;
+    /// Leaves the keys' place in the eviction order alone.
+    virtual std::vector<Lookup<KeyFacts>> facts(std::span<const std::string> keys, Detail detail) = 0;
+    /// Reads at most `limit` bytes of each value.
+    virtual std::vector<Lookup<Head>> heads(std::span<const std::string> keys, std::size_t limit) = 0;
+    virtual Result<std::shared_ptr<Pin>> pin(std::string_view key) = 0;
+
+    Lookup<Head> head(const std::string& key, std::size_t limit) { return heads({&key, 1}, limit).front(); }
+};
+
+} // namespace herdlock

@@ -1,0 +1,236 @@
+#include "herdlock/store/url.h"
+
+#include "herdlock/store/text.h"
+
+#include <algorithm>
+#include <array>
+
+namespace herdlock {
+namespace {
+
+constexpr std::size_t longestUrl = 16384;
+constexpr auto nowhere = std::string_view::npos;
+constexpr std::array<std::string_view, 3> distributionNames{"modula", "consistent", "ketama"};
+
+/// Cuts `text` at `position`, and returns what followed the character there.
+std::string_view cutAt(std::string_view& text, std::size_t position) {
+    const std::string_view tail = position == nowhere ? std::string_view() : text.substr(position + 1);
+    text = text.substr(0, position);
+    return tail;
+}
+
+class UrlParser {
+public:
+    Result<Url> parse(std::string_view text) {
+        const std::size_t schemeEnd = text.find("://");
+        const std::string scheme = schemeEnd == nowhere ? "" : lowerCase(text.substr(0, schemeEnd));
+        if (scheme == "rediss" || scheme == "redis+sentinel") {
+            return failure(ErrorCode::InvalidArgument,
+                           "This version cannot connect over TLS or through Sentinel.");
+        }
+        if (scheme != "redis" && scheme != "redis+unix" && scheme != "memcached") {
+            return wrong("it must start with redis://, redis+unix:// or memcached://");
+        }
+        m_url.kind = scheme == "memcached" ? ServerKind::Memcached : ServerKind::Redis;
+
+        std::string_view authority = text.substr(schemeEnd + 3);
+        m_mayEchoPassword = authority.find('@', authority.find_first_of("/?")) != nowhere;
+        const std::string_view query = cutAt(authority, authority.find('?'));
+        const std::string_view path = cutAt(authority, authority.find('/'));
+        const std::string_view hosts = takeLogin(authority);
+        return (scheme == "redis+unix" ? readSocket(hosts, path) : readHosts(hosts, path))
+            .and_then([&] { return readQuery(query); })
+            .map([&] { return m_url; });
+    }
+
+private:
+    static tl::unexpected<Error> wrong(const std::string& cause) {
+        return failure(ErrorCode::InvalidArgument, "The URL is wrong: " + cause + ".");
+    }
+
+    [[nodiscard]] tl::unexpected<Error> wrongPart(std::string_view part, const std::string& cause) const {
+        if (m_mayEchoPassword) {
+            return wrong("in a password, write / as %2F and ? as %3F");
+        }
+        return wrong(quote(part) + " " + cause);
+    }
+
+    std::string_view takeLogin(std::string_view authority) {
+        const std::size_t at = authority.rfind('@');
+        if (at == nowhere) {
+            return authority;
+        }
+        const std::string_view hosts = cutAt(authority, at);
+        // As in redis-cli, a login without a colon is a password.
+        const std::size_t colon = authority.find(':');
+        m_url.password = percentDecode(colon == nowhere ? authority : authority.substr(colon + 1));
+        m_url.user = colon == nowhere ? "" : percentDecode(authority.substr(0, colon));
+        return hosts;
+    }
+
+    Result<void> readSocket(std::string_view hosts, std::string_view path) {
+        if (!hosts.empty() || path.empty()) {
+            return wrong("a socket needs an absolute path, as in redis+unix:///run/redis.sock");
+        }
+        m_url.endpoints.push_back({.host = "/" + percentDecode(path)});
+        return {};
+    }
+
+    Result<void> readHosts(std::string_view hosts, std::string_view path) {
+        for (const std::string_view host : split(hosts, ',')) {
+            if (auto read = readHost(trimmed(host)); !read) {
+                return read;
+            }
+        }
+        if (m_url.kind == ServerKind::Redis && m_url.endpoints.size() > 1) {
+            return wrong("redis:// takes one host");
+        }
+        return path.empty() ? Result<void>() : readDatabase(path);
+    }
+
+    Result<void> readHost(std::string_view host) {
+        std::optional<std::uint16_t> port = m_url.kind == ServerKind::Redis ? 6379 : 11211;
+        if (const std::size_t colon = host.rfind(':'); colon != nowhere && !host.ends_with(']')) {
+            port = parseNumber<std::uint16_t>(cutAt(host, colon));
+        }
+        if (port.value_or(0) == 0) {
+            // Never echoed: with the @ forgotten, a password stands where the port should be.
+            return wrong(
+                "the port must be a number from 1 to 65535, and a password must be followed by @ and the host");
+        }
+        const bool bracketed = host.starts_with('[') && host.ends_with(']');
+        host = bracketed ? host.substr(1, host.size() - 2) : host;
+        if (host.empty()) {
+            return wrong("it names no host");
+        }
+        if (percentEncode(host) != host || (!bracketed && host.find(':') != nowhere)) {
+            return wrong(
+                "the host may hold only letters, digits, dots and dashes, or an IPv6 address in brackets");
+        }
+        m_url.endpoints.push_back({.host = std::string(host), .port = port.value_or(0)});
+        return {};
+    }
+
+    Result<void> readDatabase(std::string_view text) {
+        const auto number = parseNumber<std::uint32_t>(text);
+        if (m_url.kind == ServerKind::Memcached) {
+            return wrongPart(text, "cannot be used: memcached has no databases");
+        }
+        if (!number) {
+            return wrongPart(text, "is not a database number");
+        }
+        m_url.database = *number;
+        return {};
+    }
+
+    Result<void> readQuery(std::string_view query) {
+        for (std::string_view name : split(query, '&')) {
+            const std::string value = percentDecode(cutAt(name, name.find('=')));
+            if (auto read = name.empty() ? Result<void>() : readOption(lowerCase(name), value); !read) {
+                return read;
+            }
+        }
+        return {};
+    }
+
+    Result<void> readOption(const std::string& name, const std::string& value) {
+        const bool pool = m_url.kind == ServerKind::Memcached;
+        if (name == "prefix") {
+            m_url.prefix = value;
+        } else if (name == "timeout") {
+            m_url.timeout = parseDuration(value).value_or(0ms);
+            if (m_url.timeout == 0ms || m_url.timeout > 1h) {
+                return wrongPart(value, "is not a timeout from 1ms to 1h");
+            }
+        } else if (name == "db") {
+            return readDatabase(value);
+        } else if (pool && name == "distribution") {
+            const auto* found = std::ranges::find(distributionNames, lowerCase(value));
+            if (found == distributionNames.end()) {
+                return wrongPart(value, "is not a distribution: use modula, consistent or ketama");
+            }
+            m_url.distribution = static_cast<Distribution>(found - distributionNames.begin());
+        } else if (pool && name == "weights") {
+            return readWeights(value);
+        } else {
+            return wrongPart(name, std::string("is not an option: use prefix, timeout") +
+                                       (pool ? ", distribution or weights" : " or db"));
+        }
+        return {};
+    }
+
+    Result<void> readWeights(std::string_view list) {
+        const auto weights = split(list, ',');
+        if (weights.size() != m_url.endpoints.size()) {
+            return wrongPart(list, "must give one weight for each host");
+        }
+        for (std::size_t i = 0; i < weights.size(); ++i) {
+            m_url.endpoints[i].weight = parseNumber<std::uint16_t>(trimmed(weights[i])).value_or(0);
+            if (m_url.endpoints[i].weight == 0) {
+                return wrongPart(weights[i], "is not a weight from 1 to 65535");
+            }
+        }
+        return {};
+    }
+
+    Url m_url;
+    /// An unescaped / or ? ends the login early, and scatters the password over the later parts.
+    bool m_mayEchoPassword = false;
+};
+
+} // namespace
+
+std::string Endpoint::name() const {
+    if (port == 0) {
+        return host;
+    }
+    return (host.find(':') == nowhere ? host : "[" + host + "]") + ":" + std::to_string(port);
+}
+
+Result<Url> Url::parse(std::string_view text) {
+    if (text.size() > longestUrl) {
+        return failure(ErrorCode::InvalidArgument,
+                       "The URL is longer than " + std::to_string(longestUrl) + " bytes.");
+    }
+    return UrlParser().parse(trimmed(text));
+}
+
+std::string Url::text() const {
+    const bool socket = endpoints.front().port == 0;
+    std::string hosts;
+    std::string weights;
+    for (const Endpoint& endpoint : endpoints) {
+        hosts += "," + (socket ? percentEncode(endpoint.host) : endpoint.name());
+        weights += "," + std::to_string(endpoint.weight);
+    }
+    std::string text = kind == ServerKind::Memcached ? "memcached://" : "redis://";
+    text =
+        (socket ? "redis+unix://" : text) + (user.empty() ? "" : percentEncode(user) + ":@") + hosts.substr(1);
+
+    char separator = '?';
+    const auto option = [&](bool wanted, const std::string& setting) {
+        text += wanted ? std::exchange(separator, '&') + setting : "";
+    };
+    text += database != 0 && !socket ? "/" + std::to_string(database) : "";
+    option(database != 0 && socket, "db=" + std::to_string(database));
+    option(distribution != Distribution::Modula,
+           "distribution=" + std::string(distributionNames.at(static_cast<std::size_t>(distribution))));
+    option(hasWeights(), "weights=" + weights.substr(1));
+    option(!prefix.empty(), "prefix=" + percentEncode(prefix));
+    option(timeout != defaultTimeout, "timeout=" + durationText(timeout));
+    return text;
+}
+
+bool Url::hasWeights() const {
+    return std::ranges::any_of(endpoints, [](const Endpoint& endpoint) { return endpoint.weight != 1; });
+}
+
+std::vector<std::string> Url::warnings() const {
+    if (hasWeights() && distribution == Distribution::Modula) {
+        return {
+            "The modula distribution ignores weights, as it does in PHP. If the application uses them, add distribution=ketama."};
+    }
+    return {};
+}
+
+} // namespace herdlock

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "herdlock/store/duration.h"
+#include "herdlock/store/error.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace herdlock {
+
+struct Endpoint {
+    std::string host{};     ///< Spelled as the application spells it: ketama hashes the spelling.
+    std::uint16_t port = 0; ///< 0 when `host` is the path of a Unix socket.
+    std::uint32_t weight = 1;
+
+    [[nodiscard]] std::string name() const;
+    bool operator==(const Endpoint&) const = default;
+};
+
+enum class ServerKind { Redis, Memcached };
+
+/// The ways in which PHP's memcached extension spreads keys over a pool.
+enum class Distribution { Modula, Consistent, Ketama };
+
+struct Url {
+    static constexpr Millis defaultTimeout = 2s;
+
+    ServerKind kind = ServerKind::Redis;
+    std::vector<Endpoint> endpoints{};
+    std::string user{};
+    std::string password{};
+    std::uint32_t database = 0;
+    std::string prefix{};
+    Distribution distribution = Distribution::Modula;
+    Millis timeout = defaultTimeout;
+
+    static Result<Url> parse(std::string_view text);
+
+    /// Leaves the password out, so it is safe to show and to store.
+    [[nodiscard]] std::string text() const;
+    [[nodiscard]] bool hasWeights() const;
+    /// What is allowed but probably not meant.
+    [[nodiscard]] std::vector<std::string> warnings() const;
+    bool operator==(const Url&) const = default;
+};
+
+} // namespace herdlock
