@@ -26,6 +26,8 @@ enum class ErrorCode {
 };
 
 struct Error {
+    bool operator==(const Error&) const = default;
+
     ErrorCode code;
     std::string message; ///< Names the cause in plain words, and never holds a password.
 };

@@ -54,6 +54,8 @@ struct ScanSummary {
 using KeySink = std::function<bool(std::string_view key, const KeyFacts& facts)>;
 
 struct ServerInfo {
+    bool operator==(const ServerInfo&) const = default;
+
     std::string product{}; ///< With its version, where the server tells.
     std::chrono::microseconds roundTrip{};
     std::vector<Error> missingNodes{};

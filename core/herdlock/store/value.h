@@ -13,6 +13,8 @@ struct Value {
     Value(std::string content, std::uint32_t memcachedFlags = 0)
         : bytes(std::move(content)), flags(memcachedFlags) {}
 
+    Value(const char* text) : bytes(text) {}
+
     bool operator==(const Value&) const = default;
 
     std::string bytes;

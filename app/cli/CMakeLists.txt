@@ -1,0 +1,26 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(herdlockctl
+    audit.cpp
+    consent.cpp
+    context.cpp
+    fetch.cpp
+    interruption.cpp
+    invalidate.cpp
+    keys.cpp
+    locks.cpp
+    main.cpp
+    observation.cpp
+    profiles.cpp
+    regenerate.cpp
+    release.cpp
+    show.cpp
+    terminal.cpp
+    verb.cpp)
+
+set_target_properties(herdlockctl PROPERTIES AUTOMOC OFF)
+target_compile_definitions(herdlockctl PRIVATE HERDLOCK_VERSION="${PROJECT_VERSION}")
+target_include_directories(herdlockctl PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(herdlockctl PRIVATE herdlock_ops CLI11::CLI11)
+target_precompile_headers(herdlockctl PRIVATE <CLI/App.hpp> <QJsonObject> <QSqlQuery> <stop_token> <tl/expected.hpp>)
+install(TARGETS herdlockctl)

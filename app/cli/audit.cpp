@@ -1,0 +1,52 @@
+#include "app/cli/verb.h"
+
+#include <ranges>
+
+namespace herdlock::cli {
+namespace {
+
+struct AuditVerb {
+    [[nodiscard]] ExitCode run() const {
+        const auto entries = ops::AuditLog(context.home.auditLog()).latest(limit);
+        if (!entries) {
+            return report(entries.error());
+        }
+        std::vector<QStringList> rows{{"WHEN", "WHO", "WHERE", "ACTION", "TARGET", "OUTCOME", "REASON"}};
+        for (const ops::AuditEntry& entry : *entries | std::views::reverse) {
+            if (context.json) {
+                printJson({{"id", entry.id},
+                           {"time", entry.when.toString(Qt::ISODateWithMs)},
+                           {"who", entry.who},
+                           {"program", entry.program},
+                           {"profile", entry.profile},
+                           {"server", entry.server},
+                           {"action", entry.action},
+                           {"target", entry.target},
+                           {"detail", entry.detail},
+                           {"reason", entry.reason},
+                           {"outcome", entry.outcome},
+                           {"message", entry.message}});
+            } else {
+                rows.push_back({entry.localTime(), entry.who, entry.place(), entry.action, entry.target,
+                                entry.outcome, ops::shown(entry.reason.toStdString())});
+            }
+        }
+        if (!context.json) {
+            entries->empty() ? tell(QObject::tr("The audit log is empty.")) : printTable(rows);
+        }
+        return ExitCode::Done;
+    }
+
+    const Context& context;
+    std::optional<std::uint32_t> limit{};
+};
+
+} // namespace
+
+Run defineAudit(CLI::App& verb, Context& context) {
+    auto self = std::make_shared<AuditVerb>(context);
+    addNumber(verb, "--limit", self->limit, "Only the last so many");
+    return [self] { return self->run(); };
+}
+
+} // namespace herdlock::cli

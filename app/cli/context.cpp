@@ -1,0 +1,110 @@
+#include "app/cli/context.h"
+
+#include "app/cli/terminal.h"
+#include "herdlock/store/text.h"
+#include "ops/profiles/keychain.h"
+#include "ops/profiles/profile_store.h"
+
+#include <QEventLoop>
+
+namespace herdlock::cli {
+namespace {
+
+using ops::failure;
+
+Result<ops::Profile> namedProfile(const Context& context) {
+    if (context.profileName) {
+        return ops::ProfileStore(context.home.profiles()).load(QString::fromStdString(*context.profileName));
+    }
+    const std::string url = context.url.value_or(qgetenv("HERDLOCK_URL").toStdString());
+    if (url.empty()) {
+        return failure(ErrorCode::InvalidArgument,
+                       QObject::tr("Name a cache with --url, --profile or HERDLOCK_URL."));
+    }
+    return Url::parse(url).map([](Url parsed) { return ops::Profile{.url = std::move(parsed)}; });
+}
+
+Result<void> findPassword(ops::Profile& profile) {
+    std::string& password = profile.url.password;
+    // A password exported for Redis is no reason to turn memcached down.
+    if (password.empty() && profile.url.kind == ServerKind::Redis) {
+        password = qgetenv("HERDLOCK_PASSWORD").toStdString();
+    }
+    if (!password.empty() || !profile.hasPassword) {
+        return {};
+    }
+    await([&](QObject* context, const std::function<void()>& done) {
+        ops::keychain::read(profile.name, context, [&, done](const std::optional<std::string>& stored) {
+            password = stored.value_or("");
+            done();
+        });
+    });
+    if (password.empty() && canAsk()) {
+        password = askSecret(QObject::tr("Password for %1: ").arg(profile.name));
+    }
+    if (password.empty()) {
+        return failure(ErrorCode::LoginRefused,
+                       QObject::tr("'%1' needs a password, and the keychain has none. Set HERDLOCK_PASSWORD.")
+                           .arg(profile.name));
+    }
+    return {};
+}
+
+ExitCode exitCodeOf(const ops::Outcome& outcome) {
+    if (outcome.succeeded() || outcome.refused()) {
+        return outcome.succeeded() ? ExitCode::Done : ExitCode::Refused;
+    }
+    if (outcome.kind == ops::Outcome::Kind::Invalid) {
+        return ExitCode::Usage;
+    }
+    return outcome.kind == ops::Outcome::Kind::Unreachable ? ExitCode::Unreachable : ExitCode::Failed;
+}
+
+} // namespace
+
+Result<ops::Profile> Context::profile() const {
+    return namedProfile(*this).and_then([this](ops::Profile named) {
+        return (lockKey ? LockName::parse(unescapeKey(*lockKey)) : named.lockName)
+            .and_then([&](const LockName& lockName) {
+                named.lockName = lockName;
+                return findPassword(named);
+            })
+            .map([&] { return named; });
+    });
+}
+
+ExitCode Context::withSession(const std::function<ExitCode(ops::Session&)>& work) const {
+    const auto session = profile().and_then(
+        [this](const ops::Profile& named) { return ops::Session::open(named, home, {.expect = expect}); });
+    if (!session) {
+        return report(session.error());
+    }
+    for (const std::string& warning : (*session)->profile().url.warnings()) {
+        warn(QString::fromStdString(warning));
+    }
+    return work(**session);
+}
+
+ExitCode report(const ops::Outcome& outcome) {
+    tell(outcome.succeeded() ? outcome.message : "herdlockctl: " + outcome.message);
+    return exitCodeOf(outcome);
+}
+
+ExitCode report(const Error& error) {
+    return report(ops::Outcome::of(error));
+}
+
+ExitCode reportGaps(const std::vector<Error>& gaps) {
+    for (const Error& gap : gaps) {
+        warn(QObject::tr("this listing is incomplete. %1").arg(ops::shown(gap)));
+    }
+    return gaps.empty() ? ExitCode::Done : exitCodeOf(ops::Outcome::of(gaps.front()));
+}
+
+void await(const std::function<void(QObject*, std::function<void()>)>& start) {
+    QEventLoop loop;
+    start(&loop, [&] { loop.quit(); });
+    loop.exec();
+}
+
+} // namespace herdlock::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ops/actions/audited_write.h"
+
+namespace herdlock::cli {
+
+enum class ExitCode { Done = 0, Failed = 1, Usage = 2, Refused = 3, Unreachable = 4 };
+
+/// The options that every verb takes.
+struct Context {
+    /// The named cache, with its password. Asks for that on a terminal if the keychain has none.
+    [[nodiscard]] Result<ops::Profile> profile() const;
+    /// Runs `work` on a session with the named cache, or says why there is none.
+    ExitCode withSession(const std::function<ExitCode(ops::Session&)>& work) const;
+
+    std::optional<std::string> url;
+    std::optional<std::string> profileName;
+    std::optional<std::string> lockKey;
+    std::optional<Millis> expect;
+    ops::Arguments command; ///< What follows "--".
+    bool json = false;
+    ops::Home home = ops::Home::standard();
+};
+
+/// Each prints the message, and gives the exit code that goes with it.
+ExitCode report(const ops::Outcome& outcome);
+ExitCode report(const Error& error);
+/// A listing with something missing must not pass for a whole one.
+ExitCode reportGaps(const std::vector<Error>& gaps);
+
+/// Runs an event loop until `start` has called the function that it is given.
+void await(const std::function<void(QObject* context, std::function<void()> done)>& start);
+
+} // namespace herdlock::cli

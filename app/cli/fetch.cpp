@@ -1,0 +1,58 @@
+#include "ops/actions/fetch.h"
+
+#include "app/cli/interruption.h"
+#include "app/cli/verb.h"
+
+namespace herdlock::cli {
+namespace {
+
+struct FetchVerb {
+    ExitCode run(const ops::Session& session) const {
+        const auto fetched = fetch(session, request, Interruption().token());
+        if (!fetched) {
+            return report(fetched.error());
+        }
+        const bool unstored = fetched->source == Fetched::Source::Unstored;
+        if (const auto& problem = fetched->problem) {
+            warn((unstored ? QObject::tr("the value was not stored. %1")
+                           : QObject::tr("the old value was not refreshed. %1"))
+                     .arg(ops::shown(*problem)));
+        } else if (unstored) {
+            warn(QObject::tr(
+                "the value was not stored: meanwhile its lock was lost, or the key was invalidated."));
+        }
+        print(fetched->value.bytes);
+        return ExitCode::Done;
+    }
+
+    const Context& context;
+    ops::FetchRequest request{};
+};
+
+} // namespace
+
+Run defineFetch(CLI::App& verb, Context& context) {
+    auto self = std::make_shared<FetchVerb>(context);
+    ops::FetchRequest& request = self->request;
+    addKey(verb, "KEY", request.key, "The key to read");
+    addParsed(verb, "--strategy", request.strategy, strategyNamed, "none, wait, status or early (the default)")
+        ->type_name("NAME");
+    addDuration(verb, "--refresh-at", request.settings.refreshAt,
+                "Refresh once this much TTL is left (a sixth)");
+    addDuration(verb, "--wait", request.waitLimit, "How long to wait for another caller's value (30s)");
+    verb.add_flag_callback(
+        "--fail-open", [&request] { request.outage = Outage::GenerateLocally; },
+        "With the server down, run the command anyway");
+    addSettings(verb, request.settings);
+    verb.footer(
+        "Follow the options with: -- COMMAND...\nIt runs on a miss, without a shell, and prints the value. {key} in it is the key.");
+    return [self, run = onSession(self)] {
+        self->request.command = self->context.command;
+        return self->request.command.empty()
+                   ? report({ops::Outcome::Kind::Invalid,
+                             QObject::tr("fetch needs a command: fetch KEY -- COMMAND...")})
+                   : run();
+    };
+}
+
+} // namespace herdlock::cli

@@ -1,0 +1,103 @@
+#include "app/cli/verb.h"
+
+#include <QCoreApplication>
+#include <QRegularExpression>
+
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <iostream>
+
+namespace herdlock::cli {
+namespace {
+
+struct VerbEntry {
+    const char* name;
+    const char* summary;
+    Run (*define)(CLI::App&, Context&);
+    bool takesCommand = false;
+};
+
+constexpr auto verbs = std::to_array<VerbEntry>({
+    {"keys", "List keys", defineKeys},
+    {"locks", "List locks, each with a verdict and its reasons", defineLocks},
+    {"show", "Show one key, its lock and the start of its value", defineShow},
+    {"release", "Remove one instance of a lock", defineRelease},
+    {"fetch", "Print a key's value, generating it under the lock if need be", defineFetch, true},
+    {"regenerate", "Rebuild a key under its lock; the old value stays until success", defineRegenerate, true},
+    {"invalidate", "Drop a value, and defeat a generation in flight", defineInvalidate},
+    {"audit", "Print the log of operator writes", defineAudit},
+    {"profiles", "List, add or remove saved connections", defineProfiles},
+});
+
+void addGlobalOptions(CLI::App& app, Context& context) {
+    CLI::Option* url =
+        app.add_option("--url", context.url, "redis://, redis+unix:// or memcached:// (or set HERDLOCK_URL)")
+            ->type_name("URL");
+    app.add_option("--profile", context.profileName, "A saved connection")->type_name("NAME")->excludes(url);
+    app.add_option("--lock-key", context.lockKey, "How a key's lock is named (lock:{key})")
+        ->type_name("TEMPLATE");
+    app.add_flag("--json", context.json, "Print one JSON object a line");
+    app.set_version_flag("--version", "herdlockctl " HERDLOCK_VERSION);
+    app.footer(
+        "A duration D is 500ms, 20s, 5m, 2h, 31d or plain seconds. In a key, \\xNN is that byte.\n"
+        "Exit codes: 0 done, 1 failed, 2 wrong usage, 3 busy or refused, 4 unreachable or login refused.");
+}
+
+ExitCode wrongUsage(QString message) {
+    // The parser repeats arguments that it did not expect, and one may be a URL with its password.
+    static const QRegularExpression login("://.*@");
+    return report({ops::Outcome::Kind::Invalid,
+                   message.replace(login, "://...@") + "\n" + QObject::tr("See herdlockctl --help.")});
+}
+
+ExitCode dispatch(std::span<char*> line) {
+    Context context;
+    CLI::App app("Inspect and control cache locks on Redis and memcached.", "herdlockctl");
+    app.fallthrough()->require_subcommand(0, 1);
+    addGlobalOptions(app, context);
+    std::vector<Run> runs;
+    for (const VerbEntry& verb : verbs) {
+        runs.push_back(verb.define(*app.add_subcommand(verb.name, verb.summary)->group("Verbs"), context));
+    }
+
+    // What follows "--" is kept from the parser, which would read brackets in it as lists.
+    const auto dashes = std::ranges::find(line, std::string_view("--"));
+    context.command.assign(dashes + (dashes == line.end() ? 0 : 1), line.end());
+    try {
+        app.parse(static_cast<int>(dashes - line.begin()), line.data());
+    } catch (const CLI::Success& helped) {
+        app.exit(helped);
+        return ExitCode::Done;
+    } catch (const CLI::ParseError& error) {
+        return wrongUsage(error.what());
+    }
+    for (std::size_t i = 0; i < verbs.size(); ++i) {
+        if (app.got_subcommand(verbs.at(i).name)) {
+            return verbs.at(i).takesCommand || context.command.empty()
+                       ? runs[i]()
+                       : wrongUsage(QObject::tr("Only fetch and regenerate take a command after --."));
+        }
+    }
+    std::cerr << app.help();
+    return ExitCode::Usage;
+}
+
+} // namespace
+} // namespace herdlock::cli
+
+int main(int argc, char** argv) try {
+    using namespace herdlock;
+    // Qt would take options such as -qmljsdebugger for its own.
+    int programOnly = 1;
+    const QCoreApplication application(programOnly, argv);
+    QCoreApplication::setApplicationName("herdlockctl");
+    cli::ExitCode code = cli::dispatch({argv, static_cast<std::size_t>(argc)});
+    if (!std::cout.flush()) {
+        code = cli::report({ops::Outcome::Kind::Failed, QObject::tr("Standard output cannot be written.")});
+    }
+    return static_cast<int>(code);
+} catch (const std::exception& error) {
+    std::cerr << "herdlockctl: " << error.what() << '\n';
+    return static_cast<int>(herdlock::cli::ExitCode::Failed);
+}

@@ -1,0 +1,112 @@
+#include "app/cli/verb.h"
+#include "ops/profiles/keychain.h"
+#include "ops/profiles/profile_store.h"
+
+namespace herdlock::cli {
+namespace {
+
+struct ProfilesVerb {
+    [[nodiscard]] ExitCode list() const {
+        ExitCode code = ExitCode::Done;
+        std::vector<QStringList> rows{{"NAME", "RULES", "URL"}};
+        for (const auto& [listedName, profile] : store.list()) {
+            if (!profile) {
+                code = report(profile.error());
+            } else if (context.json) {
+                printJson({{"name", listedName},
+                           {"url", profile->address()},
+                           {"read_only", profile->readOnly},
+                           {"production", profile->production},
+                           {"has_password", profile->hasPassword},
+                           {"lock_key", ops::shown(profile->lockName.pattern())}});
+            } else {
+                QStringList rules{profile->production ? "production" : "",
+                                  profile->readOnly ? "read-only" : ""};
+                rules.removeAll("");
+                rows.push_back({listedName, rules.isEmpty() ? "-" : rules.join(", "), profile->address()});
+            }
+        }
+        if (rows.size() > 1) {
+            printTable(rows);
+        } else if (!context.json && code == ExitCode::Done) {
+            tell(QObject::tr("No profile is saved. Add one with: herdlockctl profiles add NAME --url URL"));
+        }
+        return code;
+    }
+
+    [[nodiscard]] ExitCode add() const {
+        auto profile = context.profile();
+        const auto saved = profile.and_then([&](ops::Profile& added) {
+            added.name = QString::fromStdString(name);
+            added.hasPassword = askPassword || !added.url.password.empty();
+            added.readOnly |= readOnly;
+            added.production |= production;
+            added.refreshAt = refreshAt ? refreshAt : added.refreshAt;
+            return store.add(added);
+        });
+        if (!saved) {
+            return report(saved.error());
+        }
+        if (!profile->url.password.empty()) {
+            await([&](QObject* loop, const std::function<void()>& done) {
+                ops::keychain::write(profile->name, profile->url.password, loop,
+                                     [done](const Result<void>& stored) {
+                                         if (!stored) {
+                                             warn(ops::shown(stored.error()));
+                                         }
+                                         done();
+                                     });
+            });
+        }
+        tell(QObject::tr("Saved the profile '%1'.").arg(profile->name));
+        return ExitCode::Done;
+    }
+
+    [[nodiscard]] ExitCode remove() const {
+        const QString doomed = QString::fromStdString(name);
+        const bool hadPassword = store.load(doomed).map(&ops::Profile::hasPassword).value_or(true);
+        if (const auto removed = store.remove(doomed); !removed) {
+            return report(removed.error());
+        }
+        if (hadPassword) {
+            await([&](QObject* loop, const std::function<void()>& done) {
+                ops::keychain::forget(doomed, loop, done);
+            });
+        }
+        tell(QObject::tr("Removed the profile '%1'.").arg(doomed));
+        return ExitCode::Done;
+    }
+
+    const Context& context;
+    ops::ProfileStore store{context.home.profiles()};
+    std::string name{};
+    bool readOnly = false;
+    bool production = false;
+    bool askPassword = false;
+    std::optional<Millis> refreshAt{};
+};
+
+} // namespace
+
+Run defineProfiles(CLI::App& verb, Context& context) {
+    auto self = std::make_shared<ProfilesVerb>(context);
+    verb.require_subcommand(0, 1);
+    verb.add_subcommand("list", "List them (the default)");
+    CLI::App* add =
+        verb.add_subcommand("add", "Save the cache that --url names; its password goes to the keychain");
+    add->add_option("NAME", self->name)->required();
+    add->add_flag("--read-only", self->readOnly, "Refuse every write");
+    add->add_flag("--production", self->production, "Have the name typed before every write");
+    add->add_flag("--ask-password", self->askPassword, "It has a password, to be asked for each time");
+    addDuration(*add, "--refresh-at", self->refreshAt, "The application's refresh window (100s)");
+    CLI::App* remove = verb.add_subcommand("remove", "Remove one, and its password");
+    remove->add_option("NAME", self->name)->required();
+    return [self, add, remove] {
+        if (add->parsed()) {
+            return self->add();
+        }
+        return remove->parsed() ? self->remove() : self->list();
+    };
+}
+
+} // namespace herdlock::cli

@@ -1,0 +1,87 @@
+#include "app/cli/observation.h"
+#include "ops/values/preview.h"
+
+namespace herdlock::cli {
+namespace {
+
+struct ShowVerb {
+    ExitCode run(ops::Session& session) const {
+        session.recipes().reload();
+        const auto head = session.inspector().head(key, ops::previewLimit);
+        if (!head) {
+            return report(head.error());
+        }
+        const auto looked = session.locks().look(session.profile().lockName.lockOf(key));
+        // A key can be too long to have a lock.
+        const bool lockUnknown = !looked && looked.error().code != ErrorCode::InvalidArgument;
+        const auto lock = looked.value_or(std::nullopt);
+        const auto& value = *head;
+        const QString node =
+            value ? QString::fromStdString(session.inspector().nodes().at(value->facts.node)) : QString();
+        context.json ? printObject(value, node, lock) : printText(value, node, lock);
+        if (lockUnknown) {
+            return report(looked.error());
+        }
+        return value || lock ? ExitCode::Done
+                             : report({ops::Outcome::Kind::Failed,
+                                       QObject::tr("There is no key %1.").arg(ops::shown(key))});
+    }
+
+    void printObject(const std::optional<Head>& head, const QString& node,
+                     const std::optional<ops::LockReport>& lock) const {
+        QJsonObject object{{"key", ops::shown(key)},
+                           {"exists", head.has_value()},
+                           {"lock", lock ? QJsonValue(jsonOf(*lock)) : QJsonValue()}};
+        if (head) {
+            const auto preview = ops::Preview::of(*head);
+            object.insert("type", ops::shown(nameOf(head->facts.type)));
+            object.insert("ttl_ms", jsonOf(head->facts.ttl));
+            object.insert("length", static_cast<qint64>(head->length));
+            object.insert("flags", qint64{head->value.flags});
+            object.insert("node", node);
+            object.insert("format", preview.format);
+            object.insert("preview", preview.text);
+            object.insert("truncated", !head->whole);
+        }
+        printJson(object);
+    }
+
+    void printText(const std::optional<Head>& head, const QString& node,
+                   const std::optional<ops::LockReport>& lock) const {
+        if (!head && !lock) {
+            return;
+        }
+        const auto preview = ops::Preview::of(head.value_or(Head()));
+        std::vector<QStringList> rows{{"Key", ops::shown(key)},
+                                      {"Value", head ? preview.format + ", " + preview.length : "missing"}};
+        if (head) {
+            rows.insert(rows.end(), {{"TTL", ops::shownTtl(head->facts.ttl)}, {"Node", node}});
+        }
+        if (lock) {
+            rows.insert(rows.end(), {{"Lock", ops::shown(lock->name)},
+                                     {"Holder", lock->holderText()},
+                                     {"Verdict", nameOf(lock->verdict())}});
+            std::ranges::for_each(lock->judgement.reasons,
+                                  [&](const QString& reason) { rows.push_back({"", reason}); });
+        } else {
+            rows.push_back({"Lock", "none"});
+        }
+        printTable(rows);
+        if (const QString& shown = preview.as(preview.best); !shown.isEmpty()) {
+            printLine("\n" + shown);
+        }
+    }
+
+    const Context& context;
+    std::string key{};
+};
+
+} // namespace
+
+Run defineShow(CLI::App& verb, Context& context) {
+    auto self = std::make_shared<ShowVerb>(context);
+    addKey(verb, "KEY", self->key, "The key, never a pattern");
+    return onSession(self);
+}
+
+} // namespace herdlock::cli

@@ -1,0 +1,77 @@
+#include "app/cli/terminal.h"
+
+#include <QJsonDocument>
+
+#include <unistd.h>
+
+#include <iostream>
+
+namespace herdlock::cli {
+
+void print(std::string_view bytes) {
+    std::cout << bytes;
+}
+
+void printLine(const QString& line) {
+    std::cout << line.toStdString() << '\n';
+}
+
+void printJson(const QJsonObject& object) {
+    std::cout << QJsonDocument(object).toJson(QJsonDocument::Compact).constData() << '\n';
+}
+
+void printTable(const std::vector<QStringList>& rows) {
+    // One long key must not push every other row off the screen.
+    constexpr qsizetype widest = 60;
+    QList<qsizetype> widths;
+    for (const QStringList& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (qsizetype column = 0; column + 1 < row.size(); ++column) {
+            widths[column] = std::clamp(row[column].size(), widths[column], widest);
+        }
+    }
+    for (QStringList row : rows) {
+        for (qsizetype column = 0; column + 1 < row.size(); ++column) {
+            row[column] = row[column].leftJustified(widths[column]);
+        }
+        printLine(row.join("  "));
+    }
+}
+
+void tell(const QString& message) {
+    std::cerr << message.toStdString() + '\n';
+}
+
+void warn(const QString& message) {
+    tell(QObject::tr("herdlockctl: warning: %1").arg(message));
+}
+
+bool canAsk() {
+    return isatty(STDIN_FILENO) != 0;
+}
+
+QString ask(const QString& question) {
+    std::cerr << question.toStdString();
+    std::string answer;
+    std::getline(std::cin, answer);
+    return QString::fromStdString(answer).trimmed();
+}
+
+std::string askSecret(const QString& question) {
+    const char* answer = getpass(qUtf8Printable(question));
+    return answer == nullptr ? "" : answer;
+}
+
+QJsonValue jsonOf(Ttl ttl) {
+    return ttl ? QJsonValue(qint64{ttl->count()}) : QJsonValue();
+}
+
+QJsonValue jsonOf(const std::optional<QString>& text) {
+    return text ? QJsonValue(*text) : QJsonValue();
+}
+
+QJsonValue jsonOf(std::optional<std::uint64_t> number) {
+    return number ? QJsonValue(static_cast<qint64>(*number)) : QJsonValue();
+}
+
+} // namespace herdlock::cli

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "app/cli/context.h"
+#include "app/cli/terminal.h"
+
+#include <CLI/App.hpp>
+
+namespace herdlock::cli {
+
+/// Runs after parsing, with the options that it declared filled in.
+using Run = std::function<ExitCode()>;
+
+/// Each declares its options on `verb`, and is defined in the file of its name.
+Run defineKeys(CLI::App& verb, Context& context);
+Run defineLocks(CLI::App& verb, Context& context);
+Run defineShow(CLI::App& verb, Context& context);
+Run defineRelease(CLI::App& verb, Context& context);
+Run defineFetch(CLI::App& verb, Context& context);
+Run defineRegenerate(CLI::App& verb, Context& context);
+Run defineInvalidate(CLI::App& verb, Context& context);
+Run defineAudit(CLI::App& verb, Context& context);
+Run defineProfiles(CLI::App& verb, Context& context);
+
+/// For a verb with a `context` and a `run(session)`.
+template <class Verb>
+Run onSession(std::shared_ptr<Verb> verb) {
+    return
+        [verb] { return verb->context.withSession([&](ops::Session& session) { return verb->run(session); }); };
+}
+
+/// An option whose text `parse` turns into a Result.
+template <class Target, class Parse>
+CLI::Option* addParsed(CLI::App& verb, const std::string& name, Target& target, Parse parse,
+                       const std::string& help) {
+    const auto take = [&target, parse, name](const std::string& text) {
+        auto value = parse(text);
+        if (!value) {
+            throw CLI::ValidationError(name, value.error().message);
+        }
+        target = std::move(*value);
+    };
+    return verb.add_option_function<std::string>(name, take, help);
+}
+
+CLI::Option* addDuration(CLI::App& verb, const std::string& name, std::optional<Millis>& target,
+                         const std::string& help);
+CLI::Option* addNumber(CLI::App& verb, const std::string& name, std::optional<std::uint32_t>& target,
+                       const std::string& help);
+/// A required argument, typed with `\xNN` escapes.
+void addKey(CLI::App& verb, const std::string& name, std::string& target, const std::string& help);
+/// The options of verbs that generate.
+void addSettings(CLI::App& verb, ops::Settings& settings);
+
+} // namespace herdlock::cli

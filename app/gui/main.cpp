@@ -1,0 +1,100 @@
+#include "ui/shell/main_window.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+#include <iostream>
+
+namespace herdlock {
+namespace {
+
+/// What the command line asks for.
+struct Request {
+    std::optional<QString> answer{}; ///< For --help and --version: print this, and open no window.
+    bool demo = false;
+    std::optional<Url> url{};
+    std::optional<QString> profile{};
+    ui::PageId page = ui::PageId::Locks;
+};
+
+Result<Request> parseArguments(const QStringList& arguments) {
+    QCommandLineParser parser;
+    parser.setApplicationDescription(QObject::tr("A dashboard for cache locks on Redis and memcached."));
+    parser.addOptions({{"demo", QObject::tr("Run a small shop on a private Redis and memcached.")},
+                       {"url", QObject::tr("Connect to this cache."), "URL"},
+                       {"profile", QObject::tr("Open this saved connection."), "NAME"},
+                       {"page", QObject::tr("Start on this page: locks, keys or audit."), "NAME", "locks"},
+                       {{"h", "help"}, QObject::tr("Show this help.")},
+                       {"version", QObject::tr("Show the version.")}});
+    const auto wrong = [](const QString& cause) { return ops::failure(ErrorCode::InvalidArgument, cause); };
+    if (!parser.parse(arguments) || !parser.positionalArguments().isEmpty()) {
+        return wrong(parser.positionalArguments().isEmpty()
+                         ? parser.errorText()
+                         : QObject::tr("Name a cache with --url or --profile."));
+    }
+    if (parser.isSet("help") || parser.isSet("version")) {
+        return Request{.answer = parser.isSet("help") ? parser.helpText() : "herdlock " HERDLOCK_VERSION "\n"};
+    }
+    if (std::ranges::count_if(std::array{"demo", "url", "profile"},
+                              [&](const char* name) { return parser.isSet(name); }) > 1) {
+        return wrong(QObject::tr("Give only one of --demo, --url and --profile."));
+    }
+    const auto* page = std::ranges::find(ui::allPages, parser.value("page").toLower(),
+                                         [](const ui::PageInfo& each) { return QString(each.name); });
+    if (page == ui::allPages.end()) {
+        return wrong(QObject::tr("There is no page '%1': use locks, keys or audit.").arg(parser.value("page")));
+    }
+    Request request{.demo = parser.isSet("demo"), .page = page->id};
+    if (parser.isSet("profile")) {
+        request.profile = parser.value("profile");
+    }
+    if (!parser.isSet("url")) {
+        return request;
+    }
+    return Url::parse(parser.value("url").toStdString()).map([&](const Url& url) {
+        request.url = url;
+        return request;
+    });
+}
+
+int showWindow(const Request& request) {
+    QThreadPool workers;
+    ui::MainWindow window(ops::Home::standard(), workers);
+    window.showPage(request.page);
+    if (request.demo) {
+        window.connector().startDemo();
+    } else {
+        window.showWelcome();
+    }
+    if (request.url) {
+        window.connector().open({.url = *request.url});
+    } else if (request.profile) {
+        window.connector().openSaved(*request.profile);
+    }
+    window.show();
+    return QApplication::exec();
+}
+
+} // namespace
+} // namespace herdlock
+
+int main(int argc, char** argv) {
+    // Read without a display, so that --help and mistakes are answered on a server too.
+    const auto request = [&] {
+        const QCoreApplication early(argc, argv);
+        return herdlock::parseArguments(QCoreApplication::arguments());
+    }();
+    if (!request) {
+        std::cerr << "herdlock: " << request.error().message << '\n';
+        return 2;
+    }
+    if (const auto& answer = request->answer) {
+        std::cout << answer->toStdString();
+        return 0;
+    }
+    const QApplication application(argc, argv);
+    QApplication::setApplicationName("herdlock");
+    QApplication::setApplicationDisplayName("Herdlock");
+    QApplication::setApplicationVersion(HERDLOCK_VERSION);
+    return herdlock::showWindow(*request);
+}

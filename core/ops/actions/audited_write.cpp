@@ -1,0 +1,50 @@
+#include "ops/actions/audited_write.h"
+
+#include "ops/profiles/read_only_store.h"
+
+namespace herdlock::ops {
+
+Planned<void> checkWritable(const Profile& profile) {
+    return profile.readOnly ? tl::unexpected(Outcome::of(ReadOnlyStore::refusal().value())) : Planned<void>();
+}
+
+Planned<void> checkApproval(const Profile& profile, const Approval& approval) {
+    if (profile.production && approval.typedName != profile.title()) {
+        return refusal(
+            Outcome::Kind::Unconfirmed,
+            QObject::tr("'%1' is a production cache: a change needs its name typed. Nothing was changed.")
+                .arg(profile.title()));
+    }
+    return checkWritable(profile);
+}
+
+Outcome auditedWrite(const Session& session, const Intent& intent, const Approval& approval,
+                     const std::function<Outcome()>& act) {
+    const Profile& profile = session.profile();
+    if (const auto approved = checkApproval(profile, approval); !approved) {
+        return approved.error();
+    }
+    const auto id = session.audit().begin(
+        {.when = QDateTime::fromMSecsSinceEpoch(session.clock()->wallNow().time_since_epoch().count()),
+         .profile = profile.name,
+         .server = profile.address(),
+         .action = intent.action,
+         .target = shown(intent.target),
+         .detail = intent.detail,
+         .reason = approval.reason});
+    if (!id) {
+        return {Outcome::Kind::Failed,
+                QObject::tr("Nothing was done, because the audit log cannot be written. %1.")
+                    .arg(shown(id.error()))};
+    }
+    Outcome outcome = act();
+    if (const auto logged = session.audit().finish(*id, outcome.name(), outcome.message.section('\n', 0, 0));
+        !logged) {
+        outcome.message +=
+            "\n" +
+            QObject::tr("The audit log has the intent, but not this outcome. %1.").arg(shown(logged.error()));
+    }
+    return outcome;
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ops/actions/outcome.h"
+#include "ops/session.h"
+
+namespace herdlock::ops {
+
+/// What the operator adds to a plan by going ahead with it.
+struct Approval {
+    QString reason{};
+    QString typedName{}; ///< On a production profile it must be the profile's title.
+};
+
+struct Intent {
+    QString action;
+    std::string target;
+    QString detail;
+};
+
+/// Refuses a read-only profile. Plans call it too, so that nobody is asked to confirm in vain.
+Planned<void> checkWritable(const Profile& profile);
+Planned<void> checkApproval(const Profile& profile, const Approval& approval);
+
+/// The one door for operator writes: checks the profile's rules, logs the intent, acts, logs the outcome.
+/// If the intent cannot be logged, `act` is not called.
+Outcome auditedWrite(const Session& session, const Intent& intent, const Approval& approval,
+                     const std::function<Outcome()>& act);
+
+} // namespace herdlock::ops

@@ -1,0 +1,18 @@
+#include "ops/actions/fetch.h"
+
+#include "ops/recipes/command_source.h"
+
+namespace herdlock::ops {
+
+Result<Fetched> fetch(const Session& session, const FetchRequest& request, const std::stop_token& cancel) {
+    Policy policy = request.settings.policy(session.profile().lockName);
+    policy.strategy = request.strategy;
+    policy.waitLimit = request.waitLimit.value_or(policy.waitLimit);
+    policy.outage = request.outage;
+    const CommandSource source(request.command, request.key, {}, request.settings);
+    // The command is left to finish if the lease is lost: the script still needs its value.
+    const auto generate = [&](const std::stop_token& /*leaseLost*/) { return source.generate(cancel); };
+    return Guard(session.store(), policy, session.clock()).fetch(request.key, generate, cancel);
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,51 @@
+#include "ops/actions/outcome.h"
+
+#include <array>
+
+namespace herdlock::ops {
+namespace {
+
+constexpr std::array outcomeNames{
+    "released",        "regenerated", "invalidated", "busy",   "changed",   "gone",   "revived", "needs-force",
+    "format-mismatch", "read-only",   "unconfirmed", "fenced", "cancelled", "failed", "invalid", "unreachable"};
+static_assert(outcomeNames.size() == static_cast<std::size_t>(Outcome::Kind::Unreachable) + 1);
+
+Outcome::Kind kindOf(ErrorCode code) {
+    switch (code) {
+    case ErrorCode::InvalidArgument:
+        return Outcome::Kind::Invalid;
+    case ErrorCode::Unreachable:
+    case ErrorCode::LoginRefused:
+        return Outcome::Kind::Unreachable;
+    case ErrorCode::ReadOnly:
+        return Outcome::Kind::ReadOnly;
+    case ErrorCode::WrongType:
+        return Outcome::Kind::FormatMismatch;
+    case ErrorCode::NotFound:
+    case ErrorCode::WaitOver:
+        return Outcome::Kind::Busy;
+    case ErrorCode::Cancelled:
+        return Outcome::Kind::Cancelled;
+    default:
+        return Outcome::Kind::Failed;
+    }
+}
+
+} // namespace
+
+Outcome Outcome::of(const Error& error) {
+    return {kindOf(error.code), shown(error)};
+}
+
+std::optional<Outcome> Outcome::named(const QString& name) {
+    const auto* found = std::find(outcomeNames.begin(), outcomeNames.end(), name);
+    return found == outcomeNames.end()
+               ? std::nullopt
+               : std::optional(Outcome{static_cast<Kind>(found - outcomeNames.begin()), {}});
+}
+
+QString Outcome::name() const {
+    return outcomeNames.at(static_cast<std::size_t>(kind));
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ops/display.h"
+
+namespace herdlock::ops {
+
+/// How an operator action ended, or why it never began.
+struct Outcome {
+    enum class Kind {
+        Released,
+        Regenerated,
+        Invalidated,
+        // Refused: nothing is wrong with the request, but now is not the moment.
+        Busy,
+        Changed,
+        Gone,
+        Revived,
+        NeedsForce,
+        FormatMismatch,
+        ReadOnly,
+        Unconfirmed,
+        Fenced,
+        // Failed.
+        Cancelled,
+        Failed,
+        Invalid,
+        Unreachable,
+    };
+
+    static Outcome of(const Error& error);
+    /// The inverse of name(), without a message.
+    static std::optional<Outcome> named(const QString& name);
+
+    [[nodiscard]] bool succeeded() const { return kind <= Kind::Invalidated; }
+    [[nodiscard]] bool refused() const { return !succeeded() && kind <= Kind::Fenced; }
+    /// For the audit log and the command line's JSON: "released", "needs-force" and so on.
+    [[nodiscard]] QString name() const;
+
+    Kind kind;
+    /// The first line is audited. Later ones may quote a command's output, which can hold secrets.
+    QString message;
+};
+
+/// A plan, or the reason why there is none.
+template <class Plan>
+using Planned = tl::expected<Plan, Outcome>;
+
+inline tl::unexpected<Outcome> refusal(Outcome::Kind kind, const QString& message) {
+    return tl::unexpected(Outcome{kind, message});
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,72 @@
+#include "ops/audit/audit_log.h"
+
+#include <QCoreApplication>
+#include <QSysInfo>
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include <array>
+
+namespace herdlock::ops {
+namespace {
+
+/// From the account rather than from $USER, which anyone can set.
+QString operatorName() {
+    passwd account{};
+    passwd* found = nullptr;
+    std::array<char, 16384> buffer{};
+    getpwuid_r(getuid(), &account, buffer.data(), buffer.size(), &found);
+    return (found != nullptr ? QString(found->pw_name) : QString::number(getuid())) + "@" +
+           QSysInfo::machineHostName();
+}
+
+} // namespace
+
+AuditLog::AuditLog(const QString& path)
+    : m_database(path,
+                 "CREATE TABLE audit (id INTEGER PRIMARY KEY, time TEXT NOT NULL, who TEXT, program TEXT, "
+                 "profile TEXT, server TEXT, action TEXT, target TEXT, detail TEXT, reason TEXT, "
+                 "outcome TEXT NOT NULL, message TEXT)") {}
+
+Result<qint64> AuditLog::begin(const AuditEntry& intent) const {
+    qint64 id = 0;
+    const auto insert = [&](const Database::Transaction& transaction) {
+        return transaction
+            .run(
+                "INSERT INTO audit (time, who, program, profile, server, action, target, detail, reason, outcome) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'started')",
+                {intent.when.toUTC().toString(Qt::ISODateWithMs), operatorName(),
+                 QCoreApplication::applicationName(), intent.profile, intent.server, intent.action,
+                 intent.target, intent.detail, intent.reason})
+            .map([&](const QSqlQuery& query) { id = query.lastInsertId().toLongLong(); });
+    };
+    return m_database.write(insert).map([&] { return id; });
+}
+
+Result<void> AuditLog::finish(qint64 id, const QString& outcome, const QString& message) const {
+    return m_database.write([&](const Database::Transaction& transaction) {
+        return transaction.run("UPDATE audit SET outcome = ?, message = ? WHERE id = ?", {outcome, message, id})
+            .map([](const QSqlQuery&) {});
+    });
+}
+
+Result<std::vector<AuditEntry>> AuditLog::latest(std::optional<qint64> limit) const {
+    std::vector<AuditEntry> entries;
+    const auto collect = [&](QSqlQuery query) {
+        const auto text = [&](const char* column) { return query.value(column).toString(); };
+        while (query.next()) {
+            entries.push_back({query.value("id").toLongLong(),
+                               QDateTime::fromString(text("time"), Qt::ISODateWithMs), text("who"),
+                               text("program"), text("profile"), text("server"), text("action"), text("target"),
+                               text("detail"), text("reason"), text("outcome"), text("message")});
+        }
+    };
+    const auto select = [&](const Database::Transaction& transaction) {
+        return transaction.run("SELECT * FROM audit ORDER BY id DESC LIMIT ?", {limit.value_or(-1)})
+            .map(collect);
+    };
+    return m_database.read(select).map([&] { return std::move(entries); });
+}
+
+} // namespace herdlock::ops

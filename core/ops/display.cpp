@@ -1,0 +1,37 @@
+#include "ops/display.h"
+
+#include "herdlock/store/text.h"
+
+#include <QLocale>
+
+namespace herdlock::ops {
+
+QString shown(std::string_view bytes) {
+    return QString::fromStdString(escapeKey(bytes));
+}
+
+std::string typed(const QString& text) {
+    return unescapeKey(text.toStdString());
+}
+
+QString shown(Millis duration) {
+    return QString::fromStdString(roughly(duration));
+}
+
+QString shownTtl(Ttl ttl) {
+    return ttl ? shown(std::chrono::ceil<std::chrono::seconds>(*ttl)) : QObject::tr("no expiry");
+}
+
+QString shownSize(std::uint64_t bytes) {
+    return QLocale().formattedDataSize(static_cast<qint64>(bytes), 1);
+}
+
+QString shown(const Error& error) {
+    return QString::fromStdString(error.message);
+}
+
+tl::unexpected<Error> failure(ErrorCode code, const QString& message) {
+    return herdlock::failure(code, message.toStdString());
+}
+
+} // namespace herdlock::ops

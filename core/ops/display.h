@@ -1,0 +1,23 @@
+#pragma once
+
+#include "herdlock/store/store.h"
+
+#include <QObject>
+#include <QString>
+
+/// Where the library's bytes and messages meet Qt's strings.
+namespace herdlock::ops {
+
+/// Bytes as people see and type them: see escapeKey().
+QString shown(std::string_view bytes);
+std::string typed(const QString& text);
+
+QString shown(Millis duration);
+QString shownTtl(Ttl ttl);
+QString shownSize(std::uint64_t bytes);
+QString shown(const Error& error);
+
+using herdlock::failure;
+tl::unexpected<Error> failure(ErrorCode code, const QString& message);
+
+} // namespace herdlock::ops

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QString>
+
+namespace herdlock::ops {
+
+/// Where Herdlock keeps its files. Nothing is created until something is saved.
+struct Home {
+    /// `herdlock/` in the XDG configuration and data directories.
+    static Home standard();
+    static Home under(const QString& directory) { return {directory, directory}; }
+
+    [[nodiscard]] QString profiles() const { return config + "/profiles"; }
+    [[nodiscard]] QString recipes() const { return config + "/recipes"; }
+    [[nodiscard]] QString windowLayout() const { return config + "/window.ini"; }
+    [[nodiscard]] QString auditLog() const { return data + "/audit.sqlite"; }
+    [[nodiscard]] QString sightings() const { return data + "/sightings.sqlite"; }
+
+    QString config;
+    QString data;
+};
+
+} // namespace herdlock::ops

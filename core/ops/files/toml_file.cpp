@@ -1,0 +1,218 @@
+#include "ops/files/toml_file.h"
+
+#include "herdlock/store/text.h"
+
+#include <QDir>
+#include <QRegularExpression>
+#include <QSaveFile>
+
+#include <toml++/toml.h>
+
+#include <sstream>
+
+namespace herdlock::ops {
+namespace {
+
+constexpr int tomlFormatVersion = 1;
+constexpr qint64 largestTomlFile = qint64{32} * 1024;
+
+TomlValue valueOf(const toml::node& node) {
+    if (const auto* array = node.as_array(); array != nullptr && array->is_homogeneous<std::string>()) {
+        std::vector<std::string> texts;
+        for (const toml::node& element : *array) {
+            texts.push_back(element.ref<std::string>());
+        }
+        return texts;
+    }
+    if (node.is_number()) {
+        return node.value_or(std::numeric_limits<double>::infinity());
+    }
+    if (node.is_boolean()) {
+        return node.ref<bool>();
+    }
+    return node.is_string() ? TomlValue(node.ref<std::string>()) : TomlValue();
+}
+
+struct Printer {
+    void operator()(std::monostate /*nothing*/) const {}
+    void operator()(const std::vector<std::string>& texts) const {
+        toml::array array;
+        array.insert(array.end(), texts.begin(), texts.end());
+        print(array);
+    }
+    void operator()(const auto& scalar) const { print(toml::value(scalar)); }
+    void print(const toml::node& node) const {
+        out << name << " = "
+            << toml::toml_formatter(node,
+                                    toml::format_flags::allow_unicode_strings | toml::format_flags::indentation)
+            << '\n';
+    }
+
+    std::ostream& out;
+    const std::string& name;
+};
+
+} // namespace
+
+Result<TomlReader> TomlReader::open(const QString& path) {
+    TomlReader reader(path);
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) {
+        return reader.wrong(0, file.errorString() + ".");
+    }
+    if (const auto parsed = reader.parse(file.read(largestTomlFile + 1)); !parsed) {
+        return failure(parsed);
+    }
+    const auto version = reader.number("version");
+    if (version > tomlFormatVersion) {
+        return reader.wrong(0, QObject::tr("It was written by a newer Herdlock. Upgrade to use it."));
+    }
+    if (version != tomlFormatVersion) {
+        return reader.wrong(0, QObject::tr("It must start with the line: version = %1").arg(tomlFormatVersion));
+    }
+    return reader;
+}
+
+Result<void> TomlReader::parse(const QByteArray& content) {
+    if (content.size() > largestTomlFile) {
+        return wrong(0, QObject::tr("It is larger than the limit of %1.").arg(shownSize(largestTomlFile)));
+    }
+    try {
+        for (const auto& [key, node] :
+             toml::parse(std::string_view(content.data(), static_cast<std::size_t>(content.size())))) {
+            std::string name = lowerCase(key.str());
+            std::ranges::replace(name, '-', '_');
+            const std::uint32_t line = key.source().begin.line;
+            if (!m_fields.emplace(name, Field{valueOf(node), line}).second) {
+                return wrong(line, QObject::tr("%1 is given twice.").arg(shown(name)));
+            }
+        }
+    } catch (const toml::parse_error& error) {
+        // The parser quotes what it saw, which could be a password.
+        const std::string_view cause = error.description().substr(0, error.description().find(", saw"));
+        return wrong(error.source().begin.line,
+                     QObject::tr("This is not TOML in UTF-8. %1.").arg(shown(cause)));
+    }
+    return {};
+}
+
+template <class T>
+std::optional<T> TomlReader::take(const std::string& name, const QString& expected) {
+    const auto field = m_fields.find(name);
+    if (field == m_fields.end()) {
+        return std::nullopt;
+    }
+    field->second.taken = true;
+    if (const T* value = std::get_if<T>(&field->second.value)) {
+        return *value;
+    }
+    complain(name, QObject::tr("%1 must be %2.").arg(shown(name), expected));
+    return std::nullopt;
+}
+
+std::optional<std::string> TomlReader::text(const std::string& name) {
+    return take<std::string>(name, QObject::tr("text in quotes"));
+}
+
+std::optional<bool> TomlReader::flag(const std::string& name) {
+    return take<bool>(name, QObject::tr("true or false, without quotes"));
+}
+
+std::optional<double> TomlReader::number(const std::string& name) {
+    return take<double>(name, QObject::tr("a number, without quotes"));
+}
+
+std::optional<std::vector<std::string>> TomlReader::list(const std::string& name) {
+    return take<std::vector<std::string>>(name,
+                                          QObject::tr(R"(a list of texts, such as ["php", "build.php"])"));
+}
+
+std::optional<Millis> TomlReader::duration(const std::string& name) {
+    if (const auto field = m_fields.find(name); field != m_fields.end()) {
+        if (const double* seconds = std::get_if<double>(&field->second.value)) {
+            field->second.value = std::to_string(*seconds);
+        }
+    }
+    return parsed(name, parseDuration);
+}
+
+void TomlReader::require(const std::string& name) {
+    if (!m_fields.contains(name)) {
+        complain(name, QObject::tr("The field %1 is missing.").arg(shown(name)));
+    }
+}
+
+void TomlReader::complain(const std::string& name, const QString& cause) {
+    if (m_verdict) {
+        const auto field = m_fields.find(name);
+        m_verdict = wrong(field == m_fields.end() ? 0 : field->second.line, cause);
+    }
+}
+
+Result<void> TomlReader::finish() {
+    // A misspelt "read_only" must not pass for a profile that may write.
+    for (const auto& [name, field] : m_fields) {
+        if (!field.taken) {
+            return wrong(field.line, QObject::tr("%1 is not a field of this file.").arg(shown(name)));
+        }
+    }
+    return m_verdict;
+}
+
+tl::unexpected<Error> TomlReader::wrong(std::uint32_t line, const QString& cause) const {
+    const QString place = line == 0 ? m_path : QObject::tr("%1, line %2").arg(m_path, QString::number(line));
+    return failure(ErrorCode::InvalidArgument, place + ": " + cause);
+}
+
+Result<void> writeToml(const QString& path, const std::vector<std::pair<std::string, TomlValue>>& fields) {
+    std::ostringstream out;
+    out << "version = " << tomlFormatVersion << '\n';
+    for (const auto& [name, value] : fields) {
+        std::visit(Printer{out, name}, value);
+    }
+    const QByteArray content = QByteArray::fromStdString(out.str());
+    if (content.size() > largestTomlFile) {
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr("%1 would be larger than the limit of %2.").arg(path, shownSize(largestTomlFile)));
+    }
+    QDir().mkpath(QFileInfo(path).path());
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(content) < 0 || !file.commit()) {
+        return failure(ErrorCode::LocalFault,
+                       QObject::tr("%1 cannot be saved: %2.").arg(path, file.errorString()));
+    }
+    return {};
+}
+
+QStringList TomlFolder::names() const {
+    QStringList names =
+        QDir(m_directory)
+            .entryList({"*.toml"}, QDir::Files | QDir::CaseSensitive, QDir::Name | QDir::IgnoreCase);
+    for (QString& name : names) {
+        name = QFileInfo(name).completeBaseName();
+    }
+    return names;
+}
+
+Result<QString> TomlFolder::pathOf(const QString& name) const {
+    static const QRegularExpression allowed(R"(\A[^./\p{C}\s][^/\p{C}]{0,59}\z)");
+    if (!allowed.match(name).hasMatch()) {
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr("A name needs 1 to 60 characters, no slash, and no dot or space at its start."));
+    }
+    return m_directory + "/" + name + ".toml";
+}
+
+Result<QString> TomlFolder::freePathOf(const QString& name) const {
+    return pathOf(name).and_then([&](const QString& path) -> Result<QString> {
+        if (QFile::exists(path)) {
+            return failure(ErrorCode::InvalidArgument,
+                           QObject::tr("The name '%1' is taken, by %2.").arg(name, path));
+        }
+        return path;
+    });
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "ops/display.h"
+
+#include <map>
+#include <variant>
+#include <vector>
+
+namespace herdlock::ops {
+
+using TomlValue =
+    std::variant<std::monostate, bool, std::int64_t, double, std::string, std::vector<std::string>>;
+
+/// The fields of a versioned TOML file that people may edit by hand. Names are read in any letter case,
+/// with dashes or underscores. Each accessor takes its field; the first complaint is kept for finish().
+class TomlReader {
+public:
+    static Result<TomlReader> open(const QString& path);
+
+    std::optional<std::string> text(const std::string& name);
+    std::optional<bool> flag(const std::string& name);
+    std::optional<double> number(const std::string& name);
+    /// Text as parseDuration() reads it, or a number of seconds.
+    std::optional<Millis> duration(const std::string& name);
+    std::optional<std::vector<std::string>> list(const std::string& name);
+
+    /// A text field as `parse` reads it.
+    template <class Parse>
+    auto parsed(const std::string& name, Parse parse)
+        -> std::optional<typename decltype(parse(name))::value_type> {
+        const auto written = text(name);
+        if (!written) {
+            return std::nullopt;
+        }
+        auto value = parse(*written);
+        if (!value) {
+            complain(name, shown(value.error()));
+            return std::nullopt;
+        }
+        return std::move(*value);
+    }
+
+    void require(const std::string& name);
+    void complain(const std::string& name, const QString& cause);
+    /// Fails over a field that nobody took, or else with the first complaint.
+    Result<void> finish();
+
+private:
+    struct Field {
+        TomlValue value;
+        std::uint32_t line;
+        bool taken = false;
+    };
+
+    explicit TomlReader(QString path) : m_path(std::move(path)) {}
+    Result<void> parse(const QByteArray& content);
+    template <class T>
+    std::optional<T> take(const std::string& name, const QString& expected);
+    [[nodiscard]] tl::unexpected<Error> wrong(std::uint32_t line, const QString& cause) const;
+
+    QString m_path;
+    std::map<std::string, Field> m_fields;
+    Result<void> m_verdict;
+};
+
+/// Writes the version and the fields that have a value, in this order. Atomic.
+Result<void> writeToml(const QString& path, const std::vector<std::pair<std::string, TomlValue>>& fields);
+
+/// A folder with one TOML file for each named thing.
+class TomlFolder {
+public:
+    explicit TomlFolder(QString directory) : m_directory(std::move(directory)) {}
+
+    [[nodiscard]] QStringList names() const;
+    /// Fails for a name that cannot be a file's.
+    [[nodiscard]] Result<QString> pathOf(const QString& name) const;
+    /// Also fails if the name is taken.
+    [[nodiscard]] Result<QString> freePathOf(const QString& name) const;
+
+private:
+    QString m_directory;
+};
+
+} // namespace herdlock::ops

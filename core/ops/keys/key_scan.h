@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ops/keys/key_table.h"
+
+namespace herdlock::ops {
+
+/// No listing holds more, which keeps it under about 1 GB.
+inline constexpr RowId mostKeys = 12'000'000;
+
+struct KeyScan {
+    std::string glob = "*";
+    Detail detail = Detail::Full;
+    RowId limit = mostKeys;
+    /// Given the keys so far: soon after the start, then at growing intervals. Must not block.
+    std::function<void(KeyTable)> progress{};
+};
+
+struct KeyListing {
+    KeyTable table;
+    ScanSummary summary;
+};
+
+Result<KeyListing> listKeys(Inspector& inspector, const Clock& clock, const KeyScan& scan,
+                            const std::stop_token& stop);
+
+/// A glob as people type it, where `\xNN` is that byte and a backslash escapes only `*?[]\`, in the form
+/// that servers read.
+std::string typedGlob(std::string_view text);
+
+} // namespace herdlock::ops

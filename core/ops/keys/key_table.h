@@ -1,0 +1,81 @@
+#pragma once
+
+#include "herdlock/store/clock.h"
+#include "herdlock/store/inspector.h"
+
+namespace herdlock::ops {
+
+using RowId = std::uint32_t;
+
+/// One key, unpacked. The name lives as long as the table.
+struct KeyRow {
+    static KeyRow of(std::string_view name, const KeyFacts& facts, Instant seen);
+
+    [[nodiscard]] Ttl ttlAt(Instant now) const;
+
+    std::string_view name{};
+    KeyType type = KeyType::Unknown;
+    std::optional<Instant> expiry{};
+    std::optional<std::uint64_t> size{};
+    std::uint16_t node = 0;
+};
+
+/// Millions of keys in packed chunks: 24 bytes each beyond the name. Immutable, so copies share the chunks
+/// and any thread may read them.
+class KeyTable {
+public:
+    [[nodiscard]] RowId size() const { return m_size; }
+    [[nodiscard]] std::string_view name(RowId id) const {
+        return m_chunks[id / chunkRows]->name(id % chunkRows);
+    }
+    [[nodiscard]] KeyRow row(RowId id) const;
+    [[nodiscard]] std::optional<RowId> find(std::string_view key) const;
+
+private:
+    friend class KeyTableBuilder;
+    static constexpr RowId chunkRows = 4096;
+
+    struct Packed {
+        std::size_t nameEnd;
+        Instant expiry;     ///< The greatest instant for none.
+        std::uint32_t size; ///< 0 if unknown: every key takes some memory.
+        std::uint16_t node;
+        KeyType type;
+    };
+
+    struct Chunk {
+        [[nodiscard]] std::string_view name(RowId index) const;
+
+        std::string names;
+        std::vector<Packed> rows;
+    };
+
+    std::vector<std::shared_ptr<const Chunk>> m_chunks;
+    RowId m_size = 0;
+};
+
+/// Collects the keys of a scan, which may repeat some.
+class KeyTableBuilder {
+public:
+    void add(const KeyRow& row);
+    [[nodiscard]] RowId size() const { return m_full.size() + static_cast<RowId>(m_open.rows.size()); }
+    /// The keys so far. Copies one chunk at most.
+    [[nodiscard]] KeyTable table() const;
+
+private:
+    /// An open-addressed set of rows. A node-based one would take more memory than the table itself.
+    struct Slot {
+        std::uint32_t hash = 0;
+        RowId idPlusOne = 0;
+    };
+
+    /// False if the name is there already.
+    bool claim(std::string_view name);
+    void grow();
+
+    KeyTable m_full;
+    KeyTable::Chunk m_open;
+    std::vector<Slot> m_slots = std::vector<Slot>(1024);
+};
+
+} // namespace herdlock::ops

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ops/locks/verdict.h"
+
+namespace herdlock::ops {
+
+/// From `at` until the next mark, things stood like this.
+struct TimelineMark {
+    Instant at;
+    Verdict verdict;
+    GuardedValue::State value;
+};
+
+/// One instance of a lock, as last seen.
+struct LockReport {
+    [[nodiscard]] const LockIdentity& identity() const { return evidence.identity; }
+    [[nodiscard]] Verdict verdict() const { return judgement.verdict; }
+    [[nodiscard]] bool isProblem() const { return verdict() <= Verdict::Failed; }
+    /// Only our own locks say when they were taken. Any other may be older than its age.
+    [[nodiscard]] bool ageIsExact() const { return identity().token.has_value(); }
+    [[nodiscard]] QString holderText() const;
+    [[nodiscard]] QString ageText(Millis later = {}) const;
+    [[nodiscard]] bool isSameInstance(const LockReport& other) const;
+    /// The order in which an operator should look at locks.
+    [[nodiscard]] bool isWorseThan(const LockReport& other) const;
+
+    std::string name{};
+    std::string value{};
+    QString node{};
+    Evidence evidence{};
+    Judgement judgement{};
+    Instant seen{};
+    Millis fullLease{}; ///< From the token, or the longest TTL seen.
+    std::optional<QString> recipe{};
+    std::vector<TimelineMark> timeline{};
+    /// Stands in for the instance where there is none.
+    std::shared_ptr<Pin> pin{};
+};
+
+} // namespace herdlock::ops

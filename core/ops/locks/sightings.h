@@ -1,0 +1,39 @@
+#pragma once
+
+#include "herdlock/store/clock.h"
+#include "ops/files/database.h"
+
+#include <map>
+
+namespace herdlock::ops {
+
+struct Sighting {
+    bool operator==(const Sighting&) const = default;
+
+    QString instance;
+    WallTime firstSeen;
+    bool valueRefreshed;
+};
+
+/// When each foreign lock of one server was first seen, kept between runs: such a lock does not say how old
+/// it is. Not thread-safe.
+class Sightings {
+public:
+    Sightings(const QString& path, QString server);
+
+    /// Reads the file the first time.
+    const std::map<std::string, Sighting>& all();
+    /// Nothing means that the lock has gone.
+    void note(const std::string& lock, const std::optional<Sighting>& sighting);
+    /// Writes what was noted. Losing it only makes ages start again, so a failure need not stop the caller.
+    Result<void> save();
+
+private:
+    Database m_database;
+    QString m_server;
+    bool m_loaded = false;
+    std::map<std::string, Sighting> m_known;
+    std::map<std::string, std::optional<Sighting>> m_unsaved;
+};
+
+} // namespace herdlock::ops

@@ -1,0 +1,127 @@
+#include "ops/locks/verdict.h"
+
+#include "ops/display.h"
+
+#include <QCoreApplication>
+
+namespace herdlock::ops {
+namespace {
+
+class Judge {
+    Q_DECLARE_TR_FUNCTIONS(Judge)
+
+public:
+    explicit Judge(const Evidence& evidence) : m_seen(evidence) {}
+
+    Judgement run() {
+        const auto& token = m_seen.identity.token;
+        const Verdict verdict = token && m_seen.ttl ? ofOwn(*token, *m_seen.ttl) : ofForeign();
+        if (blocking()) {
+            m_reasons += tr("The value it guards, %1, is missing, so callers are waiting.")
+                             .arg(shown(m_seen.identity.guards.value_or("")));
+        }
+        return {verdict, blocking(), m_reasons};
+    }
+
+private:
+    [[nodiscard]] bool blocking() const { return m_seen.value.state == GuardedValue::State::Missing; }
+
+    Verdict because(Verdict verdict, const QString& reason) {
+        m_reasons += reason;
+        return verdict;
+    }
+
+    /// One look tells: a live holder renews after a third of its lease, so two renewals have been missed.
+    Verdict ofOwn(const LockToken& token, Millis left) {
+        if (token.state == LockToken::State::Failed) {
+            return because(Verdict::Failed,
+                           tr("Its generation failed. The lock stays a moment to spare the origin."));
+        }
+        if (left < token.lease / 3 - m_seen.tick) {
+            m_reasons += tr("Its holder has stopped renewing it: %1 is left of a lease of %2.")
+                             .arg(shownTtl(left), shown(token.lease));
+            return because(Verdict::Stale, tr("A live holder renews every %1, so this one has died or hangs.")
+                                               .arg(shown(token.lease / 3)));
+        }
+        if (left < token.lease * 2 / 3 - m_seen.tick - 1s) {
+            return ofLive(tr("A renewal is late. It turns stale when under %1 of its lease is left.")
+                              .arg(shown(token.lease / 3)));
+        }
+        return ofLive(
+            tr("Its holder renews it every %1, and no renewal is overdue.").arg(shown(token.lease / 3)));
+    }
+
+    Verdict ofLive(const QString& sign) {
+        m_reasons += sign;
+        if (blocking() && m_seen.age > m_seen.expected) {
+            return because(Verdict::Suspect,
+                           tr("It has been held for %1, and a generation should take %2 at most.")
+                               .arg(shownTtl(m_seen.age), shown(m_seen.expected)));
+        }
+        return Verdict::Active;
+    }
+
+    Verdict ofForeign() {
+        if (!m_seen.ttl) {
+            m_reasons += tr("It has no expiry, so it will never clear by itself.");
+        }
+        if (const auto finished = signOfFinishedWork()) {
+            m_reasons += *finished;
+            return because(Verdict::Leftover,
+                           tr("The classic recipe never deletes its lock, so the work is done."));
+        }
+        if (m_seen.renewing) {
+            return ofLive(tr("It is being renewed."));
+        }
+        const Verdict young = m_seen.ttl ? Verdict::Active : Verdict::Suspect;
+        if (!m_seen.watched) {
+            return because(young, tr("Its age is unknown: too many locks like it are being watched."));
+        }
+        const QString watched = shown(std::chrono::floor<std::chrono::seconds>(*m_seen.watched));
+        if (*m_seen.watched > m_seen.expected) {
+            return because(
+                Verdict::Stale,
+                tr("It has not changed in the %1 it was watched, and a generation should take %2 at most.")
+                    .arg(watched, shown(m_seen.expected)));
+        }
+        return because(young, tr("It has been watched for %1, and a generation may take %2.")
+                                  .arg(watched, shown(m_seen.expected)));
+    }
+
+    [[nodiscard]] std::optional<QString> signOfFinishedWork() const {
+        // A lock that has outlived its value and can never expire is stale, whatever happened under it.
+        if (m_seen.identity.convention != Convention::Classic || (blocking() && !m_seen.ttl)) {
+            return std::nullopt;
+        }
+        if (m_seen.valueRefreshed) {
+            return tr("A new value was stored under this same lock.");
+        }
+        if (m_seen.value.ttl && m_seen.refreshWindow && *m_seen.value.ttl > *m_seen.refreshWindow) {
+            return tr("The value is fresh: it has %1 left, and is refreshed at %2.")
+                .arg(shownTtl(m_seen.value.ttl), shown(*m_seen.refreshWindow));
+        }
+        return std::nullopt;
+    }
+
+    const Evidence& m_seen;
+    QStringList m_reasons;
+};
+
+} // namespace
+
+QString nameOf(Verdict verdict) {
+    constexpr std::array names{"stale", "suspect", "failed", "active", "leftover"};
+    return names.at(static_cast<std::size_t>(verdict));
+}
+
+QString titleOf(Verdict verdict) {
+    constexpr std::array titles{QT_TR_NOOP("Stale"), QT_TR_NOOP("Suspect"), QT_TR_NOOP("Failed"),
+                                QT_TR_NOOP("Active"), QT_TR_NOOP("Leftover")};
+    return QObject::tr(titles.at(static_cast<std::size_t>(verdict)));
+}
+
+Judgement judge(const Evidence& evidence) {
+    return Judge(evidence).run();
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "herdlock/guard/lock_name.h"
+#include "herdlock/guard/strategy.h"
+#include "herdlock/store/url.h"
+
+#include <QString>
+
+namespace herdlock::ops {
+
+/// A cache, and the rules for touching it.
+struct Profile {
+    /// For messages and the header: the name, or the address if it has none.
+    [[nodiscard]] QString title() const { return name.isEmpty() ? address() : name; }
+    /// Never holds the password.
+    [[nodiscard]] QString address() const { return QString::fromStdString(url.text()); }
+    /// Of keys that no recipe speaks for.
+    [[nodiscard]] Millis refreshWindow() const { return refreshAt.value_or(defaultRefreshAt(Policy().ttl)); }
+
+    bool operator==(const Profile&) const = default;
+
+    QString name{}; ///< Empty for a connection that is not saved.
+    Url url{};      ///< Its password stays in memory.
+    bool hasPassword = false;
+    bool readOnly = false;
+    bool production = false; ///< Every operator write needs the title typed.
+    LockName lockName{};
+    std::optional<Millis> refreshAt{};
+};
+
+} // namespace herdlock::ops

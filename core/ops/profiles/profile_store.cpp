@@ -1,0 +1,91 @@
+#include "ops/profiles/profile_store.h"
+
+#include "herdlock/store/text.h"
+
+#include <QFile>
+
+namespace herdlock::ops {
+namespace {
+
+Result<void> writeProfile(const QString& path, const Profile& profile) {
+    return writeToml(
+        path, {{"url", profile.url.text()},
+               {"has_password", profile.hasPassword},
+               {"read_only", profile.readOnly},
+               {"production", profile.production},
+               {"lock_key", escapeKey(profile.lockName.pattern())},
+               {"refresh_at", profile.refreshAt ? TomlValue(durationText(*profile.refreshAt)) : TomlValue()}});
+}
+
+Result<Profile> readProfile(const QString& name, TomlReader file) {
+    file.require("url");
+    Profile profile{
+        .name = name,
+        .url = file.parsed("url", Url::parse).value_or(Url()),
+        .hasPassword = file.flag("has_password").value_or(false),
+        .readOnly = file.flag("read_only").value_or(false),
+        .production = file.flag("production").value_or(false),
+        .lockName =
+            file.parsed("lock_key", [](const std::string& text) { return LockName::parse(unescapeKey(text)); })
+                .value_or(LockName()),
+        .refreshAt = file.duration("refresh_at")};
+    if (!profile.url.password.empty()) {
+        file.complain(
+            "url",
+            QObject::tr("A password does not belong in this file. Take it out and set has_password = true."));
+    }
+    return file.finish().map([&] { return profile; });
+}
+
+} // namespace
+
+std::vector<ProfileStore::Listed> ProfileStore::list() const {
+    std::vector<Listed> listed;
+    for (const QString& name : m_folder.names()) {
+        listed.push_back({name, load(name)});
+    }
+    return listed;
+}
+
+Result<Profile> ProfileStore::load(const QString& name) const {
+    return existingPathOf(name).and_then(TomlReader::open).and_then([&](TomlReader file) {
+        return readProfile(name, std::move(file));
+    });
+}
+
+Result<void> ProfileStore::add(const Profile& profile) const {
+    return m_folder.freePathOf(profile.name).and_then([&](const QString& path) {
+        return writeProfile(path, profile);
+    });
+}
+
+Result<void> ProfileStore::replace(const QString& name, const Profile& profile) const {
+    return load(name).and_then([&](const Profile&) {
+        if (name != profile.name) {
+            return add(profile).and_then([&] { return remove(name); });
+        }
+        return m_folder.pathOf(name).and_then([&](const QString& path) { return writeProfile(path, profile); });
+    });
+}
+
+Result<void> ProfileStore::remove(const QString& name) const {
+    return existingPathOf(name).and_then([](const QString& path) -> Result<void> {
+        if (QFile file(path); !file.remove()) {
+            return failure(ErrorCode::LocalFault,
+                           QObject::tr("%1 cannot be removed: %2.").arg(path, file.errorString()));
+        }
+        return {};
+    });
+}
+
+Result<QString> ProfileStore::existingPathOf(const QString& name) const {
+    return m_folder.pathOf(name).and_then([&](const QString& path) -> Result<QString> {
+        if (!QFile::exists(path)) {
+            return failure(ErrorCode::InvalidArgument,
+                           QObject::tr("There is no profile called '%1'.").arg(name));
+        }
+        return path;
+    });
+}
+
+} // namespace herdlock::ops

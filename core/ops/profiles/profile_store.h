@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ops/files/toml_file.h"
+#include "ops/profiles/profile.h"
+
+namespace herdlock::ops {
+
+/// Saved profiles, one file each. A broken file never hides the others, and is never overwritten.
+class ProfileStore {
+public:
+    struct Listed {
+        QString name;
+        Result<Profile> profile;
+    };
+
+    explicit ProfileStore(const QString& directory) : m_folder(directory) {}
+
+    [[nodiscard]] std::vector<Listed> list() const;
+    [[nodiscard]] Result<Profile> load(const QString& name) const;
+    /// Fails if the name is taken.
+    [[nodiscard]] Result<void> add(const Profile& profile) const;
+    /// Replaces the profile that is called `name`, under the new one's name.
+    [[nodiscard]] Result<void> replace(const QString& name, const Profile& profile) const;
+    [[nodiscard]] Result<void> remove(const QString& name) const;
+
+private:
+    [[nodiscard]] Result<QString> existingPathOf(const QString& name) const;
+
+    TomlFolder m_folder;
+};
+
+} // namespace herdlock::ops

@@ -1,0 +1,80 @@
+#include "ops/recipes/key_pattern.h"
+
+#include "herdlock/store/text.h"
+
+#include <QRegularExpression>
+
+namespace herdlock::ops {
+
+Result<KeyPattern> KeyPattern::parse(std::string_view text) {
+    const auto wrong = [&](const QString& cause) {
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr("The pattern '%1' is wrong: %2.").arg(QString::fromUtf8(QByteArrayView(text)), cause));
+    };
+    if (text.empty()) {
+        return wrong(QObject::tr("it is empty"));
+    }
+    KeyPattern pattern;
+    pattern.m_text = text;
+    std::string_view rest = text;
+    const auto takeLiteral = [&] {
+        const std::string_view literal = rest.substr(0, rest.find_first_of("*{"));
+        rest.remove_prefix(literal.size());
+        return unescapeKey(literal);
+    };
+    for (pattern.m_start = takeLiteral(); !rest.empty();) {
+        const std::size_t last = rest.front() == '*' ? 0 : rest.find('}');
+        const std::string capture(last == 0 ? "" : rest.substr(1, last - 1));
+        static const QRegularExpression name(R"(\A(?!key\z)[A-Za-z_]\w*\z)");
+        if (last == std::string_view::npos ||
+            (last != 0 && !name.match(QString::fromStdString(capture)).hasMatch())) {
+            return wrong(QObject::tr(
+                "a capture is a word other than 'key' in braces, as in {id}. Write \\x7b for a brace itself"));
+        }
+        if (!capture.empty() && std::ranges::count(pattern.m_parts, capture, &Part::capture) != 0) {
+            return wrong(QObject::tr("two captures have the same name"));
+        }
+        if (!pattern.m_parts.empty() && pattern.m_parts.back().literal.empty()) {
+            return wrong(QObject::tr("two wildcards need something between them"));
+        }
+        rest.remove_prefix(last + 1);
+        pattern.m_parts.push_back({capture, takeLiteral()});
+    }
+    return pattern;
+}
+
+std::string KeyPattern::exactly(std::string_view key) {
+    return shown(key).replace('*', "\\x2a").replace('{', "\\x7b").toStdString();
+}
+
+std::optional<Captures> KeyPattern::match(std::string_view key) const {
+    if (!key.starts_with(m_start)) {
+        return std::nullopt;
+    }
+    key.remove_prefix(m_start.size());
+    Captures captures;
+    for (const Part& part : m_parts) {
+        const std::size_t least = part.capture.empty() ? 0 : 1;
+        const std::size_t end =
+            &part == &m_parts.back() ? key.rfind(part.literal) : key.find(part.literal, least);
+        if (end == std::string_view::npos || end < least) {
+            return std::nullopt;
+        }
+        if (!part.capture.empty()) {
+            captures[part.capture] = key.substr(0, end);
+        }
+        key.remove_prefix(end + part.literal.size());
+    }
+    return key.empty() ? std::optional(captures) : std::nullopt;
+}
+
+std::size_t KeyPattern::specificity() const {
+    std::size_t spelled = m_start.size() + (m_parts.empty() ? 1 : 0);
+    for (const Part& part : m_parts) {
+        spelled += part.literal.size();
+    }
+    return spelled;
+}
+
+} // namespace herdlock::ops

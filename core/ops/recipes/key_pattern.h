@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ops/display.h"
+
+#include <map>
+#include <vector>
+
+namespace herdlock::ops {
+
+using Captures = std::map<std::string, std::string, std::less<>>;
+
+/// A family of keys, such as `price:{region}:{id}`. `{name}` stands for one or more bytes and captures them,
+/// `*` for any number; `\xNN` is that very byte. Where there is a choice, earlier parts take the least.
+class KeyPattern {
+public:
+    static Result<KeyPattern> parse(std::string_view text);
+    /// The text of the pattern that matches this key alone.
+    static std::string exactly(std::string_view key);
+
+    [[nodiscard]] std::optional<Captures> match(std::string_view key) const;
+    /// The number of bytes that it spells out, and one more if that is all there is to it.
+    [[nodiscard]] std::size_t specificity() const;
+    [[nodiscard]] const std::string& text() const { return m_text; }
+
+private:
+    /// A wildcard, and the bytes that follow it.
+    struct Part {
+        std::string capture; ///< Empty for `*`.
+        std::string literal;
+    };
+
+    std::string m_text;
+    std::string m_start;
+    std::vector<Part> m_parts;
+};
+
+} // namespace herdlock::ops

@@ -1,0 +1,38 @@
+#include "ops/sandbox/demo.h"
+
+#include "herdlock/backend.h"
+#include "ops/recipes/recipe_book.h"
+
+namespace herdlock::ops {
+
+Result<std::shared_ptr<Demo>> Demo::start() {
+    auto demo = std::make_shared<Demo>();
+    auto ready =
+        demo->openSite(ServerKind::Redis).and_then([&] { return demo->openSite(ServerKind::Memcached); });
+    for (const Recipe& recipe : Shop::recipes()) {
+        ready = ready.and_then([&] { return RecipeBook(demo->home().recipes()).add(recipe); });
+    }
+    return ready.map([&] { return demo; });
+}
+
+Result<void> Demo::openSite(ServerKind kind) {
+    return PrivateServer::start(kind).and_then([this](std::unique_ptr<PrivateServer> server) {
+        return Backend::open(server->url())
+            .and_then([](const Backend& backend) { return Shop::open(backend.store); })
+            .map([&](std::unique_ptr<Shop> shop) { m_sites.push_back({std::move(server), std::move(shop)}); });
+    });
+}
+
+std::vector<Profile> Demo::profiles() const {
+    std::vector<Profile> profiles;
+    profiles.reserve(m_sites.size());
+    for (const Site& site : m_sites) {
+        const Url& url = site.server->url();
+        profiles.push_back({.name = url.kind == ServerKind::Redis ? QObject::tr("Demo shop on Redis")
+                                                                  : QObject::tr("Demo shop on memcached"),
+                            .url = url});
+    }
+    return profiles;
+}
+
+} // namespace herdlock::ops

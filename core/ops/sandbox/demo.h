@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ops/files/home.h"
+#include "ops/profiles/profile.h"
+#include "ops/sandbox/private_server.h"
+#include "ops/sandbox/shop.h"
+
+namespace herdlock::ops {
+
+/// A private Redis and a private memcached, each serving a shop, with files of their own.
+class Demo {
+public:
+    static Result<std::shared_ptr<Demo>> start();
+
+    [[nodiscard]] std::vector<Profile> profiles() const;
+    /// In a server's temporary directory, so that it is cleaned up with it.
+    [[nodiscard]] Home home() const { return Home::under(m_sites.front().server->directory() + "/home"); }
+
+private:
+    struct Site {
+        std::unique_ptr<PrivateServer> server;
+        std::unique_ptr<Shop> shop;
+    };
+
+    Result<void> openSite(ServerKind kind);
+
+    std::vector<Site> m_sites;
+};
+
+} // namespace herdlock::ops

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "herdlock/store/url.h"
+#include "ops/process/process_group.h"
+
+#include <QDir>
+#include <QTemporaryDir>
+
+namespace herdlock::ops {
+
+/// A real redis-server or memcached on a free loopback port. It and its directory go when this object or
+/// this process does.
+class PrivateServer {
+public:
+    /// Returns once the server takes connections. `options` are added to its command line.
+    static Result<std::unique_ptr<PrivateServer>> start(ServerKind kind, const Arguments& options = {});
+
+    [[nodiscard]] const Url& url() const { return m_url; }
+    [[nodiscard]] QString directory() const { return m_directory.path(); }
+    [[nodiscard]] pid_t pid() const { return m_pid; }
+
+private:
+    Result<void> launch(const Arguments& options);
+    [[nodiscard]] Arguments commandLine() const;
+
+    QTemporaryDir m_directory{QDir::tempPath() + "/herdlock-XXXXXX"};
+    Url m_url;
+    std::unique_ptr<ProcessGroup> m_group;
+    pid_t m_pid = 0;
+};
+
+/// A loopback port that nothing listens on at this moment.
+std::uint16_t freePort();
+
+} // namespace herdlock::ops

@@ -1,0 +1,154 @@
+#include "ops/sandbox/shop.h"
+
+#include "herdlock/guard/lock_token.h"
+#include "herdlock/guard/strategy.h"
+
+#include <QByteArray>
+
+namespace herdlock::ops {
+namespace {
+
+constexpr const char* hotItems = "hot_items";
+constexpr const char* stuckPrice = "price:eu:4411";
+
+struct Page {
+    const char* key;
+    Millis ttl;
+    Millis work;
+};
+
+// Slow to build and quick to expire, so that their locks are seen coming and going.
+constexpr auto slowPages = std::to_array<Page>({{"home:banner", 9s, 2s},
+                                                {"report:daily", 30s, 14s},
+                                                {"search:top", 12s, 5s},
+                                                {"friends:88213", 15s, 4s},
+                                                {"feed:global", 20s, 8s},
+                                                {hotItems, 600s, 1s},
+                                                {stuckPrice, 600s, 1s}});
+
+struct Item {
+    std::string key;
+    Value value;
+    Millis ttl;
+};
+
+constexpr int catalogueSize = 3000;
+
+Item catalogueItem(int index) {
+    const std::string id = std::to_string(1000 + (index / 10));
+    const std::string product = std::to_string(1000 + index);
+    switch (index % 10) {
+    case 0:
+        return {"category:" + id + ":html",
+                "<ul class=\"tiles\">\n  <li>Boots</li>\n  <li>Scarves</li>\n</ul>\n", 30min};
+    case 1:
+        return {"cart:" + id, std::string(R"(a:2:{s:5:"items";i:3;s:5:"total";d:74.5;})"), 2h};
+    case 2:
+        return {"stock:" + id, std::to_string(index % 97), 4min};
+    case 3:
+        return {"sitemap:" + id,
+                qCompress(QByteArray("<url><loc>/product</loc></url>").repeated(40)).mid(4).toStdString(), 24h};
+    default:
+        return {"product:" + product,
+                R"({"id":)" + product + R"(,"name":"Wool scarf","price":)" + std::to_string(10 + (index % 80)) +
+                    R"(.95,"tags":["winter","gift"],"in_stock":true})",
+                10min};
+    }
+}
+
+Recipe shellRecipe(const QString& name, std::string_view pattern, const std::string& script,
+                   const Arguments& values) {
+    Arguments command{"sh", "-c", script, "sh"};
+    command.insert(command.end(), values.begin(), values.end());
+    return {.name = name,
+            .pattern = KeyPattern::parse(pattern).value(),
+            .command = command,
+            .settings = {.ttl = 600s},
+            .expect = 3s};
+}
+
+} // namespace
+
+Result<std::unique_ptr<Shop>> Shop::open(std::shared_ptr<Store> store) {
+    auto shop = std::make_unique<Shop>(std::move(store));
+    return shop->plantIncidents().map([&] {
+        const auto employ = [&](auto work) {
+            shop->m_customers.emplace_back(std::bind_front(work, shop.get()));
+        };
+        employ(&Shop::browse);
+        employ(&Shop::runLegacyCode);
+        for (const Page& page : slowPages) {
+            employ([page](Shop* self, const std::stop_token& stop) {
+                self->keepAsking(page.key, page.ttl, page.work, stop);
+            });
+        }
+        return std::move(shop);
+    });
+}
+
+Shop::~Shop() {
+    // All are told before any is waited for.
+    std::ranges::for_each(m_customers, &std::jthread::request_stop);
+}
+
+std::vector<Recipe> Shop::recipes() {
+    return {shellRecipe("hot items", hotItems,
+                        R"(sleep 1; printf '{"items":[1004,1017,1029],"built":"%s"}' $(date +%T))", {}),
+            shellRecipe("prices", "price:{region}:{id}",
+                        R"(sleep 1; printf '{"region":"%s","id":"%s","price":24.95}' "$1" "$2")",
+                        {"{region}", "{id}"}),
+            shellRecipe("products", "product:{id}",
+                        R"(printf '{"id":"%s","name":"Wool scarf","price":19.95}' "$1")", {"{id}"})};
+}
+
+Result<void> Shop::plantIncidents() {
+    // What a holder leaves behind when it dies 41 minutes into a lease of an hour.
+    LockToken crashed = LockToken::issue(m_clock->wallNow() - 41min, 1h);
+    crashed.host = "web-07";
+    crashed.pid = 2210;
+    const LockName name;
+    // And what the classic SETNX leaves when its process dies before the EXPIRE.
+    return m_store->set(name.lockOf(hotItems), {std::string("1"), std::nullopt})
+        .and_then([&] { return m_store->set(name.lockOf(stuckPrice), {crashed.text(), 19min}); })
+        .and_then([&] {
+            return m_store->set(stuckPrice, {std::string(R"({"region":"eu","id":"4411","price":29.95})"), 90s});
+        });
+}
+
+void Shop::browse(const std::stop_token& stop) {
+    // First the whole catalogue at once, then at a customer's pace.
+    for (int visit = 0; m_clock->sleepFor(visit < catalogueSize ? 0ms : 20ms, stop);
+         visit = visit < catalogueSize ? visit + 1 : visit) {
+        const Item item =
+            catalogueItem(visit < catalogueSize ? visit : static_cast<int>(drawChance() * catalogueSize));
+        std::ignore = Guard(m_store, {.ttl = item.ttl, .jitter = 0.8})
+                          .fetch(item.key, [&](const std::stop_token&) { return item.value; }, stop);
+    }
+}
+
+void Shop::keepAsking(const std::string& key, Millis ttl, Millis work, const std::stop_token& stop) {
+    const Guard guard(m_store, {.ttl = ttl, .refreshAt = std::min(work + 2s, ttl / 2)});
+    const auto build = [&](const std::stop_token& abandoned) -> Result<Value> {
+        if (!m_clock->sleepFor(work, abandoned)) {
+            return failure(ErrorCode::Cancelled, QObject::tr("The page was abandoned."));
+        }
+        return R"({"page":")" + key + R"(","built_by":"shop"})";
+    };
+    do {
+        std::ignore = guard.fetch(key, build, stop);
+    } while (m_clock->sleepFor(300ms, stop));
+}
+
+// The classic recipe, which never deletes its lock.
+void Shop::runLegacyCode(const std::stop_token& stop) {
+    for (int post = 0; !stop.stop_requested(); post = (post + 1) % 10) {
+        const std::string key = "comments:" + std::to_string(1200 + post);
+        if (m_store->add(LockName().lockOf(key), {std::string("1"), 20s}).value_or(false) &&
+            m_clock->sleepFor(5s, stop)) {
+            std::ignore = m_store->set(key, {std::string(R"([{"stars":5,"text":"Warm and soft."}])"), 600s});
+        }
+        m_clock->sleepFor(4s, stop);
+    }
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "herdlock/guard/guard.h"
+#include "herdlock/store/clock.h"
+#include "ops/recipes/recipe.h"
+
+#include <thread>
+
+namespace herdlock::ops {
+
+/// A small shop's traffic through the real guard, with two incidents for an operator to repair.
+class Shop {
+public:
+    /// Plants the incidents, and starts the traffic. It runs until the shop is destroyed.
+    static Result<std::unique_ptr<Shop>> open(std::shared_ptr<Store> store);
+    /// They rebuild the shop's keys, those of the incidents included.
+    static std::vector<Recipe> recipes();
+
+    explicit Shop(std::shared_ptr<Store> store) : m_store(std::move(store)) {}
+    Shop(const Shop&) = delete;
+    Shop& operator=(const Shop&) = delete;
+    ~Shop();
+
+private:
+    Result<void> plantIncidents();
+    void browse(const std::stop_token& stop);
+    void keepAsking(const std::string& key, Millis ttl, Millis work, const std::stop_token& stop);
+    void runLegacyCode(const std::stop_token& stop);
+
+    std::shared_ptr<Store> m_store;
+    std::shared_ptr<Clock> m_clock = systemClock();
+    std::vector<std::jthread> m_customers;
+};
+
+} // namespace herdlock::ops

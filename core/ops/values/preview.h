@@ -1,0 +1,28 @@
+#pragma once
+
+#include "herdlock/store/inspector.h"
+
+#include <QString>
+
+namespace herdlock::ops {
+
+/// How much of a value is fetched to be shown.
+inline constexpr std::size_t previewLimit = std::size_t{16} * 1024;
+
+/// The start of a value, ready to show. Nothing in it is a control character, except line breaks and tabs.
+struct Preview {
+    enum class Form { Text, Json, Hex };
+
+    static Preview of(const Head& head);
+
+    [[nodiscard]] const QString& as(Form form) const;
+
+    Form best = Form::Text;
+    QString format{}; ///< Such as "JSON" or "PHP serialize".
+    QString length{}; ///< Of the whole value, and how much of it is shown.
+    QString text{};
+    QString json{}; ///< Indented, and otherwise as stored. Empty unless the value is JSON.
+    QString hex{};
+};
+
+} // namespace herdlock::ops

@@ -1,0 +1,51 @@
+add_library(herdlock_ui STATIC
+    actions/action_dialog.cpp
+    actions/activity_list.cpp
+    actions/invalidate_dialog.cpp
+    actions/regenerate_dialog.cpp
+    actions/release_dialog.cpp
+    audit/audit_model.cpp
+    audit/audit_page.cpp
+    common/badge.cpp
+    common/banner.cpp
+    common/cell_delegate.cpp
+    common/colours.cpp
+    common/detail_pane.cpp
+    common/empty_state.cpp
+    common/fact_list.cpp
+    common/job_runner.cpp
+    common/label.cpp
+    common/live_model.cpp
+    common/live_table.cpp
+    common/page.cpp
+    common/question.cpp
+    common/theme.cpp
+    connections/connection_dialog.cpp
+    connections/connector.cpp
+    connections/password_dialog.cpp
+    connections/server_monitor.cpp
+    connections/welcome_page.cpp
+    keys/key_detail.cpp
+    keys/key_loader.cpp
+    keys/key_model.cpp
+    keys/keys_page.cpp
+    locks/lock_detail.cpp
+    locks/lock_model.cpp
+    locks/lock_monitor.cpp
+    locks/locks_page.cpp
+    locks/timeline.cpp
+    shell/header.cpp
+    shell/main_window.cpp
+    shell/shortcuts_dialog.cpp
+    shell/sidebar.cpp
+    shell/workspace.cpp)
+
+file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
+qt_add_resources(herdlock_ui look PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
+    FILES ${PROJECT_SOURCE_DIR}/resources/theme.qss ${icons})
+
+target_include_directories(herdlock_ui PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(herdlock_ui PUBLIC herdlock_ops Qt6::DBus Qt6::Widgets PRIVATE Qt6::Svg)
+target_precompile_headers(herdlock_ui PRIVATE
+    <QComboBox> <QDialog> <QFormLayout> <QLabel> <QLineEdit> <QPainter> <QPushButton> <QSqlQuery> <QTableView>
+    <QThreadPool> <QTimer> <stop_token> <tl/expected.hpp>)

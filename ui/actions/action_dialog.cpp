@@ -1,0 +1,124 @@
+#include "ui/actions/action_dialog.h"
+
+#include "ui/common/fact_list.h"
+#include "ui/locks/verdict_look.h"
+
+namespace herdlock::ui {
+
+ActionDialog::ActionDialog(std::shared_ptr<ops::Session> session, const QString& verb, std::string_view target,
+                           QWidget* parent)
+    : QDialog(parent), m_session(std::move(session)), m_confirm(newButton(verb, "confirm", "primary")) {
+    setWindowTitle(verb);
+    setAttribute(Qt::WA_DeleteOnClose);
+    const ops::Profile& profile = m_session->profile();
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(new Label(tr("%1 on %2").arg(verb, profile.title()), "section"), 1);
+    heading->addWidget(new Badge({profile.production ? tr("PRODUCTION") : QString(), Tone::Bad, false}));
+    Label* name = Label::forName();
+    name->display(ops::shown(target.substr(0, 300)));
+
+    QPushButton* cancel = newButton(tr("Cancel"), "cancel");
+    auto* buttons = new QHBoxLayout;
+    buttons->addStretch();
+    buttons->addWidget(cancel);
+    buttons->addWidget(m_confirm);
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(24, 20, 24, 20);
+    column->setSpacing(12);
+    column->setSizeConstraint(QLayout::SetFixedSize);
+    column->addStrut(540);
+    column->addLayout(heading);
+    column->addWidget(name);
+    column->addLayout(m_story);
+    column->addWidget(newFrame("rule"));
+    column->addLayout(m_form);
+    column->addWidget(m_problem);
+    column->addLayout(buttons);
+    m_story->setSpacing(10);
+    m_form->setVerticalSpacing(8);
+    m_form->setHorizontalSpacing(16);
+
+    m_force->setObjectName("force");
+    m_force->hide();
+    m_reason->setObjectName("reason");
+    m_reason->setPlaceholderText(tr("Optional, for the audit log"));
+    m_typedName->setObjectName("typedName");
+    m_typedName->setPlaceholderText(tr("Type %1 to go ahead").arg(profile.title()));
+    m_typedName->setVisible(profile.production);
+    m_confirm->setDefault(true);
+    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
+    connect(m_confirm, &QPushButton::clicked, this, &QDialog::accept);
+    connect(m_force, &QCheckBox::toggled, this, &ActionDialog::updateConfirm);
+    connect(m_typedName, &QLineEdit::textChanged, this, &ActionDialog::updateConfirm);
+}
+
+void ActionDialog::describeLock(const ops::LockReport& lock) {
+    auto* badges = new QHBoxLayout;
+    badges->addWidget(new Badge(pillOf(lock.verdict())));
+    badges->addWidget(new Badge(blockingPill(lock)));
+    badges->addStretch();
+    auto* facts = new FactList;
+    facts->setFacts({{tr("Holder"), lock.holderText()},
+                     {tr("Held for"), lock.ageText()},
+                     {tr("Why"), lock.judgement.reasons.join(' ')}});
+    m_story->addLayout(badges);
+    m_story->addWidget(facts);
+    m_needsForce = needsForce(lock.verdict());
+    setLook(m_confirm, m_needsForce ? "danger" : "primary");
+}
+
+void ActionDialog::describe(const QString& consequence) {
+    m_story->addWidget(new Label(consequence));
+}
+
+void ActionDialog::finishForm() {
+    m_form->addRow(tr("&Reason"), m_reason);
+    if (m_session->profile().production) {
+        m_form->addRow(tr("&Profile"), m_typedName);
+    }
+    if (m_needsForce) {
+        m_form->addRow(QString(), m_force);
+        m_force->show();
+    }
+    QWidget* previous = nullptr;
+    for (int row = 0; row < m_form->rowCount(); ++row) {
+        QWidget* field = m_form->itemAt(row, QFormLayout::FieldRole)->widget();
+        previous == nullptr ? field->setFocus() : setTabOrder(previous, field);
+        previous = field;
+    }
+    setTabOrder(previous, m_confirm);
+    updateConfirm();
+}
+
+ops::Planned<ops::ReleasePlan> ActionDialog::planReleaseOf(const ops::LockReport& lock) const {
+    return planRelease(m_session->profile(), {.lock = lock, .force = m_force->isChecked()});
+}
+
+void ActionDialog::updateConfirm() {
+    m_confirm->setEnabled(!m_submitting && (!m_needsForce || m_force->isChecked()) &&
+                          checkApproval(m_session->profile(), approval()));
+}
+
+void ActionDialog::accept() {
+    m_submitting = true;
+    updateConfirm();
+    m_problem->clear();
+    submit();
+}
+
+void ActionDialog::start(const Operation& operation) {
+    // The operator may have cancelled while the plan was being made.
+    if (isVisible()) {
+        emit confirmed(operation);
+        done(Accepted);
+    }
+}
+
+void ActionDialog::refuse(const QString& why) {
+    m_submitting = false;
+    updateConfirm();
+    m_problem->say(Tone::Bad, why);
+}
+
+} // namespace herdlock::ui

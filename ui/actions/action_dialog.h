@@ -1,0 +1,66 @@
+#pragma once
+
+#include "ops/actions/release.h"
+#include "ui/common/banner.h"
+
+#include <QCheckBox>
+#include <QDialog>
+#include <QFormLayout>
+#include <QLineEdit>
+
+namespace herdlock::ui {
+
+/// A confirmed write, to be run on a worker.
+struct Operation {
+    QString progress;
+    std::function<ops::Outcome(const std::stop_token&)> apply;
+};
+
+/// What every confirmation has: the exact target, the consequence, a reason for the audit log, and on
+/// production the profile's name to type.
+class ActionDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// Plans the action, and closes only by start().
+    void accept() override;
+
+signals:
+    void confirmed(const herdlock::ui::Operation& operation);
+
+protected:
+    ActionDialog(std::shared_ptr<ops::Session> session, const QString& verb, std::string_view target,
+                 QWidget* parent);
+
+    /// Called when the operator goes ahead. Ends in start() or refuse(), perhaps later.
+    virtual void submit() = 0;
+    void start(const Operation& operation);
+    void refuse(const QString& why);
+
+    /// Shows a lock that is to be released, and asks for force if its holder may be alive.
+    void describeLock(const ops::LockReport& lock);
+    void describe(const QString& consequence);
+    QFormLayout& form() { return *m_form; }
+    /// Adds the common fields after a subclass's own.
+    void finishForm();
+
+    [[nodiscard]] const std::shared_ptr<ops::Session>& session() const { return m_session; }
+    [[nodiscard]] ops::Approval approval() const { return {m_reason->text().trimmed(), m_typedName->text()}; }
+    [[nodiscard]] ops::Planned<ops::ReleasePlan> planReleaseOf(const ops::LockReport& lock) const;
+
+private:
+    void updateConfirm();
+
+    std::shared_ptr<ops::Session> m_session;
+    QVBoxLayout* m_story = new QVBoxLayout;
+    QFormLayout* m_form = new QFormLayout;
+    QCheckBox* m_force = new QCheckBox(tr("Force: I accept that its holder may be alive"), this);
+    QLineEdit* m_reason = new QLineEdit;
+    QLineEdit* m_typedName = new QLineEdit(this);
+    Banner* m_problem = new Banner;
+    QPushButton* m_confirm;
+    bool m_needsForce = false;
+    bool m_submitting = false;
+};
+
+} // namespace herdlock::ui

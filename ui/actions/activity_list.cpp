@@ -1,0 +1,87 @@
+#include "ui/actions/activity_list.h"
+
+#include "ui/actions/outcome_look.h"
+#include "ui/common/job_runner.h"
+
+#include <QProgressBar>
+
+namespace herdlock::ui {
+
+/// One write's banner. Its button cancels while the write runs, and dismisses afterwards.
+class ActivityList::Notice : public Banner {
+public:
+    explicit Notice(QThreadPool& pool) : runner(pool) {
+        setObjectName("notice");
+        m_progress->setRange(0, 0);
+        m_progress->setFixedWidth(120);
+        m_progress->setTextVisible(false);
+        append(m_progress);
+        append(m_button);
+        connect(m_button, &QPushButton::clicked, this,
+                [this] { runner.isBusy() ? runner.requestStop() : dismissIfFinished(); });
+    }
+
+    void conclude(Tone tone, const QString& text) {
+        m_progress->hide();
+        m_button->setText(ActivityList::tr("Dismiss"));
+        say(tone, text);
+    }
+
+    void dismissIfFinished() {
+        if (!runner.isBusy()) {
+            hide();
+            deleteLater();
+        }
+    }
+
+    JobRunner runner;
+
+private:
+    QProgressBar* m_progress = new QProgressBar;
+    QPushButton* m_button = newButton(ActivityList::tr("Cancel"), "noticeButton", "segment");
+};
+
+ActivityList::ActivityList(QThreadPool& pool) : m_pool(pool) {
+    m_column->setContentsMargins(20, 0, 20, 12);
+    hide();
+}
+
+void ActivityList::confirm(ActionDialog* dialog) {
+    connect(dialog, &ActionDialog::confirmed, this, &ActivityList::run);
+    dialog->open();
+}
+
+void ActivityList::notify(Tone tone, const QString& text) {
+    addNotice()->conclude(tone, text);
+}
+
+void ActivityList::dismissFinished() {
+    emit dismissing(QPrivateSignal());
+}
+
+ActivityList::Notice* ActivityList::addNotice() {
+    auto* notice = new Notice(m_pool);
+    m_column->addWidget(notice);
+    connect(this, &ActivityList::dismissing, notice, &Notice::dismissIfFinished);
+    connect(this, &ActivityList::cancelling, &notice->runner, &JobRunner::requestStop);
+    // Queued, because the notice is still in the layout while it is being destroyed.
+    connect(
+        notice, &QObject::destroyed, this, [this] { setVisible(m_column->count() > 0); }, Qt::QueuedConnection);
+    show();
+    return notice;
+}
+
+void ActivityList::run(const Operation& operation) {
+    dismissFinished();
+    Notice* notice = addNotice();
+    notice->say(Tone::Accent, operation.progress);
+    ++m_running;
+    notice->runner.run([apply = operation.apply](const Job& job) { return apply(job.stopToken()); },
+                       [this, notice](const ops::Outcome& outcome) {
+                           notice->conclude(toneOf(outcome), outcome.message);
+                           --m_running;
+                           emit finished();
+                       });
+}
+
+} // namespace herdlock::ui

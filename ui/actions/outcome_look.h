@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ops/actions/outcome.h"
+#include "ui/common/colours.h"
+
+namespace herdlock::ui {
+
+inline Tone toneOf(const ops::Outcome& outcome) {
+    if (outcome.succeeded()) {
+        return Tone::Good;
+    }
+    return outcome.refused() || outcome.kind == ops::Outcome::Kind::Cancelled ? Tone::Warning : Tone::Bad;
+}
+
+} // namespace herdlock::ui

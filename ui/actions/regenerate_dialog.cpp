@@ -1,0 +1,158 @@
+#include "ui/actions/regenerate_dialog.h"
+
+#include "ui/common/theme.h"
+
+namespace herdlock::ui {
+
+using ops::failure;
+
+RegenerateDialog::RegenerateDialog(std::shared_ptr<ops::Session> session, QThreadPool& pool, std::string key,
+                                   std::optional<ops::LockReport> lock, QWidget* parent)
+    : ActionDialog(std::move(session), lock ? tr("Release and regenerate") : tr("Regenerate"),
+                   lock ? lock->name : key, parent),
+      m_key(std::move(key)),
+      m_lock(std::move(lock)),
+      m_planner(pool) {
+    const auto recipes = this->session()->recipes().current();
+    if (const ops::Recipe* recipe = recipes->find(m_key)) {
+        m_recipe = *recipe;
+    }
+    if (m_lock) {
+        describeLock(*m_lock);
+    }
+    describe(
+        m_lock
+            ? tr("Herdlock swaps this instance for a lock of its own, rebuilds %1, and frees the callers that wait. "
+                 "If the lock changes hands first, nothing is done.")
+                  .arg(ops::shown(m_key))
+            : tr("Herdlock takes the key's lock and rebuilds the value. The old value stays until the new one is ready."));
+    for (const QString& broken : recipes->broken.mid(0, 2)) {
+        describe(tr("A recipe is broken, and was skipped. %1").arg(broken));
+    }
+    buildForm();
+    finishForm();
+    showRelevantRows();
+}
+
+void RegenerateDialog::buildForm() {
+    if (m_recipe) {
+        m_source->addItem(tr("Recipe: %1").arg(m_recipe->name));
+        m_recipeCommand->display(ops::joinCommand(m_recipe->command).left(300));
+    }
+    m_source->addItem(tr("A command"));
+    m_command->setFont(fixedFont());
+    m_command->setPlaceholderText("php bin/build.php {key}");
+    m_command->setToolTip(tr("It runs without a shell and prints the value. {key} is the key."));
+    m_encoding->addItems({tr("Not named: refuse to replace another format"), tr("raw: the bytes as printed"),
+                          tr("json: checked, and flagged for PHP")});
+    m_flags->setPlaceholderText(tr("The encoding's"));
+    m_pattern->setFont(fixedFont());
+    m_pattern->setText(QString::fromStdString(ops::KeyPattern::exactly(m_key)));
+    m_pattern->setToolTip(tr("Such as product:{id} or report:*. The command may use {id}."));
+
+    const auto addRow = [this](const QString& label, QWidget* field, const char* name) {
+        field->setObjectName(name);
+        form().addRow(label, field);
+    };
+    addRow(tr("&Source"), m_source, "source");
+    addRow(tr("Runs"), m_recipeCommand, "recipeCommand");
+    addRow(tr("&Command"), m_command, "command");
+    addRow(tr("&TTL"), m_ttl, "ttl");
+    addRow(tr("&Encoding"), m_encoding, "encoding");
+    addRow(tr("&Flags"), m_flags, "flags");
+    addRow({}, m_save, "saveRecipe");
+    addRow(tr("&Name"), m_name, "recipeName");
+    addRow(tr("For &keys"), m_pattern, "pattern");
+    connect(m_source, &QComboBox::currentIndexChanged, this, &RegenerateDialog::showRelevantRows);
+    connect(m_save, &QCheckBox::toggled, this, &RegenerateDialog::showRelevantRows);
+}
+
+void RegenerateDialog::showRelevantRows() {
+    const bool typed = isTyped();
+    const ops::Settings given = m_recipe && !typed ? m_recipe->settings : ops::Settings();
+    m_ttl->setPlaceholderText(QString::fromStdString(durationText(given.policy({}).ttl)));
+    form().setRowVisible(m_source, m_recipe.has_value());
+    form().setRowVisible(m_recipeCommand, !typed);
+    form().setRowVisible(m_command, typed);
+    form().setRowVisible(m_encoding, !given.namesFormat());
+    form().setRowVisible(m_flags, typed && session()->profile().url.kind == ServerKind::Memcached);
+    form().setRowVisible(m_save, typed);
+    form().setRowVisible(m_name, typed && m_save->isChecked());
+    form().setRowVisible(m_pattern, typed && m_save->isChecked());
+}
+
+Result<void> RegenerateDialog::readSettings(ops::Settings& settings) const {
+    if (m_encoding->isVisible() && m_encoding->currentIndex() > 0) {
+        settings.encoding = static_cast<ops::Encoding>(m_encoding->currentIndex() - 1);
+    }
+    if (m_flags->isVisible() && !m_flags->text().trimmed().isEmpty()) {
+        bool valid = false;
+        settings.flags = m_flags->text().toUInt(&valid);
+        if (!valid) {
+            return failure(ErrorCode::InvalidArgument,
+                           tr("The flags must be a whole number from 0 to %1.").arg(UINT32_MAX));
+        }
+    }
+    if (m_ttl->text().trimmed().isEmpty()) {
+        return {};
+    }
+    return parseDuration(m_ttl->text().toStdString()).map([&](Millis ttl) { settings.ttl = ttl; });
+}
+
+Result<void> RegenerateDialog::readCommand(ops::RegenerateRequest& request) const {
+    const auto command = ops::splitCommand(m_command->text()).map([&](ops::Arguments arguments) {
+        request.command = std::move(arguments);
+    });
+    if (!command || !m_save->isChecked()) {
+        return command;
+    }
+    return ops::KeyPattern::parse(m_pattern->text().toStdString())
+        .and_then([&](const ops::KeyPattern& pattern) -> Result<void> {
+            request.pattern = pattern;
+            return pattern.match(m_key) ? Result<void>()
+                                        : failure(ErrorCode::InvalidArgument,
+                                                  tr("The pattern does not match %1.").arg(ops::shown(m_key)));
+        });
+}
+
+ops::Planned<ops::RegenerateRequest> RegenerateDialog::readRequest() const {
+    ops::RegenerateRequest request{.key = m_key};
+    const auto takeLock = [&](const ops::ReleasePlan& plan) { request.replacing = plan; };
+    return (isTyped() ? readCommand(request) : Result<void>())
+        .and_then([&] { return readSettings(request.settings); })
+        .map_error(ops::Outcome::of)
+        .and_then([&] { return m_lock ? planReleaseOf(*m_lock).map(takeLock) : ops::Planned<void>(); })
+        .map([&] { return request; });
+}
+
+void RegenerateDialog::submit() {
+    const auto request = readRequest();
+    if (!request) {
+        refuse(request.error().message);
+        return;
+    }
+    std::optional<ops::Recipe> toSave;
+    if (isTyped() && m_save->isChecked()) {
+        toSave = {.name = m_name->text().trimmed(),
+                  .pattern = request->pattern,
+                  .command = request->command,
+                  .settings = request->settings};
+    }
+    const auto plan = [session = session(), request = *request, toSave](Job&) {
+        auto planned = planRegenerate(*session, request);
+        const auto saved = planned && toSave ? session->recipes().add(*toSave) : Result<void>();
+        return saved ? std::move(planned) : tl::unexpected(ops::Outcome::of(saved.error()));
+    };
+    m_planner.run(plan, [this, approval = approval()](const ops::Planned<ops::RegeneratePlan>& planned) {
+        if (!planned) {
+            refuse(planned.error().message);
+            return;
+        }
+        start({tr("Regenerating %1…").arg(ops::shown(m_key)),
+               [session = session(), plan = *planned, approval](const std::stop_token& cancel) {
+                   return applyRegenerate(*session, plan, approval, cancel);
+               }});
+    });
+}
+
+} // namespace herdlock::ui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/common/empty_state.h"
+
+#include <QStackedLayout>
+#include <QVBoxLayout>
+
+namespace herdlock::ui {
+
+/// The card beside a table: a body that scrolls above buttons that stay put, or a hint while nothing is picked.
+class DetailPane : public QFrame {
+    Q_OBJECT
+
+public:
+    DetailPane(const QString& emptyTitle, const QString& emptyAdvice);
+
+protected:
+    QVBoxLayout& body() { return *m_body; }
+    QVBoxLayout& footer() { return *m_footer; }
+    void setFilled(bool filled) { m_stack->setCurrentIndex(filled ? 1 : 0); }
+    /// A button at the bottom that mirrors `action`.
+    static QPushButton* buttonFor(QAction* action, const char* look = "");
+
+private:
+    QStackedLayout* m_stack = new QStackedLayout(this);
+    QVBoxLayout* m_body = new QVBoxLayout;
+    QVBoxLayout* m_footer = new QVBoxLayout;
+};
+
+} // namespace herdlock::ui

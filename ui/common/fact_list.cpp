@@ -1,0 +1,42 @@
+#include "ui/common/fact_list.h"
+
+namespace herdlock::ui {
+
+FactList::FactList() {
+    m_grid->setContentsMargins({});
+    m_grid->setHorizontalSpacing(16);
+    m_grid->setVerticalSpacing(7);
+    m_grid->setColumnStretch(1, 1);
+    m_grid->setColumnMinimumWidth(0, 76);
+}
+
+void FactList::setFacts(const std::vector<Fact>& facts) {
+    // Labels are kept and refilled, so that a link keeps the focus while its neighbours count down.
+    while (m_rows.size() < facts.size()) {
+        const int row = static_cast<int>(m_rows.size());
+        const auto [name, value] = m_rows.emplace_back(new Label({}, "muted"), new Label);
+        name->setWordWrap(false);
+        m_grid->addWidget(name, row, 0, Qt::AlignTop);
+        m_grid->addWidget(value, row, 1);
+        connect(value, &QLabel::linkActivated, this, &FactList::linkActivated);
+    }
+    for (std::size_t row = 0; row < m_rows.size(); ++row) {
+        const auto [name, value] = m_rows[row];
+        const Fact fact = row < facts.size() ? facts[row] : Fact();
+        name->display(fact.name);
+        name->setVisible(!fact.value.isEmpty());
+        value->setVisible(!fact.value.isEmpty());
+        value->setTextFormat(fact.isLink ? Qt::RichText : Qt::PlainText);
+        value->setTextInteractionFlags(fact.isLink ? Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard
+                                                   : Qt::NoTextInteraction);
+        if (fact.isLink) {
+            const QString colour = Colours::of(palette()).accent.name();
+            value->setText(QString("<a href='#' style='text-decoration:none;color:%1'>%2</a>")
+                               .arg(colour, wrappable(fact.value).toHtmlEscaped()));
+        } else {
+            value->display(fact.value, fact.tone);
+        }
+    }
+}
+
+} // namespace herdlock::ui

@@ -1,0 +1,194 @@
+#include "ui/connections/connection_dialog.h"
+
+#include "herdlock/backend.h"
+#include "ops/profiles/keychain.h"
+#include "ui/connections/server_monitor.h"
+
+#include <QFormLayout>
+
+namespace herdlock::ui {
+namespace {
+
+using ops::failure;
+
+/// Only reads: who answers, and whether it lets its keys be listed.
+std::pair<Tone, QString> probe(const Url& url, const std::stop_token& stop) {
+    const auto backend = Backend::open(url);
+    const auto server = backend.and_then([](const Backend& opened) { return opened.inspector->describe(); });
+    if (!server) {
+        return {Tone::Bad, ops::shown(server.error())};
+    }
+    QStringList doubts;
+    for (const Error& missing : server->missingNodes) {
+        doubts += ops::shown(missing);
+    }
+    const auto listed = backend->inspector->scan("*", Detail::Name, [](auto, auto) { return false; }, stop);
+    if (!listed) {
+        doubts += ops::shown(listed.error());
+    }
+    for (const std::string& warning : url.warnings()) {
+        doubts += QString::fromStdString(warning);
+    }
+    const QString answer = ConnectionDialog::tr("Connected to %1.").arg(describeServer(*server, url));
+    return {doubts.isEmpty() ? Tone::Good : Tone::Warning, (QStringList(answer) + doubts).join('\n')};
+}
+
+} // namespace
+
+ConnectionDialog::ConnectionDialog(ops::ProfileStore store, QThreadPool& pool,
+                                   const std::optional<ops::Profile>& edited, QWidget* parent)
+    : QDialog(parent), m_store(std::move(store)), m_tester(pool), m_saver(pool) {
+    setWindowTitle(edited ? tr("Edit connection") : tr("New connection"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    buildForm();
+    connect(m_url, &QLineEdit::editingFinished, this, &ConnectionDialog::movePasswordOutOfUrl);
+    connect(m_hasPassword, &QCheckBox::toggled, m_password, &QWidget::setEnabled);
+    connect(m_name, &QLineEdit::textChanged, this, [this](const QString& name) {
+        m_connect->setText(name.trimmed().isEmpty() ? tr("Connect") : tr("Save and connect"));
+    });
+    if (edited) {
+        fill(*edited);
+    }
+}
+
+void ConnectionDialog::buildForm() {
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(24, 20, 24, 20);
+    column->setSpacing(14);
+    column->setSizeConstraint(QLayout::SetFixedSize);
+    column->addStrut(580);
+    column->addWidget(new Label(windowTitle(), "title"));
+    auto* form = new QFormLayout;
+    column->addLayout(form);
+    form->setVerticalSpacing(8);
+    form->setHorizontalSpacing(16);
+    const auto addRow = [form](const QString& label, QWidget* field, const char* name,
+                               const QString& hint = {}) {
+        field->setObjectName(name);
+        field->setProperty("placeholderText", hint);
+        form->addRow(label, field);
+    };
+    addRow(tr("&URL"), m_url, "url", "redis://localhost:6379");
+    addRow(
+        {},
+        new Label(
+            "redis://user:@host:6379/0    redis+unix:///run/redis.sock\nmemcached://a,b,c?distribution=ketama&prefix=app:",
+            "small"),
+        "examples");
+    addRow({}, m_hasPassword, "hasPassword");
+    addRow(tr("&Password"), m_password, "password",
+           tr("Kept in the keychain. Leave it empty to be asked each time."));
+    addRow(tr("&Name"), m_name, "name", tr("Give it one to save this connection"));
+    addRow({}, m_readOnly, "readOnly");
+    addRow({}, m_production, "production");
+    addRow(tr("&Lock name"), m_lockName, "lockName", ops::shown(LockName().pattern()));
+    addRow(tr("&Refresh window"), m_refreshAt, "refreshAt",
+           tr("%1, for keys without a recipe").arg(ops::shown(durationText(ops::Profile().refreshWindow()))));
+    m_password->setEchoMode(QLineEdit::Password);
+    m_password->setEnabled(false);
+    column->addWidget(m_result);
+
+    QPushButton* test = newButton(tr("Test connection"), "test");
+    QPushButton* cancel = newButton(tr("Cancel"), "cancel");
+    auto* buttons = new QHBoxLayout;
+    column->addLayout(buttons);
+    buttons->addWidget(test);
+    buttons->addStretch();
+    buttons->addWidget(cancel);
+    buttons->addWidget(m_connect);
+    m_connect->setDefault(true);
+    connect(test, &QPushButton::clicked, this, &ConnectionDialog::test);
+    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
+    connect(m_connect, &QPushButton::clicked, this, &QDialog::accept);
+}
+
+void ConnectionDialog::fill(const ops::Profile& profile) {
+    m_editedName = profile.name;
+    m_url->setText(profile.address());
+    m_hasPassword->setChecked(profile.hasPassword);
+    m_name->setText(profile.name);
+    m_readOnly->setChecked(profile.readOnly);
+    m_production->setChecked(profile.production);
+    m_lockName->setText(ops::shown(profile.lockName.pattern()));
+    m_refreshAt->setText(profile.refreshAt ? ops::shown(durationText(*profile.refreshAt)) : QString());
+    if (profile.hasPassword) {
+        ops::keychain::read(profile.name, this, [this](const std::optional<std::string>& password) {
+            if (password && !m_password->isModified()) {
+                m_password->setText(QString::fromStdString(*password));
+            }
+        });
+    }
+}
+
+void ConnectionDialog::movePasswordOutOfUrl() {
+    if (const auto url = Url::parse(m_url->text().toStdString()); url && !url->password.empty()) {
+        m_hasPassword->setChecked(true);
+        m_password->setText(QString::fromStdString(url->password));
+        m_url->setText(QString::fromStdString(url->text()));
+    }
+}
+
+Result<ops::Profile> ConnectionDialog::readProfile() const {
+    ops::Profile profile{.name = m_name->text().trimmed(),
+                         .readOnly = m_readOnly->isChecked(),
+                         .production = m_production->isChecked()};
+    if (profile.name.isEmpty() && (profile.production || m_editedName)) {
+        return failure(ErrorCode::InvalidArgument, tr("This connection needs a name."));
+    }
+    const QString lockName = m_lockName->text().trimmed();
+    const QString refreshAt = m_refreshAt->text().trimmed();
+    return Url::parse(m_url->text().toStdString())
+        .and_then([&](const Url& url) {
+            profile.url = url;
+            profile.hasPassword = m_hasPassword->isChecked() || !url.password.empty();
+            if (m_hasPassword->isChecked() && url.password.empty()) {
+                profile.url.password = m_password->text().toStdString();
+            }
+            return lockName.isEmpty() ? LockName() : LockName::parse(ops::typed(lockName));
+        })
+        .and_then([&](const LockName& name) {
+            profile.lockName = name;
+            return refreshAt.isEmpty() ? Result<void>()
+                                       : parseDuration(refreshAt.toStdString()).map([&](Millis window) {
+                                             profile.refreshAt = window;
+                                         });
+        })
+        .map([&] { return profile; });
+}
+
+void ConnectionDialog::test() {
+    const auto profile = readProfile();
+    if (!profile) {
+        m_tester.drop();
+        m_result->say(Tone::Bad, ops::shown(profile.error()));
+        return;
+    }
+    m_result->say(Tone::Accent, tr("Testing…"));
+    m_tester.run(
+        [url = profile->url](const Job& job) { return probe(url, job.stopToken()); },
+        [this](const std::pair<Tone, QString>& result) { m_result->say(result.first, result.second); });
+}
+
+void ConnectionDialog::accept() {
+    m_tester.drop();
+    m_connect->setEnabled(false);
+    const auto save = [store = m_store, read = readProfile(), editedName = m_editedName](Job&) {
+        return read.and_then([&](const ops::Profile& profile) {
+            const auto saved = editedName               ? store.replace(*editedName, profile)
+                               : profile.name.isEmpty() ? Result<void>()
+                                                        : store.add(profile);
+            return saved.map([&] { return profile; });
+        });
+    };
+    m_saver.run(save, [this](const Result<ops::Profile>& profile) {
+        m_connect->setEnabled(true);
+        if (profile) {
+            emit chosen(*profile);
+            done(Accepted);
+        } else {
+            m_result->say(Tone::Bad, ops::shown(profile.error()));
+        }
+    });
+}
+
+} // namespace herdlock::ui

@@ -1,0 +1,184 @@
+#include "ui/keys/key_detail.h"
+
+#include "ui/common/theme.h"
+#include "ui/locks/verdict_look.h"
+
+namespace herdlock::ui {
+namespace {
+
+using Form = ops::Preview::Form;
+
+bool seemsUnchanged(const ops::KeyRow& a, const ops::KeyRow& b) {
+    const bool sameExpiry =
+        a.expiry && b.expiry ? std::chrono::abs(*a.expiry - *b.expiry) < 1500ms : a.expiry == b.expiry;
+    return sameExpiry && a.size == b.size && a.type == b.type;
+}
+
+} // namespace
+
+KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& locks, QThreadPool& pool,
+                     QAction* regenerate, QAction* invalidate)
+    : DetailPane(
+          tr("No key selected"),
+          tr("Pick one to see its value. To open a key that is not listed, type its full name in the filter and press Enter.")),
+      m_session(std::move(session)),
+      m_locks(locks),
+      m_reader(pool) {
+    auto* badges = new QHBoxLayout;
+    badges->addWidget(m_state);
+    badges->addWidget(m_lockState);
+    badges->addStretch();
+    auto* forms = new QHBoxLayout;
+    forms->setSpacing(2);
+    forms->addWidget(new Label(tr("Value"), "section"), 1);
+    for (const auto& [form, title] :
+         {std::pair(Form::Text, tr("Text")), {Form::Json, tr("JSON")}, {Form::Hex, tr("Hex")}}) {
+        QPushButton* button = newButton(title, qPrintable(title.toLower()), "segment");
+        button->setCheckable(true);
+        m_forms.addButton(button, static_cast<int>(form));
+        forms->addWidget(button);
+    }
+    QFont font = fixedFont();
+    font.setPointSizeF(font.pointSizeF() * 0.9);
+    m_text->setFont(font);
+    m_text->setObjectName("preview");
+    m_text->setAccessibleName(tr("Value"));
+    m_text->setReadOnly(true);
+    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    m_text->setMinimumHeight(110);
+
+    body().addWidget(m_name);
+    body().addLayout(badges);
+    body().addWidget(m_problem);
+    body().addWidget(m_facts);
+    body().addWidget(newFrame("rule"));
+    body().addLayout(forms);
+    body().addWidget(m_text, 1);
+    if (m_session->profile().readOnly) {
+        footer().addWidget(new Label(tr("This connection is read-only."), "small"));
+    }
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(buttonFor(regenerate, "primary"));
+    buttons->addWidget(buttonFor(invalidate));
+    footer().addLayout(buttons);
+
+    connect(&m_forms, &QButtonGroup::idClicked, this, &KeyDetail::showPreview);
+    connect(m_facts, &FactList::linkActivated, this, [this] {
+        if (const ops::LockReport* held = lock()) {
+            emit lockRequested(held->name);
+        }
+    });
+}
+
+void KeyDetail::setKey(const std::string& key) {
+    if (std::exchange(m_key, key) == key) {
+        return;
+    }
+    m_row.reset();
+    m_preview.reset();
+    m_missing = false;
+    m_name->display(ops::shown(key));
+    m_problem->clear();
+    setFilled(true);
+    showFacts();
+    showPreview();
+    reload();
+}
+
+void KeyDetail::reload() {
+    load(std::nullopt);
+}
+
+void KeyDetail::check() {
+    if (m_key && !m_reader.isBusy()) {
+        load(m_row);
+    }
+}
+
+KeyDetail::Reading KeyDetail::read(const ops::Session& session, const std::string& key,
+                                   const std::optional<ops::KeyRow>& known) {
+    const auto facts = session.inspector().facts({&key, 1}, Detail::Full).front();
+    if (const auto present = facts.value_or(std::nullopt)) {
+        const auto row = ops::KeyRow::of({}, *present, session.clock()->now());
+        if (known && seemsUnchanged(*known, row)) {
+            return {known, std::nullopt};
+        }
+        const auto head = session.inspector().head(key, ops::previewLimit);
+        if (const auto value = head.value_or(std::nullopt)) {
+            return {row, ops::Preview::of(*value)};
+        }
+        return {head.map([](const auto&) { return std::optional<ops::KeyRow>(); }), std::nullopt};
+    }
+    return {facts.map([](const auto&) { return std::optional<ops::KeyRow>(); }), std::nullopt};
+}
+
+void KeyDetail::load(const std::optional<ops::KeyRow>& known) {
+    if (!m_key) {
+        return;
+    }
+    m_reader.run([session = m_session, key = *m_key, known](Job&) { return read(*session, key, known); },
+                 [this](Reading reading) {
+                     m_problem->say(Tone::Bad, reading.row ? QString() : ops::shown(reading.row.error()));
+                     if (reading.row) {
+                         m_row = *reading.row;
+                         m_missing = !m_row;
+                         if (reading.preview && (!m_preview || m_preview->best != reading.preview->best)) {
+                             m_forms.button(static_cast<int>(reading.preview->best))->setChecked(true);
+                         }
+                         if (reading.preview || m_missing) {
+                             m_preview = std::move(reading.preview);
+                             showPreview();
+                         }
+                     }
+                     showFacts();
+                 });
+}
+
+const ops::LockReport* KeyDetail::lock() const {
+    const std::string key = m_key.value_or("");
+    const ops::LockReport* guard = m_locks.board()->guarding(key);
+    return guard != nullptr ? guard : m_locks.board()->named(key);
+}
+
+void KeyDetail::showFacts() {
+    const std::string key = m_key.value_or("");
+    const Ttl ttl = m_row ? m_row->ttlAt(m_session->clock()->now()) : std::nullopt;
+    const ops::LockReport* held = lock();
+    if (held != nullptr && held->name == key) {
+        m_state->setPill({tr("Is a lock"), Tone::Muted, false});
+    } else if (!m_row) {
+        m_state->setPill({m_missing ? tr("Not cached") : tr("Reading…")});
+    } else {
+        m_state->setPill(ttl && *ttl <= m_session->refreshWindowOf(key)
+                             ? Pill{tr("Due for refresh"), Tone::Warning}
+                             : Pill{tr("Cached"), Tone::Good});
+    }
+    m_lockState->setPill(
+        held == nullptr ? Pill() : Pill{tr("%1 lock").arg(titleOf(held->verdict())), toneOf(held->verdict())});
+
+    const auto recipes = m_session->recipes().current();
+    const ops::Recipe* recipe = recipes->find(key);
+    m_facts->setFacts(
+        {{tr("TTL"), m_row ? ops::shownTtl(ttl) : QString()},
+         {tr("Format"), m_preview ? m_preview->format : QString()},
+         {tr("Length"), m_preview ? m_preview->length : QString()},
+         {tr("Node"),
+          m_row ? QString::fromStdString(m_session->inspector().nodes().at(m_row->node)) : QString()},
+         {.name = tr("Lock"), .value = held == nullptr ? QString() : ops::shown(held->name), .isLink = true},
+         {tr("Recipe"), recipe == nullptr ? tr("none") : recipe->name,
+          recipe == nullptr ? Tone::Muted : Tone::Plain}});
+}
+
+void KeyDetail::showPreview() {
+    for (QAbstractButton* button : m_forms.buttons()) {
+        button->setEnabled(m_preview && !m_preview->as(static_cast<Form>(m_forms.id(button))).isEmpty());
+    }
+    const auto form = static_cast<Form>(m_forms.checkedId());
+    m_text->setLineWrapMode(form == Form::Hex ? QPlainTextEdit::NoWrap : QPlainTextEdit::WidgetWidth);
+    m_text->setPlaceholderText(m_missing ? tr("There is no value. Regenerate builds one.") : QString());
+    if (const QString text = m_preview ? m_preview->as(form) : QString(); text != m_text->toPlainText()) {
+        m_text->setPlainText(text);
+    }
+}
+
+} // namespace herdlock::ui

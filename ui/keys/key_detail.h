@@ -1,0 +1,62 @@
+#pragma once
+
+#include "ops/keys/key_table.h"
+#include "ops/values/preview.h"
+#include "ui/common/banner.h"
+#include "ui/common/detail_pane.h"
+#include "ui/common/fact_list.h"
+#include "ui/locks/lock_monitor.h"
+
+#include <QButtonGroup>
+#include <QPlainTextEdit>
+
+namespace herdlock::ui {
+
+/// One key, whether or not it exists: its facts, its lock, and the start of its value.
+class KeyDetail : public DetailPane {
+    Q_OBJECT
+
+public:
+    KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& locks, QThreadPool& pool,
+              QAction* regenerate, QAction* invalidate);
+
+    [[nodiscard]] const std::optional<std::string>& key() const { return m_key; }
+    void setKey(const std::string& key);
+    /// Reads the value again.
+    void reload();
+    /// Reads it again only if it seems to have changed: each read counts as a use of the key.
+    void check();
+
+signals:
+    void lockRequested(const std::string& lock);
+
+private:
+    struct Reading {
+        Result<std::optional<ops::KeyRow>> row;
+        std::optional<ops::Preview> preview;
+    };
+
+    static Reading read(const ops::Session& session, const std::string& key,
+                        const std::optional<ops::KeyRow>& known);
+    void load(const std::optional<ops::KeyRow>& known);
+    void showFacts();
+    void showPreview();
+    [[nodiscard]] const ops::LockReport* lock() const;
+
+    std::shared_ptr<ops::Session> m_session;
+    const LockMonitor& m_locks;
+    std::optional<std::string> m_key;
+    std::optional<ops::KeyRow> m_row;
+    std::optional<ops::Preview> m_preview;
+    bool m_missing = false;
+    JobRunner m_reader;
+    Label* m_name = Label::forName();
+    Badge* m_state = new Badge;
+    Badge* m_lockState = new Badge;
+    Banner* m_problem = new Banner;
+    FactList* m_facts = new FactList;
+    QButtonGroup m_forms;
+    QPlainTextEdit* m_text = new QPlainTextEdit;
+};
+
+} // namespace herdlock::ui

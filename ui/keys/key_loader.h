@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ops/keys/key_order.h"
+#include "ui/locks/lock_monitor.h"
+
+#include <QTimer>
+
+namespace herdlock::ui {
+
+/// A table of keys, and the rows of it to show.
+struct KeyView {
+    ops::KeyTable table{};
+    std::vector<ops::RowId> order{};
+};
+
+/// Scans the keys again and again while it is active, and has workers sort and filter them.
+class KeyLoader : public QObject {
+    Q_OBJECT
+
+public:
+    struct Scan {
+        Result<ScanSummary> summary;
+        Instant finished;
+    };
+    enum class Cause { NewKeys, NewQuery };
+
+    KeyLoader(std::shared_ptr<ops::Session> session, const LockMonitor& locks, QThreadPool& pool);
+
+    /// A page that nobody sees puts no load on the server.
+    void setActive(bool active);
+    void setQuery(ops::KeyQuery query);
+    void rescan();
+
+    [[nodiscard]] bool isScanning() const { return m_scanner.isBusy(); }
+    [[nodiscard]] bool isArranging() const { return m_arranger.isBusy(); }
+    /// Nothing during the first scan.
+    [[nodiscard]] const std::optional<Scan>& lastScan() const { return m_lastScan; }
+
+signals:
+    void arranged(const std::shared_ptr<const herdlock::ui::KeyView>& view,
+                  herdlock::ui::KeyLoader::Cause cause);
+
+private:
+    void takeTable(ops::KeyTable table);
+    void arrange(Cause cause);
+
+    std::shared_ptr<ops::Session> m_session;
+    const LockMonitor& m_locks;
+    ops::KeyTable m_table;
+    ops::KeyQuery m_query;
+    std::optional<Scan> m_lastScan;
+    bool m_active = false;
+    bool m_tableIsWhole = false;
+    bool m_tableIsUnarranged = false;
+    Instant m_scanDue;
+    JobRunner m_scanner;
+    JobRunner m_arranger;
+    QTimer m_nextScan;
+};
+
+} // namespace herdlock::ui

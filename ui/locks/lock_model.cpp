@@ -1,0 +1,148 @@
+#include "ui/locks/lock_model.h"
+
+#include "ui/locks/verdict_look.h"
+
+#include <unordered_set>
+
+namespace herdlock::ui {
+namespace {
+
+using ops::GuardedValue;
+using ops::LockReport;
+
+bool passes(const LockReport& lock, const LockModel::View& view) {
+    const auto mentions = [&](const QString& text) { return text.contains(view.filter, Qt::CaseInsensitive); };
+    return (!view.problemsOnly || lock.isProblem() || lock.name == view.selected) &&
+           (view.filter.isEmpty() || mentions(ops::shown(lock.name)) || mentions(lock.holderText()));
+}
+
+bool comesBefore(const LockReport& a, const LockReport& b, LockModel::Field field) {
+    const auto by = [&](auto measure) {
+        return std::pair(measure(a), std::string_view(a.name)) <
+               std::pair(measure(b), std::string_view(b.name));
+    };
+    switch (field) {
+    case LockModel::VerdictField:
+        return a.isWorseThan(b);
+    case LockModel::HolderField:
+        return by([](const LockReport& lock) { return lock.identity().holder; });
+    case LockModel::AgeField:
+        return by([](const LockReport& lock) { return lock.evidence.age; });
+    case LockModel::LeaseField:
+        return by([](const LockReport& lock) { return lock.evidence.ttl.value_or(Millis::max()); });
+    case LockModel::ValueField:
+        return by([](const LockReport& lock) {
+            return std::pair(lock.evidence.value.state, lock.evidence.value.ttl.value_or(Millis::max()));
+        });
+    case LockModel::NameField:
+        break;
+    }
+    return a.name < b.name;
+}
+
+Ttl countedDown(Ttl ttl, Millis elapsed) {
+    return ttl ? Ttl(std::max(*ttl - elapsed, 0ms)) : ttl;
+}
+
+Cell leaseCell(const LockReport& lock, Millis elapsed) {
+    const Ttl left = countedDown(lock.evidence.ttl, elapsed);
+    Cell cell{ops::shownTtl(left), toneOf(lock.verdict())};
+    if (left) {
+        cell.bar = std::chrono::duration<double>(*left) / std::max(lock.fullLease, 1ms);
+    }
+    return cell;
+}
+
+Cell valueCell(const LockReport& lock, Millis elapsed) {
+    const GuardedValue& value = lock.evidence.value;
+    if (value.state == GuardedValue::State::Present) {
+        return {ops::shownTtl(countedDown(value.ttl, elapsed))};
+    }
+    if (value.state == GuardedValue::State::Missing) {
+        return {LockModel::tr("missing"), lock.isProblem() ? Tone::Bad : Tone::Muted};
+    }
+    return {LockModel::tr("unknown"), Tone::Muted};
+}
+
+} // namespace
+
+LockModel::LockModel(std::shared_ptr<const Clock> clock, QObject* parent)
+    : LiveModel({{tr("Verdict"), 108},
+                 {tr("Lock")},
+                 {tr("Holder"), 136},
+                 {tr("Held for"), 84, Qt::AlignRight},
+                 {tr("Lease left"), 118, Qt::AlignRight},
+                 {tr("Value"), 82, Qt::AlignRight}},
+                parent),
+      m_clock(std::move(clock)) {}
+
+void LockModel::arrange(const std::shared_ptr<const LockBoard>& board, const View& view) {
+    std::vector<Row> rows;
+    for (const LockReport& lock : board->snapshot().locks) {
+        if (passes(lock, view)) {
+            rows.push_back({{board, &lock}});
+        }
+    }
+    const auto selected =
+        view.selected && board->named(*view.selected) == nullptr ? rowOf(*view.selected) : std::nullopt;
+    if (selected && passes(*at(*selected).lock, view)) {
+        rows.push_back({at(*selected).lock, true});
+    }
+    std::ranges::sort(rows, [&](const Row& a, const Row& b) {
+        return view.descending ? comesBefore(*b.lock, *a.lock, view.sortedBy)
+                               : comesBefore(*a.lock, *b.lock, view.sortedBy);
+    });
+    setRows(std::move(rows));
+}
+
+void LockModel::updateInPlace(const std::shared_ptr<const LockBoard>& board, const View& view) {
+    std::vector<Row> rows = m_rows;
+    std::unordered_set<const LockReport*> listed;
+    for (Row& row : rows) {
+        if (const LockReport* now = board->named(row.lock->name)) {
+            row = {{board, now}};
+            listed.insert(now);
+        } else if (!row.gone) {
+            // A copy, so that the row does not keep its whole board alive.
+            row = {std::make_shared<LockReport>(*row.lock), true};
+        }
+    }
+    for (const LockReport& lock : board->snapshot().locks) {
+        if (!listed.contains(&lock) && passes(lock, view)) {
+            rows.push_back({{board, &lock}});
+        }
+    }
+    setRows(std::move(rows));
+}
+
+void LockModel::setRows(std::vector<Row> rows) {
+    replaceRows(rows.size(), [&] { m_rows = std::move(rows); });
+}
+
+Cell LockModel::cellAt(int row, int column) const {
+    const LockReport& lock = *at(row).lock;
+    const bool gone = at(row).gone;
+    const Millis elapsed = m_clock->since(lock.seen);
+    const Tone ink = gone ? Tone::Muted : Tone::Plain;
+    switch (column) {
+    case VerdictField:
+        return gone ? Cell{tr("Gone"), Tone::Muted, Cell::Form::Pill}
+                    : Cell{titleOf(lock.verdict()),
+                           toneOf(lock.verdict()),
+                           Cell::Form::Pill,
+                           {},
+                           lock.judgement.reasons.join('\n')};
+    case NameField:
+        return {ops::shown(lock.name), ink, Cell::Form::Name};
+    case HolderField:
+        return {lock.holderText(), ink};
+    case AgeField:
+        return {lock.ageText(gone ? 0ms : elapsed), ink};
+    case LeaseField:
+        return gone ? Cell() : leaseCell(lock, elapsed);
+    default:
+        return gone ? Cell() : valueCell(lock, elapsed);
+    }
+}
+
+} // namespace herdlock::ui

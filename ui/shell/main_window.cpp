@@ -1,0 +1,198 @@
+#include "ui/shell/main_window.h"
+
+#include "ui/common/question.h"
+#include "ui/shell/shortcuts_dialog.h"
+
+#include <QCloseEvent>
+#include <QMenuBar>
+#include <QScreen>
+
+namespace herdlock::ui {
+
+MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
+    : m_pool(pool),
+      m_settings(home.windowLayout(), QSettings::IniFormat),
+      m_theme(static_cast<Theme::Mode>(std::clamp(m_settings.value("theme").toInt(), 0, 2))),
+      m_connector(home, pool, this) {
+    // Workers mostly wait for a server, and a write must never queue behind them.
+    pool.setMaxThreadCount(64);
+    setWindowIcon(QIcon(":/icons/herdlock.svg"));
+    buildFrame();
+    buildMenus();
+    resize(QSize(1360, 820).boundedTo(screen()->availableSize()));
+    restoreGeometry(m_settings.value("geometry").toByteArray());
+    setConnected(false);
+
+    connect(m_sidebar, &Sidebar::chosen, this, [this](int entry) { showPage(static_cast<PageId>(entry)); });
+    connect(&m_connector, &Connector::opened, this, &MainWindow::showWorkspace);
+    connect(&m_connector, &Connector::notice, m_activities, &ActivityList::notify);
+    connect(&m_connector, &Connector::waiting, this, [this](const QString& what) {
+        if (!what.isEmpty()) {
+            m_activities->dismissFinished();
+        }
+    });
+}
+
+MainWindow::~MainWindow() {
+    // The widgets refer to members, which would go before any child does.
+    delete m_workspace;
+    delete centralWidget();
+}
+
+void MainWindow::buildFrame() {
+    auto* status = new QHBoxLayout(m_footer);
+    status->setContentsMargins(20, 6, 20, 6);
+    status->addWidget(m_status, 1);
+    status->addWidget(m_load);
+    m_status->setObjectName("status");
+    m_centre->addWidget(m_welcome);
+    for (const PageInfo& page : allPages) {
+        m_sidebar->addEntry(QObject::tr(page.title), page.name);
+    }
+
+    setCentralWidget(new QWidget);
+    auto* grid = new QGridLayout(centralWidget());
+    grid->setContentsMargins({});
+    grid->setSpacing(0);
+    grid->addWidget(m_sidebar, 0, 0, 4, 1);
+    grid->addWidget(m_header, 0, 1);
+    grid->addWidget(m_centre, 1, 1);
+    grid->addWidget(m_activities, 2, 1);
+    grid->addWidget(m_footer, 3, 1);
+    grid->setRowStretch(1, 1);
+}
+
+void MainWindow::buildMenus() {
+    m_connectedActions.setExclusive(false);
+    const auto whenConnected = [this](QMenu* menu, const QString& text, const QKeySequence& keys, auto act) {
+        m_connectedActions.addAction(menu->addAction(text, keys, this, act));
+    };
+    QMenu* file = menuBar()->addMenu(tr("&Connection"));
+    file->addAction(tr("&New…"), QKeySequence::New, this, [this] { m_connector.edit(std::nullopt); });
+    file->addAction(tr("Try the &demo"), &m_connector, &Connector::startDemo);
+    whenConnected(file, tr("Dis&connect"), QKeySequence("Ctrl+W"), &MainWindow::showWelcome);
+    file->addSeparator();
+    file->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
+
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    for (int number = 1; const PageInfo& page : allPages) {
+        whenConnected(view, QObject::tr(page.title), QKeySequence(QString("Ctrl+%1").arg(number++)),
+                      [this, page] { showPage(page.id); });
+    }
+    view->addSeparator();
+    whenConnected(view, tr("&Filter"), QKeySequence::Find,
+                  [this] { m_workspace->currentPage().focusFilter(); });
+    whenConnected(view, tr("&Refresh"), Qt::Key_F5, [this] { m_workspace->currentPage().refresh(); });
+    whenConnected(view, tr("&Pause or resume\tSpace"), {},
+                  [this] { m_workspace->currentPage().togglePause(); });
+    view->addSeparator();
+    buildThemeMenu(*view->addMenu(tr("&Theme")));
+
+    menuBar()->addMenu(tr("&Help"))->addAction(tr("&Keyboard shortcuts"), Qt::Key_F1, this, [this] {
+        (new ShortcutsDialog(this))->open();
+    });
+}
+
+void MainWindow::buildThemeMenu(QMenu& menu) {
+    using Mode = Theme::Mode;
+    auto* group = new QActionGroup(&menu);
+    for (const auto& [mode, title] : {std::pair(Mode::System, tr("Follow the &system")),
+                                      {Mode::Light, tr("&Light")},
+                                      {Mode::Dark, tr("&Dark")}}) {
+        QAction* action = group->addAction(menu.addAction(title, this, [this, chosen = mode] {
+            m_theme.setMode(chosen);
+            m_settings.setValue("theme", static_cast<int>(chosen));
+        }));
+        action->setCheckable(true);
+        action->setChecked(mode == m_theme.mode());
+    }
+}
+
+void MainWindow::showPage(PageId page) {
+    m_page = page;
+    m_sidebar->setCurrent(static_cast<int>(page));
+    if (m_workspace != nullptr) {
+        m_workspace->showPage(page);
+    }
+}
+
+void MainWindow::showWelcome() {
+    closeWorkspace();
+    m_connector.leave();
+    m_connector.reloadSaved();
+    m_activities->dismissFinished();
+    setConnected(false);
+}
+
+void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
+    closeWorkspace();
+    m_showsDemo = m_connector.isDemo();
+    m_workspace = new Workspace(session, *m_activities, m_pool);
+    m_workspace->restoreLayout(m_settings);
+    m_centre->setCurrentIndex(m_centre->addWidget(m_workspace));
+    m_header->setProfile(session->profile());
+    setWindowTitle(session->profile().title());
+    for (const std::string& warning : session->profile().url.warnings()) {
+        m_activities->notify(Tone::Warning, QString::fromStdString(warning));
+    }
+
+    connect(m_workspace, &Workspace::pageRequested, this, &MainWindow::showPage);
+    connect(m_workspace, &Workspace::statusChanged, this,
+            [this] { m_status->setText(m_workspace->currentPage().status()); });
+    connect(&m_workspace->locks(), &LockMonitor::updated, this, [this] {
+        m_sidebar->setAlerts(static_cast<int>(PageId::Locks),
+                             m_workspace->locks().board()->count(ops::Verdict::Stale));
+    });
+    connect(&m_workspace->server(), &ServerMonitor::measured, this,
+            [this](const Result<ServerInfo>& server, int commandsPerSecond) {
+                m_header->setServer(server);
+                m_load->setText(tr("This window: %L1 commands/s").arg(commandsPerSecond));
+            });
+    setConnected(true);
+    showPage(m_page);
+}
+
+void MainWindow::closeWorkspace() {
+    if (m_workspace != nullptr && !m_showsDemo) {
+        m_workspace->saveLayout(m_settings);
+    }
+    m_showsDemo = false;
+    m_sidebar->setAlerts(static_cast<int>(PageId::Locks), 0);
+    delete std::exchange(m_workspace, nullptr);
+}
+
+void MainWindow::setConnected(bool connected) {
+    m_connectedActions.setEnabled(connected);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_sidebar, m_header, m_footer}) {
+        part->setVisible(connected);
+    }
+    if (!connected) {
+        setWindowTitle({});
+        m_welcome->setFocus();
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (m_activities->isBusy()) {
+        event->ignore();
+        askQuestion(this,
+                    tr("A change is still running. Cancelling it releases its lock and keeps the old value."),
+                    tr("Cancel it and quit"), [this] {
+                        const auto closeIfIdle = [this] {
+                            if (!m_activities->isBusy()) {
+                                close();
+                            }
+                        };
+                        connect(m_activities, &ActivityList::finished, this, closeIfIdle, Qt::QueuedConnection);
+                        m_activities->cancelAll();
+                        closeIfIdle();
+                    });
+        return;
+    }
+    if (!m_showsDemo) {
+        m_settings.setValue("geometry", saveGeometry());
+    }
+    closeWorkspace();
+}
+
+} // namespace herdlock::ui

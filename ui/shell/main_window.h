@@ -1,0 +1,56 @@
+#pragma once
+
+#include "ui/common/theme.h"
+#include "ui/connections/welcome_page.h"
+#include "ui/shell/header.h"
+#include "ui/shell/sidebar.h"
+#include "ui/shell/workspace.h"
+
+#include <QActionGroup>
+#include <QMainWindow>
+
+namespace herdlock::ui {
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// `pool` must outlive the window.
+    MainWindow(const ops::Home& home, QThreadPool& pool);
+    ~MainWindow() override;
+
+    Connector& connector() { return m_connector; }
+    /// Now, or once a connection is open.
+    void showPage(PageId page);
+    void showWelcome();
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void buildFrame();
+    void buildMenus();
+    void buildThemeMenu(QMenu& menu);
+    void showWorkspace(const std::shared_ptr<ops::Session>& session);
+    void closeWorkspace();
+    void setConnected(bool connected);
+
+    QThreadPool& m_pool;
+    QSettings m_settings;
+    Theme m_theme;
+    Connector m_connector;
+    PageId m_page = PageId::Locks;
+    bool m_showsDemo = false; ///< The demo leaves no trace, not even a window size.
+    QActionGroup m_connectedActions{this};
+    Sidebar* m_sidebar = new Sidebar;
+    Header* m_header = new Header(m_connector);
+    QStackedWidget* m_centre = new QStackedWidget;
+    WelcomePage* m_welcome = new WelcomePage(m_connector);
+    Workspace* m_workspace = nullptr;
+    ActivityList* m_activities = new ActivityList(m_pool);
+    QFrame* m_footer = newFrame("footer");
+    ElidedLabel* m_status = new ElidedLabel("small");
+    ElidedLabel* m_load = new ElidedLabel("small");
+};
+
+} // namespace herdlock::ui

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QDialog>
+
+namespace herdlock::ui {
+
+class ShortcutsDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    explicit ShortcutsDialog(QWidget* parent);
+};
+
+} // namespace herdlock::ui

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ui/actions/activity_list.h"
+#include "ui/common/page.h"
+#include "ui/connections/server_monitor.h"
+#include "ui/locks/lock_monitor.h"
+
+#include <QSettings>
+#include <QStackedWidget>
+
+namespace herdlock::ui {
+
+enum class PageId { Locks, Keys, Audit };
+
+struct PageInfo {
+    PageId id;
+    const char* name; ///< For --page, and of its icon.
+    const char* title;
+};
+
+inline constexpr auto allPages =
+    std::to_array<PageInfo>({{PageId::Locks, "locks", QT_TRANSLATE_NOOP("QObject", "Locks")},
+                             {PageId::Keys, "keys", QT_TRANSLATE_NOOP("QObject", "Keys")},
+                             {PageId::Audit, "audit", QT_TRANSLATE_NOOP("QObject", "Audit")}});
+
+/// The pages of one open connection, and the monitors that feed them.
+class Workspace : public QWidget {
+    Q_OBJECT
+
+public:
+    Workspace(const std::shared_ptr<ops::Session>& session, ActivityList& activities, QThreadPool& pool);
+    ~Workspace() override;
+
+    [[nodiscard]] const ServerMonitor& server() const { return m_server; }
+    [[nodiscard]] const LockMonitor& locks() const { return m_locks; }
+    [[nodiscard]] Page& currentPage() const { return *qobject_cast<Page*>(m_stack->currentWidget()); }
+    void showPage(PageId page);
+
+    void saveLayout(QSettings& settings) const;
+    void restoreLayout(const QSettings& settings);
+
+signals:
+    void pageRequested(herdlock::ui::PageId page);
+    void statusChanged();
+
+private:
+    void showConnection(const Result<ServerInfo>& server);
+
+    ServerMonitor m_server;
+    LockMonitor m_locks;
+    std::vector<Page*> m_pages;
+    QWidget* m_outageRow = new QWidget;
+    Banner* m_outage = new Banner;
+    QStackedWidget* m_stack = new QStackedWidget;
+};
+
+} // namespace herdlock::ui
