@@ -13,6 +13,7 @@ add_library(herdlock_ui STATIC
     common/detail_pane.cpp
     common/empty_state.cpp
     common/fact_list.cpp
+    common/form.cpp
     common/job_runner.cpp
     common/label.cpp
     common/live_model.cpp

@@ -22,6 +22,14 @@ QString shownTtl(Ttl ttl) {
     return ttl ? shown(std::chrono::ceil<std::chrono::seconds>(*ttl)) : QObject::tr("no expiry");
 }
 
+QString shownCountdown(Ttl ttl) {
+    const auto left = std::chrono::ceil<std::chrono::seconds>(ttl.value_or(0ms));
+    if (left < 2min || left >= 1h) {
+        return shownTtl(ttl);
+    }
+    return QObject::tr("%1 min %2 s").arg(left / 1min).arg(left % 1min / 1s, 2, 10, QChar('0'));
+}
+
 QString shownSize(std::uint64_t bytes) {
     return QLocale().formattedDataSize(static_cast<qint64>(bytes), 1);
 }

@@ -14,6 +14,8 @@ std::string typed(const QString& text);
 
 QString shown(Millis duration);
 QString shownTtl(Ttl ttl);
+/// To the second within the last hour, so that it is seen to run.
+QString shownCountdown(Ttl ttl);
 QString shownSize(std::uint64_t bytes);
 QString shown(const Error& error);
 

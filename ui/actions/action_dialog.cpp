@@ -9,7 +9,7 @@ ActionDialog::ActionDialog(std::shared_ptr<ops::Session> session, const QString&
                            QWidget* parent)
     : QDialog(parent), m_session(std::move(session)), m_confirm(newButton(verb, "confirm", "primary")) {
     setWindowTitle(verb);
-    setAttribute(Qt::WA_DeleteOnClose);
+
     const ops::Profile& profile = m_session->profile();
     auto* heading = new QHBoxLayout;
     heading->addWidget(new Label(tr("%1 on %2").arg(verb, profile.title()), "section"), 1);
@@ -17,38 +17,23 @@ ActionDialog::ActionDialog(std::shared_ptr<ops::Session> session, const QString&
     Label* name = Label::forName();
     name->display(ops::shown(target.substr(0, 300)));
 
-    QPushButton* cancel = newButton(tr("Cancel"), "cancel");
-    auto* buttons = new QHBoxLayout;
-    buttons->addStretch();
-    buttons->addWidget(cancel);
-    buttons->addWidget(m_confirm);
-
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(24, 20, 24, 20);
-    column->setSpacing(12);
-    column->setSizeConstraint(QLayout::SetFixedSize);
-    column->addStrut(540);
+    QVBoxLayout* column = dialogColumn(this, 540);
     column->addLayout(heading);
     column->addWidget(name);
     column->addLayout(m_story);
     column->addWidget(newFrame("rule"));
     column->addLayout(m_form);
     column->addWidget(m_problem);
-    column->addLayout(buttons);
+    column->addLayout(dialogButtons(this, m_confirm));
     m_story->setSpacing(10);
-    m_form->setVerticalSpacing(8);
-    m_form->setHorizontalSpacing(16);
 
-    m_force->setObjectName("force");
     m_force->hide();
-    m_reason->setObjectName("reason");
+
     m_reason->setPlaceholderText(tr("Optional, for the audit log"));
-    m_typedName->setObjectName("typedName");
+
     m_typedName->setPlaceholderText(tr("Type %1 to go ahead").arg(profile.title()));
     m_typedName->setVisible(profile.production);
-    m_confirm->setDefault(true);
-    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
-    connect(m_confirm, &QPushButton::clicked, this, &QDialog::accept);
+
     connect(m_force, &QCheckBox::toggled, this, &ActionDialog::updateConfirm);
     connect(m_typedName, &QLineEdit::textChanged, this, &ActionDialog::updateConfirm);
 }
@@ -73,21 +58,22 @@ void ActionDialog::describe(const QString& consequence) {
 }
 
 void ActionDialog::finishForm() {
-    m_form->addRow(tr("&Reason"), m_reason);
+    m_form->addField(tr("&Reason"), m_reason, "reason");
     if (m_session->profile().production) {
-        m_form->addRow(tr("&Profile"), m_typedName);
+        m_form->addField(tr("&Profile"), m_typedName, "typedName");
     }
     if (m_needsForce) {
-        m_form->addRow(QString(), m_force);
+        m_form->addField({}, m_force, "force");
         m_force->show();
     }
-    QWidget* previous = nullptr;
+    QWidget* previous = m_confirm;
     for (int row = 0; row < m_form->rowCount(); ++row) {
         QWidget* field = m_form->itemAt(row, QFormLayout::FieldRole)->widget();
-        previous == nullptr ? field->setFocus() : setTabOrder(previous, field);
-        previous = field;
+        if (field->focusPolicy() != Qt::NoFocus) {
+            setTabOrder(std::exchange(previous, field), field);
+        }
     }
-    setTabOrder(previous, m_confirm);
+    (m_session->profile().production ? m_typedName : m_reason)->setFocus();
     updateConfirm();
 }
 

@@ -2,10 +2,9 @@
 
 #include "ops/actions/release.h"
 #include "ui/common/banner.h"
+#include "ui/common/form.h"
 
 #include <QCheckBox>
-#include <QDialog>
-#include <QFormLayout>
 #include <QLineEdit>
 
 namespace herdlock::ui {
@@ -40,7 +39,7 @@ protected:
     /// Shows a lock that is to be released, and asks for force if its holder may be alive.
     void describeLock(const ops::LockReport& lock);
     void describe(const QString& consequence);
-    QFormLayout& form() { return *m_form; }
+    Form& form() { return *m_form; }
     /// Adds the common fields after a subclass's own.
     void finishForm();
 
@@ -53,7 +52,7 @@ private:
 
     std::shared_ptr<ops::Session> m_session;
     QVBoxLayout* m_story = new QVBoxLayout;
-    QFormLayout* m_form = new QFormLayout;
+    Form* m_form = new Form;
     QCheckBox* m_force = new QCheckBox(tr("Force: I accept that its holder may be alive"), this);
     QLineEdit* m_reason = new QLineEdit;
     QLineEdit* m_typedName = new QLineEdit(this);

@@ -32,6 +32,9 @@ RegenerateDialog::RegenerateDialog(std::shared_ptr<ops::Session> session, QThrea
     buildForm();
     finishForm();
     showRelevantRows();
+    if (isTyped()) {
+        m_command->setFocus();
+    }
 }
 
 void RegenerateDialog::buildForm() {
@@ -50,19 +53,15 @@ void RegenerateDialog::buildForm() {
     m_pattern->setText(QString::fromStdString(ops::KeyPattern::exactly(m_key)));
     m_pattern->setToolTip(tr("Such as product:{id} or report:*. The command may use {id}."));
 
-    const auto addRow = [this](const QString& label, QWidget* field, const char* name) {
-        field->setObjectName(name);
-        form().addRow(label, field);
-    };
-    addRow(tr("&Source"), m_source, "source");
-    addRow(tr("Runs"), m_recipeCommand, "recipeCommand");
-    addRow(tr("&Command"), m_command, "command");
-    addRow(tr("&TTL"), m_ttl, "ttl");
-    addRow(tr("&Encoding"), m_encoding, "encoding");
-    addRow(tr("&Flags"), m_flags, "flags");
-    addRow({}, m_save, "saveRecipe");
-    addRow(tr("&Name"), m_name, "recipeName");
-    addRow(tr("For &keys"), m_pattern, "pattern");
+    form().addField(tr("&Source"), m_source, "source");
+    form().addField(tr("Runs"), m_recipeCommand, "recipeCommand");
+    form().addField(tr("&Command"), m_command, "command");
+    form().addField(tr("&TTL"), m_ttl, "ttl");
+    form().addField(tr("&Encoding"), m_encoding, "encoding");
+    form().addField(tr("&Flags"), m_flags, "flags");
+    form().addField({}, m_save, "saveRecipe");
+    form().addField(tr("&Name"), m_name, "recipeName");
+    form().addField(tr("For &keys"), m_pattern, "pattern");
     connect(m_source, &QComboBox::currentIndexChanged, this, &RegenerateDialog::showRelevantRows);
     connect(m_save, &QCheckBox::toggled, this, &RegenerateDialog::showRelevantRows);
 }
@@ -74,8 +73,9 @@ void RegenerateDialog::showRelevantRows() {
     form().setRowVisible(m_source, m_recipe.has_value());
     form().setRowVisible(m_recipeCommand, !typed);
     form().setRowVisible(m_command, typed);
-    form().setRowVisible(m_encoding, !given.namesFormat());
-    form().setRowVisible(m_flags, typed && session()->profile().url.kind == ServerKind::Memcached);
+    form().setRowVisible(m_encoding, typed || m_formatRefused);
+    form().setRowVisible(m_flags,
+                         (typed || m_formatRefused) && session()->profile().url.kind == ServerKind::Memcached);
     form().setRowVisible(m_save, typed);
     form().setRowVisible(m_name, typed && m_save->isChecked());
     form().setRowVisible(m_pattern, typed && m_save->isChecked());
@@ -145,6 +145,8 @@ void RegenerateDialog::submit() {
     };
     m_planner.run(plan, [this, approval = approval()](const ops::Planned<ops::RegeneratePlan>& planned) {
         if (!planned) {
+            m_formatRefused |= planned.error().kind == ops::Outcome::Kind::FormatMismatch;
+            showRelevantRows();
             refuse(planned.error().message);
             return;
         }

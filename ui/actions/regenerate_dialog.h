@@ -31,6 +31,7 @@ private:
     std::string m_key;
     std::optional<ops::LockReport> m_lock;
     std::optional<ops::Recipe> m_recipe;
+    bool m_formatRefused = false; ///< Only then does a recipe's user need the fields that name a format.
     JobRunner m_planner;
     QComboBox* m_source = new QComboBox;
     Label* m_recipeCommand = new Label({}, "muted");

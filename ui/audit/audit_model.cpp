@@ -14,7 +14,7 @@ QString inWords(QString name) {
 
 AuditModel::AuditModel(QObject* parent)
     : LiveModel(
-          {{tr("When"), 156}, {tr("Outcome"), 132}, {tr("Action"), 168}, {tr("Target")}, {tr("Where"), 116}},
+          {{tr("When"), 156}, {tr("Outcome"), 132}, {tr("Action"), 168}, {tr("Target")}, {tr("Where"), 136}},
           parent) {}
 
 void AuditModel::setEntries(std::vector<ops::AuditEntry> entries) {

@@ -9,7 +9,6 @@
 namespace herdlock::ui {
 
 Label::Label(const QString& text, const char* look) {
-    setTextFormat(Qt::PlainText);
     setWordWrap(true);
     setProperty("look", look);
     display(text);
@@ -25,10 +24,20 @@ Label* Label::forName() {
 }
 
 void Label::display(const QString& text, Tone tone) {
+    setTextFormat(Qt::PlainText);
     setText(wrappable(text));
     if (std::exchange(m_tone, tone) != tone) {
         update();
     }
+}
+
+void Label::displayParagraphs(const QStringList& paragraphs) {
+    QString markup;
+    for (const QString& paragraph : paragraphs) {
+        markup += "<p style='margin:0 0 6px'>" + wrappable(paragraph).toHtmlEscaped() + "</p>";
+    }
+    setTextFormat(Qt::RichText);
+    setText(markup);
 }
 
 void Label::paintEvent(QPaintEvent* event) {

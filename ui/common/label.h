@@ -20,6 +20,8 @@ public:
     static Label* forName();
 
     void display(const QString& text, Tone tone = Tone::Plain);
+    /// With a little room between them.
+    void displayParagraphs(const QStringList& paragraphs);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

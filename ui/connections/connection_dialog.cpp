@@ -2,9 +2,8 @@
 
 #include "herdlock/backend.h"
 #include "ops/profiles/keychain.h"
+#include "ui/common/form.h"
 #include "ui/connections/server_monitor.h"
-
-#include <QFormLayout>
 
 namespace herdlock::ui {
 namespace {
@@ -39,7 +38,7 @@ ConnectionDialog::ConnectionDialog(ops::ProfileStore store, QThreadPool& pool,
                                    const std::optional<ops::Profile>& edited, QWidget* parent)
     : QDialog(parent), m_store(std::move(store)), m_tester(pool), m_saver(pool) {
     setWindowTitle(edited ? tr("Edit connection") : tr("New connection"));
-    setAttribute(Qt::WA_DeleteOnClose);
+
     buildForm();
     connect(m_url, &QLineEdit::editingFinished, this, &ConnectionDialog::movePasswordOutOfUrl);
     connect(m_hasPassword, &QCheckBox::toggled, m_password, &QWidget::setEnabled);
@@ -52,21 +51,15 @@ ConnectionDialog::ConnectionDialog(ops::ProfileStore store, QThreadPool& pool,
 }
 
 void ConnectionDialog::buildForm() {
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(24, 20, 24, 20);
-    column->setSpacing(14);
-    column->setSizeConstraint(QLayout::SetFixedSize);
-    column->addStrut(580);
+    QVBoxLayout* column = dialogColumn(this, 580);
     column->addWidget(new Label(windowTitle(), "title"));
-    auto* form = new QFormLayout;
+    auto* form = new Form;
     column->addLayout(form);
-    form->setVerticalSpacing(8);
-    form->setHorizontalSpacing(16);
+
     const auto addRow = [form](const QString& label, QWidget* field, const char* name,
                                const QString& hint = {}) {
-        field->setObjectName(name);
         field->setProperty("placeholderText", hint);
-        form->addRow(label, field);
+        form->addField(label, field, name);
     };
     addRow(tr("&URL"), m_url, "url", "redis://localhost:6379");
     addRow(
@@ -89,17 +82,10 @@ void ConnectionDialog::buildForm() {
     column->addWidget(m_result);
 
     QPushButton* test = newButton(tr("Test connection"), "test");
-    QPushButton* cancel = newButton(tr("Cancel"), "cancel");
-    auto* buttons = new QHBoxLayout;
+    QHBoxLayout* buttons = dialogButtons(this, m_connect);
+    buttons->insertWidget(0, test);
     column->addLayout(buttons);
-    buttons->addWidget(test);
-    buttons->addStretch();
-    buttons->addWidget(cancel);
-    buttons->addWidget(m_connect);
-    m_connect->setDefault(true);
     connect(test, &QPushButton::clicked, this, &ConnectionDialog::test);
-    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
-    connect(m_connect, &QPushButton::clicked, this, &QDialog::accept);
 }
 
 void ConnectionDialog::fill(const ops::Profile& profile) {

@@ -159,7 +159,7 @@ void KeyDetail::showFacts() {
     const auto recipes = m_session->recipes().current();
     const ops::Recipe* recipe = recipes->find(key);
     m_facts->setFacts(
-        {{tr("TTL"), m_row ? ops::shownTtl(ttl) : QString()},
+        {{tr("TTL"), m_row ? ops::shownCountdown(ttl) : QString()},
          {tr("Format"), m_preview ? m_preview->format : QString()},
          {tr("Length"), m_preview ? m_preview->length : QString()},
          {tr("Node"),

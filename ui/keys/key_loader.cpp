@@ -44,7 +44,7 @@ void KeyLoader::rescan() {
     };
     m_scanner.run(work, [this, started = m_session->clock()->now()](const Result<ops::KeyListing>& listing) {
         const Clock& clock = *m_session->clock();
-        const Millis rest = listing ? restAfter(clock.since(started), 3s) : 5s;
+        const Millis rest = listing ? restAfter(clock.since(started), 5s) : 5s;
         m_lastScan = {listing.map(&ops::KeyListing::summary), clock.now()};
         m_scanDue = clock.now() + rest;
         m_tableIsWhole |= listing.has_value();

@@ -8,7 +8,7 @@ KeyModel::KeyModel(std::shared_ptr<ops::Session> session, QObject* parent)
     : LiveModel({{tr("Key")},
                  {tr("Type"), 76},
                  {tr("Size"), 96, Qt::AlignRight},
-                 {tr("TTL"), 124, Qt::AlignRight},
+                 {tr("TTL"), 140, Qt::AlignRight},
                  {tr("Lock"), 116}},
                 parent),
       m_session(std::move(session)) {}
@@ -54,13 +54,13 @@ Cell KeyModel::cellAt(int row, int column) const {
 
 Cell KeyModel::ttlCell(std::string_view key, Ttl ttl) const {
     if (!ttl || *ttl == 0ms) {
-        return {ttl ? tr("expired") : ops::shownTtl(ttl), Tone::Muted};
+        return {ttl ? tr("expired") : ops::shownCountdown(ttl), Tone::Muted};
     }
     const Millis window = m_session->refreshWindowOf(key);
     if (*ttl > window || m_session->profile().lockName.keyOf(key)) {
-        return {ops::shownTtl(ttl)};
+        return {ops::shownCountdown(ttl)};
     }
-    return {.text = tr("due · %1").arg(ops::shownTtl(ttl)),
+    return {.text = tr("due · %1").arg(ops::shownCountdown(ttl)),
             .tone = Tone::Warning,
             .toolTip = tr("Inside its refresh window of %1").arg(ops::shown(window))};
 }

@@ -39,8 +39,8 @@ void LockDetail::display(const LockModel::Row* row) {
     m_name->display(ops::shown(lock.name));
     m_verdict->setPill(row->gone ? Pill{tr("Gone")} : pillOf(lock.verdict()));
     m_blocking->setPill(row->gone ? Pill() : blockingPill(lock));
-    m_why->display(row->gone ? tr("This lock has been released, or has expired.")
-                             : lock.judgement.reasons.join('\n'));
+    m_why->displayParagraphs(row->gone ? QStringList(tr("This lock has been released, or has expired."))
+                                       : lock.judgement.reasons);
     m_facts->setFacts(
         {{.name = tr("Guards"), .value = ops::shown(identity.guards.value_or("")), .isLink = true},
          {tr("Holder"), identity.holder.value_or("")},

@@ -1,6 +1,7 @@
 #include "ui/shell/shortcuts_dialog.h"
 
 #include "ui/common/fact_list.h"
+#include "ui/common/form.h"
 
 #include <QCoreApplication>
 
@@ -8,7 +9,7 @@ namespace herdlock::ui {
 
 ShortcutsDialog::ShortcutsDialog(QWidget* parent) : QDialog(parent) {
     setWindowTitle(tr("Keyboard shortcuts"));
-    setAttribute(Qt::WA_DeleteOnClose);
+
     auto* list = new FactList;
     list->setFacts({{"Ctrl+1, 2, 3", tr("Locks, Keys, Audit")},
                     {"Ctrl+F", tr("Filter. Enter there opens the key or lock of exactly that name")},
@@ -24,10 +25,7 @@ ShortcutsDialog::ShortcutsDialog(QWidget* parent) : QDialog(parent) {
     close->setDefault(true);
     connect(close, &QPushButton::clicked, this, &QDialog::accept);
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(24, 20, 24, 20);
-    column->setSpacing(14);
-    column->addStrut(520);
+    QVBoxLayout* column = dialogColumn(this, 520);
     column->addWidget(new Label(windowTitle(), "title"));
     column->addWidget(list);
     column->addWidget(new Label("Herdlock " + QCoreApplication::applicationVersion(), "small"));

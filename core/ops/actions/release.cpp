@@ -3,10 +3,16 @@
 namespace herdlock::ops {
 
 QString ReleasePlan::summary() const {
-    const QString text = QObject::tr("%1 is %2. Holder: %3. Held for: %4. Instance: %5.")
-                             .arg(shown(lock.name), nameOf(lock.verdict()), lock.holderText(), lock.ageText(),
-                                  lock.identity().instance.value_or(QObject::tr("watched")));
-    return force ? text + " " + QObject::tr("Forced.") : text;
+    QStringList sentences{
+        QObject::tr("%1 is %2. Holder: %3. Held for: %4.")
+            .arg(shown(lock.name), nameOf(lock.verdict()), lock.holderText(), lock.ageText())};
+    if (const auto& instance = lock.identity().instance) {
+        sentences += QObject::tr("Instance: %1.").arg(*instance);
+    }
+    if (force) {
+        sentences += QObject::tr("Forced.");
+    }
+    return sentences.join(' ');
 }
 
 QString ReleasePlan::consequence() const {

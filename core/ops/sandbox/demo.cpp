@@ -28,9 +28,9 @@ std::vector<Profile> Demo::profiles() const {
     profiles.reserve(m_sites.size());
     for (const Site& site : m_sites) {
         const Url& url = site.server->url();
-        profiles.push_back({.name = url.kind == ServerKind::Redis ? QObject::tr("Demo shop on Redis")
-                                                                  : QObject::tr("Demo shop on memcached"),
-                            .url = url});
+        profiles.push_back(
+            {.name = url.kind == ServerKind::Redis ? QObject::tr("Demo Redis") : QObject::tr("Demo memcached"),
+             .url = url});
     }
     return profiles;
 }

@@ -39,15 +39,16 @@ Item catalogueItem(int index) {
     const std::string product = std::to_string(1000 + index);
     switch (index % 10) {
     case 0:
-        return {"category:" + id + ":html",
-                "<ul class=\"tiles\">\n  <li>Boots</li>\n  <li>Scarves</li>\n</ul>\n", 30min};
+        return {"customer:" + id + ":banner", "<h2>Welcome back</h2>\n<p>Scarves are 20% off today.</p>\n",
+                30min};
     case 1:
-        return {"cart:" + id, std::string(R"(a:2:{s:5:"items";i:3;s:5:"total";d:74.5;})"), 2h};
+        return {"customer:" + id + ":cart", R"(a:2:{s:5:"items";i:3;s:5:"total";d:74.5;})", 3min};
     case 2:
         return {"stock:" + id, std::to_string(index % 97), 4min};
     case 3:
-        return {"sitemap:" + id,
-                qCompress(QByteArray("<url><loc>/product</loc></url>").repeated(40)).mid(4).toStdString(), 24h};
+        // Without its first four bytes, what Qt compresses is plain zlib.
+        return {"customer:" + id + ":orders",
+                qCompress(QByteArray("order 1004, paid, sent\n").repeated(40)).mid(4).toStdString(), 24h};
     default:
         return {"product:" + product,
                 R"({"id":)" + product + R"(,"name":"Wool scarf","price":)" + std::to_string(10 + (index % 80)) +
@@ -56,10 +57,8 @@ Item catalogueItem(int index) {
     }
 }
 
-Recipe shellRecipe(const QString& name, std::string_view pattern, const std::string& script,
-                   const Arguments& values) {
-    Arguments command{"sh", "-c", script, "sh"};
-    command.insert(command.end(), values.begin(), values.end());
+Recipe slowEcho(const QString& name, std::string_view pattern, const std::string& value) {
+    const Arguments command{"sh", "-c", R"(sleep 1; printf %s "$0")", value};
     return {.name = name,
             .pattern = KeyPattern::parse(pattern).value(),
             .command = command,
@@ -92,13 +91,9 @@ Shop::~Shop() {
 }
 
 std::vector<Recipe> Shop::recipes() {
-    return {shellRecipe("hot items", hotItems,
-                        R"(sleep 1; printf '{"items":[1004,1017,1029],"built":"%s"}' $(date +%T))", {}),
-            shellRecipe("prices", "price:{region}:{id}",
-                        R"(sleep 1; printf '{"region":"%s","id":"%s","price":24.95}' "$1" "$2")",
-                        {"{region}", "{id}"}),
-            shellRecipe("products", "product:{id}",
-                        R"(printf '{"id":"%s","name":"Wool scarf","price":19.95}' "$1")", {"{id}"})};
+    return {slowEcho("hot items", hotItems, R"({"items":[1004,1017,1029]})"),
+            slowEcho("prices", "price:{region}:{id}", R"({"region":"{region}","id":"{id}","price":24.95})"),
+            slowEcho("products", "product:{id}", R"({"id":"{id}","name":"Wool scarf","price":19.95})")};
 }
 
 Result<void> Shop::plantIncidents() {

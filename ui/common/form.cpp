@@ -1,0 +1,46 @@
+#include "ui/common/form.h"
+
+#include "ui/common/label.h"
+
+namespace herdlock::ui {
+
+Form::Form() {
+    setVerticalSpacing(8);
+    setHorizontalSpacing(16);
+}
+
+void Form::addField(const QString& label, QWidget* field, const char* objectName) {
+    field->setObjectName(objectName);
+    addRow(label, field);
+    // Qt sets a label at the top of a padded field, not level with its text.
+    if (QWidget* caption = labelForField(field);
+        caption != nullptr && qobject_cast<QLabel*>(field) == nullptr) {
+        field->ensurePolished();
+        caption->setMinimumHeight(field->sizeHint().height());
+    }
+}
+
+QVBoxLayout* dialogColumn(QDialog* dialog, int width) {
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    auto* column = new QVBoxLayout(dialog);
+    column->setContentsMargins(24, 20, 24, 20);
+    column->setSpacing(12);
+    column->setSizeConstraint(QLayout::SetFixedSize);
+    column->addStrut(width);
+    return column;
+}
+
+QHBoxLayout* dialogButtons(QDialog* dialog, QPushButton* confirm) {
+    QPushButton* cancel = newButton(Form::tr("Cancel"), "cancel");
+    auto* row = new QHBoxLayout;
+    row->addStretch();
+    row->addWidget(cancel);
+    row->addWidget(confirm);
+    confirm->setParent(dialog);
+    confirm->setDefault(true);
+    QObject::connect(cancel, &QPushButton::clicked, dialog, &QDialog::reject);
+    QObject::connect(confirm, &QPushButton::clicked, dialog, &QDialog::accept);
+    return row;
+}
+
+} // namespace herdlock::ui
