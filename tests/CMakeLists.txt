@@ -1,0 +1,42 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+
+add_library(herdlock_test_support STATIC support/test_cache.cpp support/test_case.cpp)
+target_include_directories(herdlock_test_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(herdlock_test_support PUBLIC herdlock_ops Qt6::Test)
+
+# One program for a folder, and one test for each NAME_test.cpp in it.
+function(herdlock_add_tests folder)
+    set(program ${folder}_tests)
+    file(GLOB cases CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+    add_executable(${program} ${cases} ${ARGN})
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(${program} PRIVATE herdlock_test_support)
+    target_precompile_headers(${program} PRIVATE <QSqlQuery> <QTest> <future> <tl/expected.hpp>)
+    # Optimising the tests' own code would only slow the build.
+    target_compile_options(${program} PRIVATE -O0)
+    foreach(case IN LISTS cases)
+        get_filename_component(name ${case} NAME_WE)
+        add_test(NAME ${folder}/${name} COMMAND ${program} ${name})
+        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 300)
+    endforeach()
+endfunction()
+
+herdlock_add_tests(unit support/console_main.cpp)
+target_link_libraries(unit_tests PRIVATE rapidcheck)
+
+herdlock_add_tests(contract support/console_main.cpp)
+
+herdlock_add_tests(integration support/console_main.cpp)
+target_compile_definitions(integration_tests PRIVATE CLASSIC_PHP="${CMAKE_CURRENT_SOURCE_DIR}/support/classic.php")
+
+herdlock_add_tests(cli support/console_main.cpp)
+target_compile_definitions(cli_tests PRIVATE HERDLOCKCTL="$<TARGET_FILE:herdlockctl>")
+add_dependencies(cli_tests herdlockctl)
+
+if(HERDLOCK_WINDOW)
+    herdlock_add_tests(ui ui/window_driver.cpp ui/window_main.cpp)
+    target_link_libraries(ui_tests PRIVATE herdlock_ui)
+    target_compile_definitions(ui_tests PRIVATE HERDLOCK_WINDOW="$<TARGET_FILE:herdlock>")
+    add_dependencies(ui_tests herdlock)
+endif()

@@ -1,0 +1,128 @@
+#include "herdlock/store/text.h"
+#include "ops/keys/key_scan.h"
+#include "tests/support/test_cache.h"
+
+#include <set>
+
+namespace herdlock::test {
+
+class InspectorTest : public OnEachServer {
+    Q_OBJECT
+
+public:
+    InspectorTest() : OnEachServer(everyTopology()) {}
+
+private:
+    ops::KeyListing list(const ops::KeyScan& scan) {
+        return must(ops::listKeys(cache().inspector(), *systemClock(), scan, {}));
+    }
+
+    std::set<std::string> names(const std::string& glob) {
+        std::set<std::string> found;
+        const ops::KeyTable table = list({.glob = glob}).table;
+        for (ops::RowId id = 0; id < table.size(); ++id) {
+            found.emplace(table.name(id));
+        }
+        return found;
+    }
+
+private slots:
+    void listsEveryKeyWithItsFacts() {
+        std::set<std::string> keys{"\xff%41", "exp=5"};
+        for (int i = 0; i < 1500; ++i) {
+            keys.insert("item:" + std::to_string(i));
+        }
+        for (const std::string& key : keys) {
+            cache().put(key, std::string(100, 'v'), key == "exp=5" ? Ttl() : 1h);
+        }
+        QCOMPARE(names("*"), keys);
+
+        const ops::KeyListing listing = list({});
+        QCOMPARE(listing.summary.keysSwept, keys.size());
+        const ops::KeyRow row = listing.table.row(must(listing.table.find("item:7")));
+        const Millis left = must(row.ttlAt(Instant::clock::now()));
+        QCOMPARE(row.type, KeyType::String);
+        QVERIFY(row.size >= 100U);
+        QVERIFY(left > 59min && left <= 1h + 1s);
+        QCOMPARE(listing.table.row(must(listing.table.find("exp=5"))).expiry, std::nullopt);
+    }
+
+    void matchesGlobsAndStopsAtALimit() {
+        for (const char* key : {"a*", "ab", "b[1]", "lock:a", "clock:a"}) {
+            cache().put(key, "v");
+        }
+        QCOMPARE(names("lock:*"), std::set<std::string>{"lock:a"});
+        QCOMPARE(names("[ab]?"), (std::set<std::string>{"a*", "ab"}));
+        QCOMPARE(names(globLiteral("b[1]")), std::set<std::string>{"b[1]"});
+        const ops::KeyListing two = list({.limit = 2});
+        QCOMPARE(two.table.size(), 2U);
+        QVERIFY(two.summary.endedEarly);
+        QVERIFY(!list({.limit = 5}).summary.endedEarly);
+    }
+
+    void seesNothingOutsideItsPrefix() {
+        Url narrower = cache().url();
+        narrower.prefix += "inner:";
+        const Backend inner = must(Backend::open(narrower));
+        must(inner.store->set("mine", {"v", 1min}));
+        cache().put("outer", "v");
+        const ops::KeyTable table = must(ops::listKeys(*inner.inspector, *systemClock(), {}, {})).table;
+        QCOMPARE(table.size(), 1U);
+        QCOMPARE(table.name(0), "mine");
+    }
+
+    void aScanCanBeCancelled() {
+        std::stop_source stop;
+        stop.request_stop();
+        QCOMPARE(codeOf(ops::listKeys(cache().inspector(), *systemClock(), {}, stop.get_token())),
+                 ErrorCode::Cancelled);
+    }
+
+    void looksUpFactsAndHeads() {
+        cache().put("exp=7", std::string(200'000, 'x'), 1h);
+        cache().put("empty", "", std::nullopt);
+        const std::vector<std::string> keys{"exp=7", "missing", "empty"};
+        const auto facts = cache().inspector().facts(keys, Detail::Full);
+        QVERIFY(must(must(facts[0])).ttl > 59min);
+        QVERIFY(!must(facts[1]));
+        QCOMPARE(must(must(facts[2])).ttl, std::nullopt);
+
+        const auto heads = cache().inspector().heads(keys, 4);
+        const Head big = must(must(heads[0]));
+        QCOMPARE(big.value.bytes, "xxxx");
+        QCOMPARE(big.length, 200'000U);
+        QVERIFY(!big.whole);
+        QVERIFY(!must(heads[1]));
+        QVERIFY(must(must(heads[2])).whole);
+    }
+
+    void aPinHoldsThroughReadsAndFailedAdds() {
+        cache().put("k", "1", std::nullopt);
+        const auto pin = must(cache().inspector().pin("k"));
+        QVERIFY(!must(cache().store()->add("k", {"1", 1min})));
+        QCOMPARE(cache().get("k"), "1");
+        QVERIFY(must(pin->intact()));
+        QVERIFY(must(pin->intact()));
+        QVERIFY(must(pin->swap(Write{"ours", 1min})));
+        QCOMPARE(cache().get("k"), "ours");
+        QVERIFY(!must(pin->swap(std::nullopt)));
+    }
+
+    void aPinBreaksOnAnIdenticalSuccessor() {
+        cache().put("k", "1", std::nullopt);
+        const auto asked = must(cache().inspector().pin("k"));
+        const auto unasked = must(cache().inspector().pin("k"));
+        must(cache().store()->remove("k"));
+        cache().put("k", "1", std::nullopt);
+        QVERIFY(!must(asked->intact()));
+        QVERIFY(!must(asked->swap(std::nullopt)));
+        QVERIFY(!must(unasked->swap(std::nullopt)));
+        QCOMPARE(cache().get("k"), "1");
+    }
+};
+
+HERDLOCK_TEST(InspectorTest)
+
+} // namespace herdlock::test
+
+#include "inspector_test.moc"

@@ -1,0 +1,66 @@
+#include "ops/process/run_command.h"
+#include "ops/recipes/command_source.h"
+#include "tests/support/gate.h"
+
+#include <future>
+
+namespace herdlock::test {
+
+class CommandTest : public QObject {
+    Q_OBJECT
+
+    static Result<std::string> shell(const std::string& script, Millis timeout = 1min) {
+        return ops::runCommand({"sh", "-c", script}, {}, timeout, {});
+    }
+
+private slots:
+    void givesTheExactOutput() {
+        QCOMPARE(must(shell(R"(printf 'a\000b\n'; echo noise >&2)")), std::string("a\0b\n", 4));
+        QCOMPARE(must(shell("true")), "");
+        QCOMPARE(must(shell("head -c 3000000 /dev/zero; head -c 3000000 /dev/zero >&2")).size(), 3'000'000U);
+    }
+
+    void passesTheKeyAsBytes() {
+        const ops::Arguments echo{"sh", "-c", "printf '%s|%s' \"$0\" \"$HERDLOCK_KEY\"", "{key}"};
+        const auto through = [&](const std::string& key) {
+            return must(ops::CommandSource(echo, key, {}, {}).generate({})).bytes;
+        };
+        QCOMPARE(through("\xff '$(id)\n"), "\xff '$(id)\n|\xff '$(id)\n");
+        QCOMPARE(through(std::string("a\0", 2)), R"(a\x00|a\x00)");
+    }
+
+    void namesEachWayOfFailing() {
+        QCOMPARE(messageOf(shell("echo half; echo 'no database' >&2; exit 7")),
+                 "The command sh exited with status 7.\nno database");
+        VERIFY_MENTIONS(messageOf(shell("kill -9 $$")), "killed by signal 9");
+        VERIFY_MENTIONS(messageOf(shell("sleep 600", 50ms)), "timeout of 50ms");
+        VERIFY_MENTIONS(messageOf(ops::runCommand({"no-such-program"}, {}, 1min, {})),
+                        "no-such-program cannot be started");
+        QCOMPARE(codeOf(shell("exec cat /dev/zero")), ErrorCode::TooBig);
+    }
+
+    void aChildLeftInTheBackgroundNeitherDelaysNorSurvives() {
+        const qint64 child = QByteArray::fromStdString(must(shell("sleep 600 & printf $!"))).toLongLong();
+        QVERIFY(child > 0);
+        QTRY_VERIFY(!isRunning(child));
+    }
+
+    void cancellingEndsAGroupThatMovedAway() {
+        const Gate gate;
+        ops::Arguments command = gate.command("late");
+        command.insert(command.begin(), {"timeout", "600"});
+        std::stop_source stop;
+        auto run = std::async(std::launch::async,
+                              [&] { return ops::runCommand(command, {}, 10min, stop.get_token()); });
+        gate.awaitCalls(1);
+        stop.request_stop();
+        QCOMPARE(codeOf(run.get()), ErrorCode::Cancelled);
+        QTRY_VERIFY(!isRunning(gate.callers().front().toLongLong()));
+    }
+};
+
+HERDLOCK_TEST(CommandTest)
+
+} // namespace herdlock::test
+
+#include "command_test.moc"

@@ -1,0 +1,159 @@
+#include "ops/actions/invalidate.h"
+#include "ops/actions/regenerate.h"
+#include "tests/support/gate.h"
+#include "tests/support/operator_test.h"
+
+#include <future>
+
+namespace herdlock::test {
+
+class RegenerateTest : public OperatorTest {
+    Q_OBJECT
+
+    ops::Outcome regenerate(const ops::RegenerateRequest& request, const std::stop_token& cancel = {}) {
+        const auto plan = planRegenerate(session(), request);
+        return plan ? applyRegenerate(session(), *plan, {}, cancel) : plan.error();
+    }
+
+    std::future<ops::Outcome> regenerateUpTo(const Gate& gate,
+                                             const std::optional<ops::ReleasePlan>& replacing = {},
+                                             const std::stop_token& cancel = {}) {
+        auto outcome = std::async(std::launch::async, [=, this, &gate] {
+            return regenerate({.key = "hot", .command = gate.command("new"), .replacing = replacing}, cancel);
+        });
+        gate.awaitCalls(1);
+        return outcome;
+    }
+
+private slots:
+    void holdsTheLockAndTheOldValueUntilSuccess() {
+        const Gate gate;
+        cache().put("hot", "old");
+        auto outcome = regenerateUpTo(gate);
+        const auto during = std::tuple(
+            cache().get("hot"), LockToken::parse(cache().get("lock:hot")).has_value(), audited().at(0).outcome);
+        gate.open();
+        QCOMPARE(during, std::tuple(std::string("old"), true, QString("started")));
+        QCOMPARE(outcome.get().name(), "regenerated");
+        QCOMPARE(cache().get("hot"), "new");
+        QCOMPARE(cache().get("lock:hot"), absent);
+        QCOMPARE(audited().at(0).outcome, "regenerated");
+    }
+
+    void usesTheMatchingRecipeUnderTheGivenSettings() {
+        VERIFY_MENTIONS(regenerate({.key = "hot"}).message, "No recipe matches hot");
+        saveRecipe({"printf", "%s", "{key}/{rest}"});
+        QCOMPARE(regenerate({.key = "hot", .settings = {.ttl = 2h}}).name(), "regenerated");
+        QCOMPARE(cache().get("hot"), "hot/ot");
+        QVERIFY(cache().ttlOf("hot") > 1h);
+    }
+
+    void aFailureHarmsNothingAndLogsNoSecret() {
+        cache().put("hot", "old");
+        const ops::Outcome outcome = regenerate(
+            {.key = "hot", .command = {"sh", "-c", "echo partial; echo bad login hunter2 >&2; exit 3"}});
+        VERIFY_MENTIONS(outcome.message, "status 3.\nbad login");
+        QCOMPARE(regenerate({.key = "hot", .command = {"sleep", "600"}, .settings = {.timeout = 50ms}}).name(),
+                 "failed");
+        QCOMPARE(
+            regenerate(
+                {.key = "hot", .command = {"echo", "<html>"}, .settings = {.encoding = ops::Encoding::Json}})
+                .name(),
+            "failed");
+        QCOMPARE(cache().get("hot"), "old");
+        QCOMPARE(cache().get("lock:hot"), absent);
+        QCOMPARE(audited().size(), 3U);
+        QVERIFY(!readFile(home().auditLog()).contains("hunter2"));
+    }
+
+    void cancellingReleasesTheLock() {
+        const Gate gate;
+        std::stop_source cancel;
+        auto outcome = regenerateUpTo(gate, {}, cancel.get_token());
+        cancel.request_stop();
+        QCOMPARE(outcome.get().name(), "cancelled");
+        QCOMPARE(cache().get("lock:hot"), absent);
+    }
+
+    void saysWhoHoldsTheLockEvenAStaleOne() {
+        for (const Millis left : {Millis(59min), Millis(10min)}) {
+            const LockToken token = cache().plantLock("lock:hot", left);
+            const ops::Outcome outcome = regenerate({.key = "hot", .command = {"echo"}});
+            QCOMPARE(outcome.name(), "busy");
+            VERIFY_MENTIONS(outcome.message, "web-07 pid 2210");
+            QCOMPARE(cache().get("lock:hot"), token.text());
+        }
+    }
+
+    void swapsAFailedOrLeftoverLock() {
+        saveRecipe({"printf", "new"});
+        cache().plantLock("lock:hot", 1min, LockToken::State::Failed);
+        QCOMPARE(regenerate({.key = "hot"}).name(), "regenerated");
+        cache().put("lock:hot", "1", 1min);
+        QCOMPARE(regenerate({.key = "hot"}).name(), "regenerated");
+        QCOMPARE(cache().get("lock:hot"), absent);
+    }
+
+    void refusesAnotherFormatUnlessOneIsNamed() {
+        cache().put("hot", "a:0:{}");
+        QCOMPARE(regenerate({.key = "hot", .command = {"echo"}}).name(), "format-mismatch");
+        QCOMPARE(cache().get("hot"), "a:0:{}");
+        QCOMPARE(regenerate({.key = "hot", .command = {"printf", "N;"}, .settings = {.flags = 4}}).name(),
+                 "regenerated");
+        QCOMPARE(must(must(cache().store()->read("hot"))).value, Value("N;", cache().isRedis() ? 0 : 4));
+        QCOMPARE(regenerate({.key = "hot", .command = {"true"}, .settings = {.encoding = ops::Encoding::Raw}})
+                     .name(),
+                 "regenerated");
+        QCOMPARE(must(must(cache().store()->read("hot"))).value, Value(""));
+    }
+
+    void releaseAndRegenerateSwapsTheLockForOurs() {
+        const Gate gate;
+        auto outcome = regenerateUpTo(gate, ops::ReleasePlan{staleClassicLock(std::nullopt), false});
+        const bool ours = LockToken::parse(cache().get("lock:hot")).has_value();
+        gate.open();
+        QVERIFY(ours);
+        QCOMPARE(outcome.get().name(), "regenerated");
+        QCOMPARE(cache().get("hot"), "new");
+        QCOMPARE(cache().get("lock:hot"), absent);
+        QCOMPARE(audited().at(0).action, "release-and-regenerate");
+    }
+
+    void releaseAndRegenerateLeavesASuccessorButGoesOnIfTheLockWent() {
+        const ops::RegenerateRequest request{.key = "hot",
+                                             .command = {"printf", "new"},
+                                             .replacing =
+                                                 ops::ReleasePlan{staleClassicLock(std::nullopt), false}};
+        cache().put("lock:hot", "1", std::nullopt);
+        QCOMPARE(regenerate(request).name(), "changed");
+        QCOMPARE(cache().get("lock:hot"), "1");
+        QCOMPARE(cache().get("hot"), absent);
+        must(cache().store()->remove("lock:hot"));
+        QCOMPARE(regenerate(request).name(), "regenerated");
+    }
+
+    void aMissingProgramIsFoundBeforeTheLockIsTouched() {
+        VERIFY_MENTIONS(regenerate({.key = "hot",
+                                    .command = {"no-such-program"},
+                                    .replacing = ops::ReleasePlan{staleClassicLock(1h), false}})
+                            .message,
+                        "not found");
+        QCOMPARE(cache().get("lock:hot"), "1");
+    }
+
+    void anInvalidationMeanwhileWins() {
+        const Gate gate;
+        auto outcome = regenerateUpTo(gate);
+        const ops::Outcome invalidated = applyInvalidate(session(), {"hot"}, {});
+        gate.open();
+        VERIFY_MENTIONS(invalidated.message, "in flight");
+        QCOMPARE(outcome.get().name(), "fenced");
+        QCOMPARE(cache().get("hot"), absent);
+    }
+};
+
+HERDLOCK_TEST(RegenerateTest)
+
+} // namespace herdlock::test
+
+#include "regenerate_test.moc"

@@ -1,0 +1,120 @@
+#include "tests/support/test_cache.h"
+
+#include "herdlock/memcached/meta_connection.h"
+
+#include <QRegularExpression>
+
+#include <csignal>
+
+namespace herdlock::test {
+
+TestCache::TestCache(Topology topology, const ops::Arguments& options) {
+    ops::Arguments arguments = options;
+    const std::string socket = m_directory.filePath("redis.sock").toStdString();
+    if (topology == Topology::RedisWithoutScripts) {
+        arguments = {"--rename-command", "EVAL", ""};
+    } else if (topology == Topology::RedisOnSocket) {
+        arguments = {"--unixsocket", socket, "--requirepass", "other", "--user",
+                     "ada",          "on",   ">p@ss/w:rd",    "~*",    "+@all"};
+    }
+    m_url.kind = topology >= Topology::Memcached ? ServerKind::Memcached : ServerKind::Redis;
+    // Generous, so that a loaded machine is not taken for a dead server.
+    m_url.timeout = 20s;
+    for (int nodes = topology == Topology::MemcachedPool ? 3 : 1; nodes > 0; --nodes) {
+        m_url.endpoints.push_back(
+            m_servers.emplace_back(must(ops::PrivateServer::start(m_url.kind, arguments)))
+                ->url()
+                .endpoints.front());
+    }
+    if (topology == Topology::RedisOnSocket) {
+        m_url = {.endpoints = {{.host = socket}},
+                 .user = "ada",
+                 .password = "p@ss/w:rd",
+                 .database = 3,
+                 .prefix = "a[p]p*:",
+                 .timeout = 20s};
+        std::ignore = QTest::qWaitFor(
+            [&] { return Socket::open(m_url.endpoints.front(), Instant::clock::now() + 1s).has_value(); });
+    } else if (topology == Topology::MemcachedPool) {
+        m_url.prefix = "app:";
+    }
+    m_backend = must(Backend::open(m_url));
+}
+
+QString TestCache::address() const {
+    return QString::fromStdString(m_url.text())
+        .replace(":@", ":" + QByteArray::fromStdString(m_url.password).toPercentEncoding() + "@");
+}
+
+void TestCache::put(std::string_view key, const Value& value, Ttl ttl) const {
+    must(store()->set(key, {value, ttl}));
+}
+
+std::string TestCache::get(std::string_view key) const {
+    return must(store()->read(key)).value_or(Entry{absent}).value.bytes;
+}
+
+Ttl TestCache::ttlOf(std::string_view key) const {
+    return must(must(store()->read(key))).ttl;
+}
+
+LockToken TestCache::plantLock(std::string_view lock, Millis left, LockToken::State state) const {
+    LockToken token = LockToken::issue(systemClock()->wallNow() - (1h - left), 1h);
+    token.host = "web-07";
+    token.pid = 2210;
+    token.state = state;
+    put(lock, token.text(), left);
+    return token;
+}
+
+redis::Reply TestCache::redis(redis::Command command) const {
+    return must(redis::Server(m_url).pool.with(
+        [&](redis::Connection& connection) { return connection.call(command); }));
+}
+
+qint64 TestCache::figure(const std::string& name) const {
+    if (isRedis()) {
+        const QRegularExpression line(QString::fromStdString("\n" + name + R"(:(\d+))"));
+        return line.match(QString::fromUtf8(QByteArrayView(redis({"INFO"}).text()))).captured(1).toLongLong();
+    }
+    std::atomic<std::uint64_t> sent = 0;
+    memcached::MetaConnection connection(
+        must(Socket::open(m_url.endpoints.front(), Instant::clock::now() + 20s)), sent);
+    return must(must(connection.stats()).number(name));
+}
+
+void TestCache::signalNode(std::size_t node, int signal) const {
+    const pid_t pid = m_servers.at(node)->pid();
+    kill(pid, signal);
+    // A signal takes a moment to reach every thread.
+    const auto allStopped = [&] {
+        const QDir threads(QString("/proc/%1/task").arg(pid));
+        return std::ranges::all_of(threads.entryList(QDir::Dirs | QDir::NoDotAndDotDot),
+                                   [&](const QString& id) {
+                                       return readFile(threads.filePath(id + "/status")).contains("(stopped)");
+                                   });
+    };
+    std::ignore = signal != SIGSTOP || QTest::qWaitFor(allStopped);
+}
+
+void OnEachServer::initTestCase_data() {
+    constexpr std::array names{"redis", "redis without scripts", "redis on a socket", "memcached",
+                               "memcached pool"};
+    QTest::addColumn<Topology>("topology");
+    for (const Topology topology : m_topologies) {
+        QTest::newRow(names.at(static_cast<std::size_t>(topology))) << topology;
+    }
+}
+
+void OnEachServer::init() {
+    QFETCH_GLOBAL(Topology, topology);
+    m_cache = std::make_unique<TestCache>(topology);
+    prepare();
+}
+
+void OnEachServer::cleanup() {
+    finish();
+    m_cache.reset();
+}
+
+} // namespace herdlock::test

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "herdlock/store/duration.h"
+#include "ops/actions/outcome.h"
+
+#include <QTest>
+
+#include <source_location>
+
+namespace herdlock::test {
+
+using Factory = std::unique_ptr<QObject> (*)();
+
+/// Files a test class under the name of its source file.
+bool enrol(Factory factory, std::source_location where = std::source_location::current()) noexcept;
+/// Runs the class that the first argument names, and hands the other arguments to Qt Test.
+int runEnrolled(QStringList arguments);
+
+template <class Case>
+std::unique_ptr<QObject> make() {
+    return std::make_unique<Case>();
+}
+
+inline QString textOf(const Error& error) {
+    return ops::shown(error);
+}
+
+inline QString textOf(const ops::Outcome& outcome) {
+    return outcome.message;
+}
+
+/// The value of a step that has to work. A failure ends the test run with its message.
+template <class T, class E>
+T must(tl::expected<T, E> result, std::source_location where = std::source_location::current()) {
+    if (!result) {
+        qFatal("%s:%u: %s", where.file_name(), where.line(), qPrintable(textOf(result.error())));
+    }
+    if constexpr (!std::is_void_v<T>) {
+        return std::move(*result);
+    }
+}
+
+template <class T>
+T must(std::optional<T> value, std::source_location where = std::source_location::current()) {
+    if (!value) {
+        qFatal("%s:%u: nothing where something was expected", where.file_name(), where.line());
+    }
+    return std::move(*value);
+}
+
+/// Nothing for a success.
+template <class T>
+std::optional<ErrorCode> codeOf(const Result<T>& result) {
+    return result ? std::nullopt : std::optional(result.error().code);
+}
+
+template <class T>
+QString messageOf(const Result<T>& result) {
+    return result ? "(it worked)" : textOf(result.error());
+}
+
+void writeFile(const QString& path, const QByteArray& content);
+QByteArray readFile(const QString& path);
+/// False for a zombie too.
+bool isRunning(qint64 pid);
+
+} // namespace herdlock::test
+
+/// So that a failed comparison shows both strings.
+template <>
+inline char* QTest::toString(const std::string& t) {
+    return toString(herdlock::ops::shown(t.substr(0, 200)));
+}
+
+#define HERDLOCK_TEST(Case) [[maybe_unused]] const bool enrolled##Case = enrol(make<Case>);
+
+#define VERIFY_MENTIONS(text, part)                                                                            \
+    do {                                                                                                       \
+        const QString whole = (text);                                                                          \
+        QVERIFY2(whole.contains(part), qPrintable(whole));                                                     \
+    } while (false)

@@ -1,0 +1,99 @@
+#include "tests/ui/window_driver.h"
+
+#include <csignal>
+
+namespace herdlock::test {
+
+class ConnectionTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void testsSavesAndAsksForAPasswordThatNoKeychainKept() {
+        const TestCache cache(Topology::Redis, {"--requirepass", "hunter2"});
+        WindowDriver driver;
+        driver.click("connect");
+        driver.type("url", "cache:6379");
+        driver.click("test");
+        driver.awaitText("must start with");
+        driver.type("url", cache.address());
+        driver.click("test");
+        driver.awaitText("Redis needs a password");
+        driver.click("hasPassword");
+        driver.type("password", "hunter2");
+        driver.click("test");
+        driver.awaitText("Connected to Redis");
+        driver.type("name", "shop");
+        driver.click("connect");
+        driver.find<ui::Page>("locks");
+        driver.awaitText("asked for each time");
+        QVERIFY(!readFile(driver.home().profiles() + "/shop.toml").contains("hunter2"));
+
+        driver.press(Qt::Key_W, Qt::ControlModifier);
+        driver.pickRow("shop");
+        driver.click("open");
+        driver.type("password", "wrong");
+        driver.click("connect");
+        driver.awaitText("refused the user name or password");
+        driver.type("password", "hunter2");
+        driver.click("connect");
+        driver.awaitText("No locks are held");
+    }
+
+    void aBrokenProfileSaysWhyAndCanBeRemoved() {
+        WindowDriver driver;
+        writeFile(driver.home().profiles() + "/shop.toml", "version = 1\nurl = 7");
+        driver.window().showWelcome();
+        driver.pickRow(R"(shop\|.*Broken)");
+        driver.click("open");
+        driver.awaitText("shop.toml, line 2");
+        driver.click("remove");
+        driver.click("confirm");
+        driver.awaitText("None yet");
+        QVERIFY(QDir(driver.home().profiles()).isEmpty());
+    }
+
+    void aLostConnectionKeepsTheDataAndComesBack() {
+        const TestCache cache(Topology::Redis);
+        cache.plantLock("lock:hot", 10min);
+        WindowDriver driver;
+        Url hasty = cache.url();
+        hasty.timeout = 2s;
+        driver.window().connector().open({.url = hasty});
+        driver.awaitRow("Stale");
+        cache.signalNode(0, SIGSTOP);
+        driver.awaitText("last known state");
+        QVERIFY(driver.find<ui::Page>("locks").graphicsEffect() != nullptr);
+        QCOMPARE(driver.rows().size(), 1);
+        cache.signalNode(0, SIGCONT);
+        cache.plantLock("lock:new", 1h);
+        driver.awaitRow("Active");
+        driver.await([&] { return !driver.text().contains("last known state"); }, "the banner to go");
+    }
+
+    void notAllowedIsNotNothingFound() {
+        const TestCache cache(Topology::Memcached, {"-X"});
+        cache.plantLock("lock:hot", 10min);
+        WindowDriver driver;
+        driver.connectTo(cache);
+        driver.awaitText("Not allowed to look");
+        driver.type("filter", "lock:hot");
+        driver.press(Qt::Key_Return);
+        QCOMPARE(driver.awaitRow("Stale"), 0);
+    }
+
+    void aMissingNodeIsShown() {
+        TestCache cache(Topology::MemcachedPool);
+        cache.stopNode(0);
+        WindowDriver driver;
+        driver.connectTo(cache);
+        driver.awaitText("This list is incomplete");
+        VERIFY_MENTIONS(driver.text(), "on 2 of 3 nodes");
+        QVERIFY(!driver.text().contains("No locks are held"));
+    }
+};
+
+HERDLOCK_TEST(ConnectionTest)
+
+} // namespace herdlock::test
+
+#include "connection_test.moc"

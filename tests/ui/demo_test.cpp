@@ -1,0 +1,73 @@
+#include "tests/ui/window_driver.h"
+
+#include <QProcess>
+#include <QRegularExpression>
+
+namespace herdlock::test {
+
+class DemoTest : public QObject {
+    Q_OBJECT
+
+    static QList<qint64> childrenOf(qint64 parent) {
+        QList<qint64> children;
+        for (const QString& pid : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
+            if (readFile("/proc/" + pid + "/status").contains("PPid:\t" + QByteArray::number(parent) + "\n")) {
+                children += pid.toLongLong();
+            }
+        }
+        return children;
+    }
+
+private slots:
+    void bothServersShowIncidentsThatTheRecipesRepair() {
+        WindowDriver driver;
+        driver.click("demo");
+        for (const char* server : {"Redis ", "memcached "}) {
+            driver.awaitText(server);
+            driver.awaitRow("Active");
+            for (const QString key : {"hot_items", "price:eu:4411"}) {
+                driver.pickRow(R"(Stale\|lock:)" + key);
+                driver.click("repair");
+                driver.click("confirm");
+                driver.awaitText("Regenerated " + key);
+            }
+            driver.await([&] { return driver.text().contains(QRegularExpression(R"([23],\d{3} keys swept)")); },
+                         "thousands of keys");
+            QTest::keyClick(&driver.find<QComboBox>("picker"), Qt::Key_Down);
+        }
+        driver.window().close();
+        QVERIFY(QDir(driver.home().config).isEmpty());
+    }
+
+    void sigkillLeavesNoProcessOrFile() {
+        const QTemporaryDir scratch;
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        for (const char* variable : {"TMPDIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"}) {
+            environment.insert(variable, scratch.path());
+        }
+        QProcess demo;
+        demo.setProcessEnvironment(environment);
+        demo.start(HERDLOCK_WINDOW, {"--demo"});
+        // The recipes are saved once both servers are up.
+        const auto isUp = [&] {
+            return std::ranges::any_of(
+                QDir(scratch.path()).entryInfoList({"herdlock-*"}), [](const QFileInfo& folder) {
+                    return QFile::exists(folder.filePath() + "/home/recipes/products.toml");
+                });
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(isUp(), 60'000);
+        const QList<qint64> children = childrenOf(demo.processId());
+        QCOMPARE(children.size(), 4);
+
+        demo.kill();
+        demo.waitForFinished();
+        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::none_of(children, isRunning), 60'000);
+        QCOMPARE(QDir(scratch.path()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot), QStringList());
+    }
+};
+
+HERDLOCK_TEST(DemoTest)
+
+} // namespace herdlock::test
+
+#include "demo_test.moc"

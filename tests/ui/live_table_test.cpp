@@ -1,0 +1,88 @@
+#include "tests/support/test_case.h"
+#include "ui/common/job_runner.h"
+#include "ui/common/live_table.h"
+#include "ui/locks/lock_model.h"
+
+#include <QAbstractItemModelTester>
+#include <QScrollBar>
+
+#include <latch>
+
+namespace herdlock::test {
+
+class LiveTableTest : public QObject {
+    Q_OBJECT
+
+    /// Locks named by the numbers from `first` up to `end`.
+    static std::shared_ptr<const ui::LockBoard> board(int first, int end) {
+        ops::LockSnapshot snapshot;
+        for (int number = first; number < end; ++number) {
+            snapshot.locks.push_back({.name = std::to_string(number)});
+        }
+        return std::make_shared<ui::LockBoard>(std::move(snapshot));
+    }
+
+private slots:
+    void selectionAndScrollFollowTheirRows() {
+        ui::LockModel model(systemClock(), nullptr);
+        const QAbstractItemModelTester tester(&model);
+        ui::LiveTable table(&model, {});
+        table.show();
+        model.arrange(board(200, 300), {});
+        QTRY_VERIFY(table.verticalScrollBar()->maximum() > 50);
+        table.verticalScrollBar()->setValue(50);
+        table.selectRow(52);
+
+        for (const auto& [first, end] : {std::pair(100, 400), {240, 290}}) {
+            model.arrange(board(first, end), {});
+            QCOMPARE(model.nameAt(must(table.selectedRow())), "252");
+            QCOMPARE(model.nameAt(table.visibleRows().first), "250");
+        }
+        model.arrange(board(500, 600), {});
+        QCOMPARE(table.selectedRow(), std::nullopt);
+    }
+
+    void whileTheOperatorPicksNoRowMoves() {
+        ui::LockModel model(systemClock(), nullptr);
+        model.arrange(board(2, 5), {});
+        model.updateInPlace(board(1, 4), {});
+        QCOMPARE(model.rowCount(), 4);
+        QCOMPARE(model.nameAt(0) + model.nameAt(1) + model.nameAt(2) + model.nameAt(3), "2341");
+        QVERIFY(model.at(2).gone);
+    }
+
+    void theNewestJobWinsAndADeadRunnerHearsNothing() {
+        QThreadPool pool;
+        pool.setMaxThreadCount(4);
+        std::latch go(1);
+        QList<int> delivered;
+        const auto deliver = [&](int number) { delivered += number; };
+        const auto held = [&](int number) {
+            return [&go, number](ui::Job&) {
+                go.wait();
+                return number;
+            };
+        };
+        ui::JobRunner runner(pool);
+        ui::JobRunner stopped(pool);
+        for (const int number : {1, 2, 3}) {
+            runner.run(held(number), deliver);
+        }
+        stopped.run(held(4), deliver);
+        stopped.requestStop();
+        ui::JobRunner(pool).run(held(5), deliver);
+        go.count_down();
+
+        QTRY_VERIFY(!runner.isBusy() && !stopped.isBusy());
+        pool.waitForDone();
+        QCoreApplication::processEvents();
+        std::ranges::sort(delivered);
+        QCOMPARE(delivered, (QList{3, 4}));
+    }
+};
+
+HERDLOCK_TEST(LiveTableTest)
+
+} // namespace herdlock::test
+
+#include "live_table_test.moc"

@@ -1,0 +1,139 @@
+#include "tests/support/gate.h"
+#include "tests/ui/window_driver.h"
+
+#include <QAbstractItemModelTester>
+#include <QPlainTextEdit>
+
+namespace herdlock::test {
+
+class LocksPageTest : public OnEachServer {
+    Q_OBJECT
+
+    static void saveRecipe(const WindowDriver& driver, const ops::Arguments& command) {
+        must(ops::RecipeBook(driver.home().recipes())
+                 .add({.name = "hot items",
+                       .pattern = must(ops::KeyPattern::parse("hot_items")),
+                       .command = command,
+                       .expect = 1ms}));
+    }
+
+private slots:
+    void anOperatorRepairsAStuckLock() {
+        WindowDriver driver;
+        saveRecipe(driver, {"printf", "fresh items"});
+        cache().put("lock:hot_items", "1", std::nullopt);
+        cache().plantLock("lock:report", 59min);
+
+        driver.connectTo(cache());
+        const QAbstractItemModelTester tester(driver.table().model());
+        driver.awaitRow(R"(Stale\|lock:hot_items\|unknown \(classic\)\|≥ \d+ s\|no expiry\|missing)");
+        driver.awaitText("never clear by itself");
+
+        driver.click("repair");
+        driver.type("reason", "checkout hangs");
+        VERIFY_MENTIONS(driver.text(), "lock:hot_items");
+        driver.click("confirm");
+        driver.awaitText("Released lock:hot_items. Regenerated hot_items");
+        driver.awaitRow(R"(Gone\|lock:hot_items)");
+        QCOMPARE(cache().get("lock:hot_items"), absent);
+        QVERIFY(cache().get("lock:report") != absent);
+
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        driver.pickRow(R"(hot_items\|string)");
+        QTRY_COMPARE_WITH_TIMEOUT(driver.find<QPlainTextEdit>("preview").toPlainText(), "fresh items", 60'000);
+
+        driver.press(Qt::Key_3, Qt::ControlModifier);
+        driver.awaitRow(R"(.*\|Regenerated\|Release and regenerate\|hot_items)");
+        driver.awaitText("checkout hangs");
+    }
+
+    void aLockThatChangesHandsBeforeTheClickSurvives() {
+        WindowDriver driver;
+        saveRecipe(driver, {"true"});
+        cache().put("lock:hot_items", "1", std::nullopt);
+        driver.connectTo(cache());
+        driver.awaitRow("Stale");
+        driver.click("release");
+        driver.awaitDialog();
+
+        must(cache().store()->remove("lock:hot_items"));
+        cache().put("lock:hot_items", "1", std::nullopt);
+        driver.click("confirm");
+        driver.awaitText("no longer the lock that was seen");
+        QCOMPARE(cache().get("lock:hot_items"), "1");
+    }
+
+    void aLiveLockOnProductionNeedsForceAndTheName() {
+        WindowDriver driver;
+        cache().plantLock("lock:<b>hot</b>", 1h);
+        driver.connectTo(cache(), "shop", {"production"});
+        driver.pickRow("Active");
+        driver.awaitText("&lt;b&gt;hot&lt;/b&gt;, is missing");
+        driver.click("release");
+        const auto& confirm = driver.find<QPushButton>("confirm");
+        driver.type("typedName", "shop");
+        QVERIFY(!confirm.isEnabled());
+        driver.click("force");
+        driver.type("typedName", "sho");
+        QVERIFY(!confirm.isEnabled());
+        driver.type("typedName", "shop");
+        driver.click("confirm");
+        driver.awaitText("Released lock:<b>hot</b>");
+        QCOMPARE(driver.find<ui::Banner>("notice").findChild<QLabel*>()->textFormat(), Qt::PlainText);
+    }
+
+    void aReadOnlyProfileOffersNoWrite() {
+        WindowDriver driver;
+        cache().plantLock("lock:hot", 10min);
+        driver.connectTo(cache(), {}, {"readOnly"});
+        driver.awaitText("This connection is read-only");
+        QVERIFY(!driver.find<QPushButton>("repair").isEnabled());
+        QVERIFY(!driver.find<QPushButton>("release").isEnabled());
+    }
+
+    void aRunningRepairCanBeCancelledEvenAfterDisconnecting() {
+        const Gate gate;
+        WindowDriver driver;
+        saveRecipe(driver, gate.command("never"));
+        cache().plantLock("lock:hot_items", 10min);
+        driver.connectTo(cache());
+        driver.click("repair");
+        driver.click("confirm");
+        gate.awaitCalls(1);
+        driver.press(Qt::Key_W, Qt::ControlModifier);
+        driver.find<ui::WelcomePage>();
+        driver.click("noticeButton");
+        driver.awaitText("was cancelled");
+        QCOMPARE(cache().get("lock:hot_items"), absent);
+    }
+
+    void filtersAndPauses() {
+        WindowDriver driver;
+        driver.connectTo(cache());
+        driver.awaitText("No locks are held");
+        cache().plantLock("lock:dead", 10min);
+        cache().plantLock("lock:alive", 1h);
+        driver.awaitRow("Active");
+        driver.click("problemsOnly");
+        QCOMPARE(driver.rows().size(), 1);
+        driver.click("problemsOnly");
+        driver.type("filter", "ALIVE");
+        QCOMPARE(driver.rows().size(), 1);
+        VERIFY_MENTIONS(driver.rows().front(), "lock:alive");
+
+        driver.click("pause");
+        driver.awaitText("Paused");
+        must(cache().store()->remove("lock:alive"));
+        const ui::LockMonitor& monitor = driver.find<ui::Workspace>().locks();
+        driver.await([&] { return monitor.board()->named("lock:alive") == nullptr; }, "the monitor to notice");
+        VERIFY_MENTIONS(driver.rows().front(), "Active");
+        driver.click("pause");
+        driver.awaitText("No lock matches");
+    }
+};
+
+HERDLOCK_TEST(LocksPageTest)
+
+} // namespace herdlock::test
+
+#include "locks_page_test.moc"

@@ -1,0 +1,104 @@
+#include "tests/ui/window_driver.h"
+
+#include <QApplication>
+#include <QRegularExpression>
+
+namespace herdlock::test {
+
+WindowDriver::WindowDriver() {
+    m_window.showWelcome();
+    m_window.resize(1280, 720);
+    m_window.show();
+}
+
+QWidget* WindowDriver::front() {
+    QWidget* dialog = QApplication::activeModalWidget();
+    return dialog != nullptr ? dialog : &m_window;
+}
+
+void WindowDriver::await(const std::function<bool()>& condition, const QString& what) {
+    if (!QTest::qWaitFor(condition, 60'000)) {
+        qFatal("Waited in vain for: %s\nShowing:\n%s\n%s", qPrintable(what), qPrintable(text()),
+               qPrintable(rows().mid(0, 20).join('\n')));
+    }
+}
+
+void WindowDriver::awaitText(const QString& part) {
+    await([&] { return text().contains(part); }, part);
+}
+
+void WindowDriver::awaitDialog() {
+    await([&] { return front() != &m_window; }, "a dialog");
+}
+
+QString WindowDriver::text() {
+    QStringList said;
+    for (const QLabel* label : front()->findChildren<QLabel*>()) {
+        if (label->isVisible()) {
+            said += label->text().remove(QChar(0x200b));
+        }
+    }
+    return said.join('\n');
+}
+
+void WindowDriver::click(const QString& button) {
+    await(
+        [&] {
+            return showing<QAbstractButton>(button) != nullptr && showing<QAbstractButton>(button)->isEnabled();
+        },
+        button);
+    QAbstractButton* target = showing<QAbstractButton>(button);
+    QTest::mouseClick(target, Qt::LeftButton, {}, {8, target->height() / 2});
+}
+
+void WindowDriver::type(const QString& field, const QString& text) {
+    auto& edit = find<QLineEdit>(field);
+    edit.setFocus();
+    edit.clear();
+    QTest::keyClicks(&edit, text);
+}
+
+void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+    front()->activateWindow();
+    await([&] { return front()->isActiveWindow(); }, "the focus");
+    QTest::keyClick(front()->focusWidget(), key, modifiers);
+}
+
+void WindowDriver::connectTo(const TestCache& cache, const QString& name, const QStringList& boxes) {
+    click("connect");
+    type("url", cache.address());
+    type("name", name);
+    for (const QString& box : boxes) {
+        click(box);
+    }
+    click("connect");
+    find<ui::Page>("locks");
+}
+
+QStringList WindowDriver::rows() {
+    QStringList lines;
+    const auto* shown = showing<ui::LiveTable>();
+    for (int row = 0; shown != nullptr && row < shown->model()->rowCount(); ++row) {
+        QStringList cells;
+        for (int column = 0; column < shown->model()->columnCount(); ++column) {
+            cells += shown->model()->index(row, column).data().toString();
+        }
+        lines += cells.join('|');
+    }
+    return lines;
+}
+
+int WindowDriver::awaitRow(const QString& pattern) {
+    const QRegularExpression wanted(pattern + ".*");
+    await([&] { return rows().indexOf(wanted) >= 0; }, pattern);
+    return static_cast<int>(rows().indexOf(wanted));
+}
+
+void WindowDriver::pickRow(const QString& pattern) {
+    ui::LiveTable& shown = table();
+    const QModelIndex cell = shown.model()->index(awaitRow(pattern), 0);
+    shown.scrollTo(cell);
+    QTest::mouseClick(shown.viewport(), Qt::LeftButton, {}, shown.visualRect(cell).center());
+}
+
+} // namespace herdlock::test

@@ -1,0 +1,76 @@
+#include "herdlock/store/url.h"
+#include "tests/support/test_case.h"
+
+namespace herdlock::test {
+
+class UrlTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void readsEveryPart() {
+        const Url redis = must(Url::parse(" REDIS://ada:p%40ss@w@[::1]:7000/3?prefix=a%20b:&timeout=5s "));
+        const Url expected{.endpoints = {{"::1", 7000}},
+                           .user = "ada",
+                           .password = "p@ss@w",
+                           .database = 3,
+                           .prefix = "a b:",
+                           .timeout = 5s};
+        QCOMPARE(redis, expected);
+        QCOMPARE(redis.text(), "redis://ada:@[::1]:7000/3?prefix=a%20b:&timeout=5s");
+
+        const Url pool = must(Url::parse("memcached://A,b:1?distribution=Ketama&weights=40,60"));
+        QCOMPARE(pool.endpoints, (std::vector<Endpoint>{{"A", 11211, 40}, {"b", 1, 60}}));
+        QCOMPARE(pool.distribution, Distribution::Ketama);
+        QCOMPARE(must(Url::parse(pool.text())), pool);
+
+        const Url socket = must(Url::parse("redis+unix:///run/my%20redis.sock?db=2"));
+        QCOMPARE(socket.endpoints.front().host, "/run/my redis.sock");
+        QCOMPARE(socket.database, 2U);
+        QCOMPARE(must(Url::parse(socket.text())), socket);
+    }
+
+    void warnsThatModulaIgnoresWeights() {
+        QCOMPARE(must(Url::parse("memcached://a,b?weights=1,2")).warnings().size(), 1U);
+        QVERIFY(must(Url::parse("memcached://a,b?weights=1,2&distribution=ketama")).warnings().empty());
+    }
+
+    void namesWhatIsWrong() {
+        for (const auto& [text, cause] :
+             std::map<std::string, QString>{{"localhost:6379", "must start with"},
+                                            {"http://x", "must start with"},
+                                            {"redis://", "no host"},
+                                            {"redis://h:99999", "port"},
+                                            {"redis://h:0", "port"},
+                                            {"redis://a b", "host"},
+                                            {"redis://a,b", "one host"},
+                                            {"redis://h/one", "'one' is not a database"},
+                                            {"redis://h?prefx=a", "'prefx' is not an option"},
+                                            {"redis://h?timeout=soon", "'soon' is not a timeout"},
+                                            {"redis+unix://run/x", "absolute path"},
+                                            {"memcached://h/1", "no databases"},
+                                            {"memcached://a,,b", "no host"},
+                                            {"memcached://a,b?weights=1", "one weight for each"},
+                                            {"memcached://a?weights=0", "not a weight"},
+                                            {"memcached://a?distribution=random", "not a distribution"},
+                                            {"rediss://h", "TLS"},
+                                            {std::string(20000, 'r'), "longer than"}}) {
+            QCOMPARE(codeOf(Url::parse(text)), ErrorCode::InvalidArgument);
+            VERIFY_MENTIONS(messageOf(Url::parse(text)), cause);
+        }
+    }
+
+    void neverEchoesAPassword() {
+        for (const char* text : {"redis://:hunter2@h:x", "redis://u:1/hunter2@h", "redis://u:1?hunter2@h",
+                                 "redis://:hunter2", "redis://u:hunter2/x@h", "redis:/:hunter2@h",
+                                 "redis://h?password=hunter2", "redis://:hunter2@h/x"}) {
+            QCOMPARE(codeOf(Url::parse(text)), ErrorCode::InvalidArgument);
+            QVERIFY2(!messageOf(Url::parse(text)).contains("hunter2"), text);
+        }
+    }
+};
+
+HERDLOCK_TEST(UrlTest)
+
+} // namespace herdlock::test
+
+#include "url_test.moc"
