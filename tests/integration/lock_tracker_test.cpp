@@ -19,6 +19,7 @@ class LockTrackerTest : public OperatorTest {
 private slots:
     void findsLocksWorstFirstAndNothingElse() {
         cache().plantLock("lock:alive", 59min);
+        cache().put("alive", "v");
         cache().plantLock("lock:dead", 10min);
         cache().put("lock:eternal", "locked", std::nullopt);
         cache().put("lock:other", "worker-7", 1min);
@@ -90,7 +91,7 @@ private slots:
         for (int i = 0; i < 100; ++i) {
             cache().put("lock:" + std::to_string(i), "1", std::nullopt);
             if (i != 99) {
-                cache().put(std::to_string(i), "v");
+                cache().put(std::to_string(i), "v", std::nullopt);
             }
         }
         census();

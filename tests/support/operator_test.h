@@ -34,6 +34,10 @@ protected:
         cache().put("lock:hot", "1", ttl);
         look();
         clock().advance(21s);
+        if (ttl) {
+            // The server's time has not jumped with ours, so to the same run the lock would look renewed.
+            reopen(session().profile());
+        }
         return look();
     }
 

@@ -115,6 +115,8 @@ void KeysPage::showEmptiness() {
     } else if (m_model->keyCount() > 0) {
         empty.explain(tr("No key matches"),
                       tr("Press Enter in the filter to open a key of exactly that name, and regenerate it."));
+    } else if (scan->summary && !scan->summary->missingNodes.empty()) {
+        empty.explain(tr("No keys on the nodes that answered"), tr("The other nodes may hold some."));
     } else if (scan->summary) {
         const std::string& prefix = m_session->profile().url.prefix;
         empty.explain(tr("No keys"), prefix.empty()

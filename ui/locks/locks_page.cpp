@@ -149,6 +149,8 @@ void LocksPage::showEmptiness() {
     } else if (!m_board->snapshot().locks.empty()) {
         empty.explain(filter().text().isEmpty() ? tr("No problems") : tr("No lock matches"),
                       tr("The filter hides every lock that is held."));
+    } else if (sweep->summary && !sweep->summary->missingNodes.empty()) {
+        empty.explain(tr("No locks on the nodes that answered"), tr("The other nodes may hold some."));
     } else if (sweep->summary) {
         empty.explain(tr("No locks are held"),
                       tr("No key is named like %1. A lock that lasts under a second can come and go unseen.")

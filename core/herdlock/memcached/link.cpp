@@ -12,55 +12,59 @@ constexpr std::size_t itemOverhead = 63;
 
 } // namespace
 
-Link::Link(Socket socket, const memcached_st& prototype, std::atomic<std::uint64_t>& sent)
-    : m_meta(std::move(socket), sent), m_prototype(prototype), m_sent(sent) {}
+Client newClient() {
+    Client client(memcached_create(nullptr));
+    if (!client) {
+        throw std::bad_alloc();
+    }
+    return client;
+}
 
-Lookup<Head> Link::get(const PlacedKey& key, std::string_view flags, std::size_t limit) {
-    return m_meta.send(("mg " + key.stored + " ").append(flags).append("\r\n")).and_then([&] {
+Link::Link(Socket socket, Endpoint node, std::atomic<std::uint64_t>& sent)
+    : m_meta(std::move(socket), sent), m_node(std::move(node)), m_sent(sent) {}
+
+Lookup<Head> Link::get(const std::string& key, std::string_view flags, std::size_t limit) {
+    return m_meta.send(("mg " + key + " ").append(flags).append("\r\n")).and_then([&] {
         return m_meta.nextItem(limit);
     });
 }
 
-Result<void> Link::set(const PlacedKey& key, const Write& write) {
+Result<void> Link::set(const std::string& key, const Write& write) {
     return prepare(key, write, Need::Write)
         .and_then([&](time_t expiry) {
             const Value& value = write.value;
-            return outcomeOf(memcached_set_by_key(client(), key.routedBy.data(), key.routedBy.size(),
-                                                  key.stored.data(), key.stored.size(), value.bytes.data(),
-                                                  value.bytes.size(), expiry, value.flags));
+            return outcomeOf(memcached_set(client(), key.data(), key.size(), value.bytes.data(),
+                                           value.bytes.size(), expiry, value.flags));
         })
         .map([](bool) {});
 }
 
-Result<bool> Link::add(const PlacedKey& key, const Write& write) {
+Result<bool> Link::add(const std::string& key, const Write& write) {
     // What is added is a lock, which only a comparison can renew or release.
     return prepare(key, write, Need::Compare).and_then([&](time_t expiry) {
         const Value& value = write.value;
-        return outcomeOf(memcached_add_by_key(client(), key.routedBy.data(), key.routedBy.size(),
-                                              key.stored.data(), key.stored.size(), value.bytes.data(),
-                                              value.bytes.size(), expiry, value.flags));
+        return outcomeOf(memcached_add(client(), key.data(), key.size(), value.bytes.data(), value.bytes.size(),
+                                       expiry, value.flags));
     });
 }
 
-Result<bool> Link::swap(const PlacedKey& key, std::uint64_t cas, const std::optional<Write>& write) {
+Result<bool> Link::swap(const std::string& key, std::uint64_t cas, const std::optional<Write>& write) {
     return prepare(key, write, Need::Compare).and_then([&](time_t expiry) -> Result<bool> {
         if (cas == 0) {
             return false; // No item has it, and libmemcached would abort the process.
         }
         const Value nothing;
         const Value& value = write ? write->value : nothing;
-        return outcomeOf(memcached_cas_by_key(client(), key.routedBy.data(), key.routedBy.size(),
-                                              key.stored.data(), key.stored.size(), value.bytes.data(),
-                                              value.bytes.size(), expiry, value.flags, cas));
+        return outcomeOf(memcached_cas(client(), key.data(), key.size(), value.bytes.data(), value.bytes.size(),
+                                       expiry, value.flags, cas));
     });
 }
 
-Result<bool> Link::remove(const PlacedKey& key) {
-    return outcomeOf(memcached_delete_by_key(client(), key.routedBy.data(), key.routedBy.size(),
-                                             key.stored.data(), key.stored.size(), 0));
+Result<bool> Link::remove(const std::string& key) {
+    return outcomeOf(memcached_delete(client(), key.data(), key.size(), 0));
 }
 
-Result<time_t> Link::prepare(const PlacedKey& key, const std::optional<Write>& write, Need need) {
+Result<time_t> Link::prepare(const std::string& key, const std::optional<Write>& write, Need need) {
     if (!m_settings) {
         auto settings = m_meta.stats("settings");
         if (!settings) {
@@ -78,7 +82,7 @@ Result<time_t> Link::prepare(const PlacedKey& key, const std::optional<Write>& w
     // Checked here because memcached drops the old value when it refuses a new one.
     const std::size_t size = write->value.bytes.size();
     if (const auto limit = m_settings->number("item_size_max");
-        limit && std::cmp_greater(size + key.stored.size() + itemOverhead, *limit)) {
+        limit && std::cmp_greater(size + key.size() + itemOverhead, *limit)) {
         return failure(ErrorCode::TooBig, "The value is too big: " + std::to_string(size) + " bytes, and " +
                                               socket().peer() + " holds items of at most " +
                                               std::to_string(*limit) + " bytes (memcached -I).");
@@ -98,10 +102,9 @@ memcached_st* Link::client() {
     const Instant now = std::chrono::steady_clock::now();
     // libmemcached cannot tell that the server dropped an idle connection, short of failing a write on it.
     if (!m_client || now - m_clientUsed > 900ms) {
-        m_client.reset(memcached_clone(nullptr, &m_prototype));
-        if (!m_client) {
-            throw std::bad_alloc();
-        }
+        m_client = newClient();
+        memcached_behavior_set(m_client.get(), MEMCACHED_BEHAVIOR_TCP_NODELAY, 1);
+        memcached_server_add(m_client.get(), m_node.host.c_str(), m_node.port);
     }
     m_clientUsed = now;
     const auto left =

@@ -23,13 +23,13 @@ public:
 
     Result<bool> swap(const std::optional<Write>& write) override {
         return m_pool->withKey(
-            m_key, [&](Link& link, const PlacedKey& placed) { return link.swap(placed, m_cas, write); });
+            m_key, [&](Link& link, const std::string& stored) { return link.swap(stored, m_cas, write); });
     }
 
 private:
     Result<std::uint64_t> currentCas() {
-        return m_pool->withKey(m_key, [](Link& link, const PlacedKey& placed) {
-            return link.get(placed, "c u", 0).map([](const std::optional<Head>& item) {
+        return m_pool->withKey(m_key, [](Link& link, const std::string& stored) {
+            return link.get(stored, "c u", 0).map([](const std::optional<Head>& item) {
                 return item ? item->stamp.value_or(0) : 0;
             });
         });
@@ -75,8 +75,7 @@ std::vector<Lookup<T>> MemcachedInspector::forEach(std::span<const std::string> 
     std::vector<std::vector<Request>> byNode(m_pool->size());
     for (std::size_t i = 0; i < keys.size(); ++i) {
         if (const auto placed = m_pool->place(keys[i])) {
-            byNode[m_pool->nodeOf(*placed)].push_back(
-                {i, std::string(verb).append(placed->stored).append(options)});
+            byNode[placed->node].push_back({i, std::string(verb).append(placed->stored).append(options)});
         } else {
             found[i] = failure(placed);
         }

@@ -7,8 +7,8 @@ Result<void> MemcachedStore::checkKey(std::string_view key) const {
 }
 
 Result<std::optional<Entry>> MemcachedStore::read(std::string_view key) {
-    return m_pool->withKey(key, [](Link& link, const PlacedKey& placed) {
-        return link.get(placed, "v t f c", SIZE_MAX).map([](std::optional<Head> item) -> std::optional<Entry> {
+    return m_pool->withKey(key, [](Link& link, const std::string& stored) {
+        return link.get(stored, "v t f c", SIZE_MAX).map([](std::optional<Head> item) -> std::optional<Entry> {
             if (!item) {
                 return std::nullopt;
             }
@@ -18,11 +18,11 @@ Result<std::optional<Entry>> MemcachedStore::read(std::string_view key) {
 }
 
 Result<void> MemcachedStore::set(std::string_view key, const Write& write) {
-    return m_pool->withKey(key, [&](Link& link, const PlacedKey& placed) { return link.set(placed, write); });
+    return m_pool->withKey(key, [&](Link& link, const std::string& stored) { return link.set(stored, write); });
 }
 
 Result<bool> MemcachedStore::add(std::string_view key, const Write& write) {
-    return m_pool->withKey(key, [&](Link& link, const PlacedKey& placed) { return link.add(placed, write); });
+    return m_pool->withKey(key, [&](Link& link, const std::string& stored) { return link.add(stored, write); });
 }
 
 Result<bool> MemcachedStore::replaceIf(std::string_view key, const Revision& expected, const Write& write) {
@@ -35,13 +35,13 @@ Result<bool> MemcachedStore::removeIf(std::string_view key, const Revision& expe
 
 Result<bool> MemcachedStore::swapIf(std::string_view key, const Revision& expected,
                                     const std::optional<Write>& write) {
-    return m_pool->withKey(key, [&](Link& link, const PlacedKey& placed) -> Result<bool> {
+    return m_pool->withKey(key, [&](Link& link, const std::string& stored) -> Result<bool> {
         if (expected.cas) {
-            return link.swap(placed, *expected.cas, write);
+            return link.swap(stored, *expected.cas, write);
         }
         // A write of the same bytes, such as a renewal, moves the CAS without being a change.
         for (;;) {
-            const auto found = link.get(placed, "v c", expected.bytes.size());
+            const auto found = link.get(stored, "v c", expected.bytes.size());
             if (!found) {
                 return failure(found);
             }
@@ -49,7 +49,7 @@ Result<bool> MemcachedStore::swapIf(std::string_view key, const Revision& expect
             if (!item || !item->whole || item->value.bytes != expected.bytes) {
                 return false;
             }
-            if (auto swapped = link.swap(placed, item->stamp.value_or(0), write); !swapped || *swapped) {
+            if (auto swapped = link.swap(stored, item->stamp.value_or(0), write); !swapped || *swapped) {
                 return swapped;
             }
         }
@@ -57,7 +57,7 @@ Result<bool> MemcachedStore::swapIf(std::string_view key, const Revision& expect
 }
 
 Result<bool> MemcachedStore::remove(std::string_view key) {
-    return m_pool->withKey(key, [](Link& link, const PlacedKey& placed) { return link.remove(placed); });
+    return m_pool->withKey(key, [](Link& link, const std::string& stored) { return link.remove(stored); });
 }
 
 } // namespace herdlock::memcached

@@ -6,12 +6,8 @@
 
 namespace herdlock::memcached {
 
-NodePool::NodePool(Url address) : url(std::move(address)), m_prototype(memcached_create(nullptr)) {
-    memcached_st* client = m_prototype.get();
-    if (client == nullptr) {
-        throw std::bad_alloc();
-    }
-    memcached_behavior_set(client, MEMCACHED_BEHAVIOR_TCP_NODELAY, 1);
+NodePool::NodePool(Url address) : url(std::move(address)), m_router(newClient()) {
+    memcached_st* client = m_router.get();
     // The settings behind PHP's DISTRIBUTION_CONSISTENT and OPT_LIBKETAMA_COMPATIBLE.
     if (url.distribution == Distribution::Consistent) {
         memcached_behavior_set(client, MEMCACHED_BEHAVIOR_DISTRIBUTION, MEMCACHED_DISTRIBUTION_CONSISTENT);
@@ -21,8 +17,8 @@ NodePool::NodePool(Url address) : url(std::move(address)), m_prototype(memcached
     for (const Endpoint& node : url.endpoints) {
         memcached_server_add_with_weight(client, node.host.c_str(), node.port, node.weight);
         const auto open = [this, node](Instant deadline) {
-            return Socket::open(node, deadline).map([this](Socket socket) {
-                return std::make_unique<Link>(std::move(socket), *m_prototype, commandsSent);
+            return Socket::open(node, deadline).map([&](Socket socket) {
+                return std::make_unique<Link>(std::move(socket), node, commandsSent);
             });
         };
         m_links.emplace_back(open, url.timeout);
@@ -47,12 +43,9 @@ Result<PlacedKey> NodePool::place(std::string_view key) const {
     if (std::ranges::any_of(stored, [](unsigned char byte) { return byte <= ' ' || byte == 0x7f; })) {
         return refuse("it has a space or a control character");
     }
-    return PlacedKey{key, std::move(stored)};
-}
-
-std::uint16_t NodePool::nodeOf(const PlacedKey& key) const {
-    return static_cast<std::uint16_t>(
-        memcached_generate_hash(m_prototype.get(), key.routedBy.data(), key.routedBy.size()));
+    // PHP picks the node by the key alone, and adds the prefix afterwards.
+    const std::uint32_t node = memcached_generate_hash(m_router.get(), key.data(), key.size());
+    return PlacedKey{std::move(stored), static_cast<std::uint16_t>(node)};
 }
 
 } // namespace herdlock::memcached

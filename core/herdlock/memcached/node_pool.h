@@ -7,6 +7,11 @@
 
 namespace herdlock::memcached {
 
+struct PlacedKey {
+    std::string stored;
+    std::uint16_t node;
+};
+
 /// The nodes of a pool, and which key lives on which. A dead node is never ejected: its keys would move,
 /// and a lock could then have two holders. Thread-safe.
 class NodePool {
@@ -15,14 +20,13 @@ public:
 
     [[nodiscard]] std::uint16_t size() const { return static_cast<std::uint16_t>(m_links.size()); }
     [[nodiscard]] Result<PlacedKey> place(std::string_view key) const;
-    [[nodiscard]] std::uint16_t nodeOf(const PlacedKey& key) const;
     Pool<Link>& links(std::uint16_t node) { return m_links.at(node); }
 
-    /// Calls `use(link, placedKey)` with a link to the key's node.
+    /// Calls `use(link, storedKey)` with a link to the key's node.
     template <class Use>
     auto withKey(std::string_view key, Use use) {
         return place(key).and_then([&](const PlacedKey& placed) {
-            return links(nodeOf(placed)).with([&](Link& link) { return use(link, placed); });
+            return links(placed.node).with([&](Link& link) { return use(link, placed.stored); });
         });
     }
 
@@ -30,7 +34,7 @@ public:
     std::atomic<std::uint64_t> commandsSent = 0;
 
 private:
-    Client m_prototype;
+    Client m_router; ///< Only places keys. It never connects.
     std::deque<Pool<Link>> m_links;
 };
 

@@ -21,7 +21,7 @@ std::optional<QString> signatureOf(std::string_view bytes) {
         signature(R"(\xac\xed\x00)", "Java serialization"),
         signature(R"(\x1f\x8b\x08)", "gzip"),
         // "x^" is also a zlib header, but can as well start a formula.
-        signature(R"(x[\x01\x9c\xda]|x\^[ -~]*[\x00-\x08\x80-\xff])", "zlib"),
+        signature(R"(x[\x01\x9c\xda]|x\^[ -~]*[\x00-\x08\x0e-\x1f\x7f-\xff])", "zlib"),
         signature(R"(\x28\xb5\x2f\xfd)", "Zstandard"),
         signature(R"(\x04\x22\x4d\x18)", "LZ4"),
         signature(R"(BZh\d1AY)", "bzip2"),
