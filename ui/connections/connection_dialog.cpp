@@ -81,7 +81,7 @@ void ConnectionDialog::buildForm() {
     m_password->setEnabled(false);
     column->addWidget(m_result);
 
-    QPushButton* test = newButton(tr("Test connection"), "test");
+    QPushButton* test = newButton(tr("&Test connection"), "test");
     QHBoxLayout* buttons = dialogButtons(this, m_connect);
     buttons->insertWidget(0, test);
     column->addLayout(buttons);

@@ -6,8 +6,6 @@
 namespace herdlock::ui {
 namespace {
 
-using Form = ops::Preview::Form;
-
 bool seemsUnchanged(const ops::KeyRow& a, const ops::KeyRow& b) {
     const bool sameExpiry =
         a.expiry && b.expiry ? std::chrono::abs(*a.expiry - *b.expiry) < 1500ms : a.expiry == b.expiry;
@@ -31,8 +29,9 @@ KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& l
     auto* forms = new QHBoxLayout;
     forms->setSpacing(2);
     forms->addWidget(new Label(tr("Value"), "section"), 1);
-    for (const auto& [form, title] :
-         {std::pair(Form::Text, tr("Text")), {Form::Json, tr("JSON")}, {Form::Hex, tr("Hex")}}) {
+    for (const auto& [form, title] : {std::pair(ops::Preview::Form::Text, tr("Text")),
+                                      {ops::Preview::Form::Json, tr("JSON")},
+                                      {ops::Preview::Form::Hex, tr("Hex")}}) {
         QPushButton* button = newButton(title, qPrintable(title.toLower()), "segment");
         button->setCheckable(true);
         m_forms.addButton(button, static_cast<int>(form));
@@ -171,10 +170,12 @@ void KeyDetail::showFacts() {
 
 void KeyDetail::showPreview() {
     for (QAbstractButton* button : m_forms.buttons()) {
-        button->setEnabled(m_preview && !m_preview->as(static_cast<Form>(m_forms.id(button))).isEmpty());
+        button->setEnabled(m_preview &&
+                           !m_preview->as(static_cast<ops::Preview::Form>(m_forms.id(button))).isEmpty());
     }
-    const auto form = static_cast<Form>(m_forms.checkedId());
-    m_text->setLineWrapMode(form == Form::Hex ? QPlainTextEdit::NoWrap : QPlainTextEdit::WidgetWidth);
+    const auto form = static_cast<ops::Preview::Form>(m_forms.checkedId());
+    m_text->setLineWrapMode(form == ops::Preview::Form::Hex ? QPlainTextEdit::NoWrap
+                                                            : QPlainTextEdit::WidgetWidth);
     m_text->setPlaceholderText(m_missing ? tr("There is no value. Regenerate builds one.") : QString());
     if (const QString text = m_preview ? m_preview->as(form) : QString(); text != m_text->toPlainText()) {
         m_text->setPlainText(text);
