@@ -6,8 +6,9 @@ namespace {
 struct LocksVerb {
     ExitCode run(ops::Session& session) const {
         using Depth = ops::LockTracker::Depth;
-        for (const QString& broken : session.recipes().reload()->broken) {
-            warn(broken);
+        const auto recipes = session.recipes().reload();
+        for (const auto& broken : recipes->broken) {
+            warn(broken.message);
         }
         const auto swept = session.locks().sweep(observation.deep ? Depth::AlsoByType : Depth::ByName, {});
         if (!swept) {

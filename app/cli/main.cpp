@@ -57,6 +57,7 @@ ExitCode dispatch(std::span<char*> line) {
     app.fallthrough()->require_subcommand(0, 1);
     addGlobalOptions(app, context);
     std::vector<Run> runs;
+    runs.reserve(verbs.size());
     for (const VerbEntry& verb : verbs) {
         runs.push_back(verb.define(*app.add_subcommand(verb.name, verb.summary)->group("Verbs"), context));
     }

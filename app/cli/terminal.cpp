@@ -58,6 +58,7 @@ QString ask(const QString& question) {
 }
 
 std::string askSecret(const QString& question) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): only the main thread talks to the terminal.
     const char* answer = getpass(qUtf8Printable(question));
     return answer == nullptr ? "" : answer;
 }

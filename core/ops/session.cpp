@@ -18,7 +18,8 @@ Session::Session(Profile profile, Backend backend, const Home& home, const Optio
       m_audit(home.auditLog()),
       m_recipes(home.recipes()),
       m_locks(*m_backend.inspector, *m_clock, m_recipes, Sightings(home.sightings(), m_profile.address()),
-              {m_profile.lockName, m_backend.store->capabilities().tick, options.expect}) {
+              {m_profile.lockName, m_backend.store->capabilities().tick, options.expect,
+               m_profile.refreshWindow()}) {
     if (m_profile.readOnly) {
         m_backend.store = std::make_shared<ReadOnlyStore>(m_backend.store);
     }

@@ -67,7 +67,7 @@ private:
 
 #define VERIFY_ENDS(ran, exitCode, cause)                                                                      \
     do {                                                                                                       \
-        const Ran ended = (ran);                                                                               \
+        const Ran& ended = (ran);                                                                              \
         VERIFY_MENTIONS(ended.errors, cause);                                                                  \
         QCOMPARE(ended.code, exitCode);                                                                        \
     } while (false)

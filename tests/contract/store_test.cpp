@@ -86,9 +86,9 @@ private slots:
         QCOMPARE(codeOf(store->add("c", {"v", 1min})), ErrorCode::Unreachable);
         VERIFY_MENTIONS(messageOf(store->read("a")), "did not answer in time");
         signalAll(SIGCONT);
-        Result<std::optional<Entry>> read;
-        QTRY_VERIFY((read = store->read("b")));
-        QCOMPARE(must(must(read)).value.bytes, "second");
+        std::string read;
+        QTRY_VERIFY(store->read("b").map([&](const auto& entry) { read = must(entry).value.bytes; }));
+        QCOMPARE(read, "second");
     }
 
     void aDeadServerIsAnErrorNotAHeldLock() {

@@ -39,7 +39,14 @@ private slots:
         QCOMPARE(codeOf(shell("exec cat /dev/zero")), ErrorCode::TooBig);
     }
 
-    void aChildLeftInTheBackgroundNeitherDelaysNorSurvives() {
+    void outputThatOutlastsTheCommandIsKept() {
+        // The filter starts to pass the output on only once the command has gone.
+        const ops::Arguments filtered{
+            "bash", "-c", "exec > >(until grep -q zombie /proc/$$/status; do :; done; cat); echo whole"};
+        QCOMPARE(must(ops::runCommand(filtered, {}, 1min, {})), "whole\n");
+    }
+
+    void aChildLeftInTheBackgroundNeitherBlocksNorSurvives() {
         const qint64 child = QByteArray::fromStdString(must(shell("sleep 600 & printf $!"))).toLongLong();
         QVERIFY(child > 0);
         QTRY_VERIFY(!isRunning(child));

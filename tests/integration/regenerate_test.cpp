@@ -141,6 +141,43 @@ private slots:
         QCOMPARE(cache().get("lock:hot"), "1");
     }
 
+    void aLockIsNoValue() {
+        VERIFY_MENTIONS(regenerate({.key = "lock:hot", .command = {"echo"}}).message, "release it");
+        QVERIFY(!planInvalidate(session(), "lock:hot"));
+        QCOMPARE(cache().get("lock:hot"), absent);
+    }
+
+    void aBrokenRecipeDoesNotFallThroughToABroaderOne() {
+        saveRecipe({"printf", "broad"});
+        writeFile(home().recipes() + "/narrow.toml", "version = 1\npattern = 'hot*'\nttl = 'soon'");
+        VERIFY_MENTIONS(regenerate({.key = "hot"}).message, "narrow.toml");
+        QCOMPARE(regenerate({.key = "hat"}).name(), "regenerated");
+        writeFile(home().recipes() + "/narrow.toml", "pattern =");
+        QCOMPARE(regenerate({.key = "hat"}).name(), "invalid");
+        QCOMPARE(regenerate({.key = "hot", .command = {"echo"}}).name(), "regenerated");
+    }
+
+    void onlyTheCommandThatWasShownRuns() {
+        saveRecipe({"printf", "edited"});
+        QCOMPARE(regenerate({.key = "hot", .shownCommand = ops::Arguments{"printf", "shown"}}).name(),
+                 "changed");
+        QCOMPARE(cache().get("hot"), absent);
+    }
+
+    void aGuessedWindowDoesNotMakeALeftoverOfALiveLock() {
+        reopen({.refreshAt = 5min});
+        saveRecipe({"printf", "new"});
+        cache().put("hot", "due", 4min);
+        cache().put("lock:hot", "1", 1min);
+        QCOMPARE(regenerate({.key = "hot"}).name(), "busy");
+    }
+
+    void aFailureAfterTheSwapSaysThatTheLockWent() {
+        const ops::ReleasePlan stale{staleClassicLock(std::nullopt), false};
+        VERIFY_MENTIONS(regenerate({.key = "hot", .command = {"false"}, .replacing = stale}).message,
+                        "Released lock:hot, but");
+    }
+
     void anInvalidationMeanwhileWins() {
         const Gate gate;
         auto outcome = regenerateUpTo(gate);

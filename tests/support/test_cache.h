@@ -48,7 +48,7 @@ private:
     Backend m_backend;
 };
 
-inline const std::string absent = "(absent)";
+inline constexpr const char* absent = "(absent)";
 
 /// Runs each test once for each topology, on fresh servers.
 class OnEachServer : public QObject {

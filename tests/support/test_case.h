@@ -76,6 +76,6 @@ inline char* QTest::toString(const std::string& t) {
 
 #define VERIFY_MENTIONS(text, part)                                                                            \
     do {                                                                                                       \
-        const QString whole = (text);                                                                          \
+        const QString& whole = (text);                                                                         \
         QVERIFY2(whole.contains(part), qPrintable(whole));                                                     \
     } while (false)

@@ -47,7 +47,7 @@ void WindowDriver::click(const QString& button) {
             return showing<QAbstractButton>(button) != nullptr && showing<QAbstractButton>(button)->isEnabled();
         },
         button);
-    QAbstractButton* target = showing<QAbstractButton>(button);
+    auto* target = showing<QAbstractButton>(button);
     QTest::mouseClick(target, Qt::LeftButton, {}, {8, target->height() / 2});
 }
 

@@ -44,11 +44,13 @@ private slots:
             "version = 1\npattern = 'product:{id}'\ncommand = ['php', 'build.php', '{id}']\nttl = '1h'\n"
             "lease = '30s'\nrefresh_at = '5m'\ntimeout = 90\nexpect = '3s'\njitter = 10\nencoding = 'JSON'\nflags = 4\n");
         ops::RecipeBook book(directory.path());
-        ops::Recipe copy = book.reload()->all.at(0);
-        copy.name = "copy";
-        must(book.add(copy));
-        QCOMPARE(book.current()->all.size(), 2U);
-        for (const ops::Recipe& recipe : book.current()->all) {
+        ops::Recipe written = book.reload()->all.at(0);
+        const QTemporaryDir elsewhere;
+        ops::RecipeBook other(elsewhere.path());
+        must(other.add(written));
+        written.name = "twin";
+        VERIFY_MENTIONS(messageOf(book.add(written)), "already has this pattern");
+        for (const ops::Recipe& recipe : {written, other.current()->all.at(0)}) {
             const Policy policy = recipe.settings.policy({});
             QCOMPARE(recipe.pattern.text(), "product:{id}");
             QCOMPARE(recipe.command, (ops::Arguments{"php", "build.php", "{id}"}));
@@ -78,9 +80,9 @@ private slots:
         QCOMPARE(recipes->find("product:1")->name, "one");
         QCOMPARE(recipes->find("product:12")->name, "family");
         QCOMPARE(recipes->find("x")->name, "all");
-        QCOMPARE(recipes->broken.size(), 3);
-        VERIFY_MENTIONS(recipes->broken[0], "empty.toml, line 3: command must be a list");
-        VERIFY_MENTIONS(recipes->broken[1], "shorter than the TTL");
+        QCOMPARE(recipes->broken.size(), 3U);
+        VERIFY_MENTIONS(recipes->broken[0].message, "empty.toml, line 3: command must be a list");
+        VERIFY_MENTIONS(recipes->broken[1].message, "shorter than the TTL");
     }
 
     void aKeyIsFilledInAsPlainData() {

@@ -14,7 +14,8 @@ RegenerateDialog::RegenerateDialog(std::shared_ptr<ops::Session> session, QThrea
       m_lock(std::move(lock)),
       m_planner(pool) {
     const auto recipes = this->session()->recipes().current();
-    if (const ops::Recipe* recipe = recipes->find(m_key)) {
+    const auto doubt = recipes->doubtAbout(m_key);
+    if (const ops::Recipe* recipe = recipes->find(m_key); recipe != nullptr && !doubt) {
         m_recipe = *recipe;
     }
     if (m_lock) {
@@ -26,8 +27,8 @@ RegenerateDialog::RegenerateDialog(std::shared_ptr<ops::Session> session, QThrea
                  "If the lock changes hands first, nothing is done.")
                   .arg(ops::shown(m_key))
             : tr("Herdlock takes the key's lock and rebuilds the value. The old value stays until the new one is ready."));
-    for (const QString& broken : recipes->broken.mid(0, 2)) {
-        describe(tr("A recipe is broken, and was skipped. %1").arg(broken));
+    if (doubt) {
+        describe(tr("A broken recipe may be the one for this key. %1").arg(*doubt));
     }
     buildForm();
     finishForm();
@@ -100,7 +101,7 @@ Result<void> RegenerateDialog::readSettings(ops::Settings& settings) const {
 }
 
 Result<void> RegenerateDialog::readCommand(ops::RegenerateRequest& request) const {
-    const auto command = ops::splitCommand(m_command->text()).map([&](ops::Arguments arguments) {
+    auto command = ops::splitCommand(m_command->text()).map([&](ops::Arguments arguments) {
         request.command = std::move(arguments);
     });
     if (!command || !m_save->isChecked()) {
@@ -117,6 +118,9 @@ Result<void> RegenerateDialog::readCommand(ops::RegenerateRequest& request) cons
 
 ops::Planned<ops::RegenerateRequest> RegenerateDialog::readRequest() const {
     ops::RegenerateRequest request{.key = m_key};
+    if (m_recipe) {
+        request.shownCommand = m_recipe->command;
+    }
     const auto takeLock = [&](const ops::ReleasePlan& plan) { request.replacing = plan; };
     return (isTyped() ? readCommand(request) : Result<void>())
         .and_then([&] { return readSettings(request.settings); })
@@ -140,21 +144,30 @@ void RegenerateDialog::submit() {
     }
     const auto plan = [session = session(), request = *request, toSave](Job&) {
         auto planned = planRegenerate(*session, request);
-        const auto saved = planned && toSave ? session->recipes().add(*toSave) : Result<void>();
-        return saved ? std::move(planned) : tl::unexpected(ops::Outcome::of(saved.error()));
+        const auto savable = planned && toSave ? session->recipes().checkNew(*toSave) : Result<void>();
+        return savable ? std::move(planned) : tl::unexpected(ops::Outcome::of(savable.error()));
     };
-    m_planner.run(plan, [this, approval = approval()](const ops::Planned<ops::RegeneratePlan>& planned) {
-        if (!planned) {
-            m_formatRefused |= planned.error().kind == ops::Outcome::Kind::FormatMismatch;
-            showRelevantRows();
-            refuse(planned.error().message);
-            return;
-        }
-        start({tr("Regenerating %1…").arg(ops::shown(m_key)),
-               [session = session(), plan = *planned, approval](const std::stop_token& cancel) {
-                   return applyRegenerate(*session, plan, approval, cancel);
-               }});
-    });
+    m_planner.run(
+        plan, [this, toSave, approval = approval()](const ops::Planned<ops::RegeneratePlan>& planned) {
+            if (!planned) {
+                m_formatRefused |= planned.error().kind == ops::Outcome::Kind::FormatMismatch;
+                showRelevantRows();
+                refuse(planned.error().message);
+                return;
+            }
+            start({tr("Regenerating %1…").arg(ops::shown(m_key)),
+                   [session = session(), plan = *planned, toSave, approval](const std::stop_token& cancel) {
+                       ops::Outcome outcome = applyRegenerate(*session, plan, approval, cancel);
+                       // Only a command that has worked becomes a recipe.
+                       if (const auto saved =
+                               outcome.succeeded() && toSave ? session->recipes().add(*toSave) : Result<void>();
+                           !saved) {
+                           outcome.message +=
+                               "\n" + tr("The recipe was not saved. %1").arg(ops::shown(saved.error()));
+                       }
+                       return outcome;
+                   }});
+        });
 }
 
 } // namespace herdlock::ui

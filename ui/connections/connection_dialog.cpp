@@ -160,9 +160,12 @@ void ConnectionDialog::accept() {
     m_connect->setEnabled(false);
     const auto save = [store = m_store, read = readProfile(), editedName = m_editedName](Job&) {
         return read.and_then([&](const ops::Profile& profile) {
-            const auto saved = editedName               ? store.replace(*editedName, profile)
-                               : profile.name.isEmpty() ? Result<void>()
-                                                        : store.add(profile);
+            Result<void> saved;
+            if (editedName) {
+                saved = store.replace(*editedName, profile);
+            } else if (!profile.name.isEmpty()) {
+                saved = store.add(profile);
+            }
             return saved.map([&] { return profile; });
         });
     };

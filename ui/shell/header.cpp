@@ -32,7 +32,8 @@ Header::Header(Connector& connector) : m_connector(connector) {
         // The picker names the cache that the pages show, so it moves only once the other is open.
         fillPicker();
         if (picked != m_profile) {
-            m_connector.open(picked);
+            // A saved one is read again: it may have been made read-only meanwhile.
+            m_connector.isDemo() ? m_connector.open(picked) : m_connector.openSaved(picked.name);
         }
     });
     connect(&m_connector, &Connector::savedChanged, this, &Header::fillPicker);

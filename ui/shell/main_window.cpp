@@ -19,7 +19,9 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
     setWindowIcon(QIcon(":/icons/herdlock.svg"));
     buildFrame();
     buildMenus();
-    resize(QSize(1360, 820).boundedTo(screen()->availableSize()));
+    // The frame's size is not known before the window is shown.
+    constexpr QMargins frame(4, 40, 4, 8);
+    resize(QSize(1360, 820).boundedTo(screen()->availableSize().shrunkBy(frame)));
     restoreGeometry(m_settings.value("geometry").toByteArray());
     setConnected(false);
 

@@ -93,7 +93,7 @@ Millis pollPause(Millis waited, double chance) {
 }
 
 double drawChance() {
-    thread_local std::minstd_rand engine(std::random_device{}());
+    static thread_local std::minstd_rand engine(std::random_device{}());
     return std::uniform_real_distribution<double>()(engine);
 }
 

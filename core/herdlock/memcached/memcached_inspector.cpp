@@ -177,7 +177,7 @@ std::vector<Lookup<KeyFacts>> MemcachedInspector::facts(std::span<const std::str
     std::vector<std::string> unsure;
     std::vector<KeyFacts*> targets;
     for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (KeyFacts* facts = found[i] && *found[i] ? &**found[i] : nullptr; facts != nullptr && !facts->ttl) {
+        if (KeyFacts* facts = presentIn(found[i]); facts != nullptr && !facts->ttl) {
             unsure.push_back(keys[i]);
             targets.push_back(facts);
         }

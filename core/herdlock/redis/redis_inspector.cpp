@@ -169,8 +169,7 @@ std::vector<Lookup<Head>> RedisInspector::heads(std::span<const std::string> key
     };
     auto found = forEach<Head>(keys, ask, read);
     for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (Head* head = found[i] && *found[i] ? &**found[i] : nullptr;
-            head != nullptr && head->facts.type > KeyType::String) {
+        if (Head* head = presentIn(found[i]); head != nullptr && head->facts.type > KeyType::String) {
             if (const auto members = readMembers(keys[i], *head, limit); !members) {
                 found[i] = failure(members);
             }

@@ -38,6 +38,16 @@ struct Head {
 template <class T>
 using Lookup = Result<std::optional<T>>;
 
+/// Null unless the key is present.
+template <class T>
+T* presentIn(Lookup<T>& lookup) {
+    if (!lookup) {
+        return nullptr;
+    }
+    auto& found = *lookup;
+    return found ? &*found : nullptr;
+}
+
 enum class Detail {
     Name,   ///< The facts may be empty.
     Expiry, ///< The TTL and the node are filled in.

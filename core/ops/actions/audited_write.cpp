@@ -8,6 +8,15 @@ Planned<void> checkWritable(const Profile& profile) {
     return profile.readOnly ? tl::unexpected(Outcome::of(ReadOnlyStore::refusal().value())) : Planned<void>();
 }
 
+Planned<void> checkNotALock(const Profile& profile, std::string_view key) {
+    if (const auto guarded = profile.lockName.keyOf(key)) {
+        return refusal(Outcome::Kind::Invalid,
+                       QObject::tr("%1 is the lock of %2, not a value. To remove a lock, release it.")
+                           .arg(shown(key), shown(*guarded)));
+    }
+    return {};
+}
+
 Planned<void> checkApproval(const Profile& profile, const Approval& approval) {
     if (profile.production && approval.typedName != profile.title()) {
         return refusal(

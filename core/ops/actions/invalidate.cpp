@@ -11,6 +11,7 @@ QString InvalidatePlan::consequence() {
 
 Planned<InvalidatePlan> planInvalidate(const Session& session, const std::string& key) {
     return checkWritable(session.profile())
+        .and_then([&] { return checkNotALock(session.profile(), key); })
         .and_then([&] { return session.store()->checkKey(key).map_error(Outcome::of); })
         .map([&] { return InvalidatePlan{key}; });
 }

@@ -38,7 +38,7 @@ Outcome Outcome::of(const Error& error) {
 }
 
 std::optional<Outcome> Outcome::named(const QString& name) {
-    const auto* found = std::find(outcomeNames.begin(), outcomeNames.end(), name);
+    const auto* found = std::ranges::find_if(outcomeNames, [&](const char* each) { return name == each; });
     return found == outcomeNames.end()
                ? std::nullopt
                : std::optional(Outcome{static_cast<Kind>(found - outcomeNames.begin()), {}});

@@ -37,6 +37,30 @@ Planned<void> checkFormat(const Session& session, const std::string& key, const 
     return {};
 }
 
+Planned<Recipe> recipeFor(Session& session, const RegenerateRequest& request) {
+    if (!request.command.empty()) {
+        return Recipe{.pattern = request.pattern, .command = request.command};
+    }
+    const auto recipes = session.recipes().reload();
+    if (const auto doubt = recipes->doubtAbout(request.key)) {
+        return refusal(Outcome::Kind::Invalid,
+                       QObject::tr("A broken recipe may be the one for %1. Mend it, or give the command. %2")
+                           .arg(shown(request.key), *doubt));
+    }
+    const Recipe* recipe = recipes->find(request.key);
+    if (recipe == nullptr) {
+        return refusal(Outcome::Kind::Invalid,
+                       QObject::tr("No recipe matches %1. Give the command that prints its value.")
+                           .arg(shown(request.key)));
+    }
+    if (request.shownCommand && request.shownCommand != recipe->command) {
+        return refusal(Outcome::Kind::Changed,
+                       QObject::tr("The recipe for %1 has changed since it was shown. Start again.")
+                           .arg(shown(request.key)));
+    }
+    return *recipe;
+}
+
 class Regeneration {
 public:
     Regeneration(Session& session, const RegeneratePlan& plan, Subject subject)
@@ -49,9 +73,24 @@ public:
         if (!taken) {
             return taken.error();
         }
-        // On any failure the lock is simply released: a back-off would make the application's callers fail
-        // over an operator's mistake.
-        Holder& holder = **taken;
+        Outcome outcome = rebuild(**taken, cancel);
+        if (m_swapped) {
+            const QString released =
+                outcome.succeeded()
+                    ? QObject::tr("Released %1.").arg(shown(m_subject.lock))
+                    : QObject::tr("Released %1, but callers that poll for %2 wait until it is regenerated.")
+                          .arg(shown(m_subject.lock), m_key);
+            outcome.message.prepend(released + " ");
+        }
+        return outcome;
+    }
+
+private:
+    using Taken = Planned<std::unique_ptr<Holder>>;
+
+    // On any failure the lock is simply released: a back-off would make the application's callers fail
+    // over an operator's mistake.
+    Outcome rebuild(Holder& holder, const std::stop_token& cancel) {
         const Instant started = m_subject.clock->now();
         const auto value = generate(holder, cancel);
         if (!value) {
@@ -64,15 +103,11 @@ public:
         if (*published == Published::Fenced) {
             return fenced();
         }
-        const QString done = QObject::tr("Regenerated %1 in %2: %3, kept for %4.")
-                                 .arg(m_key, shown(m_subject.clock->since(started)),
-                                      shownSize(value->bytes.size()), shown(m_subject.terms.policy.ttl));
         return {Outcome::Kind::Regenerated,
-                m_swapped ? QObject::tr("Released %1. %2").arg(shown(m_subject.lock), done) : done};
+                QObject::tr("Regenerated %1 in %2: %3, kept for %4.")
+                    .arg(m_key, shown(m_subject.clock->since(started)), shownSize(value->bytes.size()),
+                         shown(m_subject.terms.policy.ttl))};
     }
-
-private:
-    using Taken = Planned<std::unique_ptr<Holder>>;
 
     Result<Value> generate(const Holder& holder, const std::stop_token& cancel) const {
         // The source keeps its own timeout, which it can name; the lease only adds its loss.
@@ -138,19 +173,11 @@ private:
 } // namespace
 
 Planned<RegeneratePlan> planRegenerate(Session& session, const RegenerateRequest& request) {
-    if (const auto writable = checkWritable(session.profile()); !writable) {
-        return failure(writable);
-    }
-    const auto recipes = session.recipes().reload();
-    const Recipe typedOnce{.pattern = request.pattern, .command = request.command};
-    const bool typed = !request.command.empty();
-    const Recipe* recipe = typed ? &typedOnce : recipes->find(request.key);
-    if (recipe == nullptr) {
-        return refusal(Outcome::Kind::Invalid,
-                       (QStringList(QObject::tr("No recipe matches %1. Give the command that prints its value.")
-                                        .arg(shown(request.key))) +
-                        recipes->broken)
-                           .join('\n'));
+    const auto recipe = checkWritable(session.profile())
+                            .and_then([&] { return checkNotALock(session.profile(), request.key); })
+                            .and_then([&] { return recipeFor(session, request); });
+    if (!recipe) {
+        return failure(recipe);
     }
     const Settings settings = request.settings.over(recipe->settings);
     return subjectOf(session, request.key, settings)
@@ -161,9 +188,9 @@ Planned<RegeneratePlan> planRegenerate(Session& session, const RegenerateRequest
                                   .source = {recipe->command, request.key,
                                              recipe->pattern.match(request.key).value_or(Captures()), settings},
                                   .settings = settings,
-                                  .recipe = typed ? std::nullopt : std::optional(recipe->name),
-                                  .replacing = request.replacing,
-                                  .warnings = typed ? QStringList() : recipes->broken};
+                                  .recipe =
+                                      request.command.empty() ? std::optional(recipe->name) : std::nullopt,
+                                  .replacing = request.replacing};
         });
 }
 

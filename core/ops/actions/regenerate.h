@@ -12,6 +12,8 @@ struct RegenerateRequest {
     Settings settings{};  ///< Win over the recipe's.
     /// For "release and regenerate": the lock to swap for our own.
     std::optional<ReleasePlan> replacing{};
+    /// The recipe's command as the operator saw it. No other is run.
+    std::optional<Arguments> shownCommand{};
 };
 
 struct RegeneratePlan {
@@ -20,7 +22,6 @@ struct RegeneratePlan {
     Settings settings;
     std::optional<QString> recipe;
     std::optional<ReleasePlan> replacing;
-    QStringList warnings;
 };
 
 /// Finds the recipe, and refuses whatever can be refused before a lock is touched.

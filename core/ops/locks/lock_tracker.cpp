@@ -3,14 +3,6 @@
 namespace herdlock::ops {
 namespace {
 
-LockReport* presentIn(Lookup<LockReport>& look) {
-    if (!look) {
-        return nullptr;
-    }
-    auto& report = *look;
-    return report ? &*report : nullptr;
-}
-
 GuardedValue guardedValueOf(const Lookup<KeyFacts>& facts) {
     if (!facts) {
         return {};
@@ -132,7 +124,9 @@ Lookup<LockReport> LockTracker::sighted(const std::string& name, const Lookup<He
             .seen = m_clock.now()};
         if (recipe != nullptr) {
             report.recipe = recipe->name;
-            report.evidence.refreshWindow = recipe->refreshWindow();
+            // Too narrow a guess would make a leftover of a lock whose holder is at work.
+            report.evidence.refreshWindow =
+                recipe->settings.refreshAt.value_or(std::max(recipe->refreshWindow(), m_options.refreshWindow));
             report.evidence.expected = recipe->expect.value_or(defaultExpectedTime);
         }
         report.evidence.expected = m_options.expect.value_or(report.evidence.expected);

@@ -26,6 +26,7 @@ public:
         LockName lockName{};
         Millis tick{};
         std::optional<Millis> expect{}; ///< Wins over the recipes.
+        Millis refreshWindow{};         ///< The profile's.
     };
     enum class Depth { ByName, AlsoByType };
 

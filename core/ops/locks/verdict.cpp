@@ -75,7 +75,9 @@ private:
         }
         const Verdict young = m_seen.ttl ? Verdict::Active : Verdict::Suspect;
         if (!m_seen.watched) {
-            return because(young, tr("Its age is unknown: too many locks like it are being watched."));
+            return because(
+                young,
+                tr("Its age is unknown: either this user may not send WATCH, or too many locks like it are being watched."));
         }
         const QString watched = shown(std::chrono::floor<std::chrono::seconds>(*m_seen.watched));
         if (*m_seen.watched > m_seen.expected) {

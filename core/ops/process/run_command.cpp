@@ -78,10 +78,15 @@ Result<std::string> runCommand(const Arguments& arguments, const Arguments& envi
         return failure(code, QObject::tr("The command %1 %2.").arg(shown(arguments.front()), what) +
                                  lastWords(errors.bytes));
     };
-    // The exit ends the run, not the end of the output: a child left in the background may hold the pipe.
+    // A child that the command left behind may still be passing its output on, or merely holding the pipe.
+    constexpr Millis longestSilence = 1s;
+    QDeadlineTimer silence(longestSilence);
     for (const QDeadlineTimer deadline(timeout);;) {
         const auto exit = ProcessGroup::exitOf(*child);
         const bool wrote = output.readSome();
+        if (wrote || !exit) {
+            silence.setRemainingTime(longestSilence);
+        }
         const bool complained = errors.readSome();
         errors.bytes.erase(0, errors.bytes.size() - std::min(errors.bytes.size(), keptErrors));
         if (output.bytes.size() > largestCommandOutput) {
@@ -89,10 +94,10 @@ Result<std::string> runCommand(const Arguments& arguments, const Arguments& envi
                 ErrorCode::TooBig,
                 QObject::tr("printed more than the limit of %1").arg(shownSize(largestCommandOutput)));
         }
-        if (exit && !wrote) {
-            if (exit->code == 0) {
-                return std::move(output.bytes);
-            }
+        if (exit && exit->code == 0 && (!output.isOpen() || silence.hasExpired())) {
+            return std::move(output.bytes);
+        }
+        if (exit && exit->code != 0 && !wrote) {
             return failed(ErrorCode::GeneratorFailed, (exit->signalled ? QObject::tr("was killed by signal %1")
                                                                        : QObject::tr("exited with status %1"))
                                                           .arg(exit->code));

@@ -16,11 +16,11 @@ std::optional<std::uint32_t> readFlags(TomlReader& file) {
     return flags ? std::optional(static_cast<std::uint32_t>(*flags)) : std::nullopt;
 }
 
-Result<Recipe> readRecipe(const QString& name, TomlReader file) {
+Result<Recipe> readRecipe(const QString& name, KeyPattern pattern, TomlReader file) {
     file.require("pattern");
     file.require("command");
     Recipe recipe{.name = name,
-                  .pattern = file.parsed("pattern", KeyPattern::parse).value_or(KeyPattern()),
+                  .pattern = std::move(pattern),
                   .command = file.list("command").value_or(Arguments()),
                   .settings = {.ttl = file.duration("ttl"),
                                .lease = file.duration("lease"),
@@ -68,16 +68,27 @@ const Recipe* Recipes::find(std::string_view key) const {
     return best;
 }
 
+std::optional<QString> Recipes::doubtAbout(std::string_view key) const {
+    const Recipe* found = find(key);
+    const std::size_t toBeat = found == nullptr ? 0 : found->pattern.specificity();
+    const auto rival = std::ranges::find_if(broken, [&](const Broken& file) {
+        return !file.pattern || (file.pattern->match(key) && file.pattern->specificity() >= toBeat);
+    });
+    return rival == broken.end() ? std::nullopt : std::optional(rival->message);
+}
+
 std::shared_ptr<const Recipes> RecipeBook::reload() {
     auto recipes = std::make_shared<Recipes>();
     for (const QString& name : m_folder.names()) {
+        std::optional<KeyPattern> pattern;
         auto recipe = m_folder.pathOf(name).and_then(TomlReader::open).and_then([&](TomlReader file) {
-            return readRecipe(name, std::move(file));
+            pattern = file.parsed("pattern", KeyPattern::parse);
+            return readRecipe(name, pattern.value_or(KeyPattern()), std::move(file));
         });
         if (recipe) {
             recipes->all.push_back(std::move(*recipe));
         } else {
-            recipes->broken += shown(recipe.error());
+            recipes->broken.push_back({shown(recipe.error()), pattern});
         }
     }
     const std::scoped_lock lock(m_mutex);
@@ -89,8 +100,20 @@ std::shared_ptr<const Recipes> RecipeBook::current() const {
     return m_current;
 }
 
+Result<void> RecipeBook::checkNew(const Recipe& recipe) const {
+    const auto recipes = current();
+    for (const Recipe& other : recipes->all) {
+        if (other.name != recipe.name && other.pattern.text() == recipe.pattern.text()) {
+            return failure(ErrorCode::InvalidArgument,
+                           QObject::tr("The recipe '%1' already has this pattern.").arg(other.name));
+        }
+    }
+    return m_folder.freePathOf(recipe.name).map([](const QString&) {});
+}
+
 Result<void> RecipeBook::add(const Recipe& recipe) {
-    return m_folder.freePathOf(recipe.name)
+    return checkNew(recipe)
+        .and_then([&] { return m_folder.pathOf(recipe.name); })
         .and_then([&](const QString& path) { return writeRecipe(path, recipe); })
         .map([this] { reload(); });
 }
