@@ -1,7 +1,7 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 
-add_library(herdlock_test_support STATIC support/test_cache.cpp support/test_case.cpp)
+add_library(herdlock_test_support STATIC support/memory_store.cpp support/test_cache.cpp support/test_case.cpp)
 target_include_directories(herdlock_test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(herdlock_test_support PUBLIC herdlock_ops Qt6::Test)
 
@@ -26,6 +26,8 @@ herdlock_add_tests(unit support/console_main.cpp)
 target_link_libraries(unit_tests PRIVATE rapidcheck)
 
 herdlock_add_tests(contract support/console_main.cpp)
+
+herdlock_add_tests(guard support/console_main.cpp)
 
 herdlock_add_tests(integration support/console_main.cpp)
 target_compile_definitions(integration_tests PRIVATE CLASSIC_PHP="${CMAKE_CURRENT_SOURCE_DIR}/support/classic.php")

@@ -35,11 +35,15 @@ Run defineFetch(CLI::App& verb, Context& context) {
     auto self = std::make_shared<FetchVerb>(context);
     ops::FetchRequest& request = self->request;
     addKey(verb, "KEY", request.key, "The key to read");
-    addParsed(verb, "--strategy", request.strategy, strategyNamed, "none, wait, status or early (the default)")
+    addParsed(verb, "--strategy", request.strategy, strategyNamed,
+              "none, wait, status, early (the default) or xfetch")
         ->type_name("NAME");
     addDuration(verb, "--refresh-at", request.settings.refreshAt,
                 "Refresh once this much TTL is left (a sixth)");
     addDuration(verb, "--wait", request.waitLimit, "How long to wait for another caller's value (30s)");
+    addDuration(verb, "--cost", request.cost,
+                "For xfetch: how long the command takes. Without it, xfetch acts as early");
+    verb.add_option("--beta", request.beta, "For xfetch: above 1 refreshes sooner (1)");
     verb.add_flag_callback(
         "--fail-open", [&request] { request.outage = Outage::GenerateLocally; },
         "With the server down, run the command anyway");

@@ -6,13 +6,22 @@ pkg_check_modules(libmemcached REQUIRED IMPORTED_TARGET libmemcached)
 
 add_library(herdlock_core STATIC
     backend.cpp
+    guard/background.cpp
+    guard/cost_table.cpp
     guard/guard.cpp
     guard/holder.cpp
     guard/lease.cpp
     guard/lock_name.cpp
     guard/lock_token.cpp
     guard/read_through.cpp
+    guard/single_flight.cpp
     guard/strategy.cpp
+    guard/subject.cpp
+    guard/tally.cpp
+    guard/turn.cpp
+    guard/turnstile.cpp
+    guard/updater.cpp
+    guard/waiter.cpp
     memcached/link.cpp
     memcached/memcached_inspector.cpp
     memcached/memcached_store.cpp
@@ -24,6 +33,7 @@ add_library(herdlock_core STATIC
     redis/redis_inspector.cpp
     redis/redis_store.cpp
     redis/reply.cpp
+    redis/subscriber.cpp
     redis/watch_pin.cpp
     store/clock.cpp
     store/duration.cpp
@@ -35,9 +45,11 @@ add_library(Herdlock::core ALIAS herdlock_core)
 # These headers are a promise to every program built against them. All others are free to change.
 target_sources(herdlock_core PUBLIC FILE_SET HEADERS BASE_DIRS .. FILES
     herdlock.h
+    guard/events.h
     guard/guard.h
     guard/lease.h
     guard/policy.h
+    guard/updater.h
     store/error.h
     store/value.h)
 

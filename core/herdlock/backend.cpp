@@ -1,5 +1,6 @@
 #include "herdlock/backend.h"
 
+#include "herdlock/guard/client.h"
 #include "herdlock/herdlock.h"
 #include "herdlock/memcached/memcached_inspector.h"
 #include "herdlock/memcached/memcached_store.h"
@@ -23,8 +24,10 @@ Result<Backend> Backend::open(const Url& url) {
                    std::make_shared<memcached::MemcachedInspector>(pool)};
 }
 
-Result<std::shared_ptr<Store>> connect(std::string_view url) {
-    return Url::parse(url).and_then(Backend::open).map([](const Backend& backend) { return backend.store; });
+Result<std::shared_ptr<Client>> connect(std::string_view url) {
+    return Url::parse(url).and_then(Backend::open).map([](const Backend& backend) {
+        return std::make_shared<Client>(backend.store);
+    });
 }
 
 } // namespace herdlock

@@ -6,24 +6,21 @@ namespace herdlock::ops {
 
 Result<std::shared_ptr<Session>> Session::open(const Profile& profile, const Home& home,
                                                const Options& options) {
-    return Backend::open(profile.url).map([&](Backend backend) {
-        return std::make_shared<Session>(profile, std::move(backend), home, options);
+    return Backend::open(profile.url).map([&](const Backend& backend) {
+        return std::make_shared<Session>(profile, backend, home, options);
     });
 }
 
-Session::Session(Profile profile, Backend backend, const Home& home, const Options& options)
+Session::Session(Profile profile, const Backend& backend, const Home& home, const Options& options)
     : m_profile(std::move(profile)),
-      m_backend(std::move(backend)),
-      m_clock(options.clock),
+      m_inspector(backend.inspector),
+      m_client(std::make_shared<Client>(
+          m_profile.readOnly ? std::make_shared<ReadOnlyStore>(backend.store) : backend.store, options.clock)),
       m_audit(home.auditLog()),
       m_recipes(home.recipes()),
-      m_locks(*m_backend.inspector, *m_clock, m_recipes, Sightings(home.sightings(), m_profile.address()),
-              {m_profile.lockName, m_backend.store->capabilities().tick, options.expect,
-               m_profile.refreshWindow()}) {
-    if (m_profile.readOnly) {
-        m_backend.store = std::make_shared<ReadOnlyStore>(m_backend.store);
-    }
-}
+      m_locks(*m_inspector, *options.clock, m_recipes, Sightings(home.sightings(), m_profile.address()),
+              {m_profile.lockName, backend.store->capabilities().tick, options.expect,
+               m_profile.refreshWindow()}) {}
 
 Millis Session::refreshWindowOf(std::string_view key) const {
     const auto recipes = m_recipes.current();

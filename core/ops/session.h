@@ -1,6 +1,7 @@
 #pragma once
 
 #include "herdlock/backend.h"
+#include "herdlock/guard/client.h"
 #include "ops/audit/audit_log.h"
 #include "ops/files/home.h"
 #include "ops/locks/lock_tracker.h"
@@ -20,13 +21,13 @@ public:
     static Result<std::shared_ptr<Session>> open(const Profile& profile, const Home& home,
                                                  const Options& options);
 
-    Session(Profile profile, Backend backend, const Home& home, const Options& options);
+    Session(Profile profile, const Backend& backend, const Home& home, const Options& options);
 
     [[nodiscard]] const Profile& profile() const { return m_profile; }
-    [[nodiscard]] const std::shared_ptr<Clock>& clock() const { return m_clock; }
+    [[nodiscard]] const std::shared_ptr<Clock>& clock() const { return m_client->clock; }
     /// For actions only. On a read-only profile it refuses every write.
-    [[nodiscard]] const std::shared_ptr<Store>& store() const { return m_backend.store; }
-    [[nodiscard]] Inspector& inspector() const { return *m_backend.inspector; }
+    [[nodiscard]] const std::shared_ptr<Client>& client() const { return m_client; }
+    [[nodiscard]] Inspector& inspector() const { return *m_inspector; }
     [[nodiscard]] const AuditLog& audit() const { return m_audit; }
     /// The matching recipe's, or else the profile's. Does no I/O.
     [[nodiscard]] Millis refreshWindowOf(std::string_view key) const;
@@ -35,8 +36,8 @@ public:
 
 private:
     Profile m_profile;
-    Backend m_backend;
-    std::shared_ptr<Clock> m_clock;
+    std::shared_ptr<Inspector> m_inspector;
+    std::shared_ptr<Client> m_client;
     AuditLog m_audit;
     RecipeBook m_recipes;
     LockTracker m_locks;

@@ -119,6 +119,11 @@ private slots:
         QVERIFY(!must(unasked->swap(std::nullopt)));
         QCOMPARE(cache().get("k"), "1");
     }
+
+    void aDeadServerCannotBeDescribed() {
+        cache().stop();
+        QCOMPARE(codeOf(cache().inspector().describe()), ErrorCode::Unreachable);
+    }
 };
 
 HERDLOCK_TEST(InspectorTest)

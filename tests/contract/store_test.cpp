@@ -1,6 +1,5 @@
 #include "tests/support/test_cache.h"
 
-#include <csignal>
 #include <thread>
 
 namespace herdlock::test {
@@ -9,7 +8,13 @@ class StoreTest : public OnEachServer {
     Q_OBJECT
 
 public:
-    StoreTest() : OnEachServer(everyTopology()) {}
+    StoreTest() : OnEachServer(withTheSimulations(everyTopology())) {}
+
+private:
+    static std::vector<Topology> withTheSimulations(std::vector<Topology> real) {
+        real.insert(real.end(), {Topology::MemoryAsRedis, Topology::MemoryAsMemcached});
+        return real;
+    }
 
 private slots:
     void keepsBytesAsTheyAre() {
@@ -19,9 +24,11 @@ private slots:
                  {std::string(), std::string("\0\r\nEND\r\n", 8), std::string(300'000, 'x')}) {
                 cache().put(key, bytes);
                 QCOMPARE(cache().get(key), bytes);
+                QCOMPARE(must(cache().store()->peek(key)), Value(bytes));
             }
         }
         QCOMPARE(cache().get("other"), absent);
+        QCOMPARE(must(cache().store()->peek("other")), std::nullopt);
     }
 
     void readsTheTtlWithTheValue() {
@@ -70,22 +77,57 @@ private slots:
         QVERIFY(!must(store.remove("k")));
     }
 
+    void whatHasExpiredIsAbsentToEveryCall() {
+        cache().put("k", "v", 1ms);
+        QTRY_COMPARE(cache().get("k"), absent);
+        QVERIFY(!must(cache().store()->replaceIf("k", {"v"}, {"v", 1min})));
+        QVERIFY(must(cache().store()->add("k", {"next", 1min})));
+    }
+
+    void publishesInOneStepOrNotAtAll() {
+        QFETCH_GLOBAL(Topology, topology);
+        const bool able = topology == Topology::Redis || topology == Topology::RedisOnSocket ||
+                          topology == Topology::MemoryAsRedis;
+        const auto publish = [&](const char* token) {
+            return must(cache().store()->publish("lock", token, "k", {token, 1min}));
+        };
+        cache().put("lock", "ours");
+        QCOMPARE(publish("theirs"), able ? OneStep::Fenced : OneStep::Unavailable);
+        QCOMPARE(cache().get("k"), absent);
+        QCOMPARE(publish("ours"), able ? OneStep::Stored : OneStep::Unavailable);
+        QCOMPARE(cache().get("k"), able ? "ours" : absent);
+        QCOMPARE(cache().get("lock"), able ? absent : "ours");
+    }
+
+    void aListenerHearsItsOwnLockOrIsNull() {
+        QFETCH_GLOBAL(Topology, topology);
+        Store& store = *cache().store();
+        const std::array listeners{store.listen("lock"), store.listen("other")};
+        // Redis 7 gives a new ACL user no channels.
+        if (topology == Topology::RedisOnSocket) {
+            QTRY_VERIFY(!store.listen("lock"));
+            QVERIFY(!listeners[0]->arm().live);
+        } else if (store.capabilities().keepsFlags) {
+            QVERIFY(!listeners[0]);
+        } else {
+            QTRY_VERIFY(listeners[0]->arm().live && listeners[1]->arm().live);
+            const std::array alarms{listeners[0]->arm(), listeners[1]->arm()};
+            store.announce("lock");
+            QTRY_VERIFY(alarms[0].ring.stop_requested());
+            QVERIFY(!alarms[1].ring.stop_requested());
+            QVERIFY(!listeners[0]->arm().ring.stop_requested());
+        }
+    }
+
     void aFrozenServerEndsEveryCallAndNoLateReplyIsMistaken() {
-        Url hasty = cache().url();
-        hasty.timeout = 300ms;
-        const auto store = must(Backend::open(hasty)).store;
+        const auto store = cache().storeWithTimeout(300ms);
         cache().put("a", "first");
         cache().put("b", "second");
         QTRY_VERIFY(store->set("c", {"warms the connection", 1min}));
-        const auto signalAll = [&](int signal) {
-            for (std::size_t node = 0; node < hasty.endpoints.size(); ++node) {
-                cache().signalNode(node, signal);
-            }
-        };
-        signalAll(SIGSTOP);
+        cache().setFrozen(true);
         QCOMPARE(codeOf(store->add("c", {"v", 1min})), ErrorCode::Unreachable);
         VERIFY_MENTIONS(messageOf(store->read("a")), "did not answer in time");
-        signalAll(SIGCONT);
+        cache().setFrozen(false);
         std::string read;
         QTRY_VERIFY(store->read("b").map([&](const auto& entry) { read = must(entry).value.bytes; }));
         QCOMPARE(read, "second");
@@ -93,13 +135,11 @@ private slots:
 
     void aDeadServerIsAnErrorNotAHeldLock() {
         cache().put("k", "v");
-        for (std::size_t node = 0; node < cache().url().endpoints.size(); ++node) {
-            cache().stopNode(node);
-        }
+        cache().stop();
         QCOMPARE(codeOf(cache().store()->add("k", {"v", 1min})), ErrorCode::Unreachable);
         QCOMPARE(codeOf(cache().store()->read("k")), ErrorCode::Unreachable);
         QCOMPARE(codeOf(cache().store()->removeIf("k", {"v"})), ErrorCode::Unreachable);
-        QCOMPARE(codeOf(cache().inspector().describe()), ErrorCode::Unreachable);
+        QCOMPARE(codeOf(cache().store()->peek("k")), ErrorCode::Unreachable);
     }
 };
 

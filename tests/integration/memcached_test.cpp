@@ -27,7 +27,7 @@ private slots:
 
         const std::string fitsButNotItsLock(246, 'k');
         cache.put(fitsButNotItsLock, "v");
-        VERIFY_MENTIONS(messageOf(Guard(cache.store()).claim(fitsButNotItsLock)), "255 bytes");
+        VERIFY_MENTIONS(messageOf(Guard(hostOn(cache.store())).claim(fitsButNotItsLock)), "255 bytes");
     }
 
     void aValueTooBigLeavesTheOldOne() {
@@ -42,7 +42,7 @@ private slots:
     void aServerWithoutCasHoldsNoLocks() {
         const TestCache cache(Topology::Memcached, {"-C"});
         cache.put("k", "v");
-        VERIFY_MENTIONS(messageOf(Guard(cache.store()).claim("cold")), "without CAS");
+        VERIFY_MENTIONS(messageOf(Guard(hostOn(cache.store())).claim("cold")), "without CAS");
         QCOMPARE(codeOf(cache.store()->removeIf("k", {"v"})), ErrorCode::Unsupported);
         QCOMPARE(cache.get("k"), "v");
     }

@@ -73,7 +73,7 @@ private slots:
             url.endpoints.at(2).weight = 30;
         }
         startPhp(url);
-        const Guard guard(must(Backend::open(url)).store);
+        const Guard guard(hostOn(must(Backend::open(url)).store));
 
         // Enough keys that a pool placed in any other way would be found out.
         for (int i = 0; i < 100; ++i) {

@@ -78,7 +78,7 @@ private slots:
         reopen({.readOnly = true});
         QCOMPARE(release({look()}), "read-only");
         QCOMPARE(applyRelease(session(), {look(), true}, {}).name(), "read-only");
-        QCOMPARE(codeOf(session().store()->remove("lock:hot")), ErrorCode::ReadOnly);
+        QCOMPARE(codeOf(session().client()->store->remove("lock:hot")), ErrorCode::ReadOnly);
         QVERIFY(cache().get("lock:hot") != absent);
     }
 

@@ -45,6 +45,8 @@ public:
                             const Write& write) override {
         return pass("publish ", key, [&] { return m_real->publish(lock, token, key, write); });
     }
+    void announce(std::string_view lock) override { m_real->announce(lock); }
+    std::unique_ptr<Listener> listen(std::string_view lock) override { return m_real->listen(lock); }
 
 private:
     struct Fault {

@@ -3,6 +3,7 @@
 #include "herdlock/store/clock.h"
 
 #include <condition_variable>
+#include <future>
 #include <mutex>
 #include <set>
 
@@ -40,6 +41,15 @@ public:
         std::unique_lock lock(m_mutex);
         m_changed.wait(lock,
                        [&] { return std::distance(m_alarms.upper_bound(m_now), m_alarms.end()) >= count; });
+    }
+
+    /// Moves time on in steps until `future` is ready, and gives its result.
+    template <class Future>
+    auto runUntil(Future& future, Millis step = 50ms) {
+        while (future.wait_for(1ms) != std::future_status::ready) {
+            advance(step);
+        }
+        return future.get();
     }
 
 private:

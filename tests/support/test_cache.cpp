@@ -9,6 +9,12 @@
 namespace herdlock::test {
 
 TestCache::TestCache(Topology topology, const ops::Arguments& options) {
+    if (topology >= Topology::MemoryAsRedis) {
+        m_memory = std::make_shared<MemoryStore>(
+            topology == Topology::MemoryAsRedis ? ServerKind::Redis : ServerKind::Memcached, systemClock());
+        m_backend.store = m_memory;
+        return;
+    }
     ops::Arguments arguments = options;
     const std::string socket = m_directory.filePath("redis.sock").toStdString();
     if (topology == Topology::RedisWithoutScripts) {
@@ -83,6 +89,32 @@ qint64 TestCache::figure(const std::string& name) const {
     return must(must(connection.stats()).number(name));
 }
 
+void TestCache::restart() {
+    for (const auto& server : m_servers) {
+        must(server->restart());
+    }
+}
+
+void TestCache::stop() {
+    m_servers.clear();
+    setFrozen(true);
+}
+
+void TestCache::setFrozen(bool frozen) const {
+    if (m_memory) {
+        m_memory->setReachable(!frozen);
+    }
+    for (std::size_t node = 0; node < m_servers.size(); ++node) {
+        signalNode(node, frozen ? SIGSTOP : SIGCONT);
+    }
+}
+
+std::shared_ptr<Store> TestCache::storeWithTimeout(Millis timeout) const {
+    Url hasty = m_url;
+    hasty.timeout = timeout;
+    return m_memory ? m_memory : must(Backend::open(hasty)).store;
+}
+
 void TestCache::signalNode(std::size_t node, int signal) const {
     const pid_t pid = m_servers.at(node)->pid();
     kill(pid, signal);
@@ -98,8 +130,8 @@ void TestCache::signalNode(std::size_t node, int signal) const {
 }
 
 void OnEachServer::initTestCase_data() {
-    constexpr std::array names{"redis", "redis without scripts", "redis on a socket", "memcached",
-                               "memcached pool"};
+    constexpr std::array names{"redis",          "redis without scripts", "redis on a socket",  "memcached",
+                               "memcached pool", "memory as redis",       "memory as memcached"};
     QTest::addColumn<Topology>("topology");
     for (const Topology topology : m_topologies) {
         QTest::newRow(names.at(static_cast<std::size_t>(topology))) << topology;

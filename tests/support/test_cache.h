@@ -1,15 +1,26 @@
 #pragma once
 
 #include "herdlock/backend.h"
+#include "herdlock/guard/client.h"
 #include "herdlock/guard/lock_token.h"
 #include "herdlock/redis/connection.h"
 #include "ops/sandbox/private_server.h"
+#include "tests/support/memory_store.h"
 #include "tests/support/test_case.h"
 
 namespace herdlock::test {
 
-enum class Topology { Redis, RedisWithoutScripts, RedisOnSocket, Memcached, MemcachedPool };
+enum class Topology {
+    Redis,
+    RedisWithoutScripts,
+    RedisOnSocket,
+    Memcached,
+    MemcachedPool,
+    MemoryAsRedis,
+    MemoryAsMemcached
+};
 
+/// Those of real servers.
 inline std::vector<Topology> everyTopology() {
     return {Topology::Redis, Topology::RedisWithoutScripts, Topology::RedisOnSocket, Topology::Memcached,
             Topology::MemcachedPool};
@@ -39,6 +50,12 @@ public:
     /// A figure from INFO or `stats`, of the first node.
     [[nodiscard]] qint64 figure(const std::string& name) const;
     void stopNode(std::size_t node) { m_servers.at(node).reset(); }
+    /// Every node is killed, and comes back empty on its port.
+    void restart();
+    void stop();
+    void setFrozen(bool frozen) const;
+    /// Another connection, which gives up sooner.
+    [[nodiscard]] std::shared_ptr<Store> storeWithTimeout(Millis timeout) const;
     void signalNode(std::size_t node, int signal) const;
 
 private:
@@ -46,7 +63,14 @@ private:
     std::vector<std::unique_ptr<ops::PrivateServer>> m_servers;
     Url m_url;
     Backend m_backend;
+    std::shared_ptr<MemoryStore> m_memory; ///< In place of servers. It has no inspector.
 };
+
+/// A host of its own, which shares no flight with any other.
+inline std::shared_ptr<Client> hostOn(std::shared_ptr<Store> store,
+                                      std::shared_ptr<Clock> clock = systemClock()) {
+    return std::make_shared<Client>(std::move(store), std::move(clock));
+}
 
 inline constexpr const char* absent = "(absent)";
 

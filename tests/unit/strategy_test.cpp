@@ -1,3 +1,4 @@
+#include "herdlock/guard/cost_table.h"
 #include "herdlock/guard/lock_token.h"
 #include "herdlock/guard/strategy.h"
 #include "tests/support/test_case.h"
@@ -30,17 +31,40 @@ private slots:
                         "refresh window (1m) must be shorter");
         VERIFY_MENTIONS(messageOf(Terms::from({.ttl = 0s}, {})), "TTL (0s)");
         VERIFY_MENTIONS(messageOf(Terms::from({.jitter = 1.5}, {})), "jitter");
+        VERIFY_MENTIONS(messageOf(Terms::from({.beta = 0}, {})), "Beta");
+        VERIFY_MENTIONS(messageOf(Terms::from({.localGenerations = 0}, {})), "Outage::Fail");
         for (const char* name : {"lock", "{key}", "{key}:{key}"}) {
             VERIFY_MENTIONS(messageOf(Terms::from({.lockName = name}, {})), "{key} once");
         }
     }
 
-    void onlyEarlyFindsAValueDue() {
-        const Terms early = must(Terms::from({}, {}));
-        QVERIFY(early.isDue(100s));
-        QVERIFY(!early.isDue(100s + 1ms));
-        QVERIFY(!early.isDue(std::nullopt));
-        QVERIFY(!must(Terms::from({.strategy = Strategy::Wait}, {})).isDue(1s));
+    void earlyFindsAValueDueInItsWindow() {
+        const Window early = must(Terms::from({}, {})).window(1s, 0.5);
+        QVERIFY(isDue(100s, early));
+        QVERIFY(!isDue(100s + 1ms, early));
+        QVERIFY(!isDue(std::nullopt, early));
+        QVERIFY(!isDue(1s, must(Terms::from({.strategy = Strategy::Wait}, {})).window(1s, 0.5)));
+    }
+
+    void xfetchDrawsItsWindowFromTheCost() {
+        const Policy policy{.strategy = Strategy::XFetch, .beta = 2};
+        const Terms terms = must(Terms::from(policy, {}));
+        QCOMPARE(terms.window(500ms, 0), 0ms);
+        QCOMPARE(terms.window(500ms, 0.5), 693ms);
+        QCOMPARE(terms.window(500ms, 0.99), 4605ms);
+        QCOMPARE(terms.window(std::nullopt, 0.5), 100s);
+        QVERIFY(!isDue(policy.ttl, terms.window(longestDuration, 0.999)));
+        QCOMPARE(must(Terms::from(policy, coarse)).window(500ms, 0.5), 1693ms);
+    }
+
+    void costsAreKeptByKeyAndGuessedFromOthers() {
+        CostTable costs;
+        QCOMPARE(costs.estimate("slow"), std::nullopt);
+        costs.record("slow", 8s);
+        costs.record("quick", 0ms);
+        QCOMPARE(costs.estimate("slow"), 8s);
+        QCOMPARE(costs.estimate("quick"), 1ms);
+        QCOMPARE(costs.estimate("other"), 7s);
     }
 
     void jitterNeverPublishesAValueThatIsDue() {
@@ -54,7 +78,7 @@ private slots:
                                  *rc::gen::arbitrary<bool>() ? coarse : Capabilities()));
             const Millis published = terms.valueTtl(share());
             RC_ASSERT(published.count() <= ttl.count());
-            RC_ASSERT(!terms.isDue(published));
+            RC_ASSERT(!isDue(published, terms.refreshAt));
         }));
         QCOMPARE(must(Terms::from({.jitter = 0.1}, {})).valueTtl(1), 540s);
     }

@@ -1,24 +1,26 @@
 #include "herdlock/guard/guard.h"
 
 #include "herdlock/guard/read_through.h"
+#include "herdlock/guard/turn.h"
 
 namespace herdlock {
 
 struct Guard::Setup {
+    explicit Setup(Result<std::shared_ptr<Scope>> made) : scope(std::move(made)) {}
+
     [[nodiscard]] Result<Subject> subject(std::string_view key) const {
-        return terms.and_then([&](const Terms& valid) { return Subject::of(store, clock, valid, key); });
+        return scope.and_then([&](const auto& valid) { return Subject::of(valid, key); });
     }
 
-    std::shared_ptr<Store> store;
-    std::shared_ptr<Clock> clock;
-    Result<Terms> terms;
+    const Result<std::shared_ptr<Scope>> scope;
+    Background background;
 };
 
 namespace {
 
 /// The lock goes first: once it is gone, no generation that began earlier can leave its value behind.
 Result<Invalidated::Lock> defeatHolder(const Subject& subject) {
-    const auto read = subject.store->read(subject.lock);
+    const auto read = subject.store().read(subject.lock);
     if (!read) {
         return read.error().code == ErrorCode::WrongType ? Result<Invalidated::Lock>(Invalidated::Lock::Foreign)
                                                          : failure(read);
@@ -28,46 +30,77 @@ Result<Invalidated::Lock> defeatHolder(const Subject& subject) {
         return lock ? Invalidated::Lock::Foreign : Invalidated::Lock::None;
     }
     // Whoever has the lock after this token began after this call did, and may carry on.
-    return subject.store->removeIf(subject.lock, {lock->value.bytes}).map([](bool removed) {
+    return subject.store().removeIf(subject.lock, {lock->value.bytes}).map([](bool removed) {
         return removed ? Invalidated::Lock::Removed : Invalidated::Lock::None;
     });
 }
 
+Result<Invalidated> drop(const Subject& subject) {
+    return defeatHolder(subject).and_then([&](Invalidated::Lock lock) {
+        return subject.store().remove(subject.key).map([&](bool hadValue) {
+            if (lock == Invalidated::Lock::Removed) {
+                subject.store().announce(subject.lock);
+            }
+            return Invalidated{hadValue, lock};
+        });
+    });
+}
+
+Result<Claim> claimOn(const Subject& subject) {
+    const Window window = subject.scope->drawWindow(subject.key);
+    return look(subject.store(), subject.key, window)
+        .and_then([&](Sight sight) {
+            return sight.fresh ? Turn{std::move(sight)} : takeTurn(subject, window, std::move(sight));
+        })
+        .map([&](Turn turn) {
+            Claim claim{.value = std::move(turn.sight.value)};
+            if (turn.holder) {
+                claim.status = Status::Generate;
+                claim.lease.emplace(std::move(turn.holder));
+            } else if (claim.value) {
+                claim.status = Status::Success;
+                subject.note(Event::Hit);
+            }
+            return claim;
+        });
+}
+
 } // namespace
 
-Guard::Guard(std::shared_ptr<Store> store, const Policy& policy)
-    : Guard(std::move(store), policy, systemClock()) {}
-
-Guard::Guard(std::shared_ptr<Store> store, const Policy& policy, std::shared_ptr<Clock> clock) {
-    auto terms = Terms::from(policy, store->capabilities());
-    m_setup = std::make_shared<Setup>(Setup{std::move(store), std::move(clock), std::move(terms)});
-}
+Guard::Guard(std::shared_ptr<Client> client, const Policy& policy, Observer observer)
+    : m_setup(std::make_shared<Setup>(Scope::of(std::move(client), policy, std::move(observer)))) {}
 
 Result<Fetched> Guard::fetch(std::string_view key, const Generator& generator,
                              const std::stop_token& cancel) const {
-    return m_setup->subject(key).and_then(
-        [&](const Subject& subject) { return readThrough(subject, generator, cancel); });
+    return m_setup->scope.and_then(
+        [&](const auto& scope) { return readThrough(scope, m_setup->background, key, generator, cancel); });
+}
+
+Result<std::optional<Value>> Guard::peek(std::string_view key) const {
+    return m_setup->scope.and_then([&](const auto& scope) {
+        auto value = scope->client->store->peek(key);
+        if (value && *value) {
+            scope->tally.note({Event::Hit, key});
+        }
+        return value;
+    });
 }
 
 Result<Claim> Guard::claim(std::string_view key) const {
-    return m_setup->subject(key).and_then(takeTurn).map([](Turn turn) {
-        Claim claim{.status = turn.value ? Status::Success : Status::NotFound, .value = std::move(turn.value)};
-        if (turn.holder) {
-            claim.status = Status::Generate;
-            claim.lease.emplace(std::move(turn.holder));
-        }
-        return claim;
-    });
+    return m_setup->subject(key).and_then(claimOn);
 }
 
 Result<Invalidated> Guard::invalidate(std::string_view key) const {
     return m_setup->subject(key).and_then([](const Subject& subject) {
-        return defeatHolder(subject).and_then([&](Invalidated::Lock lock) {
-            return subject.store->remove(subject.key).map([&](bool hadValue) {
-                return Invalidated{hadValue, lock};
-            });
-        });
+        auto dropped = drop(subject);
+        // Even if that failed: in an outage, this is all that keeps later callers from an earlier generation.
+        subject.flights().close(subject.key);
+        return dropped;
     });
+}
+
+Counters Guard::counters() const {
+    return m_setup->scope ? (*m_setup->scope)->tally.counters() : Counters();
 }
 
 } // namespace herdlock

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "herdlock/guard/events.h"
 #include "herdlock/guard/lease.h"
 #include "herdlock/guard/policy.h"
 
@@ -8,8 +9,8 @@
 
 namespace herdlock {
 
-class Clock;
-class Store;
+/// A connection to a cache, from connect().
+class Client;
 
 /// Computes a value. It should give up once the token fires. An exception counts as a failure.
 using Generator = std::function<Result<Value>(std::stop_token)>;
@@ -51,15 +52,18 @@ struct Invalidated {
 ///
 /// Thread-safe and cheap to copy. Calls block, and every wait has a limit. Keys are any bytes that the
 /// server can hold. A policy that makes no sense fails each call with InvalidArgument.
+/// The end of the last copy asks its background refreshes to stop, and waits for them.
 class Guard {
 public:
-    explicit Guard(std::shared_ptr<Store> store, const Policy& policy = {});
-    Guard(std::shared_ptr<Store> store, const Policy& policy, std::shared_ptr<Clock> clock);
+    explicit Guard(std::shared_ptr<Client> client, const Policy& policy = {}, Observer observer = {});
 
     /// The cached value, or a new one from `generator`, which runs on this thread. If a refresh fails, the
     /// old value is returned. `cancel` ends a wait, and reaches the generator through its stop token.
     [[nodiscard]] Result<Fetched> fetch(std::string_view key, const Generator& generator,
                                         const std::stop_token& cancel = {}) const;
+
+    /// The cached value, for readers that leave generating to an Updater.
+    [[nodiscard]] Result<std::optional<Value>> peek(std::string_view key) const;
 
     /// For callers that generate by themselves. Never waits.
     [[nodiscard]] Result<Claim> claim(std::string_view key) const;
@@ -67,9 +71,12 @@ public:
     /// Drops the value, and keeps a generation in flight from storing its outdated result.
     [[nodiscard]] Result<Invalidated> invalidate(std::string_view key) const;
 
+    /// Of this guard and its copies.
+    [[nodiscard]] Counters counters() const;
+
 private:
     struct Setup;
-    std::shared_ptr<const Setup> m_setup;
+    std::shared_ptr<Setup> m_setup;
 };
 
 } // namespace herdlock

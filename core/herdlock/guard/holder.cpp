@@ -2,26 +2,18 @@
 
 namespace herdlock {
 
-Result<Subject> Subject::of(std::shared_ptr<Store> store, std::shared_ptr<Clock> clock, Terms terms,
-                            std::string_view key) {
-    std::string lock = terms.lockName.lockOf(key);
-    return store->checkKey(key).and_then([&] { return store->checkKey(lock); }).map([&] {
-        return Subject{std::move(store), std::move(clock), std::move(terms), std::string(key), std::move(lock)};
-    });
-}
-
 Result<std::unique_ptr<Holder>> Holder::acquire(const Subject& subject) {
-    return acquire(subject, [&](const Write& lock) { return subject.store->add(subject.lock, lock); });
+    return acquire(subject, [&](const Write& lock) { return subject.store().add(subject.lock, lock); });
 }
 
 Result<std::unique_ptr<Holder>> Holder::acquire(const Subject& subject, const Seize& seize) {
-    const Instant asked = subject.clock->now();
-    LockToken token = LockToken::issue(subject.clock->wallNow(), subject.terms.lease);
+    const Instant asked = subject.clock().now();
+    LockToken token = LockToken::issue(subject.clock().wallNow(), subject.terms().lease);
     const Value lockValue = token.text();
-    auto won = seize({lockValue, subject.terms.lockTtl(subject.terms.lease)});
+    auto won = seize({lockValue, subject.terms().lockTtl(subject.terms().lease)});
     if (!won && won.error().code == ErrorCode::Unreachable) {
         // Perhaps only the reply was lost. Unless the lock says so, this stays an outage, never contention.
-        const auto lock = subject.store->read(subject.lock).value_or(std::nullopt);
+        const auto lock = subject.store().read(subject.lock).value_or(std::nullopt);
         if (lock && lock->value == lockValue) {
             won = true;
         }
@@ -35,12 +27,12 @@ Holder::Holder(Subject subject, LockToken token, Instant acquired)
       m_token(std::move(token)),
       m_lockValue(m_token.text()),
       m_acquired(acquired),
-      m_renewer([this](const std::stop_token& ended) { keepAlive(ended); }) {}
+      m_renewer(m_subject.clock().start([this](const std::stop_token& ended) { keepAlive(ended); })) {}
 
 void Holder::keepAlive(const std::stop_token& ended) {
-    Clock& clock = *m_subject.clock;
-    const Millis lease = m_subject.terms.lease;
-    const Instant overdue = m_acquired + m_subject.terms.policy.longestGeneration;
+    Clock& clock = m_subject.clock();
+    const Millis lease = m_subject.terms().lease;
+    const Instant overdue = m_acquired + m_subject.policy().longestGeneration;
     Instant confirmed = m_acquired;
     Instant next = confirmed + lease / 3;
     while (clock.sleepUntil(std::min(next, overdue), ended)) {
@@ -62,8 +54,8 @@ void Holder::keepAlive(const std::stop_token& ended) {
 }
 
 Result<bool> Holder::renew() {
-    return m_subject.store->replaceIf(m_subject.lock, {m_lockValue.bytes},
-                                      {m_lockValue, m_subject.terms.lockTtl(m_subject.terms.lease)});
+    return m_subject.store().replaceIf(m_subject.lock, {m_lockValue.bytes},
+                                       {m_lockValue, m_subject.terms().lockTtl(m_subject.terms().lease)});
 }
 
 Result<Value> Holder::generate(const Generator& generator, const std::stop_token& cancel) {
@@ -75,8 +67,13 @@ Result<Published> Holder::publish(const Value& value) {
     if (!end()) {
         return failure(ErrorCode::InvalidArgument, "This lease has already ended.");
     }
-    const Write write{value, m_subject.terms.valueTtl(drawChance())};
-    auto published = m_subject.store->publish(m_subject.lock, m_lockValue.bytes, m_subject.key, write)
+    const Millis took = m_subject.clock().since(m_acquired);
+    if (const auto& costs = m_subject.scope->costs) {
+        costs->record(m_subject.key, took);
+    }
+    const Write write{value, m_subject.terms().valueTtl(m_subject.clock().chance())};
+    auto published = m_subject.store()
+                         .publish(m_subject.lock, m_lockValue.bytes, m_subject.key, write)
                          .and_then([&](OneStep step) -> Result<Published> {
                              if (step == OneStep::Unavailable) {
                                  return publishInSteps(write);
@@ -85,6 +82,11 @@ Result<Published> Holder::publish(const Value& value) {
                          });
     if (!published) {
         removeLock();
+        m_subject.note(Event::Failed, took, &published.error());
+    } else if (*published == Published::Fenced) {
+        m_subject.note(Event::Fenced, took);
+    } else {
+        m_subject.note(m_refreshing ? Event::Refreshed : Event::Generated, took);
     }
     return published;
 }
@@ -99,7 +101,7 @@ Result<Published> Holder::publishInSteps(const Write& write) {
         return Published::Stored;
     }
     // The lock went between our renewal and our write, perhaps to an invalidation that this value predates.
-    return m_subject.store->removeIf(m_subject.key, {write.value.bytes}).map([](bool) {
+    return m_subject.store().removeIf(m_subject.key, {write.value.bytes}).map([](bool) {
         return Published::Fenced;
     });
 }
@@ -108,7 +110,7 @@ Result<Published> Holder::publishInSteps(const Write& write) {
 // write changes the revision, so however long we pause here we cannot overwrite it.
 Result<bool> Holder::writeIfStillHolder(const Write& write) {
     constexpr int attempts = 5;
-    Store& store = *m_subject.store;
+    Store& store = m_subject.store();
     for (int attempt = 0; attempt < attempts; ++attempt) {
         const auto present = store.read(m_subject.key);
         if (!present) {
@@ -128,15 +130,18 @@ Result<bool> Holder::writeIfStillHolder(const Write& write) {
                    "The value was not stored: a client that ignores the lock keeps writing this key.");
 }
 
-void Holder::fail() {
-    const Millis backOff = m_subject.terms.policy.backOff;
-    if (backOff == 0ms) {
-        release();
-    } else if (end()) {
-        m_token.state = LockToken::State::Failed;
-        m_subject.store->replaceIf(m_subject.lock, {m_lockValue.bytes},
-                                   {m_token.text(), m_subject.terms.lockTtl(backOff)});
+void Holder::fail(const Error* cause) {
+    if (!end()) {
+        return;
     }
+    if (const Millis backOff = m_subject.policy().backOff; backOff > 0ms) {
+        m_token.state = LockToken::State::Failed;
+        announced(m_subject.store().replaceIf(m_subject.lock, {m_lockValue.bytes},
+                                              {m_token.text(), m_subject.terms().lockTtl(backOff)}));
+    } else {
+        removeLock();
+    }
+    m_subject.note(m_lost ? Event::Fenced : Event::Failed, m_subject.clock().since(m_acquired), cause);
 }
 
 void Holder::release() {
@@ -147,13 +152,18 @@ void Holder::release() {
 }
 
 Result<bool> Holder::removeLock() {
-    return m_subject.store->removeIf(m_subject.lock, {m_lockValue.bytes});
+    return announced(m_subject.store().removeIf(m_subject.lock, {m_lockValue.bytes}));
+}
+
+Result<bool> Holder::announced(Result<bool> ended) {
+    if (ended.value_or(false)) {
+        m_subject.store().announce(m_subject.lock);
+    }
+    return ended;
 }
 
 bool Holder::end() {
-    const bool running = m_renewer.joinable();
-    m_renewer = {};
-    return running;
+    return std::exchange(m_renewer, nullptr) != nullptr;
 }
 
 Result<Value> runGenerator(const Generator& generator, const std::stop_token& stop) {

@@ -1,26 +1,9 @@
 #pragma once
 
-#include "herdlock/guard/guard.h"
 #include "herdlock/guard/lock_token.h"
-#include "herdlock/guard/strategy.h"
-
-#include <atomic>
-#include <thread>
+#include "herdlock/guard/subject.h"
 
 namespace herdlock {
-
-/// One key under one policy on one server.
-struct Subject {
-    /// Fails if the server could not hold the key or its lock.
-    static Result<Subject> of(std::shared_ptr<Store> store, std::shared_ptr<Clock> clock, Terms terms,
-                              std::string_view key);
-
-    std::shared_ptr<Store> store;
-    std::shared_ptr<Clock> clock;
-    Terms terms;
-    std::string key;
-    std::string lock;
-};
 
 /// Whoever has a key's lock: takes it, renews it, and ends it in one of three ways. Not thread-safe.
 class Holder {
@@ -38,14 +21,18 @@ public:
     Holder& operator=(const Holder&) = delete;
     ~Holder() { release(); }
 
+    [[nodiscard]] const Subject& subject() const { return m_subject; }
     [[nodiscard]] std::stop_token stopToken() const { return m_stop.get_token(); }
     [[nodiscard]] bool isLost() const { return m_lost; }
+    /// Only changes what is counted.
+    void setRefreshing(bool refreshing) { m_refreshing = refreshing; }
 
     /// Runs the generator until it returns; `cancel` reaches it through its stop token.
     Result<Value> generate(const Generator& generator, const std::stop_token& cancel);
 
     Result<Published> publish(const Value& value);
-    void fail();
+    /// Keeps the lock for the back-off.
+    void fail(const Error* cause);
     void release();
 
 private:
@@ -54,6 +41,8 @@ private:
     Result<Published> publishInSteps(const Write& write);
     Result<bool> writeIfStillHolder(const Write& write);
     Result<bool> removeLock();
+    /// Passes on whether the lock was ended, and if so wakes those who wait for it.
+    Result<bool> announced(Result<bool> ended);
     /// Stops the renewals. False if the lease had already ended.
     bool end();
 
@@ -63,7 +52,8 @@ private:
     Instant m_acquired;
     std::stop_source m_stop;
     std::atomic<bool> m_lost = false;
-    std::jthread m_renewer;
+    bool m_refreshing = false;
+    std::unique_ptr<Worker> m_renewer;
 };
 
 /// Calls a generator, and turns whatever it throws into an error.

@@ -18,7 +18,7 @@ Result<Published> Lease::publish(const Value& value) {
 }
 
 void Lease::fail() {
-    m_holder->fail();
+    m_holder->fail(nullptr);
 }
 
 } // namespace herdlock

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include <array>
-#include <random>
+#include <system_error>
 
 namespace herdlock {
 namespace {
@@ -13,12 +13,13 @@ namespace {
 constexpr std::string_view formatTag = "herdlock/1 ";
 
 std::string randomId() {
-    std::random_device entropy;
+    std::array<unsigned char, 16> entropy{};
+    if (getentropy(entropy.data(), entropy.size()) != 0) {
+        throw std::system_error(errno, std::generic_category(), "getentropy");
+    }
     std::string id;
-    while (id.size() < 32) {
-        for (std::uint32_t bits = entropy(), digit = 0; digit < 8; ++digit, bits /= 16) {
-            id += "0123456789abcdef"[bits % 16];
-        }
+    for (const unsigned byte : entropy) {
+        id += {"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]};
     }
     return id;
 }

@@ -11,9 +11,10 @@ enum class Strategy {
     Wait,   ///< One caller generates; the rest wait for the value.
     Status, ///< One caller generates; the rest are told NotFound at once.
     Early,  ///< As Wait, and shortly before expiry one caller regenerates while the rest get the old value.
+    XFetch, ///< As Early, but each call throws dice, and the odds rise as expiry nears.
 };
 
-/// What a fetch does when the cache server cannot be reached.
+/// What a fetch does when the cache server cannot be reached, or takes no writes.
 enum class Outage { GenerateLocally, Fail };
 
 /// Set the fields by name: later releases add more at the end.
@@ -34,6 +35,15 @@ struct Policy {
     double jitter = 0;
     std::string lockName = "lock:{key}";
     Outage outage = Outage::GenerateLocally;
+    /// In an outage, the client generates at most this many keys at once. Further callers queue.
+    std::size_t localGenerations = 8;
+    /// Under XFetch a value is due when its TTL is at most cost * beta * -ln(random).
+    double beta = 1;
+    /// The time that a generation takes. By default it is measured, and until then XFetch acts as Early.
+    std::optional<std::chrono::milliseconds> cost{};
+    /// Above 0, due values are refreshed on up to this many threads, so that not even the winner waits. The
+    /// generator is then copied, and must not refer to anything that ends before the guard does.
+    std::size_t backgroundRefreshes = 0;
 };
 
 } // namespace herdlock

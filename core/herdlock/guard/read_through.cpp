@@ -1,154 +1,264 @@
 #include "herdlock/guard/read_through.h"
 
+#include "herdlock/guard/turn.h"
+#include "herdlock/guard/waiter.h"
 #include "herdlock/store/text.h"
 
 namespace herdlock {
 namespace {
 
+using Seat = SingleFlight::Seat;
 using Source = Fetched::Source;
 
+/// The server is away, or takes no writes. Any other error is the caller's to mend.
+bool isOutage(const Error& error) {
+    return error.code == ErrorCode::Unreachable || error.code == ErrorCode::ReadOnly ||
+           error.code == ErrorCode::ServerFault;
+}
+
+/// The winner's work: generates, publishes, and tells the flight.
+Result<Fetched> generate(Holder& holder, Seat& seat, const Generator& generator,
+                         const std::stop_token& cancel) {
+    // Nobody should wait for a generation that will be fenced off.
+    const std::stop_callback onLoss(holder.stopToken(), [&] { seat.abandon(); });
+    SingleFlight& flights = holder.subject().flights();
+    const Ticket begun = flights.ticket();
+    auto value = holder.generate(generator, cancel);
+    if (!value) {
+        if (cancel.stop_requested()) {
+            // A caller that walks away says nothing about the origin's health.
+            holder.release();
+        } else {
+            holder.fail(&value.error());
+            seat.land(failure(value), SingleFlight::everyone);
+        }
+        return failure(value);
+    }
+    const Ticket finished = flights.ticket();
+    const auto published = holder.publish(*value);
+    Result<Fetched> fetched =
+        Fetched{std::move(*value), published == Published::Stored ? Source::Generated : Source::Unstored};
+    if (!published) {
+        fetched->problem = published.error();
+        seat.land(fetched, begun);
+    } else if (*published == Published::Stored) {
+        seat.land(fetched, finished);
+    }
+    return fetched;
+}
+
+/// A fetch that did not find a fresh value.
 class ReadThrough {
 public:
-    ReadThrough(const Subject& subject, const Generator& generator, const std::stop_token& cancel)
-        : m_subject(subject), m_policy(subject.terms.policy), m_generator(generator), m_cancel(cancel) {}
+    ReadThrough(const Subject& subject, Window window, Background& background, const Generator& generator,
+                const std::stop_token& cancel)
+        : m_subject(subject),
+          m_window(window),
+          m_background(background),
+          m_generator(generator),
+          m_cancel(cancel) {}
 
-    Result<Fetched> run() {
-        if (m_policy.strategy == Strategy::None) {
-            return unguarded();
-        }
-        for (Source source = Source::Cache;; source = Source::Waited) {
-            auto turn = takeTurn(m_subject);
-            if (!turn) {
-                return withoutServer(turn.error());
-            }
-            if (turn->holder) {
-                auto fetched = generate(*turn);
-                // A generator that gave up because its lease went has not failed: a successor may finish the
-                // job.
-                if (fetched || !turn->holder->isLost() || waitIsOver()) {
-                    return fetched;
-                }
-            } else if (auto& value = turn->value) {
-                return Fetched{std::move(*value), source, std::move(turn->problem)};
-            }
-            if (const auto waited = wait(); !waited) {
-                return failure(waited);
+    Result<Fetched> run(Result<Sight> sight) {
+        for (;; sight = look(m_subject.store(), m_subject.key, m_window)) {
+            if (Attempt attempt = tryWith(std::move(sight))) {
+                return std::move(*attempt);
             }
         }
     }
 
 private:
-    Result<Fetched> generate(Turn& turn) {
-        Holder& holder = *turn.holder;
-        auto value = holder.generate(m_generator, m_cancel);
-        if (!value) {
-            // A caller that walks away says nothing about the origin's health.
-            m_cancel.stop_requested() ? holder.release() : holder.fail();
-            return turn.value ? Result<Fetched>(Fetched{std::move(*turn.value), Source::Cache, value.error()})
-                              : failure(value);
+    /// Nothing means: start again.
+    using Attempt = std::optional<Result<Fetched>>;
+
+    Attempt tryWith(Result<Sight> sight) {
+        if (!sight && !carriesOnAfter(sight.error())) {
+            return failure(sight);
         }
-        const auto published = holder.publish(*value);
-        if (!published) {
-            return Fetched{std::move(*value), Source::Unstored, published.error()};
+        if (sight && sight->fresh) {
+            return served({std::move(*sight)});
         }
-        return Fetched{std::move(*value),
-                       *published == Published::Stored ? Source::Generated : Source::Unstored};
+        if (m_subject.policy().strategy == Strategy::None) {
+            return unguarded(sight);
+        }
+        Seat seat = m_subject.flights().board(m_subject.key);
+        if (!seat.isPilot()) {
+            return sight && sight->value ? served({std::move(*sight)}) : ride(seat);
+        }
+        return sight ? fly(seat, std::move(*sight)) : generateLocally(seat, sight.error());
     }
 
-    /// Pauses until the next turn, unless there is a reason not to have one.
-    Result<void> wait() {
-        // If the lock cannot be read, the next turn will meet the same trouble and report it.
-        const auto lock = m_subject.store->read(m_subject.lock).value_or(std::nullopt);
-        const auto token = lock ? LockToken::parse(lock->value.bytes) : std::nullopt;
-        const std::string holder = token ? token->holder() : "another client";
-        if (token && token->state == LockToken::State::Failed) {
-            return failure(ErrorCode::GeneratorFailed, "Generating " + quote(m_subject.key) +
-                                                           " failed a moment ago on " + holder +
-                                                           ", and the origin is being spared.");
+    Attempt ride(Seat& seat) {
+        if (!seat.startWaiting()) {
+            return failure(ErrorCode::Deadlock, "Generating " + quote(m_subject.key) +
+                                                    " needs its own value, directly or through other keys.");
         }
-        if (m_policy.strategy == Strategy::Status) {
-            return failure(ErrorCode::NotFound,
-                           quote(m_subject.key) + " is not cached yet: " + holder + " is generating it.");
+        if (const auto waited = m_waiter.await(seat.ended(), "another thread is still fetching it"); !waited) {
+            return failure(waited);
         }
-        if (waitIsOver()) {
-            return failure(ErrorCode::WaitOver, "Waited " + durationText(m_policy.waitLimit) + " for " +
-                                                    quote(m_subject.key) + ", and its lock is still held by " +
-                                                    holder + ".");
+        const Result<Fetched>* shared = seat.resultFor(m_arrival);
+        if (shared == nullptr) {
+            return std::nullopt;
         }
-        const Millis waited = m_subject.clock->since(m_started);
-        if (!m_subject.clock->sleepFor(std::min(pollPause(waited, drawChance()), m_policy.waitLimit - waited),
-                                       m_cancel)) {
-            return failure(ErrorCode::Cancelled, "The wait was cancelled.");
-        }
-        return {};
+        return shared->map([&](const Fetched& fetched) {
+            m_subject.note(Event::Waited, m_waiter.elapsed());
+            return Fetched{fetched.value,
+                           fetched.source == Source::Unstored ? Source::Unstored : Source::Waited,
+                           fetched.problem};
+        });
     }
 
-    [[nodiscard]] bool waitIsOver() const { return m_subject.clock->since(m_started) >= m_policy.waitLimit; }
+    Attempt fly(Seat& seat, Sight sight) {
+        const std::size_t cap = m_subject.policy().backgroundRefreshes;
+        const bool inBackground = sight.value && cap > 0;
+        const auto berth = inBackground ? m_background.reserve(cap) : nullptr;
+        if (inBackground && !berth) {
+            return served({std::move(sight)});
+        }
+        for (bool lostBefore = false;; lostBefore = true) {
+            auto turn = takeTurn(m_subject, m_window, std::exchange(sight, {}));
+            if (!turn) {
+                return giveUp(seat, turn.error());
+            }
+            if (turn->holder && lostBefore) {
+                m_subject.note(Event::TookOver, m_waiter.elapsed());
+            }
+            if (turn->holder && turn->sight.value && berth) {
+                refreshInBackground(berth, std::move(turn->holder), std::move(seat));
+            } else if (turn->holder) {
+                return win(*turn, seat);
+            }
+            if (turn->sight.value) {
+                return served(std::move(*turn));
+            }
+            auto found = m_waiter.awaitHolder();
+            if (!found) {
+                return giveUp(seat, found.error());
+            }
+            if (found->value) {
+                const Result<Fetched> fetched = served({{std::move(found->value)}});
+                seat.land(fetched, found->asOf);
+                return fetched;
+            }
+        }
+    }
 
-    Result<Fetched> unguarded() {
-        auto present = m_subject.store->read(m_subject.key);
-        if (!present) {
-            return withoutServer(present.error());
+    Attempt win(Turn& turn, Seat& seat) {
+        auto fetched = generate(*turn.holder, seat, m_generator, m_cancel);
+        if (fetched) {
+            return fetched;
         }
-        if (auto& entry = *present) {
-            return Fetched{std::move(entry->value)};
+        if (auto& old = turn.sight.value) {
+            return Fetched{std::move(*old), Source::Cache, fetched.error()};
         }
-        return runGenerator(m_generator, m_cancel).map([&](Value value) {
+        // A generator that gave up because its lease went has not failed: a successor may finish the job.
+        const bool retry = turn.holder->isLost() && !m_waiter.isOver() && !m_cancel.stop_requested();
+        return retry ? Attempt() : fetched;
+    }
+
+    void refreshInBackground(const std::shared_ptr<Background::Berth>& berth, std::unique_ptr<Holder> holder,
+                             Seat seat) {
+        struct Refresh {
+            Generator generator;
+            std::unique_ptr<Holder> holder; ///< Keeps the client alive for the seat.
+            Seat seat;
+        };
+        seat.handTo({});
+        m_background.start(
+            berth, m_subject.clock(),
+            [refresh = std::make_shared<Refresh>(Refresh{m_generator, std::move(holder), std::move(seat)})](
+                const std::stop_token& closing) {
+                refresh->seat.handTo(std::this_thread::get_id());
+                // The observer hears how it ends.
+                std::ignore = generate(*refresh->holder, refresh->seat, refresh->generator, closing);
+            });
+    }
+
+    Result<Fetched> giveUp(Seat& seat, const Error& error) {
+        if (carriesOnAfter(error)) {
+            return generateLocally(seat, error);
+        }
+        // The passengers have limits and policies of their own, but the origin is the same for all.
+        if (error.code == ErrorCode::GeneratorFailed) {
+            seat.land(tl::unexpected(error), SingleFlight::everyone);
+        }
+        return tl::unexpected(error);
+    }
+
+    bool carriesOnAfter(const Error& error) {
+        if (!isOutage(error)) {
+            return false;
+        }
+        m_subject.note(Event::Outage, {}, &error);
+        return m_subject.policy().outage == Outage::GenerateLocally;
+    }
+
+    Result<Fetched> generateLocally(Seat& seat, const Error& outage) {
+        const Turnstile::Place place(m_subject.scope->client->localGenerations,
+                                     m_subject.policy().localGenerations);
+        if (!place.admitted().stop_requested()) {
+            const auto waited = m_waiter.await(place.admitted(),
+                                               "while the cache is out, only a few keys are generated at once");
+            if (!waited) {
+                return failure(waited);
+            }
+        }
+        auto fetched = generateWithoutLock().map(
+            [&](Value value) { return Fetched{std::move(value), Source::Unstored, outage}; });
+        if (fetched || !m_cancel.stop_requested()) {
+            seat.land(fetched, SingleFlight::everyone);
+        }
+        return fetched;
+    }
+
+    Result<Fetched> unguarded(const Result<Sight>& sight) {
+        return generateWithoutLock().map([&](Value value) {
+            const Write write{value, m_subject.terms().valueTtl(m_subject.clock().chance())};
             const auto stored =
-                m_subject.store->set(m_subject.key, {value, m_subject.terms.valueTtl(drawChance())});
-            return stored ? Fetched{std::move(value), Source::Generated}
-                          : Fetched{std::move(value), Source::Unstored, stored.error()};
+                sight.and_then([&](const Sight&) { return m_subject.store().set(m_subject.key, write); });
+            if (!stored) {
+                return Fetched{std::move(value), Source::Unstored, stored.error()};
+            }
+            m_subject.note(Event::Generated, m_waiter.elapsed());
+            return Fetched{std::move(value), Source::Generated};
         });
     }
 
-    Result<Fetched> withoutServer(const Error& error) {
-        if (error.code != ErrorCode::Unreachable || m_policy.outage == Outage::Fail) {
-            return tl::unexpected(error);
-        }
-        return runGenerator(m_generator, m_cancel).map([&](Value value) {
-            return Fetched{std::move(value), Source::Unstored, error};
+    Result<Value> generateWithoutLock() {
+        return runGenerator(m_generator, m_cancel).or_else([&](const Error& error) {
+            m_subject.note(Event::Failed, m_waiter.elapsed(), &error);
         });
+    }
+
+    /// Hands out the value that a turn has seen.
+    Result<Fetched> served(Turn turn) {
+        const bool waited = m_waiter.hasWaited();
+        m_subject.note(waited ? Event::Waited : Event::Hit, m_waiter.elapsed());
+        return Fetched{std::move(turn.sight.value).value_or(Value()), waited ? Source::Waited : Source::Cache,
+                       std::move(turn.problem)};
     }
 
     const Subject& m_subject;
-    const Policy& m_policy;
+    Window m_window;
+    Background& m_background;
     const Generator& m_generator;
     const std::stop_token& m_cancel;
-    Instant m_started = m_subject.clock->now();
+    Ticket m_arrival = m_subject.flights().ticket();
+    Waiter m_waiter{m_subject, m_cancel};
 };
 
 } // namespace
 
-Result<Turn> takeTurn(const Subject& subject) {
-    Turn turn;
-    // Notes what the key holds now, and says whether that will do.
-    const auto look = [&] {
-        return subject.store->read(subject.key).map([&](std::optional<Entry> entry) {
-            turn.value = entry ? std::optional(std::move(entry->value)) : std::nullopt;
-            return entry && !subject.terms.isDue(entry->ttl);
-        });
-    };
-    const auto contend = [&](std::unique_ptr<Holder> holder) -> Result<void> {
-        if (!holder) {
-            return {};
-        }
-        // Another holder may have published between our read and our lock.
-        return look().map([&](bool fresh) { turn.holder = fresh ? nullptr : std::move(holder); });
-    };
-    const auto taken = look().and_then(
-        [&](bool fresh) { return fresh ? Result<void>() : Holder::acquire(subject).and_then(contend); });
-    if (!taken) {
-        if (!turn.value) {
-            return failure(taken);
-        }
-        // Only the lock is out of reach, so the present value still serves.
-        turn.problem = taken.error();
+Result<Fetched> readThrough(const std::shared_ptr<Scope>& scope, Background& background, std::string_view key,
+                            const Generator& generator, const std::stop_token& cancel) {
+    const Window window = scope->drawWindow(key);
+    auto sight = look(*scope->client->store, key, window);
+    if (sight && sight->fresh) {
+        scope->tally.note({Event::Hit, key});
+        return Fetched{std::move(sight->value).value_or(Value())};
     }
-    return turn;
-}
-
-Result<Fetched> readThrough(const Subject& subject, const Generator& generator, const std::stop_token& cancel) {
-    return ReadThrough(subject, generator, cancel).run();
+    return Subject::of(scope, key).and_then([&](const Subject& subject) {
+        return ReadThrough(subject, window, background, generator, cancel).run(std::move(sight));
+    });
 }
 
 } // namespace herdlock

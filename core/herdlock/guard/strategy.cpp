@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <random>
+#include <cmath>
 
 namespace herdlock {
 namespace {
@@ -25,7 +25,8 @@ Result<void> checkPolicy(const Policy& policy) {
                                    {"refresh window", policy.refreshAt, 0ms, true},
                                    {"wait limit", policy.waitLimit, 0ms, false},
                                    {"timeout", policy.longestGeneration, 1ms, false},
-                                   {"back-off", policy.backOff, 0ms, false}}) {
+                                   {"back-off", policy.backOff, 0ms, false},
+                                   {"cost", policy.cost, 1ms, false}}) {
         if (!setting.value) {
             continue;
         }
@@ -43,17 +44,24 @@ Result<void> checkPolicy(const Policy& policy) {
     if (std::isnan(policy.jitter) || policy.jitter < 0 || policy.jitter > 1) {
         return failure(ErrorCode::InvalidArgument, "The jitter must be from 0 to 100% of the TTL.");
     }
+    if (!std::isfinite(policy.beta) || policy.beta <= 0) {
+        return failure(ErrorCode::InvalidArgument, "Beta must be a number above 0. Try 1.");
+    }
+    if (policy.localGenerations == 0) {
+        return failure(ErrorCode::InvalidArgument,
+                       "The cap on local generations must be at least 1. For none, use Outage::Fail.");
+    }
     return {};
 }
 
 } // namespace
 
 Result<Strategy> strategyNamed(std::string_view name) {
-    constexpr std::array<std::string_view, 4> names{"none", "wait", "status", "early"};
+    constexpr std::array<std::string_view, 5> names{"none", "wait", "status", "early", "xfetch"};
     const auto* found = std::ranges::find(names, lowerCase(name));
     if (found == names.end()) {
         return failure(ErrorCode::InvalidArgument,
-                       quote(name) + " is not a strategy: use none, wait, status or early.");
+                       quote(name) + " is not a strategy: use none, wait, status, early or xfetch.");
     }
     return static_cast<Strategy>(found - names.begin());
 }
@@ -78,8 +86,14 @@ Result<Terms> Terms::from(const Policy& policy, const Capabilities& server) {
         });
 }
 
-bool Terms::isDue(Ttl remaining) const {
-    return policy.strategy == Strategy::Early && remaining && *remaining <= refreshAt;
+Window Terms::window(std::optional<Millis> cost, double chance) const {
+    if (policy.strategy != Strategy::XFetch || !cost) {
+        return policy.strategy == Strategy::Early || policy.strategy == Strategy::XFetch ? Window(refreshAt)
+                                                                                         : std::nullopt;
+    }
+    // A TTL may be a tick less than it says. The cap keeps a value from being due when it is published.
+    const auto drawn = tick + *cost * policy.beta * -std::log1p(-chance);
+    return drawn < policy.ttl - tick ? std::chrono::floor<Millis>(drawn) : policy.ttl - tick - 1ms;
 }
 
 Millis Terms::valueTtl(double chance) const {
@@ -90,11 +104,6 @@ Millis Terms::valueTtl(double chance) const {
 
 Millis pollPause(Millis waited, double chance) {
     return scaled(std::clamp<Millis>(waited / 10, 10ms, 100ms), 0.75 + (chance / 2));
-}
-
-double drawChance() {
-    static thread_local std::minstd_rand engine(std::random_device{}());
-    return std::uniform_real_distribution<double>()(engine);
 }
 
 } // namespace herdlock

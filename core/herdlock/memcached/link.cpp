@@ -12,8 +12,8 @@ constexpr std::size_t itemOverhead = 63;
 
 } // namespace
 
-Client newClient() {
-    Client client(memcached_create(nullptr));
+Handle newHandle() {
+    Handle client(memcached_create(nullptr));
     if (!client) {
         throw std::bad_alloc();
     }
@@ -102,7 +102,7 @@ memcached_st* Link::client() {
     const Instant now = std::chrono::steady_clock::now();
     // libmemcached cannot tell that the server dropped an idle connection, short of failing a write on it.
     if (!m_client || now - m_clientUsed > 900ms) {
-        m_client = newClient();
+        m_client = newHandle();
         memcached_behavior_set(m_client.get(), MEMCACHED_BEHAVIOR_TCP_NODELAY, 1);
         memcached_server_add(m_client.get(), m_node.host.c_str(), m_node.port);
     }

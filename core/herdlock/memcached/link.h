@@ -6,11 +6,11 @@
 
 namespace herdlock::memcached {
 
-struct FreeClient {
+struct FreeHandle {
     void operator()(memcached_st* client) const { memcached_free(client); }
 };
-using Client = std::unique_ptr<memcached_st, FreeClient>;
-Client newClient();
+using Handle = std::unique_ptr<memcached_st, FreeHandle>;
+Handle newHandle();
 
 /// One thread's hold on one node: our text connection for reading, and libmemcached for writing.
 /// They live and die together, so that a restart seen by the first does not surprise the second.
@@ -41,7 +41,7 @@ private:
     MetaConnection m_meta;
     Endpoint m_node;
     std::atomic<std::uint64_t>& m_sent;
-    Client m_client;
+    Handle m_client;
     Instant m_clientUsed;
     std::optional<Stats> m_settings;
 };

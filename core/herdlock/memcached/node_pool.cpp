@@ -6,7 +6,7 @@
 
 namespace herdlock::memcached {
 
-NodePool::NodePool(Url address) : url(std::move(address)), m_router(newClient()) {
+NodePool::NodePool(Url address) : url(std::move(address)), m_router(newHandle()) {
     memcached_st* client = m_router.get();
     // The settings behind PHP's DISTRIBUTION_CONSISTENT and OPT_LIBKETAMA_COMPATIBLE.
     if (url.distribution == Distribution::Consistent) {

@@ -34,7 +34,7 @@ public:
     std::atomic<std::uint64_t> commandsSent = 0;
 
 private:
-    Client m_router; ///< Only places keys. It never connects.
+    Handle m_router; ///< Only places keys. It never connects.
     std::deque<Pool<Link>> m_links;
 };
 

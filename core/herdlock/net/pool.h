@@ -1,5 +1,6 @@
 #pragma once
 
+#include "herdlock/net/breaker.h"
 #include "herdlock/net/socket.h"
 
 #include <condition_variable>
@@ -21,8 +22,12 @@ public:
     /// Lends a link to `use`. One timeout covers the wait for it, connecting, and all that `use` does.
     template <class Use>
     std::invoke_result_t<Use, Link&> with(Use use) {
-        const Instant deadline = nextDeadline();
+        const Instant now = Instant::clock::now();
+        const Instant deadline = now + m_timeout;
         std::unique_lock lock(m_mutex);
+        if (const auto admitted = m_breaker.admit(now, deadline); !admitted) {
+            return failure(admitted);
+        }
         if (!m_returned.wait_until(lock, deadline, [this] { return m_lent < capacity; })) {
             return failure(ErrorCode::Unreachable, "The server is too slow: every connection to it is busy.");
         }
@@ -32,9 +37,11 @@ public:
 
         auto link = take(deadline);
         if (!link) {
+            noteEnd(link, deadline);
             return failure(link);
         }
         auto result = use(**link);
+        noteEnd(result, (*link)->socket().deadline());
         give(std::move(*link));
         return result;
     }
@@ -78,10 +85,21 @@ private:
         }
     };
 
+    template <class T>
+    void noteEnd(const Result<T>& result, Instant deadline) {
+        const std::scoped_lock lock(m_mutex);
+        if (!result && result.error().code == ErrorCode::Unreachable && Instant::clock::now() >= deadline) {
+            m_breaker.noteTimeout(deadline, result.error());
+        } else {
+            m_breaker.noteAnswer();
+        }
+    }
+
     Open m_open;
     Millis m_timeout;
     std::mutex m_mutex;
     std::condition_variable m_returned;
+    Breaker m_breaker;
     std::vector<Idle> m_idle;
     std::size_t m_lent = 0;
 };

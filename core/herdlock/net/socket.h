@@ -19,6 +19,8 @@ public:
     void setDeadline(Instant deadline) { m_deadline = deadline; }
     [[nodiscard]] Instant deadline() const { return m_deadline; }
     [[nodiscard]] const std::string& peer() const { return m_peer; }
+    /// To wait for, along with something else.
+    [[nodiscard]] int descriptor() const { return m_descriptor.get(); }
 
     Result<void> send(std::string_view bytes);
     /// At least one byte. Valid until the next call.

@@ -60,10 +60,14 @@ void Connection::queueWrite(std::string_view key, const std::optional<Write>& wr
     }
 }
 
+Result<void> Connection::send() {
+    m_sent += std::exchange(m_queuedCount, 0);
+    return m_socket.send(std::exchange(m_queued, {}));
+}
+
 Result<std::vector<Reply>> Connection::flush() {
-    const std::size_t expected = std::exchange(m_queuedCount, 0);
-    m_sent += expected;
-    if (auto sent = m_socket.send(std::exchange(m_queued, {})); !sent) {
+    const std::size_t expected = m_queuedCount;
+    if (const auto sent = send(); !sent) {
         return failure(sent);
     }
     std::vector<Reply> replies;
@@ -80,20 +84,31 @@ Result<std::vector<Reply>> Connection::flush() {
     return replies;
 }
 
+Result<void> Connection::receive() {
+    return m_socket.receive().map(
+        [this](std::string_view bytes) { redisReaderFeed(m_reader.get(), bytes.data(), bytes.size()); });
+}
+
+Result<std::optional<Reply>> Connection::nextReceived() {
+    void* reply = nullptr;
+    if (redisReaderGetReply(m_reader.get(), &reply) != REDIS_OK) {
+        return m_socket.abandon("does not answer as Redis does. Check the port");
+    }
+    return reply == nullptr ? std::nullopt : std::optional(Reply(static_cast<redisReply*>(reply)));
+}
+
 Result<Reply> Connection::nextReply() {
     for (;;) {
-        void* reply = nullptr;
-        if (redisReaderGetReply(m_reader.get(), &reply) != REDIS_OK) {
-            return m_socket.abandon("does not answer as Redis does. Check the port");
+        auto next = nextReceived();
+        if (!next) {
+            return failure(next);
         }
-        if (reply != nullptr) {
-            return Reply(static_cast<redisReply*>(reply));
+        if (auto& reply = *next) {
+            return std::move(*reply);
         }
-        const auto bytes = m_socket.receive();
-        if (!bytes) {
-            return failure(bytes);
+        if (const auto received = receive(); !received) {
+            return failure(received);
         }
-        redisReaderFeed(m_reader.get(), bytes->data(), bytes->size());
     }
 }
 

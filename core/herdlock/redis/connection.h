@@ -31,6 +31,12 @@ public:
     /// Sends what is queued and `command`, and gives the last reply or the first complaint.
     Result<Reply> call(Command command);
 
+    // For a subscriber, whose replies do not answer its commands one for one.
+    Result<void> send();
+    Result<void> receive();
+    /// Nothing until more has been received.
+    Result<std::optional<Reply>> nextReceived();
+
     /// Writes if nothing has touched the keys under WATCH.
     Result<bool> commit(std::string_view key, const std::optional<Write>& write);
 

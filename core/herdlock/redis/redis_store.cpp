@@ -3,11 +3,12 @@
 namespace herdlock::redis {
 namespace {
 
-// pcall, because a lock of another type is simply not ours.
+// pcall, because a lock of another type is simply not ours, and a user may be barred from channels.
 constexpr std::string_view publishScript = R"(
 if redis.pcall('GET', KEYS[1]) ~= ARGV[1] then return 0 end
 redis.call('SET', KEYS[2], ARGV[2], 'PX', ARGV[3])
 redis.call('DEL', KEYS[1])
+redis.pcall('PUBLISH', ARGV[4], '')
 return 1)";
 
 /// Redis hangs up on a longer argument instead of explaining.
@@ -40,6 +41,14 @@ Result<std::optional<Entry>> RedisStore::read(std::string_view key) {
             return std::nullopt;
         }
         return Entry{.value = std::string(replies->front().text()), .ttl = replies->back().ttl()};
+    });
+}
+
+Result<std::optional<Value>> RedisStore::peek(std::string_view key) {
+    return m_server->pool.with([&](Connection& connection) {
+        return connection.call({"GET", m_server->fullName(key)}).map([](const Reply& found) {
+            return found.isNil() ? std::nullopt : std::optional<Value>(std::string(found.text()));
+        });
     });
 }
 
@@ -119,7 +128,7 @@ Result<OneStep> RedisStore::publish(std::string_view lock, std::string_view toke
     const auto reply = checkSize(write).and_then([&] {
         return m_server->pool.with([&](Connection& connection) {
             return connection.call({"EVAL", publishScript, "2", m_server->fullName(lock),
-                                    m_server->fullName(key), token, write.value.bytes, ttl});
+                                    m_server->fullName(key), token, write.value.bytes, ttl, channelOf(lock)});
         });
     });
     if (!reply && reply.error().code == ErrorCode::Forbidden) {
@@ -128,6 +137,11 @@ Result<OneStep> RedisStore::publish(std::string_view lock, std::string_view toke
     }
     return reply.map(
         [](const Reply& stored) { return stored.integer() == 1 ? OneStep::Stored : OneStep::Fenced; });
+}
+
+void RedisStore::announce(std::string_view lock) {
+    std::ignore = m_server->pool.with(
+        [&](Connection& connection) { return connection.call({"PUBLISH", channelOf(lock), ""}); });
 }
 
 } // namespace herdlock::redis

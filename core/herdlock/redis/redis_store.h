@@ -1,6 +1,6 @@
 #pragma once
 
-#include "herdlock/redis/connection.h"
+#include "herdlock/redis/subscriber.h"
 
 namespace herdlock::redis {
 
@@ -12,6 +12,7 @@ public:
     [[nodiscard]] Result<void> checkKey(std::string_view /*key*/) const override { return {}; }
 
     Result<std::optional<Entry>> read(std::string_view key) override;
+    Result<std::optional<Value>> peek(std::string_view key) override;
     Result<void> set(std::string_view key, const Write& write) override;
     Result<bool> add(std::string_view key, const Write& write) override;
     Result<bool> replaceIf(std::string_view key, const Revision& expected, const Write& write) override;
@@ -19,12 +20,20 @@ public:
     Result<bool> remove(std::string_view key) override;
     Result<OneStep> publish(std::string_view lock, std::string_view token, std::string_view key,
                             const Write& write) override;
+    void announce(std::string_view lock) override;
+    std::unique_ptr<Listener> listen(std::string_view lock) override {
+        return m_subscriber.listen(channelOf(lock));
+    }
 
 private:
+    [[nodiscard]] std::string channelOf(std::string_view lock) const {
+        return "herdlock:" + m_server->fullName(lock);
+    }
     Result<bool> swapIf(std::string_view key, const Revision& expected, const std::optional<Write>& write);
 
     std::shared_ptr<Server> m_server;
     std::atomic<bool> m_scriptsForbidden = false;
+    Subscriber m_subscriber{*m_server};
 };
 
 } // namespace herdlock::redis

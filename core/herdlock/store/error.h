@@ -23,6 +23,7 @@ enum class ErrorCode {
     NotFound, ///< Under Strategy::Status: the key is missing and another caller is generating it.
     WaitOver,
     Cancelled,
+    Deadlock, ///< A generator fetched its own key, directly or through other keys.
 };
 
 struct Error {

@@ -4,7 +4,9 @@
 #include "herdlock/store/error.h"
 #include "herdlock/store/value.h"
 
+#include <memory>
 #include <optional>
+#include <stop_token>
 #include <string_view>
 
 namespace herdlock {
@@ -40,6 +42,18 @@ struct Write {
 
 enum class OneStep { Stored, Fenced, Unavailable };
 
+/// Hears what is announced about one lock. Use it from one thread, while its store lives.
+class Listener {
+public:
+    struct Alarm {
+        std::stop_token ring{}; ///< Fires on the next announcement, and when `live` changes.
+        bool live = false;      ///< Announcements from now on will be heard.
+    };
+
+    virtual ~Listener() = default;
+    virtual Alarm arm() = 0;
+};
+
 /// The few atomic operations that the protocol is built from.
 ///
 /// Thread-safe. Every call ends within the connection's timeout. Keys are bytes, without the connection's
@@ -55,6 +69,12 @@ public:
 
     /// The value and its TTL in one round trip; nothing on a miss.
     virtual Result<std::optional<Entry>> read(std::string_view key) = 0;
+    /// The value alone, for a server on which that is cheaper.
+    virtual Result<std::optional<Value>> peek(std::string_view key) {
+        return read(key).map([](std::optional<Entry> entry) {
+            return entry ? std::optional(std::move(entry->value)) : std::nullopt;
+        });
+    }
 
     virtual Result<void> set(std::string_view key, const Write& write) = 0;
     /// Writes only if the key is absent.
@@ -64,9 +84,14 @@ public:
     /// False if there was nothing to remove.
     virtual Result<bool> remove(std::string_view key) = 0;
 
-    /// Writes `key` and removes `lock` atomically if the lock holds `token`, where the server can do that.
+    /// If the lock holds `token`: writes `key`, removes `lock` and announces it. Atomic, or Unavailable.
     virtual Result<OneStep> publish(std::string_view lock, std::string_view token, std::string_view key,
                                     const Write& write) = 0;
+
+    /// Tells listeners that the lock has ended, if the server can. The message may get lost.
+    virtual void announce(std::string_view /*lock*/) {}
+    /// Null where no announcement will come.
+    virtual std::unique_ptr<Listener> listen(std::string_view /*lock*/) { return nullptr; }
 };
 
 } // namespace herdlock

@@ -9,10 +9,12 @@ Result<Fetched> fetch(const Session& session, const FetchRequest& request, const
     policy.strategy = request.strategy;
     policy.waitLimit = request.waitLimit.value_or(policy.waitLimit);
     policy.outage = request.outage;
+    policy.cost = request.cost;
+    policy.beta = request.beta;
     const CommandSource source(request.command, request.key, {}, request.settings);
     // The command is left to finish if the lease is lost: the script still needs its value.
     const auto generate = [&](const std::stop_token& /*leaseLost*/) { return source.generate(cancel); };
-    return Guard(session.store(), policy, session.clock()).fetch(request.key, generate, cancel);
+    return Guard(session.client(), policy).fetch(request.key, generate, cancel);
 }
 
 } // namespace herdlock::ops

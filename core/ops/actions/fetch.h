@@ -12,6 +12,8 @@ struct FetchRequest {
     Strategy strategy = Strategy::Early;
     std::optional<Millis> waitLimit{};
     Outage outage = Outage::Fail;
+    std::optional<Millis> cost{};
+    double beta = Policy().beta;
 };
 
 /// A guarded read-through for scripts. It is an application's work, not an operator's, so it is not audited.

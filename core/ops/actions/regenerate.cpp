@@ -7,9 +7,8 @@ namespace herdlock::ops {
 namespace {
 
 Planned<Subject> subjectOf(const Session& session, const std::string& key, const Settings& settings) {
-    return Terms::from(settings.policy(session.profile().lockName), session.store()->capabilities())
-        .and_then(
-            [&](Terms terms) { return Subject::of(session.store(), session.clock(), std::move(terms), key); })
+    return Scope::of(session.client(), settings.policy(session.profile().lockName))
+        .and_then([&](std::shared_ptr<Scope> scope) { return Subject::of(std::move(scope), key); })
         .map_error(Outcome::of);
 }
 
@@ -91,7 +90,7 @@ private:
     // On any failure the lock is simply released: a back-off would make the application's callers fail
     // over an operator's mistake.
     Outcome rebuild(Holder& holder, const std::stop_token& cancel) {
-        const Instant started = m_subject.clock->now();
+        const Instant started = m_subject.clock().now();
         const auto value = generate(holder, cancel);
         if (!value) {
             return holder.isLost() ? fenced() : Outcome::of(value.error());
@@ -105,8 +104,8 @@ private:
         }
         return {Outcome::Kind::Regenerated,
                 QObject::tr("Regenerated %1 in %2: %3, kept for %4.")
-                    .arg(m_key, shown(m_subject.clock->since(started)), shownSize(value->bytes.size()),
-                         shown(m_subject.terms.policy.ttl))};
+                    .arg(m_key, shown(m_subject.clock().since(started)), shownSize(value->bytes.size()),
+                         shown(m_subject.policy().ttl))};
     }
 
     Result<Value> generate(const Holder& holder, const std::stop_token& cancel) const {

@@ -56,6 +56,9 @@ Planned<ReleasePlan> planRelease(const Profile& profile, const ReleaseRequest& r
 Outcome applyRelease(Session& session, const ReleasePlan& plan, const Approval& approval) {
     return auditedWrite(session, {"release", plan.lock.name, plan.summary()}, approval, [&] {
         const auto left = swapLock(session, plan, std::nullopt);
+        if (left && !*left && plan.lock.identity().token) {
+            session.client()->store->announce(plan.lock.name);
+        }
         return left ? left->value_or(Outcome{Outcome::Kind::Released,
                                              QObject::tr("Released %1.").arg(shown(plan.lock.name))})
                     : Outcome::of(left.error());

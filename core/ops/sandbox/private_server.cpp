@@ -39,18 +39,20 @@ Result<std::unique_ptr<PrivateServer>> PrivateServer::start(ServerKind kind, con
             QObject::tr("No temporary directory can be made: %1.").arg(server->m_directory.errorString()));
     }
     server->m_url.kind = kind;
+    server->m_options = options;
     // Another program may take the free port before the server does.
-    auto launched = server->launch(options);
+    auto launched = server->launch(freePort());
     for (int retries = 2; !launched && retries > 0; --retries) {
-        launched = server->launch(options);
+        launched = server->launch(freePort());
     }
     return launched.map([&] { return std::move(server); });
 }
 
-Result<void> PrivateServer::launch(const Arguments& options) {
-    m_url.endpoints = {{.host = "127.0.0.1", .port = freePort()}};
+Result<void> PrivateServer::launch(std::uint16_t port) {
+    m_group.reset();
+    m_url.endpoints = {{.host = "127.0.0.1", .port = port}};
     Arguments arguments = commandLine();
-    arguments.insert(arguments.end(), options.begin(), options.end());
+    arguments.insert(arguments.end(), m_options.begin(), m_options.end());
     QFile log(m_directory.filePath("server.log"));
     log.open(QIODevice::ReadWrite | QIODevice::Truncate);
     const auto spawned = ProcessGroup::open(directory()).and_then([&](std::unique_ptr<ProcessGroup> group) {

@@ -19,12 +19,16 @@ public:
     [[nodiscard]] QString directory() const { return m_directory.path(); }
     [[nodiscard]] pid_t pid() const { return m_pid; }
 
+    /// Kills the server, and starts an empty one on the same port.
+    Result<void> restart() { return launch(m_url.endpoints.front().port); }
+
 private:
-    Result<void> launch(const Arguments& options);
+    Result<void> launch(std::uint16_t port);
     [[nodiscard]] Arguments commandLine() const;
 
     QTemporaryDir m_directory{QDir::tempPath() + "/herdlock-XXXXXX"};
     Url m_url;
+    Arguments m_options;
     std::unique_ptr<ProcessGroup> m_group;
     pid_t m_pid = 0;
 };

@@ -1,7 +1,7 @@
 #include "ops/sandbox/shop.h"
 
+#include "herdlock/guard/lock_name.h"
 #include "herdlock/guard/lock_token.h"
-#include "herdlock/guard/strategy.h"
 
 #include <QByteArray>
 
@@ -115,14 +115,14 @@ void Shop::browse(const std::stop_token& stop) {
     for (int visit = 0; m_clock->sleepFor(visit < catalogueSize ? 0ms : 20ms, stop);
          visit = visit < catalogueSize ? visit + 1 : visit) {
         const Item item =
-            catalogueItem(visit < catalogueSize ? visit : static_cast<int>(drawChance() * catalogueSize));
-        std::ignore = Guard(m_store, {.ttl = item.ttl, .jitter = 0.8})
+            catalogueItem(visit < catalogueSize ? visit : static_cast<int>(m_clock->chance() * catalogueSize));
+        std::ignore = Guard(m_client, {.ttl = item.ttl, .jitter = 0.8})
                           .fetch(item.key, [&](const std::stop_token&) { return item.value; }, stop);
     }
 }
 
 void Shop::keepAsking(const std::string& key, Millis ttl, Millis work, const std::stop_token& stop) {
-    const Guard guard(m_store, {.ttl = ttl, .refreshAt = std::min(work + 2s, ttl / 2)});
+    const Guard guard(m_client, {.ttl = ttl, .refreshAt = std::min(work + 2s, ttl / 2)});
     const auto build = [&](const std::stop_token& abandoned) -> Result<Value> {
         if (!m_clock->sleepFor(work, abandoned)) {
             return failure(ErrorCode::Cancelled, QObject::tr("The page was abandoned."));

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "herdlock/guard/guard.h"
-#include "herdlock/store/clock.h"
+#include "herdlock/guard/client.h"
 #include "ops/recipes/recipe.h"
 
 #include <thread>
@@ -29,6 +28,7 @@ private:
 
     std::shared_ptr<Store> m_store;
     std::shared_ptr<Clock> m_clock = systemClock();
+    std::shared_ptr<Client> m_client = std::make_shared<Client>(m_store, m_clock);
     std::vector<std::jthread> m_customers;
 };
 

@@ -23,7 +23,7 @@ private:
         m_calls = 0;
     }
 
-    Guard guard(const Policy& policy = {}) { return {cache().store(), policy, m_clock}; }
+    Guard guard(const Policy& policy = {}) { return Guard(hostOn(cache().store(), m_clock), policy); }
 
     Generator giving(const Result<Value>& result) {
         return [this, result](const std::stop_token&) {
@@ -43,8 +43,8 @@ private:
 
 private slots:
     void aReadThroughTakesFiveLines() {
-        const auto store = herdlock::connect(cache().address().toStdString());
-        const Guard guard(store.value());
+        const auto client = herdlock::connect(cache().address().toStdString());
+        const Guard guard(client.value());
         const auto page = guard.fetch("hot", [](const std::stop_token&) { return std::string("built"); });
         QCOMPARE(must(page).value.bytes, "built");
         QCOMPARE(must(page).source, Source::Generated);
@@ -66,9 +66,8 @@ private slots:
         std::array waiters{fetchInBackground(), fetchInBackground({.strategy = Strategy::Wait})};
         m_clock->awaitSleepers(3);
         QCOMPARE(must(lease.publish("winner's")), Published::Stored);
-        m_clock->advance(1s);
         for (auto& waiter : waiters) {
-            const Fetched fetched = must(waiter.get());
+            const Fetched fetched = must(m_clock->runUntil(waiter));
             QCOMPARE(fetched.value.bytes, "winner's");
             QCOMPARE(fetched.source, Source::Waited);
         }
@@ -80,8 +79,7 @@ private slots:
         auto waiter = fetchInBackground();
         m_clock->awaitSleepers(1);
         must(cache().store()->remove("lock:hot"));
-        m_clock->advance(1s);
-        QCOMPARE(must(waiter.get()).source, Source::Generated);
+        QCOMPARE(must(m_clock->runUntil(waiter)).source, Source::Generated);
     }
 
     void aWaitEndsAtItsLimitOrOnCancel() {
@@ -143,7 +141,7 @@ private slots:
     void theWinnerReadsAgainBeforeGenerating() {
         const auto store = std::make_shared<FaultyStore>(cache().store());
         store->before("add lock:hot", [&] { cache().put("hot", "just finished"); });
-        QCOMPARE(must(Guard(store).fetch("hot", giving("again"))).value.bytes, "just finished");
+        QCOMPARE(must(Guard(hostOn(store)).fetch("hot", giving("again"))).value.bytes, "just finished");
         QCOMPARE(m_calls.load(), 0);
         QCOMPARE(cache().get("lock:hot"), absent);
     }
@@ -171,21 +169,22 @@ private slots:
     void anOutageFollowsThePolicy() {
         const auto store = std::make_shared<FaultyStore>(cache().store());
         store->drop("add lock:hot");
-        QCOMPARE(codeOf(Guard(store, {.outage = Outage::Fail}).fetch("hot", giving("v"))),
+        QCOMPARE(codeOf(Guard(hostOn(store), {.outage = Outage::Fail}).fetch("hot", giving("v"))),
                  ErrorCode::Unreachable);
         store->drop("read hot");
-        QCOMPARE(must(Guard(store).fetch("hot", giving("local"))).source, Source::Unstored);
+        QCOMPARE(must(Guard(hostOn(store)).fetch("hot", giving("local"))).source, Source::Unstored);
         QCOMPARE(cache().get("hot"), absent);
 
         cache().put("hot", "due", 50s);
         store->drop("add lock:hot");
-        QCOMPARE(must(Guard(store, {.outage = Outage::Fail}).fetch("hot", giving("v"))).value.bytes, "due");
+        QCOMPARE(must(Guard(hostOn(store), {.outage = Outage::Fail}).fetch("hot", giving("v"))).value.bytes,
+                 "due");
     }
 
     void aLostReplyToAcquireIsReadBack() {
         const auto store = std::make_shared<FaultyStore>(cache().store());
         store->loseReplyTo("add lock:hot");
-        QCOMPARE(must(Guard(store, {.outage = Outage::Fail}).fetch("hot", giving("v"))).source,
+        QCOMPARE(must(Guard(hostOn(store), {.outage = Outage::Fail}).fetch("hot", giving("v"))).source,
                  Source::Generated);
     }
 };

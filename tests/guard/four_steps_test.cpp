@@ -16,11 +16,13 @@ public:
 private:
     void prepare() override { m_store = std::make_shared<FaultyStore>(cache().store()); }
 
-    Lease take() { return must(must(Guard(m_store, {}, std::make_shared<ManualClock>()).claim("hot")).lease); }
+    Lease take() {
+        return must(must(Guard(hostOn(m_store, std::make_shared<ManualClock>())).claim("hot")).lease);
+    }
 
     void letASuccessorPublish() {
         must(cache().store()->remove("lock:hot"));
-        must(must(must(Guard(cache().store()).claim("hot")).lease).publish("newer"));
+        must(must(must(Guard(hostOn(cache().store())).claim("hot")).lease).publish("newer"));
     }
 
     std::shared_ptr<FaultyStore> m_store;
@@ -49,7 +51,7 @@ private slots:
 
     void aWriteThatSlippedPastAnInvalidationIsRetracted() {
         Lease lease = take();
-        m_store->before("add hot", [this] { must(Guard(cache().store()).invalidate("hot")); });
+        m_store->before("add hot", [this] { must(Guard(hostOn(cache().store())).invalidate("hot")); });
         QCOMPARE(must(lease.publish("outdated")), Published::Fenced);
         QCOMPARE(cache().get("hot"), absent);
     }

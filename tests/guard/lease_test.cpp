@@ -15,7 +15,9 @@ public:
 private:
     void prepare() override { m_clock = std::make_shared<ManualClock>(); }
 
-    Guard guard() { return {cache().store(), {.ttl = 2h, .lease = 3min, .longestGeneration = 10min}, m_clock}; }
+    Guard guard() {
+        return Guard(hostOn(cache().store(), m_clock), {.ttl = 2h, .lease = 3min, .longestGeneration = 10min});
+    }
     Lease take() { return must(must(guard().claim("hot")).lease); }
 
     std::shared_ptr<ManualClock> m_clock;
@@ -61,9 +63,7 @@ private slots:
 
     void anOutageIsALossOnlyOnceTheLeaseHasRunOut() {
         const Lease lease = take();
-        for (std::size_t node = 0; node < cache().url().endpoints.size(); ++node) {
-            cache().stopNode(node);
-        }
+        cache().stop();
         m_clock->advance(2min);
         m_clock->awaitSleepers(1);
         QVERIFY(!lease.stopToken().stop_requested());

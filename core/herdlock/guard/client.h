@@ -1,0 +1,22 @@
+#pragma once
+
+#include "herdlock/guard/single_flight.h"
+#include "herdlock/guard/turnstile.h"
+#include "herdlock/store/clock.h"
+#include "herdlock/store/store.h"
+
+namespace herdlock {
+
+/// One host's hold on a cache: what all its guards share.
+class Client {
+public:
+    explicit Client(std::shared_ptr<Store> cache, std::shared_ptr<Clock> time = systemClock())
+        : store(std::move(cache)), clock(std::move(time)) {}
+
+    const std::shared_ptr<Store> store;
+    const std::shared_ptr<Clock> clock;
+    SingleFlight flights;
+    Turnstile localGenerations;
+};
+
+} // namespace herdlock

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "herdlock/guard/client.h"
+#include "herdlock/guard/cost_table.h"
+#include "herdlock/guard/strategy.h"
+#include "herdlock/guard/tally.h"
+
+namespace herdlock {
+
+/// One policy on one client: what a guard shares with its leases, which may outlive it. Thread-safe.
+struct Scope {
+    /// Fails for a policy that makes no sense.
+    static Result<std::shared_ptr<Scope>> of(std::shared_ptr<Client> client, const Policy& policy,
+                                             Observer observer = {});
+
+    Scope(std::shared_ptr<Client> host, Terms checked, Observer observer);
+
+    /// Under XFetch, another one for each call.
+    [[nodiscard]] Window drawWindow(std::string_view key) const;
+
+    const std::shared_ptr<Client> client;
+    const Terms terms;
+    Tally tally;
+    const std::unique_ptr<CostTable> costs; ///< Null unless the policy goes by measured times.
+};
+
+/// One key in a scope.
+struct Subject {
+    /// Fails if the server could not hold the key or its lock.
+    static Result<Subject> of(std::shared_ptr<Scope> scope, std::string_view key);
+
+    [[nodiscard]] Store& store() const { return *scope->client->store; }
+    [[nodiscard]] Clock& clock() const { return *scope->client->clock; }
+    [[nodiscard]] SingleFlight& flights() const { return scope->client->flights; }
+    [[nodiscard]] const Terms& terms() const { return scope->terms; }
+    [[nodiscard]] const Policy& policy() const { return scope->terms.policy; }
+
+    void note(Event event, Millis took = {}, const Error* cause = nullptr) const {
+        scope->tally.note({event, key, took, cause});
+    }
+
+    std::shared_ptr<Scope> scope;
+    std::string key;
+    std::string lock;
+};
+
+} // namespace herdlock
