@@ -1,9 +1,12 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 
-add_library(herdlock_test_support STATIC support/memory_store.cpp support/test_cache.cpp support/test_case.cpp)
-target_include_directories(herdlock_test_support PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(herdlock_test_support PUBLIC herdlock_ops Qt6::Test)
+add_library(memory_store STATIC support/memory_store.cpp)
+target_include_directories(memory_store PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(memory_store PUBLIC Herdlock::core)
+
+add_library(herdlock_test_support STATIC support/proxy.cpp support/test_cache.cpp support/test_case.cpp)
+target_link_libraries(herdlock_test_support PUBLIC herdlock_ops memory_store Qt6::Test)
 
 # One program for a folder, and one test for each NAME_test.cpp in it.
 function(herdlock_add_tests folder)
@@ -32,9 +35,14 @@ herdlock_add_tests(guard support/console_main.cpp)
 herdlock_add_tests(integration support/console_main.cpp)
 target_compile_definitions(integration_tests PRIVATE CLASSIC_PHP="${CMAKE_CURRENT_SOURCE_DIR}/support/classic.php")
 
-herdlock_add_tests(cli support/console_main.cpp)
-target_compile_definitions(cli_tests PRIVATE HERDLOCKCTL="$<TARGET_FILE:herdlockctl>")
-add_dependencies(cli_tests herdlockctl)
+foreach(folder cli faults)
+    herdlock_add_tests(${folder} support/console_main.cpp)
+    target_compile_definitions(${folder}_tests PRIVATE HERDLOCKCTL="$<TARGET_FILE:herdlockctl>")
+    add_dependencies(${folder}_tests herdlockctl)
+endforeach()
+
+herdlock_add_tests(simulation support/console_main.cpp)
+include(simulation/simulators.cmake)
 
 if(HERDLOCK_WINDOW)
     herdlock_add_tests(ui ui/window_driver.cpp ui/window_main.cpp)

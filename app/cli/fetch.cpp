@@ -14,7 +14,7 @@ struct FetchVerb {
         }
         const bool unstored = fetched->source == Fetched::Source::Unstored;
         if (const auto& problem = fetched->problem) {
-            warn((unstored ? QObject::tr("the value was not stored. %1")
+            warn((unstored ? QObject::tr("the value may not have been stored. %1")
                            : QObject::tr("the old value was not refreshed. %1"))
                      .arg(ops::shown(*problem)));
         } else if (unstored) {
@@ -41,6 +41,7 @@ Run defineFetch(CLI::App& verb, Context& context) {
     addDuration(verb, "--refresh-at", request.settings.refreshAt,
                 "Refresh once this much TTL is left (a sixth)");
     addDuration(verb, "--wait", request.waitLimit, "How long to wait for another caller's value (30s)");
+    addDuration(verb, "--back-off", request.backOff, "How long the origin is spared after a failure (1s)");
     addDuration(verb, "--cost", request.cost,
                 "For xfetch: how long the command takes. Without it, xfetch acts as early");
     verb.add_option("--beta", request.beta, "For xfetch: above 1 refreshes sooner (1)");

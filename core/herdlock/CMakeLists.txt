@@ -8,6 +8,7 @@ add_library(herdlock_core STATIC
     backend.cpp
     guard/background.cpp
     guard/cost_table.cpp
+    guard/generation.cpp
     guard/guard.cpp
     guard/holder.cpp
     guard/lease.cpp

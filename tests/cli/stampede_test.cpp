@@ -1,4 +1,4 @@
-#include "tests/cli/ctl.h"
+#include "tests/support/ctl.h"
 #include "tests/support/gate.h"
 
 #include <csignal>
@@ -37,10 +37,9 @@ private slots:
         const Ctl ctl(cache());
         const Gate gate;
         const Herd herd = stampede(ctl, {"fetch", "hot", "--wait", "5m"}, gate);
-        // Each process has one connection to Redis, and two to memcached once it has tried the lock.
-        QTRY_VERIFY_WITH_TIMEOUT(cache().isRedis() ? cache().figure("connected_clients") > 64
-                                                   : cache().figure("curr_connections") > 128,
-                                 60'000);
+        // Once it has tried the lock, each process has a second connection: to subscribe, or to write.
+        QTRY_VERIFY_WITH_TIMEOUT(
+            cache().figure(cache().isRedis() ? "connected_clients" : "curr_connections") > 127, 60'000);
         gate.open();
         QCOMPARE(tally(herd), (QMap<QString, int>{{"0 fresh", 64}}));
         QCOMPARE(gate.calls(), 1);
@@ -77,15 +76,15 @@ private slots:
         QCOMPARE(gate.calls(), 1);
     }
 
-    void aKilledHolderTakesItsCommandAlongAndIsTakenOver() {
+    void underXfetchTheCostDecides() {
         const Ctl ctl(cache());
-        const Gate gate;
-        const auto holder = ctl.start({"fetch", "hot", "--lease", "1s"}, gate.command("never"));
-        gate.awaitCalls(1);
-        holder->kill();
-        holder->waitForFinished();
-        QTRY_VERIFY(!isRunning(gate.callers().front().toLongLong()));
-        QCOMPARE(ctl({"fetch", "hot"}, {"printf", "heir"}).output, "heir");
+        cache().put("hot", "old", 90s);
+        QCOMPARE(ctl({"fetch", "hot", "--strategy", "xfetch", "--cost", "1ms"}, {"printf", "new"}).output,
+                 "old");
+        QCOMPARE(
+            ctl({"fetch", "hot", "--strategy", "xfetch", "--cost", "1d", "--beta", "1e9"}, {"printf", "new"})
+                .output,
+            "new");
     }
 
     void anInterruptedHolderReleasesItsLock() {

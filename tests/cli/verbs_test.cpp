@@ -1,4 +1,4 @@
-#include "tests/cli/ctl.h"
+#include "tests/support/ctl.h"
 
 #include <QJsonArray>
 

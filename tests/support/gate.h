@@ -31,9 +31,7 @@ public:
     [[nodiscard]] qsizetype calls() const { return readFile(m_directory.filePath("calls")).count('\n'); }
 
     void awaitCalls(qsizetype count) const {
-        if (!QTest::qWaitFor([&] { return calls() >= count; }, 60'000)) {
-            qFatal("The command was not called");
-        }
+        await([&] { return calls() >= count; }, "the command");
     }
 
     /// Lets every command through, present and future.

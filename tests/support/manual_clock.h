@@ -30,6 +30,8 @@ public:
         return !stop.stop_requested();
     }
 
+    double chance() override { return 0.5; }
+
     void advance(Millis step) {
         const std::scoped_lock lock(m_mutex);
         m_now += step;

@@ -38,6 +38,12 @@ int runEnrolled(QStringList arguments) {
     return QTest::qExec(found->second().get(), arguments);
 }
 
+void await(const std::function<bool()>& condition, const char* what) {
+    if (!QTest::qWaitFor(condition, 60'000)) {
+        qFatal("Waited in vain for %s", what);
+    }
+}
+
 void writeFile(const QString& path, const QByteArray& content) {
     QDir().mkpath(QFileInfo(path).path());
     QFile file(path);

@@ -59,6 +59,9 @@ QString messageOf(const Result<T>& result) {
     return result ? "(it worked)" : textOf(result.error());
 }
 
+/// Ends the test run if it does not come true. Unlike QTRY_VERIFY, it works outside a test function.
+void await(const std::function<bool()>& condition, const char* what);
+
 void writeFile(const QString& path, const QByteArray& content);
 QByteArray readFile(const QString& path);
 /// False for a zombie too.

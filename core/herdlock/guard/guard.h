@@ -20,7 +20,7 @@ struct Fetched {
         Cache,
         Waited,    ///< Another caller generated it meanwhile.
         Generated, ///< And stored.
-        Unstored,  ///< Generated, but fenced off, or the server would not take it.
+        Unstored,  ///< Generated, but fenced off, or the server did not confirm the write.
     };
 
     Value value{};

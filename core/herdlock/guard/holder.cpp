@@ -1,5 +1,7 @@
 #include "herdlock/guard/holder.h"
 
+#include "herdlock/guard/generation.h"
+
 namespace herdlock {
 
 Result<std::unique_ptr<Holder>> Holder::acquire(const Subject& subject) {
@@ -60,7 +62,7 @@ Result<bool> Holder::renew() {
 
 Result<Value> Holder::generate(const Generator& generator, const std::stop_token& cancel) {
     const std::stop_callback forward(cancel, [this] { m_stop.request_stop(); });
-    return runGenerator(generator, stopToken());
+    return runGenerator(m_subject, generator, stopToken());
 }
 
 Result<Published> Holder::publish(const Value& value) {
@@ -164,17 +166,6 @@ Result<bool> Holder::announced(Result<bool> ended) {
 
 bool Holder::end() {
     return std::exchange(m_renewer, nullptr) != nullptr;
-}
-
-Result<Value> runGenerator(const Generator& generator, const std::stop_token& stop) {
-    try {
-        return generator(stop);
-    } catch (const std::exception& thrown) {
-        return failure(ErrorCode::GeneratorFailed, thrown.what());
-    } catch (...) {
-        return failure(ErrorCode::GeneratorFailed,
-                       "The generator threw something other than a std::exception.");
-    }
 }
 
 } // namespace herdlock

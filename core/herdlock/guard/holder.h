@@ -56,7 +56,4 @@ private:
     std::unique_ptr<Worker> m_renewer;
 };
 
-/// Calls a generator, and turns whatever it throws into an error.
-Result<Value> runGenerator(const Generator& generator, const std::stop_token& stop);
-
 } // namespace herdlock

@@ -61,7 +61,7 @@ std::optional<LockToken> LockToken::parse(std::string_view text) {
 }
 
 std::string LockToken::text() const {
-    return std::string(formatTag) + "token=" + id + " host=" + percentEncode(host) +
+    return std::string(formatTag).append("token=") + id + " host=" + percentEncode(host) +
            " pid=" + std::to_string(pid) + " at=" + std::to_string(acquired.time_since_epoch().count()) +
            " lease=" + std::to_string(lease.count()) + " state=" + (state == State::Failed ? "failed" : "held");
 }

@@ -1,5 +1,6 @@
 #include "herdlock/guard/read_through.h"
 
+#include "herdlock/guard/generation.h"
 #include "herdlock/guard/turn.h"
 #include "herdlock/guard/waiter.h"
 #include "herdlock/store/text.h"
@@ -77,6 +78,9 @@ private:
         if (sight && sight->fresh) {
             return served({std::move(*sight)});
         }
+        if (isGeneratingHere(m_subject)) {
+            return sight && sight->value ? served({std::move(*sight)}) : deadlock();
+        }
         if (m_subject.policy().strategy == Strategy::None) {
             return unguarded(sight);
         }
@@ -89,8 +93,7 @@ private:
 
     Attempt ride(Seat& seat) {
         if (!seat.startWaiting()) {
-            return failure(ErrorCode::Deadlock, "Generating " + quote(m_subject.key) +
-                                                    " needs its own value, directly or through other keys.");
+            return deadlock();
         }
         if (const auto waited = m_waiter.await(seat.ended(), "another thread is still fetching it"); !waited) {
             return failure(waited);
@@ -224,9 +227,14 @@ private:
     }
 
     Result<Value> generateWithoutLock() {
-        return runGenerator(m_generator, m_cancel).or_else([&](const Error& error) {
+        return runGenerator(m_subject, m_generator, m_cancel).or_else([&](const Error& error) {
             m_subject.note(Event::Failed, m_waiter.elapsed(), &error);
         });
+    }
+
+    [[nodiscard]] Result<Fetched> deadlock() const {
+        return failure(ErrorCode::Deadlock, "Generating " + quote(m_subject.key) +
+                                                " needs its own value, directly or through other keys.");
     }
 
     /// Hands out the value that a turn has seen.

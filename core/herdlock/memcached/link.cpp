@@ -125,9 +125,11 @@ Result<bool> Link::outcomeOf(memcached_return_t code) {
         return false;
     case MEMCACHED_TIMEOUT:
         return socket().abandon("did not answer in time");
+    case MEMCACHED_SERVER_MEMORY_ALLOCATION_FAILURE:
+        socket().close();
+        return failure(ErrorCode::ServerFault, socket().peer() + " is out of memory.");
     case MEMCACHED_E2BIG:
     case MEMCACHED_SERVER_ERROR:
-    case MEMCACHED_SERVER_MEMORY_ALLOCATION_FAILURE:
         socket().close();
         return failure(ErrorCode::ServerFault,
                        socket().peer() + " refused the write: " + memcached_strerror(nullptr, code) + ".");

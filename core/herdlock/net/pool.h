@@ -15,7 +15,7 @@ class Pool {
 public:
     using Open = std::function<Result<std::unique_ptr<Link>>(Instant deadline)>;
 
-    static constexpr std::size_t capacity = 12;
+    static constexpr std::size_t capacity = 8;
 
     Pool(Open open, Millis timeout) : m_open(std::move(open)), m_timeout(timeout) {}
 

@@ -9,6 +9,7 @@ Result<Fetched> fetch(const Session& session, const FetchRequest& request, const
     policy.strategy = request.strategy;
     policy.waitLimit = request.waitLimit.value_or(policy.waitLimit);
     policy.outage = request.outage;
+    policy.backOff = request.backOff.value_or(policy.backOff);
     policy.cost = request.cost;
     policy.beta = request.beta;
     const CommandSource source(request.command, request.key, {}, request.settings);

@@ -12,6 +12,7 @@ struct FetchRequest {
     Strategy strategy = Strategy::Early;
     std::optional<Millis> waitLimit{};
     Outage outage = Outage::Fail;
+    std::optional<Millis> backOff{};
     std::optional<Millis> cost{};
     double beta = Policy().beta;
 };

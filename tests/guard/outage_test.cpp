@@ -1,0 +1,69 @@
+#include "tests/guard/in_process_test.h"
+
+namespace herdlock::test {
+
+class OutageTest : public InProcessTest {
+    Q_OBJECT
+
+private slots:
+    void oneFlightForEachKeyAndACapOnAll() {
+        cache().stop();
+        const Guard guard(host(), {.localGenerations = 2});
+        const Origin origin("local");
+        std::vector<Pending> callers;
+        for (const char* key : {"a", "a", "b", "b", "c", "c", "d", "d"}) {
+            callers.push_back(start(guard, origin, key));
+        }
+        origin.awaitCalls(2);
+        clock().awaitSleepers(6);
+        QCOMPARE(origin.calls(), 2);
+        origin.open();
+        for (Pending& caller : callers) {
+            const Fetched fetched = must(caller.get());
+            QCOMPARE(fetched.source, Source::Unstored);
+            QCOMPARE(must(fetched.problem).code, ErrorCode::Unreachable);
+        }
+        QCOMPARE(origin.calls(), 4);
+    }
+
+    void theQueueHasALimitAndANestedFetchSkipsIt() {
+        cache().stop();
+        const Guard guard(host(), {.localGenerations = 1});
+        Result<Fetched> queued;
+        const auto outer = guard.fetch("outer", [&](const std::stop_token&) {
+            Pending other = start(guard, always("v"));
+            queued = clock().runUntil(other, 1s);
+            return guard.fetch("inner", always("nested")).map(&Fetched::value);
+        });
+        QCOMPARE(codeOf(queued), ErrorCode::WaitOver);
+        QCOMPARE(must(outer).value.bytes, "nested");
+    }
+
+    void aFrozenServerIsOnlyProbed() {
+        Url hasty = cache().url();
+        hasty.timeout = 300ms;
+        const Backend backend = must(Backend::open(hasty));
+        const Guard guard(hostOn(backend.store));
+        cache().put("hot", "cached");
+        cache().setFrozen(true);
+        for (int call = 0; call < 200; ++call) {
+            QCOMPARE(must(guard.fetch("hot", always("local"))).value.bytes, "local");
+        }
+        QVERIFY(backend.inspector->commandsSent() < 100);
+        cache().setFrozen(false);
+        QTRY_COMPARE(must(guard.fetch("hot", always("local"))).value.bytes, "cached");
+    }
+
+    void aRestartGoesUnnoticed() {
+        const Guard guard(host(), {.outage = Outage::Fail});
+        must(guard.fetch("hot", always("before")));
+        cache().restart();
+        QCOMPARE(must(guard.fetch("hot", always("after"))).source, Source::Generated);
+    }
+};
+
+HERDLOCK_TEST(OutageTest)
+
+} // namespace herdlock::test
+
+#include "outage_test.moc"

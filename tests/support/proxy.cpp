@@ -1,0 +1,121 @@
+#include "tests/support/proxy.h"
+
+#include "herdlock/net/socket.h"
+#include "tests/support/test_case.h"
+
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+namespace herdlock::test {
+namespace {
+
+/// How soon the threads notice that they are to end.
+constexpr int pollMillis = 20;
+
+} // namespace
+
+Proxy::Proxy(Url server)
+    : m_server(std::move(server)), m_listener(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+    sockaddr_in address{
+        .sin_family = AF_INET, .sin_port = 0, .sin_addr = {htonl(INADDR_LOOPBACK)}, .sin_zero = {}};
+    socklen_t length = sizeof address;
+    auto* generic = reinterpret_cast<sockaddr*>(&address);
+    if (bind(m_listener.get(), generic, length) != 0 || listen(m_listener.get(), 64) != 0 ||
+        getsockname(m_listener.get(), generic, &length) != 0) {
+        qFatal("The proxy cannot listen");
+    }
+    const int on = 1;
+    setsockopt(m_listener.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    m_port = ntohs(address.sin_port);
+    m_thread = std::jthread([this](const std::stop_token& stop) { accept(stop); });
+}
+
+QString Proxy::address(Millis timeout) const {
+    Url url = m_server;
+    url.endpoints.front().port = m_port;
+    url.timeout = timeout;
+    return QString::fromStdString(url.text());
+}
+
+void Proxy::plan(Fault fault, std::string part, std::string after) {
+    const std::scoped_lock lock(m_mutex);
+    m_fault = fault;
+    m_part = std::move(part);
+    m_after = std::move(after);
+}
+
+bool Proxy::hasStruck() const {
+    const std::scoped_lock lock(m_mutex);
+    return m_fault == Fault::None;
+}
+
+void Proxy::deliver() {
+    m_released = true;
+    await([this] { return m_answered.load(); }, "the answer to the delayed request");
+}
+
+void Proxy::awaitRequests(const QByteArray& part, qsizetype count) const {
+    await(
+        [&] {
+            const std::scoped_lock lock(m_mutex);
+            return m_requests.count(part) >= count;
+        },
+        "a request");
+}
+
+void Proxy::accept(const std::stop_token& stop) {
+    std::vector<std::jthread> relays;
+    while (!stop.stop_requested()) {
+        if (pollfd watched{.fd = m_listener.get(), .events = POLLIN, .revents = 0};
+            poll(&watched, 1, pollMillis) > 0) {
+            relays.emplace_back(
+                [this, stop, number = accept4(m_listener.get(), nullptr, nullptr, SOCK_CLOEXEC)] {
+                    relay(Descriptor(number), stop);
+                });
+        }
+    }
+}
+
+void Proxy::relay(const Descriptor& client, const std::stop_token& stop) {
+    auto server = Socket::open(m_server.endpoints.front(), Instant::clock::now() + 1h);
+    std::string buffer(65536, 0);
+    for (Fault fault = Fault::None; server && !stop.stop_requested();) {
+        std::array watched{
+            pollfd{.fd = server->descriptor(), .events = POLLIN, .revents = 0},
+            pollfd{.fd = fault == Fault::None ? client.get() : -1, .events = POLLIN, .revents = 0}};
+        poll(watched.data(), watched.size(), pollMillis);
+        if (watched[0].revents != 0) {
+            const auto reply = server->receive();
+            m_answered = m_answered || fault == Fault::Delay;
+            if (!reply || fault != Fault::None ||
+                send(client.get(), reply->data(), reply->size(), MSG_NOSIGNAL) < 0) {
+                return;
+            }
+        } else if (watched[1].revents != 0) {
+            const ssize_t count = recv(client.get(), buffer.data(), buffer.size(), 0);
+            if (count <= 0) {
+                return;
+            }
+            const std::string_view request(buffer.data(), static_cast<std::size_t>(count));
+            fault = faultFor(request);
+            while (fault == Fault::Delay && !m_released && !stop.stop_requested()) {
+                poll(nullptr, 0, pollMillis);
+            }
+            if (fault != Fault::Drop && !server->send(request)) {
+                return;
+            }
+        }
+    }
+}
+
+Proxy::Fault Proxy::faultFor(std::string_view request) {
+    const std::scoped_lock lock(m_mutex);
+    m_requests += QByteArrayView(request);
+    const bool isMeant =
+        m_requests.contains(QByteArrayView(m_after)) && request.find(m_part) != std::string_view::npos;
+    return isMeant ? std::exchange(m_fault, Fault::None) : Fault::None;
+}
+
+} // namespace herdlock::test
