@@ -153,7 +153,8 @@ Referee::CallId Referee::beginFetch(const std::string& key) {
 }
 
 void Referee::endFetch(CallId call, const Result<Fetched>& result) {
-    trace(result ? "gets value" : "gets ErrorCode", result ? result->value.bytes : std::to_string(static_cast<int>(result.error().code)));
+    trace(result ? "gets value" : "gets ErrorCode",
+          result ? result->value.bytes : std::to_string(static_cast<int>(result.error().code)));
     require(result || !call->hadValue, 5, "a caller that had the old value got an error");
     if (result) {
         const Generation& generation = m_generations[std::stoul(result->value.bytes)];

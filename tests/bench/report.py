@@ -1,0 +1,25 @@
+"""Prints tables as Markdown, and keeps the score against the targets."""
+
+
+class Report:
+    def __init__(self) -> None:
+        self._targets: list[tuple[str, str, bool]] = []
+
+    @staticmethod
+    def table(title: str, *columns: str) -> None:
+        print(f"\n## {title}\n")
+        Report.row(*columns)
+        print("|" + "---|" * len(columns))
+
+    @staticmethod
+    def row(*cells: object) -> None:
+        print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+    def target(self, wanted: str, measured: object, met: bool) -> None:
+        self._targets.append((wanted, str(measured), met))
+
+    def conclude(self) -> bool:
+        self.table("Targets", "Target", "Measured", "")
+        for wanted, measured, met in self._targets:
+            self.row(wanted, measured, "met" if met else "**missed**")
+        return all(met for _, _, met in self._targets)
