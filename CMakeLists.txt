@@ -26,7 +26,11 @@ if(HERDLOCK_SANITIZE)
     add_link_options(-fsanitize=${HERDLOCK_SANITIZE})
 endif()
 
+include(packaging/cmake/HerdlockDependencies.cmake)
 add_subdirectory(core/herdlock)
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(packaging)
+endif()
 
 if(HERDLOCK_TOOLS)
     set(CMAKE_AUTOMOC ON)

@@ -41,6 +41,10 @@ foreach(folder cli faults)
     add_dependencies(${folder}_tests herdlockctl)
 endforeach()
 
+herdlock_add_tests(manual support/console_main.cpp)
+target_compile_definitions(manual_tests PRIVATE
+    CMAKE="${CMAKE_COMMAND}" SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}")
+
 herdlock_add_tests(simulation support/console_main.cpp)
 include(simulation/simulators.cmake)
 

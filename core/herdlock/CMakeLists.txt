@@ -1,9 +1,3 @@
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(tl-expected REQUIRED)
-pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis>=0.14)
-pkg_check_modules(libmemcached REQUIRED IMPORTED_TARGET libmemcached)
-
 add_library(herdlock_core STATIC
     backend.cpp
     guard/background.cpp
@@ -54,10 +48,10 @@ target_sources(herdlock_core PUBLIC FILE_SET HEADERS BASE_DIRS .. FILES
     store/error.h
     store/value.h)
 
-set_target_properties(herdlock_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(herdlock_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON)
 target_compile_features(herdlock_core PUBLIC cxx_std_20)
 target_link_libraries(herdlock_core
     PUBLIC tl::expected
-    PRIVATE PkgConfig::hiredis PkgConfig::libmemcached Threads::Threads)
+    PRIVATE PkgConfig::herdlock_backends Threads::Threads)
 target_precompile_headers(herdlock_core PRIVATE
     <algorithm> <chrono> <condition_variable> <functional> <memory> <stop_token> <tl/expected.hpp>)

@@ -1,5 +1,6 @@
 #include "herdlock/net/socket.h"
 
+#include <fcntl.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -11,6 +12,12 @@
 #include <system_error>
 
 namespace herdlock {
+namespace {
+
+/// While at least this is left, recv() waits by itself. A poll() before it would add 4% to every hit.
+constexpr std::chrono::microseconds receiveSlice = 50ms;
+
+} // namespace
 
 Socket::Socket(std::string peer, Instant deadline)
     : m_peer(std::move(peer)), m_deadline(deadline), m_buffer(std::size_t{64} * 1024) {}
@@ -56,12 +63,18 @@ Result<void> Socket::dial(const sockaddr& address, socklen_t length) {
     }
     const int on = 1;
     setsockopt(m_descriptor.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    const timeval slice{.tv_sec = 0, .tv_usec = receiveSlice.count()};
+    if (setsockopt(m_descriptor.get(), SOL_SOCKET, SO_RCVTIMEO, &slice, sizeof slice) != 0 ||
+        fcntl(m_descriptor.get(), F_SETFL, 0) != 0) {
+        return abandon(errno);
+    }
     return {};
 }
 
 Result<void> Socket::send(std::string_view bytes) {
     while (!bytes.empty()) {
-        const ssize_t sent = ::send(m_descriptor.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        const ssize_t sent =
+            ::send(m_descriptor.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
         if (sent >= 0) {
             bytes.remove_prefix(static_cast<std::size_t>(sent));
         } else if (errno != EAGAIN && errno != EINTR) {
@@ -75,10 +88,12 @@ Result<void> Socket::send(std::string_view bytes) {
 
 Result<std::string_view> Socket::receive() {
     for (;;) {
-        if (auto ready = await(POLLIN); !ready) {
+        const bool hasTime = m_deadline - Instant::clock::now() >= receiveSlice;
+        if (auto ready = hasTime ? Result<void>() : await(POLLIN); !ready) {
             return failure(ready);
         }
-        const ssize_t received = ::recv(m_descriptor.get(), m_buffer.data(), m_buffer.size(), 0);
+        const ssize_t received =
+            ::recv(m_descriptor.get(), m_buffer.data(), m_buffer.size(), hasTime ? 0 : MSG_DONTWAIT);
         if (received > 0) {
             return std::string_view(m_buffer.data(), static_cast<std::size_t>(received));
         }
