@@ -78,25 +78,30 @@ def stampede(name: str, kind: str) -> Stampede:
     return Stampede(len(ends), median(lags), max(lags), commands / len(herd))
 
 
+def medians(runs: list[Stampede]) -> Stampede:
+    return Stampede._make(median(figures) for figures in zip(*runs))
+
+
 def cold(report: Report) -> None:
     report.table("A cold key", "Client", "Server", "Origin calls", "Median lag (ms)", "Longest", "Commands a client")
-    for kind, peers, factor, most_commands in (
-        ("redis", ["symfony", "laravel", "classic", "unlocked"], 25, 8),
-        ("memcached", [], 10, 35),
-    ):
-        runs = {name: [stampede(name, kind) for _ in range(5)] for name in ["herdlock", "dogpile", *peers]}
-        typical = {name: Stampede(*map(median, zip(*five))) for name, five in runs.items()}
-        for name, (calls, lag, longest, commands) in typical.items():
-            report.row(TITLES[name], kind, calls, f"{lag:.1f}", f"{longest:.1f}", f"{commands:.1f}")
-        ours = typical["herdlock"]
-        most_calls = max(run.origin_calls for run in runs["herdlock"])
-        ratio = typical["dogpile"].median_lag / ours.median_lag
-        subject = f"Cold key, {kind}:"
-        report.target(f"{subject} 1 origin call", most_calls, most_calls == 1)
-        report.target(f"{subject} at most 1/{factor} of dogpile.cache's lag", f"1/{ratio:.0f}", ratio >= factor)
-        report.target(
-            f"{subject} at most {most_commands} commands", f"{ours.commands:.1f}", ours.commands <= most_commands
-        )
+    cold_on(report, "redis", ["symfony", "laravel", "classic", "unlocked"], factor=25, most_commands=8)
+    cold_on(report, "memcached", [], factor=10, most_commands=35)
+
+
+def cold_on(report: Report, kind: str, peers: list[str], factor: int, most_commands: int) -> None:
+    runs = {name: [stampede(name, kind) for _ in range(5)] for name in ["herdlock", "dogpile", *peers]}
+    typical = {name: medians(five) for name, five in runs.items()}
+    for name, run in typical.items():
+        report.row(TITLES[name], kind, run.origin_calls, *(f"{figure:.1f}" for figure in run[1:]))
+    ours = typical["herdlock"]
+    most_calls = max(run.origin_calls for run in runs["herdlock"])
+    ratio = typical["dogpile"].median_lag / ours.median_lag
+    subject = f"Cold key, {kind}:"
+    report.target(f"{subject} 1 origin call", most_calls, most_calls == 1)
+    report.target(f"{subject} at most 1/{factor} of dogpile.cache's lag", f"1/{ratio:.0f}", ratio >= factor)
+    report.target(
+        f"{subject} at most {most_commands} commands", f"{ours.commands:.1f}", ours.commands <= most_commands
+    )
 
 
 def crowd(report: Report) -> None:

@@ -35,6 +35,7 @@ private slots:
         origin.open();
         QCOMPARE(fetched.value.bytes, "old");
         QCOMPARE(fetched.problem, std::nullopt);
+        QCOMPARE(must(pilot.get()).value.bytes, "new");
     }
 
     void aGeneratorThatThrowsStrandsNobody() {

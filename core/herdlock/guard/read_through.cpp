@@ -127,7 +127,9 @@ private:
             }
             if (turn->holder && turn->sight.value && berth) {
                 refreshInBackground(berth, std::move(turn->holder), std::move(seat));
-            } else if (turn->holder) {
+                return served(std::move(*turn));
+            }
+            if (turn->holder) {
                 return win(*turn, seat);
             }
             if (turn->sight.value) {
@@ -138,7 +140,7 @@ private:
                 return giveUp(seat, found.error());
             }
             if (found->value) {
-                const Result<Fetched> fetched = served({{std::move(found->value)}});
+                Result<Fetched> fetched = served({{std::move(found->value)}});
                 seat.land(fetched, found->asOf);
                 return fetched;
             }

@@ -7,7 +7,6 @@
 #include <map>
 
 namespace herdlock {
-namespace {
 
 /// A schedule is an early refresh whose window opens when the value is `every` old.
 struct Duty {
@@ -34,8 +33,6 @@ struct Duty {
     Generator generator;
     Millis pause; ///< Between two looks.
 };
-
-} // namespace
 
 class Updater::Rota {
 public:

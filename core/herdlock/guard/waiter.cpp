@@ -68,7 +68,7 @@ Result<void> Waiter::startListening() {
 }
 
 Result<std::optional<Waiter::Sighted>> Waiter::lookAtLock() {
-    const Sighted foreign{"its lock is held by another client"};
+    Sighted foreign{"its lock is held by another client"};
     const auto read = m_subject.store().read(m_subject.lock);
     if (!read) {
         return read.error().code == ErrorCode::WrongType ? Result<std::optional<Sighted>>(foreign)

@@ -45,6 +45,17 @@ private:
     Descriptor m_readEnd;
 };
 
+/// Returns soon in any case, since an exit or a cancel wakes nobody.
+void awaitMore(const Capture& output, const Capture& errors) {
+    std::array watched{output.watch(), errors.watch()};
+    poll(watched.data(), watched.size(), output.isOpen() ? 20 : 1);
+}
+
+QString describe(const Exit& exit) {
+    return (exit.signalled ? QObject::tr("was killed by signal %1") : QObject::tr("exited with status %1"))
+        .arg(exit.code);
+}
+
 QString lastWords(std::string_view errors) {
     QString words;
     for (const std::string_view line : split(trimmed(errors), '\n')) {
@@ -98,9 +109,7 @@ Result<std::string> runCommand(const Arguments& arguments, const Arguments& envi
             return std::move(output.bytes);
         }
         if (exit && exit->code != 0 && !wrote) {
-            return failed(ErrorCode::GeneratorFailed, (exit->signalled ? QObject::tr("was killed by signal %1")
-                                                                       : QObject::tr("exited with status %1"))
-                                                          .arg(exit->code));
+            return failed(ErrorCode::GeneratorFailed, describe(*exit));
         }
         if (stop.stop_requested()) {
             return failed(ErrorCode::Cancelled, QObject::tr("was cancelled"));
@@ -110,8 +119,7 @@ Result<std::string> runCommand(const Arguments& arguments, const Arguments& envi
                           QObject::tr("was stopped at its timeout of %1").arg(shown(durationText(timeout))));
         }
         if (!wrote && !complained) {
-            std::array watched{output.watch(), errors.watch()};
-            poll(watched.data(), watched.size(), output.isOpen() ? 20 : 1);
+            awaitMore(output, errors);
         }
     }
 }
