@@ -52,8 +52,12 @@ public:
 
     static Ran finish(QProcess& process) {
         const bool ended = process.state() == QProcess::NotRunning || process.waitForFinished(120'000);
-        return {ended && process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+        Ran ran{ended && process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
                 process.readAllStandardOutput(), process.readAllStandardError()};
+        if (ran.errors.contains("Sanitizer") || ran.errors.contains(": runtime error: ")) {
+            qFatal("%s", qPrintable(ran.errors));
+        }
+        return ran;
     }
 
     Ran operator()(const QStringList& arguments, const ops::Arguments& command = {}) const {
