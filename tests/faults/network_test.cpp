@@ -26,7 +26,7 @@ private:
 
     void atPublish(Fault fault) {
         const std::string inSteps = cache().isRedis() ? "SET\r\n$3\r\nhot" : "add hot";
-        m_proxy->plan(fault, hasScripts() ? "EVAL" : inSteps);
+        m_proxy->plan(fault, hasScripts() ? "'PUBLISH'" : inSteps);
     }
 
     /// A script has no release of its own. In steps, it is the first delete after the value has been written.

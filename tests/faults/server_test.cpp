@@ -92,13 +92,18 @@ private slots:
         QCOMPARE(ctl({"fetch", "hot", "--fail-open"}, {"printf", "local"}).output, "local");
         QCOMPARE(Ctl::finish(*holder).output, "older");
         cache.setFrozen(false);
-        QCOMPARE(Ctl(cache)({"fetch", "hot"}, {"printf", "older"}).output, "older");
+        // Whether the write that was on its way lands or not, the key is not left locked.
+        const QByteArray after = Ctl(cache)({"fetch", "hot"}, {"printf", "newer"}).output;
+        QVERIFY(after == "older" || after == "newer");
+        QCOMPARE(cache.get("hot"), after.toStdString());
+        QTRY_COMPARE(cache.get("lock:hot"), absent);
     }
 
     void runsOutOfMemory_data() { onBoth(); }
     void runsOutOfMemory() {
         const TestCache cache = smallCache("noeviction", "-M");
         cache.put("due", "old", 90s);
+        cache.plantLock("lock:held", 1h);
         fill(cache, &Result<void>::has_value);
         if (cache.isRedis()) {
             // Its buffers come and go, so only this keeps it over the limit.
@@ -107,6 +112,10 @@ private slots:
         }
         checkThatThePolicyDecides(Ctl(cache), 1, "memory");
         QCOMPARE(cache.get("cold"), absent);
+        if (cache.isRedis()) {
+            VERIFY_ENDS(Ctl(cache)({"invalidate", "held", "--yes"}), 0, "");
+            QCOMPARE(cache.get("lock:held"), absent);
+        }
     }
 
     void isAReadOnlyReplica() {
@@ -152,6 +161,8 @@ private slots:
         QCOMPARE(fetch(withoutLock).code, 4);
         cache.put(withoutLock, "old", 50s);
         QCOMPARE(fetch(withoutLock).output, "old");
+        QCOMPARE(ctl({"invalidate", QString::fromStdString(withoutLock), "--yes"}).code, 4);
+        QCOMPARE(cache.get(withoutLock), absent);
     }
 };
 

@@ -39,6 +39,40 @@ private slots:
         QCOMPARE(must(outer).value.bytes, "nested");
     }
 
+    void aKeyThatAGeneratorWaitsForSkipsTheQueue() {
+        cache().stop();
+        const Guard guard(host(), {.localGenerations = 1});
+        Pending queued;
+        const auto page = guard.fetch("page", [&](const std::stop_token&) {
+            queued = start(guard, always("header"), "header");
+            clock().awaitSleepers(1);
+            return guard.fetch("header", always("again")).map(&Fetched::value);
+        });
+        QCOMPARE(must(page).value.bytes, "header");
+        QCOMPARE(must(queued.get()).value.bytes, "header");
+    }
+
+    void aSickOriginIsSparedWithoutALockToo() {
+        cache().stop();
+        const Guard guard(host());
+        QCOMPARE(messageOf(guard.fetch("hot", always(failure(ErrorCode::GeneratorFailed, "sick")))), "sick");
+        QCOMPARE(messageOf(guard.fetch("hot", always("well"))), "sick");
+        clock().advance(1s);
+        QCOMPARE(must(guard.fetch("hot", always("well"))).value.bytes, "well");
+    }
+
+    void aHolderFreesItsLockWhileOthersOnlyProbe() {
+        const Guard guard(hostOn(cache().storeWithTimeout(1s)));
+        must(guard.fetch("hot", [&](const std::stop_token&) {
+            cache().setFrozen(true);
+            const bool answered = guard.peek("a") || guard.peek("b");
+            cache().setFrozen(false);
+            return answered ? "unexpected" : "v";
+        }));
+        QCOMPARE(guard.counters().outage, 2U);
+        QCOMPARE(cache().get("lock:hot"), absent);
+    }
+
     void aFrozenServerIsOnlyProbed() {
         Url hasty = cache().url();
         hasty.timeout = 300ms;

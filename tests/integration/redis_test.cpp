@@ -59,7 +59,8 @@ private slots:
 
     void withoutTransactionsNothingIsWrittenUnconditionally() {
         for (const char* command : {"MULTI", "WATCH"}) {
-            const TestCache cache(Topology::Redis, {"--rename-command", command, ""});
+            const TestCache cache(Topology::Redis,
+                                  {"--rename-command", command, "", "--rename-command", "EVAL", ""});
             cache.put("k", "v");
             QCOMPARE(codeOf(cache.store()->removeIf("k", {"v"})), ErrorCode::Forbidden);
             QCOMPARE(cache.get("k"), "v");

@@ -70,8 +70,8 @@ void Referee::reviewLoss(Key& key, std::size_t lost, Cause cause) {
     const Actor& actor = m_scheduler.actor();
     key.tenure.reset();
     if (cause == Cause::Time) {
-        const bool excused =
-            m_hosts[tenure.host].disturbed || m_scheduler.since(tenure.since) >= m_policy.longestGeneration;
+        const bool excused = m_hosts[tenure.host].troubledSince(tenure.since) ||
+                             m_scheduler.since(tenure.since) >= m_policy.longestGeneration;
         require(!tenure.generating || excused, 1, "a lock expired under a holder that was alive and at work");
     } else if (cause == Cause::Host && !actor.invalidating) {
         require(owns(actor, lost), 2, "a holder removed another's lock");
@@ -102,7 +102,8 @@ void Referee::reviewValue(const std::string& name, Key& key, Cause cause) {
     }
     // The stated limit: between steps 3 and 4, and for good if the holder is cut off just there.
     const bool excused =
-        generation.slipped && (!generation.concluded || m_hosts[generation.actor->host].cutOff);
+        generation.slipped && (!generation.concluded || m_hosts[generation.actor->host].lastCut >=
+                                                            m_tenures[generation.tenure.value_or(0)].since);
     require(generation.version >= key.invalidated || excused, 3, "a generation outlived an invalidation");
 }
 
@@ -110,14 +111,41 @@ void Referee::reviewWaits() {
     const Instant now = m_scheduler.now();
     for (const Call& call : m_calls) {
         const Host& itsHost = m_hosts[call.actor->host];
-        if (call.generating || itsHost.paused) {
+        if (call.generating || itsHost.pausedUntil >= call.started) {
             continue;
         }
         require(now <= std::max(call.started + m_policy.waitLimit, call.waitingSince), 4,
                 "a wait ran past its limit");
         const Instant unlocked = std::max(m_keys[call.key].unlockedSince.value_or(now), call.waitingSince);
-        require(itsHost.disturbed || now - unlocked <= m_lease, 4,
+        // After a cut, it may be queueing behind local generations.
+        require(itsHost.lastCut != Instant::min() || now - unlocked <= m_lease, 4,
                 "a caller went on waiting for a lock that had gone");
+    }
+    for (const auto& [number, each] : m_hosts) {
+        require(neededFor("a", number) != "b" || neededFor("b", number) != "a", 4,
+                "two threads waited for each other");
+    }
+}
+
+std::optional<std::string> Referee::neededFor(const std::string& key, std::size_t host) {
+    const auto tenure = m_keys[key].tenure;
+    if (!tenure || m_tenures[*tenure].host != host || m_hosts[host].troubledSince({}) ||
+        m_keys[key].version > 0 || m_scheduler.since(m_tenures[*tenure].since) >= m_policy.longestGeneration) {
+        return std::nullopt;
+    }
+    const auto outer = std::ranges::find_if(m_calls, [&](const Call& call) {
+        return call.key == key && call.generating && owns(*call.actor, tenure);
+    });
+    const auto inner = outer == m_calls.end() ? outer : std::ranges::find(m_calls, outer->actor, &Call::actor);
+    return inner != m_calls.end() && !inner->generating && inner->started < m_scheduler.now()
+               ? std::optional(inner->key)
+               : std::nullopt;
+}
+
+void Referee::noteCut() {
+    host().lastCut = m_scheduler.now();
+    if (const auto unused = m_scheduler.actor().unused) {
+        ++m_tenures[*unused].cuts;
     }
 }
 
@@ -136,7 +164,9 @@ void Referee::noteEvent(const Observation& observation) {
     Actor& actor = m_scheduler.actor();
     if (observation.event == Event::Outage) {
         actor.sawOutage = true;
-        actor.unused.reset();
+        const auto unused = std::exchange(actor.unused, std::nullopt);
+        require(!unused || m_tenures[*unused].cuts > 1 || m_keys[std::string(observation.key)].tenure != unused,
+                4, "one lost reply left a lock without a holder");
     } else if (const auto last = std::exchange(actor.generation, std::nullopt)) {
         m_generations[*last].concluded = true;
         review(Cause::Time);
@@ -147,6 +177,9 @@ Referee::CallId Referee::beginFetch(const std::string& key) {
     trace("fetches", key);
     Actor& actor = m_scheduler.actor();
     actor.sawOutage = false;
+    for (Generation& generation : m_generations) {
+        generation.nests |= generation.running && generation.actor == &actor;
+    }
     const Instant now = m_scheduler.now();
     return m_calls.insert(m_calls.begin(),
                           {key, &actor, now, now, m_keys[key].invalidated, host().invalidated[key]});
@@ -166,7 +199,10 @@ void Referee::endFetch(CallId call, const Result<Fetched>& result) {
     const bool ownKey = std::ranges::any_of(m_generations, [&](const Generation& outer) {
         return outer.running && outer.actor == call->actor && outer.key == call->key;
     });
-    require(!ownKey || host().paused || m_scheduler.now() == call->started, 4, "a generator waited for itself");
+    require(!ownKey || host().pausedUntil >= call->started || m_scheduler.now() == call->started, 4,
+            "a generator waited for itself");
+    // A lock that it took and did not use has been released, or passed to a background thread.
+    call->actor->unused.reset();
     m_calls.erase(call);
 }
 
@@ -191,7 +227,8 @@ void Referee::reviewLockedStart(const Generation& generation, Tenure& tenure) {
     const bool fresh = key.value && key.value == tenure.valueThen && key.valueTtl > m_policy.refreshAt;
     require(!fresh || m_policy.strategy == Strategy::XFetch, 1,
             "a value that had just been stored was generated again");
-    require(m_scheduler.now() >= key.sparedUntil || m_hosts[key.sparedBy].disturbed ||
+    require(m_scheduler.now() >= key.sparedUntil ||
+                m_hosts[key.sparedBy].troubledSince(key.sparedUntil - m_policy.backOff) ||
                 key.tenure != generation.tenure,
             5, "a sick origin was called again during the back-off");
     tenure.generating = true;
@@ -201,17 +238,15 @@ void Referee::reviewLocalStart(const Generation& generation) {
     const Actor& actor = *generation.actor;
     require(actor.sawOutage, 1, "a generation ran without the lock");
     require(m_policy.outage == Outage::GenerateLocally, 6, "a generation ran in an outage, against the policy");
-    std::vector<const Actor*> busy{&actor};
+    std::size_t busy = 1;
     for (const Generation& other : m_generations) {
         if (other.running && !other.tenure && other.actor->host == actor.host) {
             require(other.key != generation.key || host().invalidated[other.key] > 0, 6,
                     "one host generated a key twice at once");
-            if (std::ranges::count(busy, other.actor) == 0) {
-                busy.push_back(other.actor);
-            }
+            busy += other.nests ? 0 : 1;
         }
     }
-    require(busy.size() <= m_policy.localGenerations, 6, "more local generations ran at once than the cap");
+    require(busy <= m_policy.localGenerations, 6, "more local generations ran at once than the cap");
 }
 
 void Referee::endGeneration(std::size_t number, bool sick) {

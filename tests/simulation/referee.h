@@ -35,8 +35,10 @@ public:
     /// After every step.
     void review(Cause cause);
 
-    void notePause() { host().paused = host().disturbed = true; }
-    void noteCut() { host().cutOff = host().disturbed = true; }
+    void notePause(Millis pause) {
+        host().pausedUntil = std::max(host().pausedUntil, m_scheduler.now() + pause);
+    }
+    void noteCut();
     void noteRead(std::string_view key);
     void noteEvent(const Observation& observation);
 
@@ -52,9 +54,12 @@ public:
 
 private:
     struct Host {
-        bool paused = false;
-        bool cutOff = false;
-        bool disturbed = false; ///< Either of them, ever.
+        [[nodiscard]] bool troubledSince(Instant start) const {
+            return std::max(pausedUntil, lastCut) >= start;
+        }
+
+        Instant pausedUntil = Instant::min();
+        Instant lastCut = Instant::min();
         std::map<std::string, int> invalidated;
     };
     /// One holding of a lock.
@@ -64,6 +69,7 @@ private:
         Instant since;
         std::optional<std::size_t> valueThen;
         bool generating = false;
+        int cuts = 0; ///< Before its generation.
     };
     struct Generation {
         std::string key;
@@ -71,6 +77,7 @@ private:
         int version;
         std::optional<std::size_t> tenure; ///< Nothing in an outage.
         bool running = true;
+        bool nests = false;     ///< It may have lent its place under the cap to the key that it fetched.
         bool slipped = false;   ///< Written in four steps, after its lock had gone.
         bool concluded = false; ///< Its holder has said how it ended.
     };
@@ -92,6 +99,8 @@ private:
     void reviewLoss(Key& key, std::size_t lost, Cause cause);
     void reviewValue(const std::string& name, Key& key, Cause cause);
     void reviewWaits();
+    /// The key that a caller on this host has been waiting for, while it generates `key` under a sound lock.
+    std::optional<std::string> neededFor(const std::string& key, std::size_t host);
     void reviewLockedStart(const Generation& generation, Tenure& tenure);
     void reviewLocalStart(const Generation& generation);
 

@@ -116,7 +116,7 @@ private:
         const Millis pause = m_world.drawPause();
         const bool wholeHost = m_dice.roll(0.5);
         referee.trace(wholeHost ? "is stopped for" : "stalls for", durationText(pause));
-        referee.notePause();
+        referee.notePause(pause);
         if (wholeHost) {
             m_dice.pauseHost(m_dice.actor().host, pause);
         }
@@ -151,6 +151,8 @@ public:
     }
 
 private:
+    static constexpr int deepest = 2;
+
     void serveRequests() {
         for (int requests = m_dice.oneOf({1, 2, 4}); requests > 0; --requests) {
             m_dice.sleepFor(m_dice.oneOf<Millis>({0s, 0s, 0s, 100ms, 1s, 3s}), {});
@@ -158,6 +160,8 @@ private:
             if (m_dice.roll(m_world.invalidation)) {
                 const int version = m_referee.beginInvalidation(key);
                 m_referee.endInvalidation(key, version, m_guard.invalidate(key).has_value());
+            } else if (m_dice.roll(0.1)) {
+                claim(key);
             } else {
                 fetch(m_guard, key, 0);
             }
@@ -169,10 +173,20 @@ private:
         m_referee.endFetch(call, guard.fetch(key, generatorOf(key, depth)));
     }
 
+    void claim(const std::string& key) {
+        if (auto lease = m_guard.claim(key).value_or(Claim()).lease) {
+            try {
+                std::ignore = lease->publish(generatorOf(key, deepest)(lease->stopToken()).value());
+            } catch (const std::runtime_error&) {
+                lease->fail();
+            }
+        }
+    }
+
     Generator generatorOf(const std::string& key, int depth) {
         return [this, key, depth](const std::stop_token& stop) -> Result<Value> {
             const std::size_t number = m_referee.beginGeneration(key);
-            if (depth < 2 && m_dice.roll(m_world.nesting)) {
+            if (depth < deepest && m_dice.roll(m_world.nesting)) {
                 fetch(m_nested, m_dice.oneOf({"a", "b"}), depth + 1);
             }
             const auto work = m_dice.oneOf<Millis>({0s, 0s, 0s, 100ms, 100ms, 1s, 1s, 4s, 9500ms, 15s});

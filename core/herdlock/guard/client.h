@@ -1,5 +1,6 @@
 #pragma once
 
+#include "herdlock/guard/back_offs.h"
 #include "herdlock/guard/single_flight.h"
 #include "herdlock/guard/turnstile.h"
 #include "herdlock/store/clock.h"
@@ -17,6 +18,7 @@ public:
     const std::shared_ptr<Clock> clock;
     SingleFlight flights;
     Turnstile localGenerations;
+    BackOffs localBackOffs;
 };
 
 } // namespace herdlock

@@ -12,6 +12,15 @@ struct Guard::Setup {
         return scope.and_then([&](const auto& valid) { return Subject::of(valid, key); });
     }
 
+    /// Passes a result on, and counts it if it is an outage.
+    template <class T>
+    Result<T> noted(std::string_view key, Result<T> result) const {
+        if (!result && scope) {
+            (*scope)->noteIfOutage(key, result.error());
+        }
+        return result;
+    }
+
     const Result<std::shared_ptr<Scope>> scope;
     Background background;
 };
@@ -36,13 +45,14 @@ Result<Invalidated::Lock> defeatHolder(const Subject& subject) {
 }
 
 Result<Invalidated> drop(const Subject& subject) {
-    return defeatHolder(subject).and_then([&](Invalidated::Lock lock) {
-        return subject.store().remove(subject.key).map([&](bool hadValue) {
-            if (lock == Invalidated::Lock::Removed) {
-                subject.store().announce(subject.lock);
-            }
-            return Invalidated{hadValue, lock};
-        });
+    const auto lock = defeatHolder(subject);
+    // The value goes even if the lock could not be reached: it is known to be outdated.
+    const auto hadValue = subject.store().remove(subject.key);
+    if (lock == Invalidated::Lock::Removed) {
+        subject.store().announce(subject.lock);
+    }
+    return lock.and_then([&](Invalidated::Lock found) {
+        return hadValue.map([&](bool had) { return Invalidated{had, found}; });
     });
 }
 
@@ -56,7 +66,7 @@ Result<Claim> claimOn(const Subject& subject) {
             Claim claim{.value = std::move(turn.sight.value)};
             if (turn.holder) {
                 claim.status = Status::Generate;
-                claim.lease.emplace(std::move(turn.holder));
+                claim.lease = Holder::asLease(std::move(turn.holder));
             } else if (claim.value) {
                 claim.status = Status::Success;
                 subject.note(Event::Hit);
@@ -78,7 +88,7 @@ Result<Fetched> Guard::fetch(std::string_view key, const Generator& generator,
 
 Result<std::optional<Value>> Guard::peek(std::string_view key) const {
     return m_setup->scope.and_then([&](const auto& scope) {
-        auto value = scope->client->store->peek(key);
+        auto value = m_setup->noted(key, scope->client->store->peek(key));
         if (value && *value) {
             scope->tally.note({Event::Hit, key});
         }
@@ -87,12 +97,12 @@ Result<std::optional<Value>> Guard::peek(std::string_view key) const {
 }
 
 Result<Claim> Guard::claim(std::string_view key) const {
-    return m_setup->subject(key).and_then(claimOn);
+    return m_setup->noted(key, m_setup->subject(key).and_then(claimOn));
 }
 
 Result<Invalidated> Guard::invalidate(std::string_view key) const {
-    return m_setup->subject(key).and_then([](const Subject& subject) {
-        auto dropped = drop(subject);
+    return m_setup->subject(key).and_then([&](const Subject& subject) {
+        auto dropped = m_setup->noted(key, drop(subject));
         // Even if that failed: in an outage, this is all that keeps later callers from an earlier generation.
         subject.flights().close(subject.key);
         return dropped;

@@ -16,6 +16,8 @@ public:
     /// The same, with another condition than "there is no lock".
     static Result<std::unique_ptr<Holder>> acquire(const Subject& subject, const Seize& seize);
 
+    static Lease asLease(std::unique_ptr<Holder> holder) { return Lease(std::move(holder)); }
+
     Holder(Subject subject, LockToken token, Instant acquired);
     Holder(const Holder&) = delete;
     Holder& operator=(const Holder&) = delete;

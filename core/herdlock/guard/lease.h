@@ -19,7 +19,6 @@ enum class Published {
 /// or by its destruction, which lets the next caller take over. Use it from one thread at a time.
 class Lease {
 public:
-    explicit Lease(std::unique_ptr<Holder> holder);
     Lease(Lease&& other) noexcept;
     Lease& operator=(Lease&& other) noexcept;
     ~Lease();
@@ -28,11 +27,14 @@ public:
     [[nodiscard]] std::stop_token stopToken() const;
 
     /// Stores the value unless the lease was lost.
-    Result<Published> publish(const Value& value);
+    [[nodiscard]] Result<Published> publish(const Value& value);
     /// Stores nothing, and keeps the lock for the policy's back-off.
     void fail();
 
 private:
+    friend class Holder;
+    explicit Lease(std::unique_ptr<Holder> holder);
+
     std::unique_ptr<Holder> m_holder;
 };
 

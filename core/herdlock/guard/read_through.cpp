@@ -11,12 +11,6 @@ namespace {
 using Seat = SingleFlight::Seat;
 using Source = Fetched::Source;
 
-/// The server is away, or takes no writes. Any other error is the caller's to mend.
-bool isOutage(const Error& error) {
-    return error.code == ErrorCode::Unreachable || error.code == ErrorCode::ReadOnly ||
-           error.code == ErrorCode::ServerFault;
-}
-
 /// The winner's work: generates, publishes, and tells the flight.
 Result<Fetched> generate(Holder& holder, Seat& seat, const Generator& generator,
                          const std::stop_token& cancel) {
@@ -94,6 +88,10 @@ private:
     Attempt ride(Seat& seat) {
         if (!seat.startWaiting()) {
             return deadlock();
+        }
+        // In an outage, its pilot may be queueing for the place that this thread has.
+        if (m_client.localGenerations.hasThisThread()) {
+            seat.urge();
         }
         if (const auto waited = m_waiter.await(seat.ended(), "another thread is still fetching it"); !waited) {
             return failure(waited);
@@ -190,16 +188,17 @@ private:
     }
 
     bool carriesOnAfter(const Error& error) {
-        if (!isOutage(error)) {
-            return false;
-        }
-        m_subject.note(Event::Outage, {}, &error);
-        return m_subject.policy().outage == Outage::GenerateLocally;
+        return m_subject.scope->noteIfOutage(m_subject.key, error) &&
+               m_subject.policy().outage == Outage::GenerateLocally;
     }
 
     Result<Fetched> generateLocally(Seat& seat, const Error& outage) {
-        const Turnstile::Place place(m_subject.scope->client->localGenerations,
-                                     m_subject.policy().localGenerations);
+        Clock& clock = m_subject.clock();
+        if (const auto rested = m_client.localBackOffs.check(m_subject.key, clock.now()); !rested) {
+            return failure(rested);
+        }
+        Turnstile::Place place(m_client.localGenerations, m_subject.policy().localGenerations);
+        const std::stop_callback onUrge(seat.urged(), [&] { place.jumpQueue(); });
         if (!place.admitted().stop_requested()) {
             const auto waited = m_waiter.await(place.admitted(),
                                                "while the cache is out, only a few keys are generated at once");
@@ -209,9 +208,14 @@ private:
         }
         auto fetched = generateWithoutLock().map(
             [&](Value value) { return Fetched{std::move(value), Source::Unstored, outage}; });
-        if (fetched || !m_cancel.stop_requested()) {
-            seat.land(fetched, SingleFlight::everyone);
+        if (!fetched && m_cancel.stop_requested()) {
+            return fetched;
         }
+        if (!fetched) {
+            m_client.localBackOffs.begin(m_subject.key, fetched.error(), clock.now(),
+                                         m_subject.policy().backOff);
+        }
+        seat.land(fetched, SingleFlight::everyone);
         return fetched;
     }
 
@@ -248,6 +252,7 @@ private:
     }
 
     const Subject& m_subject;
+    Client& m_client = *m_subject.scope->client;
     Window m_window;
     Background& m_background;
     const Generator& m_generator;

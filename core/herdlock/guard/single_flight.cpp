@@ -10,6 +10,7 @@ struct SingleFlight::Flight {
     std::optional<Result<Fetched>> result{};
     Ticket asOf = 0;
     std::stop_source ended{};
+    std::stop_source urged{};
 };
 
 SingleFlight::Seat SingleFlight::board(const std::string& key) {
@@ -65,6 +66,14 @@ void SingleFlight::Seat::abandon() {
 void SingleFlight::Seat::handTo(std::thread::id thread) {
     const std::scoped_lock lock(m_flights.m_mutex);
     m_flight->pilot = thread;
+}
+
+std::stop_token SingleFlight::Seat::urged() const {
+    return m_flight->urged.get_token();
+}
+
+void SingleFlight::Seat::urge() {
+    m_flight->urged.request_stop();
 }
 
 std::stop_token SingleFlight::Seat::ended() const {

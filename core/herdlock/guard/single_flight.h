@@ -36,6 +36,10 @@ public:
         /// Says which thread does the pilot's work from now on.
         void handTo(std::thread::id thread);
 
+        /// Fires for the pilot once a passenger has called urge().
+        [[nodiscard]] std::stop_token urged() const;
+
+        void urge();
         [[nodiscard]] std::stop_token ended() const;
         /// Once the flight has ended. Null if this passenger has to start again.
         [[nodiscard]] const Result<Fetched>* resultFor(Ticket arrival) const;

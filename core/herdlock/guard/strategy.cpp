@@ -24,7 +24,7 @@ Result<void> checkPolicy(const Policy& policy) {
                                    {"lease", policy.lease, 1ms, true},
                                    {"refresh window", policy.refreshAt, 0ms, true},
                                    {"wait limit", policy.waitLimit, 0ms, false},
-                                   {"timeout", policy.longestGeneration, 1ms, false},
+                                   {"timeout of a generation", policy.longestGeneration, 1ms, false},
                                    {"back-off", policy.backOff, 0ms, false},
                                    {"cost", policy.cost, 1ms, false}}) {
         if (!setting.value) {

@@ -20,6 +20,15 @@ Window Scope::drawWindow(std::string_view key) const {
     return terms.window(costs ? costs->estimate(key) : terms.policy.cost, client->clock->chance());
 }
 
+bool Scope::noteIfOutage(std::string_view key, const Error& error) {
+    const bool isOutage = error.code == ErrorCode::Unreachable || error.code == ErrorCode::ReadOnly ||
+                          error.code == ErrorCode::ServerFault;
+    if (isOutage) {
+        tally.note({.event = Event::Outage, .key = key, .cause = &error});
+    }
+    return isOutage;
+}
+
 Result<Subject> Subject::of(std::shared_ptr<Scope> scope, std::string_view key) {
     const Store& store = *scope->client->store;
     std::string lock = scope->terms.lockName.lockOf(key);

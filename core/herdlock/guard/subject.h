@@ -17,6 +17,8 @@ struct Scope {
 
     /// Under XFetch, another one for each call.
     [[nodiscard]] Window drawWindow(std::string_view key) const;
+    /// True if the server is away, or takes no writes. Any other error is the caller's to mend.
+    bool noteIfOutage(std::string_view key, const Error& error);
 
     const std::shared_ptr<Client> client;
     const Terms terms;

@@ -5,14 +5,13 @@
 namespace herdlock {
 
 Turnstile::Place::Place(Turnstile& turnstile, std::size_t cap) : m_turnstile(turnstile) {
-    const std::thread::id thread = std::this_thread::get_id();
-    const std::scoped_lock lock(turnstile.m_mutex);
-    if (std::ranges::count(turnstile.m_inside, thread, &Entry::thread) > 0) {
+    if (turnstile.hasThisThread()) {
         m_counts = false;
         m_admitted.request_stop();
         return;
     }
-    m_entry = turnstile.m_queue.insert(turnstile.m_queue.end(), {thread, cap, m_admitted});
+    const std::scoped_lock lock(turnstile.m_mutex);
+    m_entry = turnstile.m_queue.insert(turnstile.m_queue.end(), {std::this_thread::get_id(), cap, m_admitted});
     turnstile.admit();
 }
 
@@ -24,11 +23,27 @@ Turnstile::Place::~Place() {
     }
 }
 
+void Turnstile::Place::jumpQueue() {
+    const std::scoped_lock lock(m_turnstile.m_mutex);
+    if (!m_admitted.stop_requested()) {
+        m_turnstile.admit(m_entry);
+    }
+}
+
+bool Turnstile::hasThisThread() {
+    const std::scoped_lock lock(m_mutex);
+    return std::ranges::count(m_inside, std::this_thread::get_id(), &Entry::thread) > 0;
+}
+
 void Turnstile::admit() {
     while (!m_queue.empty() && m_inside.size() < m_queue.front().cap) {
-        m_inside.splice(m_inside.end(), m_queue, m_queue.begin());
-        m_inside.back().admitted.request_stop();
+        admit(m_queue.begin());
     }
+}
+
+void Turnstile::admit(std::list<Entry>::iterator entry) {
+    m_inside.splice(m_inside.end(), m_queue, entry);
+    entry->admitted.request_stop();
 }
 
 } // namespace herdlock

@@ -26,6 +26,8 @@ public:
         ~Place();
 
         [[nodiscard]] std::stop_token admitted() const { return m_admitted.get_token(); }
+        /// For a thread that one inside waits for. It has that one's share meanwhile.
+        void jumpQueue();
 
     private:
         Turnstile& m_turnstile;
@@ -34,8 +36,11 @@ public:
         std::list<Entry>::iterator m_entry;
     };
 
+    [[nodiscard]] bool hasThisThread();
+
 private:
     void admit();
+    void admit(std::list<Entry>::iterator entry);
 
     std::mutex m_mutex;
     std::list<Entry> m_inside;

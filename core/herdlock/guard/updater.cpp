@@ -65,15 +65,20 @@ public:
             .map([&](Subject subject) {
                 const auto duty =
                     std::make_shared<const Duty>(Duty{std::move(subject), std::move(generator), pause});
+                assign(key, duty);
                 const std::scoped_lock lock(m_mutex);
-                m_duties[std::string(key)] = duty;
                 enqueue(m_client->clock->now(), duty);
             });
     }
 
-    void forget(std::string_view key) {
+    /// Null forgets the key. Gives its former duty, so that no generator is destroyed under the mutex.
+    std::shared_ptr<const Duty> assign(std::string_view key, const std::shared_ptr<const Duty>& duty) {
         const std::scoped_lock lock(m_mutex);
-        m_duties.erase(std::string(key));
+        const auto former = m_duties.extract(std::string(key));
+        if (duty) {
+            m_duties.emplace(key, duty);
+        }
+        return former ? former.mapped() : nullptr;
     }
 
 private:
@@ -91,6 +96,7 @@ private:
                 duty->perform(closing);
                 lock.lock();
                 enqueue(clock.now() + duty->pause, duty);
+                lock.unlock();
             }
         }
     }
@@ -125,7 +131,7 @@ Result<void> Updater::keep(std::string_view key, Millis every, Generator generat
 }
 
 void Updater::forget(std::string_view key) {
-    m_rota->forget(key);
+    m_rota->assign(key, nullptr);
 }
 
 } // namespace herdlock

@@ -35,29 +35,33 @@ Result<bool> MemcachedStore::removeIf(std::string_view key, const Revision& expe
 
 Result<bool> MemcachedStore::swapIf(std::string_view key, const Revision& expected,
                                     const std::optional<Write>& write) {
-    return m_pool->withKey(key, [&](Link& link, const std::string& stored) -> Result<bool> {
-        if (expected.cas) {
-            return link.swap(stored, *expected.cas, write);
-        }
-        // A write of the same bytes, such as a renewal, moves the CAS without being a change.
-        for (;;) {
-            const auto found = link.get(stored, "v c", expected.bytes.size());
-            if (!found) {
-                return failure(found);
+    return m_pool->withKey(
+        key,
+        [&](Link& link, const std::string& stored) -> Result<bool> {
+            if (expected.cas) {
+                return link.swap(stored, *expected.cas, write);
             }
-            const auto& item = *found;
-            if (!item || !item->whole || item->value.bytes != expected.bytes) {
-                return false;
+            // A write of the same bytes, such as a renewal, moves the CAS without being a change.
+            for (;;) {
+                const auto found = link.get(stored, "v c", expected.bytes.size());
+                if (!found) {
+                    return failure(found);
+                }
+                const auto& item = *found;
+                if (!item || !item->whole || item->value.bytes != expected.bytes) {
+                    return false;
+                }
+                if (auto swapped = link.swap(stored, item->stamp.value_or(0), write); !swapped || *swapped) {
+                    return swapped;
+                }
             }
-            if (auto swapped = link.swap(stored, item->stamp.value_or(0), write); !swapped || *swapped) {
-                return swapped;
-            }
-        }
-    });
+        },
+        Call::Insistent);
 }
 
 Result<bool> MemcachedStore::remove(std::string_view key) {
-    return m_pool->withKey(key, [](Link& link, const std::string& stored) { return link.remove(stored); });
+    return m_pool->withKey(
+        key, [](Link& link, const std::string& stored) { return link.remove(stored); }, Call::Insistent);
 }
 
 } // namespace herdlock::memcached

@@ -24,9 +24,9 @@ public:
 
     /// Calls `use(link, storedKey)` with a link to the key's node.
     template <class Use>
-    auto withKey(std::string_view key, Use use) {
+    auto withKey(std::string_view key, Use use, Call call = Call::Optional) {
         return place(key).and_then([&](const PlacedKey& placed) {
-            return links(placed.node).with([&](Link& link) { return use(link, placed.stored); });
+            return links(placed.node).with([&](Link& link) { return use(link, placed.stored); }, call);
         });
     }
 

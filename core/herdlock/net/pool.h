@@ -5,11 +5,18 @@
 
 #include <condition_variable>
 #include <functional>
+#include <list>
 #include <mutex>
 
 namespace herdlock {
 
-/// Shares a few connections to one server among any number of threads. A Link has a `socket()`.
+enum class Call {
+    Optional,  ///< Fails at once while the server is not answering.
+    Insistent, ///< Is always tried: a lock that is not renewed or removed costs more than a timeout.
+};
+
+/// Shares a few connections to one server among any number of threads, first come, first served.
+/// A Link has a `socket()`.
 template <class Link>
 class Pool {
 public:
@@ -21,18 +28,11 @@ public:
 
     /// Lends a link to `use`. One timeout covers the wait for it, connecting, and all that `use` does.
     template <class Use>
-    std::invoke_result_t<Use, Link&> with(Use use) {
-        const Instant now = Instant::clock::now();
-        const Instant deadline = now + m_timeout;
-        std::unique_lock lock(m_mutex);
-        if (const auto admitted = m_breaker.admit(now, deadline); !admitted) {
-            return failure(admitted);
+    std::invoke_result_t<Use, Link&> with(Use use, Call call = Call::Optional) {
+        const Instant deadline = nextDeadline();
+        if (const auto begun = beginLoan(call, deadline); !begun) {
+            return failure(begun);
         }
-        if (!m_returned.wait_until(lock, deadline, [this] { return m_lent < capacity; })) {
-            return failure(ErrorCode::Unreachable, "The server is too slow: every connection to it is busy.");
-        }
-        ++m_lent;
-        lock.unlock();
         const std::unique_ptr<Pool, EndLoan> loan(this);
 
         auto link = take(deadline);
@@ -77,13 +77,45 @@ private:
         Instant since;
     };
 
+    struct Borrower {
+        std::condition_variable woken;
+        bool served = false;
+    };
+
+    /// The loan passes straight to the next in line. Left on the counter, it would go back to the thread that
+    /// is running anyway, and the sleepers would time out on a healthy server.
     struct EndLoan {
         void operator()(Pool* pool) const {
             const std::scoped_lock lock(pool->m_mutex);
-            --pool->m_lent;
-            pool->m_returned.notify_one();
+            if (pool->m_line.empty()) {
+                --pool->m_lent;
+                return;
+            }
+            pool->m_line.front()->served = true;
+            pool->m_line.front()->woken.notify_one();
+            pool->m_line.pop_front();
         }
     };
+
+    Result<void> beginLoan(Call call, Instant deadline) {
+        std::unique_lock lock(m_mutex);
+        if (auto admitted =
+                call == Call::Optional ? m_breaker.admit(deadline - m_timeout, deadline) : Result<void>();
+            !admitted) {
+            return admitted;
+        }
+        if (m_lent < capacity) {
+            ++m_lent;
+            return {};
+        }
+        Borrower borrower;
+        const auto place = m_line.insert(m_line.end(), &borrower);
+        if (borrower.woken.wait_until(lock, deadline, [&] { return borrower.served; })) {
+            return {};
+        }
+        m_line.erase(place);
+        return failure(ErrorCode::Unreachable, "The server is too slow: every connection to it is busy.");
+    }
 
     template <class T>
     void noteEnd(const Result<T>& result, Instant deadline) {
@@ -98,9 +130,9 @@ private:
     Open m_open;
     Millis m_timeout;
     std::mutex m_mutex;
-    std::condition_variable m_returned;
     Breaker m_breaker;
     std::vector<Idle> m_idle;
+    std::list<Borrower*> m_line;
     std::size_t m_lent = 0;
 };
 

@@ -11,6 +11,11 @@ redis.call('DEL', KEYS[1])
 redis.pcall('PUBLISH', ARGV[4], '')
 return 1)";
 
+constexpr std::string_view commandIfScript = R"(
+if redis.pcall('GET', KEYS[1]) ~= ARGV[1] then return 0 end
+redis.call(ARGV[2], KEYS[1], unpack(ARGV, 3))
+return 1)";
+
 /// Redis hangs up on a longer argument instead of explaining.
 Result<void> checkSize(const Write& write) {
     constexpr std::size_t largestValue = std::size_t{512} << 20U;
@@ -78,65 +83,84 @@ Result<bool> RedisStore::add(std::string_view key, const Write& write) {
 }
 
 Result<bool> RedisStore::replaceIf(std::string_view key, const Revision& expected, const Write& write) {
+    if (write.ttl && write.value.bytes == expected.bytes) {
+        if (const auto renewed = runScript({"EVAL", commandIfScript, "1", m_server->fullName(key),
+                                            expected.bytes, "PEXPIRE", std::to_string(write.ttl->count())})) {
+            return *renewed;
+        }
+    }
     return checkSize(write).and_then([&] { return swapIf(key, expected, write); });
 }
 
 Result<bool> RedisStore::removeIf(std::string_view key, const Revision& expected) {
-    return swapIf(key, expected, std::nullopt);
+    const auto removed =
+        runScript({"EVAL", commandIfScript, "1", m_server->fullName(key), expected.bytes, "DEL"});
+    return removed ? *removed : swapIf(key, expected, std::nullopt);
 }
 
-// WATCH rather than a script, so that this one path also serves where scripts are forbidden.
+std::optional<Result<bool>> RedisStore::runScript(Command eval) {
+    if (m_scriptsForbidden) {
+        return std::nullopt;
+    }
+    const auto reply =
+        m_server->pool.with([&](Connection& connection) { return connection.call(eval); }, Call::Insistent);
+    if (!reply && reply.error().code == ErrorCode::Forbidden) {
+        m_scriptsForbidden = true;
+        return std::nullopt;
+    }
+    return reply.map([](const Reply& done) { return done.integer() == 1; });
+}
+
+// Serves where scripts are forbidden. Unlike them, it fails on a Redis that is out of memory, even to delete.
 Result<bool> RedisStore::swapIf(std::string_view key, const Revision& expected,
                                 const std::optional<Write>& write) {
-    return m_server->pool.with([&](Connection& connection) -> Result<bool> {
-        const std::string name = m_server->fullName(key);
-        // A write of the same bytes, such as a renewal, aborts the transaction without being a change.
-        for (;;) {
-            connection.queue({"WATCH", name});
-            const auto found = connection.call({"GET", name});
-            if (!found) {
-                connection.socket().close();
-                return found.error().code == ErrorCode::WrongType ? Result<bool>(false) : failure(found);
-            }
-            if (found->isNil() || found->text() != expected.bytes) {
-                if (!connection.call({"UNWATCH"})) {
+    return m_server->pool.with(
+        [&](Connection& connection) -> Result<bool> {
+            const std::string name = m_server->fullName(key);
+            // A write of the same bytes, such as a renewal, aborts the transaction without being a change.
+            for (;;) {
+                connection.queue({"WATCH", name});
+                const auto found = connection.call({"GET", name});
+                if (!found) {
                     connection.socket().close();
+                    return found.error().code == ErrorCode::WrongType ? Result<bool>(false) : failure(found);
                 }
-                return false;
+                if (found->isNil() || found->text() != expected.bytes) {
+                    if (!connection.call({"UNWATCH"})) {
+                        connection.socket().close();
+                    }
+                    return false;
+                }
+                if (auto committed = connection.commit(name, write); !committed || *committed) {
+                    return committed;
+                }
             }
-            if (auto committed = connection.commit(name, write); !committed || *committed) {
-                return committed;
-            }
-        }
-    });
+        },
+        Call::Insistent);
 }
 
 Result<bool> RedisStore::remove(std::string_view key) {
-    return m_server->pool.with([&](Connection& connection) {
-        return connection.call({"DEL", m_server->fullName(key)}).map([](const Reply& removed) {
-            return removed.integer() == 1;
-        });
-    });
+    return m_server->pool.with(
+        [&](Connection& connection) {
+            return connection.call({"DEL", m_server->fullName(key)}).map([](const Reply& removed) {
+                return removed.integer() == 1;
+            });
+        },
+        Call::Insistent);
 }
 
 Result<OneStep> RedisStore::publish(std::string_view lock, std::string_view token, std::string_view key,
                                     const Write& write) {
-    if (m_scriptsForbidden || !write.ttl) {
+    if (const auto fits = checkSize(write); !fits || !write.ttl) {
+        return fits.map([] { return OneStep::Unavailable; });
+    }
+    const auto stored =
+        runScript({"EVAL", publishScript, "2", m_server->fullName(lock), m_server->fullName(key), token,
+                   write.value.bytes, std::to_string(write.ttl->count()), channelOf(lock)});
+    if (!stored) {
         return OneStep::Unavailable;
     }
-    const std::string ttl = std::to_string(write.ttl->count());
-    const auto reply = checkSize(write).and_then([&] {
-        return m_server->pool.with([&](Connection& connection) {
-            return connection.call({"EVAL", publishScript, "2", m_server->fullName(lock),
-                                    m_server->fullName(key), token, write.value.bytes, ttl, channelOf(lock)});
-        });
-    });
-    if (!reply && reply.error().code == ErrorCode::Forbidden) {
-        m_scriptsForbidden = true;
-        return OneStep::Unavailable;
-    }
-    return reply.map(
-        [](const Reply& stored) { return stored.integer() == 1 ? OneStep::Stored : OneStep::Fenced; });
+    return stored->map([](bool done) { return done ? OneStep::Stored : OneStep::Fenced; });
 }
 
 void RedisStore::announce(std::string_view lock) {

@@ -29,6 +29,8 @@ private:
     [[nodiscard]] std::string channelOf(std::string_view lock) const {
         return "herdlock:" + m_server->fullName(lock);
     }
+    /// Whether the script did its work. Nothing where scripts are forbidden.
+    std::optional<Result<bool>> runScript(Command eval);
     Result<bool> swapIf(std::string_view key, const Revision& expected, const std::optional<Write>& write);
 
     std::shared_ptr<Server> m_server;
