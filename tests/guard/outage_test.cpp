@@ -15,7 +15,8 @@ private slots:
             callers.push_back(start(guard, origin, key));
         }
         origin.awaitCalls(2);
-        clock().awaitSleepers(6);
+        // Six callers, and the timers of the two generations.
+        clock().awaitSleepers(8);
         QCOMPARE(origin.calls(), 2);
         origin.open();
         for (Pending& caller : callers) {
@@ -45,11 +46,28 @@ private slots:
         Pending queued;
         const auto page = guard.fetch("page", [&](const std::stop_token&) {
             queued = start(guard, always("header"), "header");
-            clock().awaitSleepers(1);
+            clock().awaitSleepers(2);
             return guard.fetch("header", always("again")).map(&Fetched::value);
         });
         QCOMPARE(must(page).value.bytes, "header");
         QCOMPARE(must(queued.get()).value.bytes, "header");
+    }
+
+    void aGeneratorThatHangsIsToldToStopAndLeftBehind() {
+        store().drop("read hot");
+        const Guard guard(host());
+        const Origin deaf("late");
+        std::stop_token told;
+        Pending hung = start(guard, [&](const std::stop_token& stop) {
+            told = stop;
+            return deaf({});
+        });
+        deaf.awaitCalls(1);
+        clock().advance(5min);
+        QCOMPARE(must(guard.fetch("hot", always("v"))).source, Source::Generated);
+        QVERIFY(told.stop_requested());
+        deaf.open();
+        QCOMPARE(must(hung.get()).source, Source::Unstored);
     }
 
     void aSickOriginIsSparedWithoutALockToo() {

@@ -209,7 +209,8 @@ void Referee::endFetch(CallId call, const Result<Fetched>& result) {
 std::size_t Referee::beginGeneration(const std::string& key) {
     trace("starts generation", std::to_string(m_generations.size()));
     Actor& actor = m_scheduler.actor();
-    const Generation generation{key, &actor, m_keys[key].version, std::exchange(actor.unused, std::nullopt)};
+    const Generation generation{key, &actor, m_keys[key].version, m_scheduler.now(),
+                                std::exchange(actor.unused, std::nullopt)};
     if (const auto tenure = generation.tenure) {
         reviewLockedStart(generation, m_tenures[*tenure]);
     } else {
@@ -241,8 +242,9 @@ void Referee::reviewLocalStart(const Generation& generation) {
     std::size_t busy = 1;
     for (const Generation& other : m_generations) {
         if (other.running && !other.tenure && other.actor->host == actor.host) {
-            require(other.key != generation.key || host().invalidated[other.key] > 0, 6,
-                    "one host generated a key twice at once");
+            const bool leftBehind = host().invalidated[other.key] > 0 ||
+                                    m_scheduler.since(other.since) >= m_policy.longestGeneration;
+            require(other.key != generation.key || leftBehind, 6, "one host generated a key twice at once");
             busy += other.nests ? 0 : 1;
         }
     }

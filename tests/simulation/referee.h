@@ -75,6 +75,7 @@ private:
         std::string key;
         const Actor* actor;
         int version;
+        Instant since;
         std::optional<std::size_t> tenure; ///< Nothing in an outage.
         bool running = true;
         bool nests = false;     ///< It may have lent its place under the cap to the key that it fetched.

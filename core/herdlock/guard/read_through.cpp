@@ -3,6 +3,7 @@
 #include "herdlock/guard/generation.h"
 #include "herdlock/guard/turn.h"
 #include "herdlock/guard/waiter.h"
+#include "herdlock/store/either_stop.h"
 #include "herdlock/store/text.h"
 
 namespace herdlock {
@@ -206,8 +207,9 @@ private:
                 return failure(waited);
             }
         }
-        auto fetched = generateWithoutLock().map(
-            [&](Value value) { return Fetched{std::move(value), Source::Unstored, outage}; });
+        auto fetched = generateWithoutLock([&] { seat.abandon(); }).map([&](Value value) {
+            return Fetched{std::move(value), Source::Unstored, outage};
+        });
         if (!fetched && m_cancel.stop_requested()) {
             return fetched;
         }
@@ -220,7 +222,7 @@ private:
     }
 
     Result<Fetched> unguarded(const Result<Sight>& sight) {
-        return generateWithoutLock().map([&](Value value) {
+        return generateWithoutLock([] {}).map([&](Value value) {
             const Write write{value, m_subject.terms().valueTtl(m_subject.clock().chance())};
             const auto stored =
                 sight.and_then([&](const Sight&) { return m_subject.store().set(m_subject.key, write); });
@@ -232,10 +234,19 @@ private:
         });
     }
 
-    Result<Value> generateWithoutLock() {
-        return runGenerator(m_subject, m_generator, m_cancel).or_else([&](const Error& error) {
-            m_subject.note(Event::Failed, m_waiter.elapsed(), &error);
-        });
+    /// With no lease to end it, the longest generation needs a timer of its own.
+    Result<Value> generateWithoutLock(const std::function<void()>& onOverdue) {
+        Clock& clock = m_subject.clock();
+        std::stop_source overdue;
+        const auto timer = clock.start(
+            [&, limit = clock.now() + m_subject.policy().longestGeneration](const std::stop_token& finished) {
+                if (clock.sleepUntil(limit, finished)) {
+                    overdue.request_stop();
+                    onOverdue();
+                }
+            });
+        return runGenerator(m_subject, m_generator, EitherStop(m_cancel, overdue.get_token()).token())
+            .or_else([&](const Error& error) { m_subject.note(Event::Failed, m_waiter.elapsed(), &error); });
     }
 
     [[nodiscard]] Result<Fetched> deadlock() const {
