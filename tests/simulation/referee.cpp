@@ -137,7 +137,7 @@ std::optional<std::string> Referee::neededFor(const std::string& key, std::size_
         return call.key == key && call.generating && owns(*call.actor, tenure);
     });
     const auto inner = outer == m_calls.end() ? outer : std::ranges::find(m_calls, outer->actor, &Call::actor);
-    return inner != m_calls.end() && !inner->generating && inner->started < m_scheduler.now()
+    return inner != m_calls.end() && !inner->generating && inner->waitingSince < m_scheduler.now()
                ? std::optional(inner->key)
                : std::nullopt;
 }
