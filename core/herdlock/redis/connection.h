@@ -11,7 +11,7 @@ namespace herdlock::redis {
 
 using Command = std::initializer_list<std::string_view>;
 
-/// hiredis's formatter and reader over our own socket. Its built-in transport has timeouts for each system
+/// hiredis's reader over our own socket. Its built-in transport has timeouts for each system
 /// call but no deadline, and raises SIGPIPE in the host program.
 class Connection {
 public:
