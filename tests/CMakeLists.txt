@@ -5,6 +5,10 @@ add_library(memory_store STATIC support/memory_store.cpp)
 target_include_directories(memory_store PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(memory_store PUBLIC Herdlock::core)
 
+# Most of the time to compile a test goes on the headers, so each target reads them once.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 add_library(herdlock_test_support STATIC support/proxy.cpp support/test_cache.cpp support/test_case.cpp)
 target_link_libraries(herdlock_test_support PUBLIC herdlock_ops memory_store Qt6::Test)
 
@@ -15,7 +19,6 @@ function(herdlock_add_tests folder)
     add_executable(${program} ${cases} ${ARGN})
     set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(${program} PRIVATE herdlock_test_support)
-    target_precompile_headers(${program} PRIVATE <QSqlQuery> <QTest> <future> <tl/expected.hpp>)
     # Optimising the tests' own code would only slow the build.
     target_compile_options(${program} PRIVATE -O0)
     foreach(case IN LISTS cases)
