@@ -34,7 +34,7 @@ endif()
 
 if(HERDLOCK_TOOLS)
     set(CMAKE_AUTOMOC ON)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Core Sql)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql)
     add_subdirectory(core/ops)
     add_subdirectory(app/cli)
 endif()

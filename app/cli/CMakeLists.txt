@@ -7,16 +7,20 @@ add_executable(herdlockctl
     fetch.cpp
     interruption.cpp
     invalidate.cpp
+    key_report.cpp
     keys.cpp
     locks.cpp
     main.cpp
     observation.cpp
     profiles.cpp
+    recipes.cpp
+    refresh.cpp
     regenerate.cpp
     release.cpp
     show.cpp
     terminal.cpp
-    verb.cpp)
+    verb.cpp
+    warm.cpp)
 
 set_target_properties(herdlockctl PROPERTIES AUTOMOC OFF)
 target_compile_definitions(herdlockctl PRIVATE HERDLOCK_VERSION="${PROJECT_VERSION}")

@@ -74,8 +74,11 @@ Result<ops::Profile> Context::profile() const {
 }
 
 ExitCode Context::withSession(const std::function<ExitCode(ops::Session&)>& work) const {
-    const auto session = profile().and_then(
-        [this](const ops::Profile& named) { return ops::Session::open(named, home, {.expect = expect}); });
+    const auto session = profile().and_then([this](const ops::Profile& named) {
+        return ops::Session::open(
+            named, home,
+            {.expect = expect, .lockName = lockKey ? std::optional(named.lockName) : std::nullopt});
+    });
     if (!session) {
         return report(session.error());
     }

@@ -11,7 +11,7 @@ namespace {
 sem_t signalled;
 
 void handleWith(void (*handler)(int)) {
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
         // What nohup and the like have switched off stays off.
         if (std::signal(number, handler) == SIG_IGN) {
             std::ignore = std::signal(number, SIG_IGN);

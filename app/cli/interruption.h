@@ -5,8 +5,8 @@
 
 namespace herdlock::cli {
 
-/// While one lives, SIGINT, SIGTERM and SIGHUP fire its token instead of ending the program, so that a lock
-/// is released and the audit log is completed on the way out. One at a time.
+/// While one lives, SIGINT, SIGTERM, SIGHUP and SIGPIPE fire its token instead of ending the program, so that a
+/// lock is released and the audit log is completed on the way out. One at a time.
 class Interruption {
 public:
     Interruption();

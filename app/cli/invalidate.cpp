@@ -6,7 +6,8 @@ namespace herdlock::cli {
 namespace {
 
 struct InvalidateVerb {
-    ExitCode run(const ops::Session& session) const {
+    ExitCode run(ops::Session& session) const {
+        session.recipes().reload();
         const auto plan = planInvalidate(session, key);
         const auto approval = plan.and_then([&](const ops::InvalidatePlan&) {
             return consent.obtain(session.profile(), ops::InvalidatePlan::consequence() + "\n" +

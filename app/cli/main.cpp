@@ -26,6 +26,9 @@ constexpr auto verbs = std::to_array<VerbEntry>({
     {"fetch", "Print a key's value, generating it under the lock if need be", defineFetch, true},
     {"regenerate", "Rebuild a key under its lock; the old value stays until success", defineRegenerate, true},
     {"invalidate", "Drop a value, and defeat a generation in flight", defineInvalidate},
+    {"warm", "Rebuild many keys, each under its lock, at a pace that spares the origin", defineWarm, true},
+    {"refresh", "Keep warm the keys that recipes name, as a service or once", defineRefresh},
+    {"recipes", "List, check and try the recipes that say how keys are rebuilt", defineRecipes},
     {"audit", "Print the log of operator writes", defineAudit},
     {"profiles", "List, add or remove saved connections", defineProfiles},
 });
@@ -77,7 +80,7 @@ ExitCode dispatch(std::span<char*> line) {
         if (app.got_subcommand(verbs.at(i).name)) {
             return verbs.at(i).takesCommand || context.command.empty()
                        ? runs[i]()
-                       : wrongUsage(QObject::tr("Only fetch and regenerate take a command after --."));
+                       : wrongUsage(QObject::tr("Only fetch, regenerate and warm take a command after --."));
         }
     }
     std::cerr << app.help();

@@ -52,7 +52,8 @@ struct ProfilesVerb {
                 ops::keychain::write(profile->name, profile->url.password, loop,
                                      [done](const Result<void>& stored) {
                                          if (!stored) {
-                                             warn(ops::shown(stored.error()));
+                                             warn(QObject::tr("the password will be asked for each time. %1")
+                                                      .arg(ops::shown(stored.error())));
                                          }
                                          done();
                                      });

@@ -11,7 +11,7 @@ struct ShowVerb {
         if (!head) {
             return report(head.error());
         }
-        const auto looked = session.locks().look(session.profile().lockName.lockOf(key));
+        const auto looked = session.locks().look(session.lockNames().of(key).lockOf(key));
         // A key can be too long to have a lock.
         const bool lockUnknown = !looked && looked.error().code != ErrorCode::InvalidArgument;
         const auto lock = looked.value_or(std::nullopt);
@@ -41,6 +41,7 @@ struct ShowVerb {
             object.insert("node", node);
             object.insert("format", preview.format);
             object.insert("preview", preview.text);
+            object.insert("decoded", preview.decoded.isEmpty() ? QJsonValue() : preview.decoded);
             object.insert("truncated", !head->whole);
         }
         printJson(object);
@@ -56,6 +57,9 @@ struct ShowVerb {
                                       {"Value", head ? preview.format + ", " + preview.length : "missing"}};
         if (head) {
             rows.insert(rows.end(), {{"TTL", ops::shownTtl(head->facts.ttl)}, {"Node", node}});
+        }
+        if (!preview.decoding.isEmpty()) {
+            rows.push_back({"Preview", preview.decoding});
         }
         if (lock) {
             rows.insert(rows.end(), {{"Lock", ops::shown(lock->name)},

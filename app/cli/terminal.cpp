@@ -46,6 +46,23 @@ void warn(const QString& message) {
     tell(QObject::tr("herdlockctl: warning: %1").arg(message));
 }
 
+void StatusLine::show(const QString& text) {
+    const std::scoped_lock lock(m_mutex);
+    draw(isatty(STDERR_FILENO) != 0 ? text : QString());
+}
+
+void StatusLine::above(const std::function<void()>& print) {
+    const std::scoped_lock lock(m_mutex);
+    draw({});
+    print();
+}
+
+void StatusLine::draw(const QString& text) {
+    if (std::exchange(m_drawn, !text.isEmpty()) || m_drawn) {
+        std::cerr << "\r\x1b[K" + text.toStdString();
+    }
+}
+
 bool canAsk() {
     return isatty(STDIN_FILENO) != 0;
 }

@@ -5,6 +5,9 @@
 #include <QJsonObject>
 #include <QStringList>
 
+#include <functional>
+#include <mutex>
+
 /// Data goes to standard output; messages and questions go to standard error.
 namespace herdlock::cli {
 
@@ -16,6 +19,24 @@ void printTable(const std::vector<QStringList>& rows);
 
 void tell(const QString& message);
 void warn(const QString& message);
+
+/// A line on standard error that is drawn again and again, if that is a terminal. Thread-safe.
+class StatusLine {
+public:
+    StatusLine() = default;
+    Q_DISABLE_COPY_MOVE(StatusLine)
+    ~StatusLine() { show({}); }
+
+    void show(const QString& text);
+    /// Takes the line away for `print`, until it is next shown.
+    void above(const std::function<void()>& print);
+
+private:
+    void draw(const QString& text);
+
+    std::mutex m_mutex;
+    bool m_drawn = false;
+};
 
 bool canAsk();
 QString ask(const QString& question);

@@ -5,14 +5,6 @@
 namespace herdlock::cli {
 namespace {
 
-Result<double> parsePercent(const std::string& text) {
-    bool valid = false;
-    const double percent =
-        QString::fromStdString(text.ends_with('%') ? text.substr(0, text.size() - 1) : text).toDouble(&valid);
-    return valid ? Result<double>(percent)
-                 : failure(ErrorCode::InvalidArgument, quote(text) + " is not a percentage.");
-}
-
 Result<std::uint32_t> parseWhole(const std::string& text) {
     if (const auto number = parseNumber<std::uint32_t>(text)) {
         return *number;
@@ -43,10 +35,11 @@ void addKey(CLI::App& verb, const std::string& name, std::string& target, const 
 void addSettings(CLI::App& verb, ops::Settings& settings) {
     addDuration(verb, "--ttl", settings.ttl, "How long the value is kept (600s)");
     addDuration(verb, "--lease", settings.lease, "How long the lock outlives a dead holder (20s)");
-    addDuration(verb, "--timeout", settings.timeout, "How long the command may run (5m)");
-    addParsed(verb, "--jitter", settings.jitterPercent, parsePercent, "Shorten the TTL by up to this much")
+    addDuration(verb, "--timeout", settings.timeout, "How long the source may take (5m)");
+    addParsed(verb, "--jitter", settings.jitterPercent, ofText(ops::parsePercent),
+              "Shorten the TTL by up to this much")
         ->type_name("PERCENT");
-    addParsed(verb, "--encoding", settings.encoding, ops::encodingNamed, "raw or json")->type_name("NAME");
+    addParsed(verb, "--encoding", settings.encoding, ops::encodingNamed, "raw, json or php")->type_name("NAME");
     addNumber(verb, "--flags", settings.flags, "The value's memcached flags");
 }
 

@@ -18,6 +18,9 @@ Run defineRelease(CLI::App& verb, Context& context);
 Run defineFetch(CLI::App& verb, Context& context);
 Run defineRegenerate(CLI::App& verb, Context& context);
 Run defineInvalidate(CLI::App& verb, Context& context);
+Run defineWarm(CLI::App& verb, Context& context);
+Run defineRefresh(CLI::App& verb, Context& context);
+Run defineRecipes(CLI::App& verb, Context& context);
 Run defineAudit(CLI::App& verb, Context& context);
 Run defineProfiles(CLI::App& verb, Context& context);
 
@@ -40,6 +43,12 @@ CLI::Option* addParsed(CLI::App& verb, const std::string& name, Target& target, 
         target = std::move(*value);
     };
     return verb.add_option_function<std::string>(name, take, help);
+}
+
+/// For addParsed(), from a parser that the window uses too.
+template <class T>
+auto ofText(Result<T> (*parse)(const QString&)) {
+    return [parse](const std::string& text) { return parse(QString::fromStdString(text)); };
 }
 
 CLI::Option* addDuration(CLI::App& verb, const std::string& name, std::optional<Millis>& target,

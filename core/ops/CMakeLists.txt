@@ -1,19 +1,30 @@
+find_package(nlohmann_json REQUIRED)
 find_package(Qt6Keychain REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_library(HERDLOCK_LIBCSV csv REQUIRED)
+# Qt Sql cannot interrupt a query, so the libraries under its drivers are asked to.
+pkg_check_modules(herdlock_ops_libraries REQUIRED IMPORTED_TARGET libpq sqlite3 zlib)
 
 add_library(herdlock_ops STATIC
     actions/audited_write.cpp
+    actions/builder.cpp
     actions/fetch.cpp
     actions/invalidate.cpp
+    actions/keep_warm.cpp
     actions/outcome.cpp
+    actions/rebuild.cpp
     actions/regenerate.cpp
     actions/release.cpp
+    actions/trial.cpp
+    actions/warm.cpp
     audit/audit_log.cpp
     display.cpp
     files/database.cpp
     files/home.cpp
     files/toml_file.cpp
+    files/toml_writer.cpp
     keys/key_order.cpp
+    keys/key_range.cpp
     keys/key_scan.cpp
     keys/key_table.cpp
     locks/convention.cpp
@@ -22,25 +33,51 @@ add_library(herdlock_ops STATIC
     locks/lock_tracker.cpp
     locks/sightings.cpp
     locks/verdict.cpp
+    process/command_line.cpp
     process/process_group.cpp
     process/run_command.cpp
     profiles/keychain.cpp
     profiles/profile_store.cpp
-    recipes/command_source.cpp
     recipes/key_pattern.cpp
+    recipes/lock_names.cpp
     recipes/recipe.cpp
     recipes/recipe_book.cpp
+    recipes/recipe_file.cpp
+    sandbox/back_office.cpp
     sandbox/demo.cpp
+    sandbox/local_origin.cpp
     sandbox/private_server.cpp
     sandbox/shop.cpp
     session.cpp
+    sources/address.cpp
+    sources/blanks.cpp
+    sources/command_origin.cpp
+    sources/http_origin.cpp
+    sources/origin.cpp
+    sources/secrets.cpp
+    sources/source.cpp
+    sources/sql_connection.cpp
+    sources/sql_origin.cpp
+    sources/sql_statement.cpp
     values/encoding.cpp
+    values/json.cpp
+    values/line_diff.cpp
+    values/php_text.cpp
     values/preview.cpp
-    values/value_format.cpp)
+    values/unpack.cpp
+    values/unwrap.cpp
+    values/value_format.cpp
+    warming/key_column.cpp
+    warming/key_list.cpp
+    warming/pacer.cpp
+    warming/schedule.cpp
+    warming/warm_plan.cpp
+    warming/warm_run.cpp)
 
 set_target_properties(herdlock_ops PROPERTIES AUTOMOC OFF)
 target_link_libraries(herdlock_ops
     PUBLIC Herdlock::core Qt6::Core Qt6::Sql
-    PRIVATE Qt6Keychain::Qt6Keychain tomlplusplus::tomlplusplus)
+    PRIVATE ${HERDLOCK_LIBCSV} nlohmann_json::nlohmann_json PkgConfig::herdlock_ops_libraries Qt6::Network
+        Qt6Keychain::Qt6Keychain tomlplusplus::tomlplusplus)
 target_precompile_headers(herdlock_ops PRIVATE
-    <QDateTime> <QObject> <QRegularExpression> <QVariant> <mutex> <stop_token> <tl/expected.hpp>)
+    <QDateTime> <QObject> <QRegularExpression> <QSqlQuery> <mutex> <stop_token> <tl/expected.hpp>)

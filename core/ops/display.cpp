@@ -34,8 +34,19 @@ QString shownSize(std::uint64_t bytes) {
     return QLocale().formattedDataSize(static_cast<qint64>(bytes), 1);
 }
 
+QString shownKeys(std::size_t count) {
+    return count == 1 ? QObject::tr("1 key") : QObject::tr("%L1 keys").arg(count);
+}
+
 QString shown(const Error& error) {
     return QString::fromStdString(error.message);
+}
+
+Result<double> parsePercent(const QString& text) {
+    bool valid = false;
+    const double percent = text.chopped(text.endsWith('%') ? 1 : 0).toDouble(&valid);
+    return valid ? Result<double>(percent)
+                 : failure(ErrorCode::InvalidArgument, quote(text.toStdString()) + " is not a percentage.");
 }
 
 tl::unexpected<Error> failure(ErrorCode code, const QString& message) {

@@ -17,7 +17,12 @@ QString shownTtl(Ttl ttl);
 /// To the second within the last hour, so that it is seen to run.
 QString shownCountdown(Ttl ttl);
 QString shownSize(std::uint64_t bytes);
+/// "1 key", "5,000 keys"
+QString shownKeys(std::size_t count);
 QString shown(const Error& error);
+
+/// With or without its sign.
+Result<double> parsePercent(const QString& text);
 
 using herdlock::failure;
 tl::unexpected<Error> failure(ErrorCode code, const QString& message);

@@ -18,9 +18,9 @@ Session::Session(Profile profile, const Backend& backend, const Home& home, cons
           m_profile.readOnly ? std::make_shared<ReadOnlyStore>(backend.store) : backend.store, options.clock)),
       m_audit(home.auditLog()),
       m_recipes(home.recipes()),
+      m_naming{m_profile.lockName, options.lockName},
       m_locks(*m_inspector, *options.clock, m_recipes, Sightings(home.sightings(), m_profile.address()),
-              {m_profile.lockName, backend.store->capabilities().tick, options.expect,
-               m_profile.refreshWindow()}) {}
+              {m_naming, backend.store->capabilities().tick, options.expect, m_profile.refreshWindow()}) {}
 
 Millis Session::refreshWindowOf(std::string_view key) const {
     const auto recipes = m_recipes.current();

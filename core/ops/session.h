@@ -13,7 +13,8 @@ namespace herdlock::ops {
 class Session {
 public:
     struct Options {
-        std::optional<Millis> expect{}; ///< The expected generation time of every lock.
+        std::optional<Millis> expect{};     ///< The expected generation time of every lock.
+        std::optional<LockName> lockName{}; ///< Wins over the profile and the recipes.
         std::shared_ptr<Clock> clock = systemClock();
     };
 
@@ -31,6 +32,8 @@ public:
     [[nodiscard]] const AuditLog& audit() const { return m_audit; }
     /// The matching recipe's, or else the profile's. Does no I/O.
     [[nodiscard]] Millis refreshWindowOf(std::string_view key) const;
+    /// Does no I/O.
+    [[nodiscard]] LockNames lockNames() const { return {m_naming, m_recipes.current()}; }
     RecipeBook& recipes() { return m_recipes; }
     LockTracker& locks() { return m_locks; }
 
@@ -40,6 +43,7 @@ private:
     std::shared_ptr<Client> m_client;
     AuditLog m_audit;
     RecipeBook m_recipes;
+    LockNaming m_naming;
     LockTracker m_locks;
 };
 

@@ -1,5 +1,5 @@
 #include "ops/process/run_command.h"
-#include "ops/recipes/command_source.h"
+#include "ops/sources/origin.h"
 #include "tests/support/gate.h"
 
 #include <future>
@@ -9,7 +9,8 @@ namespace herdlock::test {
 class CommandTest : public QObject {
     Q_OBJECT
 
-    static Result<std::string> shell(const std::string& script, Millis timeout = 1min) {
+    static tl::expected<std::string, ops::CommandError> shell(const std::string& script,
+                                                              Millis timeout = 1min) {
         return ops::runCommand({"sh", "-c", script}, {}, timeout, {});
     }
 
@@ -23,7 +24,7 @@ private slots:
     void passesTheKeyAsBytes() {
         const ops::Arguments echo{"sh", "-c", "printf '%s|%s' \"$0\" \"$HERDLOCK_KEY\"", "{key}"};
         const auto through = [&](const std::string& key) {
-            return must(ops::CommandSource(echo, key, {}, {}).generate({})).bytes;
+            return must(ops::Origin::of(ops::CommandSource{echo}, {})->ask({{{"key", key}}, 1min, {}}));
         };
         QCOMPARE(through("\xff '$(id)\n"), "\xff '$(id)\n|\xff '$(id)\n");
         QCOMPARE(through(std::string("a\0", 2)), R"(a\x00|a\x00)");

@@ -159,7 +159,7 @@ private slots:
 
     void onlyTheCommandThatWasShownRuns() {
         saveRecipe({"printf", "edited"});
-        QCOMPARE(regenerate({.key = "hot", .shownCommand = ops::Arguments{"printf", "shown"}}).name(),
+        QCOMPARE(regenerate({.key = "hot", .shownSource = ops::CommandSource{{"printf", "shown"}}}).name(),
                  "changed");
         QCOMPARE(cache().get("hot"), absent);
     }

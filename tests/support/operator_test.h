@@ -44,7 +44,7 @@ protected:
     void saveRecipe(const ops::Arguments& command) {
         must(session().recipes().add({.name = "hot",
                                       .pattern = must(ops::KeyPattern::parse("h{rest}")),
-                                      .command = command,
+                                      .source = ops::CommandSource{command},
                                       .settings = {.ttl = 600s}}));
     }
 

@@ -49,13 +49,13 @@ T must(std::optional<T> value, std::source_location where = std::source_location
 }
 
 /// Nothing for a success.
-template <class T>
-std::optional<ErrorCode> codeOf(const Result<T>& result) {
+template <class T, class E>
+std::optional<ErrorCode> codeOf(const tl::expected<T, E>& result) {
     return result ? std::nullopt : std::optional(result.error().code);
 }
 
-template <class T>
-QString messageOf(const Result<T>& result) {
+template <class T, class E>
+QString messageOf(const tl::expected<T, E>& result) {
     return result ? "(it worked)" : textOf(result.error());
 }
 

@@ -13,7 +13,7 @@ class LocksPageTest : public OnEachServer {
         must(ops::RecipeBook(driver.home().recipes())
                  .add({.name = "hot items",
                        .pattern = must(ops::KeyPattern::parse("hot_items")),
-                       .command = command,
+                       .source = ops::CommandSource{command},
                        .expect = 1ms}));
     }
 

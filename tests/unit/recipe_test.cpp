@@ -1,4 +1,4 @@
-#include "ops/recipes/command_source.h"
+#include "ops/process/command_line.h"
 #include "ops/recipes/recipe_book.h"
 #include "tests/support/test_case.h"
 
@@ -53,7 +53,7 @@ private slots:
         for (const ops::Recipe& recipe : {written, other.current()->all.at(0)}) {
             const Policy policy = recipe.settings.policy({});
             QCOMPARE(recipe.pattern.text(), "product:{id}");
-            QCOMPARE(recipe.command, (ops::Arguments{"php", "build.php", "{id}"}));
+            QCOMPARE(recipe.source, ops::Source(ops::CommandSource{{"php", "build.php", "{id}"}}));
             QCOMPARE(policy.ttl, 1h);
             QCOMPARE(policy.lease, 30s);
             QCOMPARE(policy.longestGeneration, 90s);
@@ -83,12 +83,6 @@ private slots:
         QCOMPARE(recipes->broken.size(), 3U);
         VERIFY_MENTIONS(recipes->broken[0].message, "empty.toml, line 3: command must be a list");
         VERIFY_MENTIONS(recipes->broken[1].message, "shorter than the TTL");
-    }
-
-    void aKeyIsFilledInAsPlainData() {
-        const ops::CommandSource source({"{key}", "{key}", "{id}-{other}"}, "{id} $(id)", {{"id", "{key}"}},
-                                        {});
-        QCOMPARE(source.arguments(), (ops::Arguments{"{key}", "{id} $(id)", "{key}-{other}"}));
     }
 
     void splitsTypedCommands() {

@@ -15,6 +15,8 @@ class ValueTest : public QObject {
                                  .whole = beyond == 0});
     }
 
+    static constexpr Capabilities memcached{.keepsFlags = true};
+
 private slots:
     void knowsWrappedFormats() {
         for (const char* serialized :
@@ -34,16 +36,16 @@ private slots:
 
     void indentsJsonWithoutChangingIt() {
         const ops::Preview preview = previewOf("{\"z\":12345678901234567890, \"a\":[{},\"x\\\",{\"]}");
-        QCOMPARE(preview.best, ops::Preview::Form::Json);
-        QCOMPARE(preview.json,
+        QCOMPARE(preview.best, ops::Preview::Form::Decoded);
+        QCOMPARE(preview.decoded,
                  "{\n  \"z\": 12345678901234567890,\n  \"a\": [\n    {},\n    \"x\\\",{\"\n  ]\n}");
-        QVERIFY(previewOf("{not json}").json.isEmpty());
+        QVERIFY(previewOf("{not json}").decoded.isEmpty());
     }
 
     void saysWhenOnlyTheStartIsShown() {
         const ops::Preview preview = previewOf("{\"a\":\"cut", 2039);
         QCOMPARE(preview.length, "2.0 KiB, first 9 bytes shown");
-        QCOMPARE(preview.json, "{\n  \"a\": \"cut");
+        QCOMPARE(preview.decoded, "{\n  \"a\": \"cut");
     }
 
     void showsBinaryAsHexAndTextWithoutControls() {
@@ -54,11 +56,11 @@ private slots:
     }
 
     void encodes() {
-        QCOMPARE(must(encode("x", ops::Encoding::Raw, std::nullopt)), Value("x", 0));
-        QCOMPARE(must(encode("7\n", ops::Encoding::Json, std::nullopt)), Value("7\n", 6));
-        QCOMPARE(must(encode("{}", ops::Encoding::Json, 0)), Value("{}", 0));
+        QCOMPARE(must(encode("x", ops::Encoding::Raw, std::nullopt, memcached)), Value("x", 0));
+        QCOMPARE(must(encode("7\n", ops::Encoding::Json, std::nullopt, memcached)), Value("7\n", 6));
+        QCOMPARE(must(encode("{}", ops::Encoding::Json, 0, memcached)), Value("{}", 0));
         for (const char* wrong : {"", "<html>", "1,2", "1],[2"}) {
-            VERIFY_MENTIONS(messageOf(encode(wrong, ops::Encoding::Json, std::nullopt)), "not JSON");
+            VERIFY_MENTIONS(messageOf(encode(wrong, ops::Encoding::Json, std::nullopt, memcached)), "not JSON");
         }
     }
 };

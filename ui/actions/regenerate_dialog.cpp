@@ -1,5 +1,6 @@
 #include "ui/actions/regenerate_dialog.h"
 
+#include "ops/process/command_line.h"
 #include "ui/common/theme.h"
 
 namespace herdlock::ui {
@@ -41,14 +42,15 @@ RegenerateDialog::RegenerateDialog(std::shared_ptr<ops::Session> session, QThrea
 void RegenerateDialog::buildForm() {
     if (m_recipe) {
         m_source->addItem(tr("Recipe: %1").arg(m_recipe->name));
-        m_recipeCommand->display(ops::joinCommand(m_recipe->command).left(300));
+        m_recipeCommand->display(textOf(m_recipe->source).left(300));
     }
     m_source->addItem(tr("A command"));
     m_command->setFont(fixedFont());
     m_command->setPlaceholderText("php bin/build.php {key}");
     m_command->setToolTip(tr("It runs without a shell and prints the value. {key} is the key."));
     m_encoding->addItems({tr("Not named: refuse to replace another format"), tr("raw: the bytes as printed"),
-                          tr("json: checked, and flagged for PHP")});
+                          tr("json: checked, and flagged for PHP"),
+                          tr("php: JSON, stored as PHP serializes it")});
     m_flags->setPlaceholderText(tr("The encoding's"));
     m_pattern->setFont(fixedFont());
     m_pattern->setText(QString::fromStdString(ops::KeyPattern::exactly(m_key)));
@@ -119,7 +121,7 @@ Result<void> RegenerateDialog::readCommand(ops::RegenerateRequest& request) cons
 ops::Planned<ops::RegenerateRequest> RegenerateDialog::readRequest() const {
     ops::RegenerateRequest request{.key = m_key};
     if (m_recipe) {
-        request.shownCommand = m_recipe->command;
+        request.shownSource = m_recipe->source;
     }
     const auto takeLock = [&](const ops::ReleasePlan& plan) { request.replacing = plan; };
     return (isTyped() ? readCommand(request) : Result<void>())
@@ -139,11 +141,11 @@ void RegenerateDialog::submit() {
     if (isTyped() && m_save->isChecked()) {
         toSave = {.name = m_name->text().trimmed(),
                   .pattern = request->pattern,
-                  .command = request->command,
+                  .source = ops::CommandSource{request->command},
                   .settings = request->settings};
     }
-    const auto plan = [session = session(), request = *request, toSave](Job&) {
-        auto planned = planRegenerate(*session, request);
+    const auto plan = [session = session(), request = *request, toSave](const Job& job) {
+        auto planned = planRegenerate(*session, request, job.stopToken());
         const auto savable = planned && toSave ? session->recipes().checkNew(*toSave) : Result<void>();
         return savable ? std::move(planned) : tl::unexpected(ops::Outcome::of(savable.error()));
     };

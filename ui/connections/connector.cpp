@@ -93,7 +93,8 @@ void Connector::askPassword(const ops::Profile& profile, const QString& complain
 void Connector::keepPassword(const ops::Profile& profile) {
     ops::keychain::write(profile.name, profile.url.password, this, [this](const Result<void>& kept) {
         if (!kept) {
-            emit notice(Tone::Warning, ops::shown(kept.error()));
+            emit notice(Tone::Warning,
+                        tr("The password will be asked for each time. %1").arg(ops::shown(kept.error())));
         }
     });
 }

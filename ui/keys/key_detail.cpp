@@ -30,7 +30,7 @@ KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& l
     forms->setSpacing(2);
     forms->addWidget(new Label(tr("Value"), "section"), 1);
     for (const auto& [form, title] : {std::pair(ops::Preview::Form::Text, tr("Text")),
-                                      {ops::Preview::Form::Json, tr("JSON")},
+                                      {ops::Preview::Form::Decoded, tr("Decoded")},
                                       {ops::Preview::Form::Hex, tr("Hex")}}) {
         QPushButton* button = newButton(title, qPrintable(title.toLower()), "segment");
         button->setCheckable(true);
@@ -53,6 +53,7 @@ KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& l
     body().addWidget(newFrame("rule"));
     body().addLayout(forms);
     body().addWidget(m_text, 1);
+    body().addWidget(m_decoding);
     if (m_session->profile().readOnly) {
         footer().addWidget(new Label(tr("This connection is read-only."), "small"));
     }
@@ -176,6 +177,8 @@ void KeyDetail::showPreview() {
     const auto form = static_cast<ops::Preview::Form>(m_forms.checkedId());
     m_text->setLineWrapMode(form == ops::Preview::Form::Hex ? QPlainTextEdit::NoWrap
                                                             : QPlainTextEdit::WidgetWidth);
+    m_decoding->display(m_preview ? m_preview->decoding : QString());
+    m_decoding->setHidden(m_decoding->text().isEmpty());
     m_text->setPlaceholderText(m_missing ? tr("There is no value. Regenerate builds one.") : QString());
     if (const QString text = m_preview ? m_preview->as(form) : QString(); text != m_text->toPlainText()) {
         m_text->setPlainText(text);

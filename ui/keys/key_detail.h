@@ -57,6 +57,7 @@ private:
     FactList* m_facts = new FactList;
     QButtonGroup m_forms;
     QPlainTextEdit* m_text = new QPlainTextEdit;
+    Label* m_decoding = new Label({}, "small");
 };
 
 } // namespace herdlock::ui

@@ -57,7 +57,7 @@ Cell KeyModel::ttlCell(std::string_view key, Ttl ttl) const {
         return {ttl ? tr("expired") : ops::shownCountdown(ttl), Tone::Muted};
     }
     const Millis window = m_session->refreshWindowOf(key);
-    if (*ttl > window || m_session->profile().lockName.keyOf(key)) {
+    if (*ttl > window || m_session->lockNames().keyOf(key)) {
         return {ops::shownCountdown(ttl)};
     }
     return {.text = tr("due · %1").arg(ops::shownCountdown(ttl)),

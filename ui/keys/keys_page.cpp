@@ -74,7 +74,7 @@ void KeysPage::reveal(const std::string& key) {
 void KeysPage::openKey(const std::string& key) {
     m_detail->setKey(key);
     // A lock is released, by its instance, on the Locks page.
-    const bool writable = !m_session->profile().readOnly && ops::checkNotALock(m_session->profile(), key);
+    const bool writable = !m_session->profile().readOnly && ops::checkNotALock(m_session->lockNames(), key);
     m_regenerate->setEnabled(writable);
     m_invalidate->setEnabled(writable);
 }

@@ -8,8 +8,8 @@ Planned<void> checkWritable(const Profile& profile) {
     return profile.readOnly ? tl::unexpected(Outcome::of(ReadOnlyStore::refusal().value())) : Planned<void>();
 }
 
-Planned<void> checkNotALock(const Profile& profile, std::string_view key) {
-    if (const auto guarded = profile.lockName.keyOf(key)) {
+Planned<void> checkNotALock(const LockNames& names, std::string_view key) {
+    if (const auto guarded = names.keyOf(key)) {
         return refusal(Outcome::Kind::Invalid,
                        QObject::tr("%1 is the lock of %2, not a value. To remove a lock, release it.")
                            .arg(shown(key), shown(*guarded)));

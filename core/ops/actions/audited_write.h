@@ -20,7 +20,7 @@ struct Intent {
 /// Refuses a read-only profile. Plans call it too, so that nobody is asked to confirm in vain.
 Planned<void> checkWritable(const Profile& profile);
 /// Refuses a lock's name as a key: writing it as a value would get round its verdict and its instance.
-Planned<void> checkNotALock(const Profile& profile, std::string_view key);
+Planned<void> checkNotALock(const LockNames& names, std::string_view key);
 Planned<void> checkApproval(const Profile& profile, const Approval& approval);
 
 /// The one door for operator writes: checks the profile's rules, logs the intent, acts, logs the outcome.

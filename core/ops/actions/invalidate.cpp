@@ -11,15 +11,15 @@ QString InvalidatePlan::consequence() {
 
 Planned<InvalidatePlan> planInvalidate(const Session& session, const std::string& key) {
     return checkWritable(session.profile())
-        .and_then([&] { return checkNotALock(session.profile(), key); })
+        .and_then([&] { return checkNotALock(session.lockNames(), key); })
         .and_then([&] { return session.client()->store->checkKey(key).map_error(Outcome::of); })
         .map([&] { return InvalidatePlan{key}; });
 }
 
 Outcome applyInvalidate(const Session& session, const InvalidatePlan& plan, const Approval& approval) {
     return auditedWrite(session, {"invalidate", plan.key, {}}, approval, [&] {
-        const auto done =
-            Guard(session.client(), {.lockName = session.profile().lockName.pattern()}).invalidate(plan.key);
+        const auto done = Guard(session.client(), {.lockName = session.lockNames().of(plan.key).pattern()})
+                              .invalidate(plan.key);
         if (!done) {
             return Outcome::of(done.error());
         }

@@ -10,6 +10,8 @@ struct Outcome {
         Released,
         Regenerated,
         Invalidated,
+        Warmed,
+        Fresh, ///< So it was left as it is.
         // Refused: nothing is wrong with the request, but now is not the moment.
         Busy,
         Changed,
@@ -22,6 +24,8 @@ struct Outcome {
         Fenced,
         // Failed.
         Cancelled,
+        Stopped, ///< Not tried, because its origin kept failing.
+        NoRecipe,
         Failed,
         Invalid,
         Unreachable,
@@ -31,7 +35,7 @@ struct Outcome {
     /// The inverse of name(), without a message.
     static std::optional<Outcome> named(const QString& name);
 
-    [[nodiscard]] bool succeeded() const { return kind <= Kind::Invalidated; }
+    [[nodiscard]] bool succeeded() const { return kind <= Kind::Fresh; }
     [[nodiscard]] bool refused() const { return !succeeded() && kind <= Kind::Fenced; }
     /// For the audit log and the command line's JSON: "released", "needs-force" and so on.
     [[nodiscard]] QString name() const;

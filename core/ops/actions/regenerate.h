@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ops/actions/release.h"
-#include "ops/recipes/command_source.h"
+#include "ops/actions/rebuild.h"
 
 namespace herdlock::ops {
 
@@ -12,20 +11,18 @@ struct RegenerateRequest {
     Settings settings{};  ///< Win over the recipe's.
     /// For "release and regenerate": the lock to swap for our own.
     std::optional<ReleasePlan> replacing{};
-    /// The recipe's command as the operator saw it. No other is run.
-    std::optional<Arguments> shownCommand{};
+    /// The recipe's source as the operator saw it. No other is used.
+    std::optional<Source> shownSource{};
 };
 
 struct RegeneratePlan {
-    std::string key;
-    CommandSource source;
-    Settings settings;
-    std::optional<QString> recipe;
-    std::optional<ReleasePlan> replacing;
+    Builder builder;
+    RebuildJob job;
 };
 
 /// Finds the recipe, and refuses whatever can be refused before a lock is touched.
-Planned<RegeneratePlan> planRegenerate(Session& session, const RegenerateRequest& request);
+Planned<RegeneratePlan> planRegenerate(Session& session, const RegenerateRequest& request,
+                                       const std::stop_token& stop = {});
 /// Takes the lock and runs the source. The old value stays unless there is a new one to store.
 Outcome applyRegenerate(Session& session, const RegeneratePlan& plan, const Approval& approval,
                         const std::stop_token& cancel);

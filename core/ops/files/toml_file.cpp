@@ -4,20 +4,15 @@
 
 #include <QDir>
 #include <QRegularExpression>
-#include <QSaveFile>
 
 #include <toml++/toml.h>
-
-#include <sstream>
 
 namespace herdlock::ops {
 namespace {
 
-constexpr int tomlFormatVersion = 1;
-constexpr qint64 largestTomlFile = qint64{32} * 1024;
-
 TomlValue valueOf(const toml::node& node) {
-    if (const auto* array = node.as_array(); array != nullptr && array->is_homogeneous<std::string>()) {
+    if (const auto* array = node.as_array();
+        array != nullptr && (array->empty() || array->is_homogeneous<std::string>())) {
         std::vector<std::string> texts;
         for (const toml::node& element : *array) {
             texts.push_back(element.ref<std::string>());
@@ -33,26 +28,23 @@ TomlValue valueOf(const toml::node& node) {
     return node.is_string() ? TomlValue(node.ref<std::string>()) : TomlValue();
 }
 
-struct Printer {
-    void operator()(std::monostate /*nothing*/) const {}
-    void operator()(const std::vector<std::string>& texts) const {
-        toml::array array;
-        array.insert(array.end(), texts.begin(), texts.end());
-        print(array);
-    }
-    void operator()(const auto& scalar) const { print(toml::value(scalar)); }
-    void print(const toml::node& node) const {
-        out << name << " = "
-            << toml::toml_formatter(node,
-                                    toml::format_flags::allow_unicode_strings | toml::format_flags::indentation)
-            << '\n';
-    }
-
-    std::ostream& out;
-    const std::string& name;
-};
-
 } // namespace
+
+std::string tomlFieldName(std::string_view written) {
+    std::string name = lowerCase(written);
+    std::ranges::replace(name, '-', '_');
+    return name;
+}
+
+TomlReader TomlReader::of(const TomlFields& fields) {
+    TomlReader reader({});
+    for (const auto& [name, value] : fields) {
+        if (value != TomlValue()) {
+            reader.m_fields.emplace(name, Field{value, 0});
+        }
+    }
+    return reader;
+}
 
 Result<TomlReader> TomlReader::open(const QString& path) {
     TomlReader reader(path);
@@ -80,8 +72,7 @@ Result<void> TomlReader::parse(const QByteArray& content) {
     try {
         for (const auto& [key, node] :
              toml::parse(std::string_view(content.data(), static_cast<std::size_t>(content.size())))) {
-            std::string name = lowerCase(key.str());
-            std::ranges::replace(name, '-', '_');
+            const std::string name = tomlFieldName(key.str());
             const std::uint32_t line = key.source().begin.line;
             if (!m_fields.emplace(name, Field{valueOf(node), line}).second) {
                 return wrong(line, QObject::tr("%1 is given twice.").arg(shown(name)));
@@ -123,8 +114,7 @@ std::optional<double> TomlReader::number(const std::string& name) {
 }
 
 std::optional<std::vector<std::string>> TomlReader::list(const std::string& name) {
-    return take<std::vector<std::string>>(name,
-                                          QObject::tr(R"(a list of texts, such as ["php", "build.php"])"));
+    return take<std::vector<std::string>>(name, QObject::tr(R"(a list of texts, such as ["one", "two"])"));
 }
 
 std::optional<Millis> TomlReader::duration(const std::string& name) {
@@ -137,7 +127,7 @@ std::optional<Millis> TomlReader::duration(const std::string& name) {
 }
 
 void TomlReader::require(const std::string& name) {
-    if (!m_fields.contains(name)) {
+    if (!has(name)) {
         complain(name, QObject::tr("The field %1 is missing.").arg(shown(name)));
     }
 }
@@ -161,28 +151,7 @@ Result<void> TomlReader::finish() {
 
 tl::unexpected<Error> TomlReader::wrong(std::uint32_t line, const QString& cause) const {
     const QString place = line == 0 ? m_path : QObject::tr("%1, line %2").arg(m_path, QString::number(line));
-    return failure(ErrorCode::InvalidArgument, place + ": " + cause);
-}
-
-Result<void> writeToml(const QString& path, const std::vector<std::pair<std::string, TomlValue>>& fields) {
-    std::ostringstream out;
-    out << "version = " << tomlFormatVersion << '\n';
-    for (const auto& [name, value] : fields) {
-        std::visit(Printer{out, name}, value);
-    }
-    const QByteArray content = QByteArray::fromStdString(out.str());
-    if (content.size() > largestTomlFile) {
-        return failure(
-            ErrorCode::InvalidArgument,
-            QObject::tr("%1 would be larger than the limit of %2.").arg(path, shownSize(largestTomlFile)));
-    }
-    QDir().mkpath(QFileInfo(path).path());
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(content) < 0 || !file.commit()) {
-        return failure(ErrorCode::LocalFault,
-                       QObject::tr("%1 cannot be saved: %2.").arg(path, file.errorString()));
-    }
-    return {};
+    return failure(ErrorCode::InvalidArgument, place.isEmpty() ? cause : place + ": " + cause);
 }
 
 QStringList TomlFolder::names() const {
@@ -212,6 +181,16 @@ Result<QString> TomlFolder::freePathOf(const QString& name) const {
                            QObject::tr("The name '%1' is taken, by %2.").arg(name, path));
         }
         return path;
+    });
+}
+
+Result<void> TomlFolder::remove(const QString& name) const {
+    return pathOf(name).and_then([](const QString& path) -> Result<void> {
+        if (QFile file(path); !file.remove()) {
+            return failure(ErrorCode::LocalFault,
+                           QObject::tr("%1 cannot be removed: %2.").arg(path, file.errorString()));
+        }
+        return {};
     });
 }
 

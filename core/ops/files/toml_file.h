@@ -8,14 +8,22 @@
 
 namespace herdlock::ops {
 
-using TomlValue =
-    std::variant<std::monostate, bool, std::int64_t, double, std::string, std::vector<std::string>>;
+inline constexpr int tomlFormatVersion = 1;
+inline constexpr qint64 largestTomlFile = qint64{32} * 1024;
+
+using TomlValue = std::variant<std::monostate, bool, double, std::string, std::vector<std::string>>;
+using TomlFields = std::vector<std::pair<std::string, TomlValue>>;
+
+/// In lower case, with underscores for dashes.
+std::string tomlFieldName(std::string_view written);
 
 /// The fields of a versioned TOML file that people may edit by hand. Names are read in any letter case,
 /// with dashes or underscores. Each accessor takes its field; the first complaint is kept for finish().
 class TomlReader {
 public:
     static Result<TomlReader> open(const QString& path);
+    /// Fields from a form, so that it is checked exactly as a file is.
+    static TomlReader of(const TomlFields& fields);
 
     std::optional<std::string> text(const std::string& name);
     std::optional<bool> flag(const std::string& name);
@@ -40,6 +48,7 @@ public:
         return std::move(*value);
     }
 
+    [[nodiscard]] bool has(const std::string& name) const { return m_fields.contains(name); }
     void require(const std::string& name);
     void complain(const std::string& name, const QString& cause);
     /// Fails over a field that nobody took, or else with the first complaint.
@@ -63,9 +72,6 @@ private:
     Result<void> m_verdict;
 };
 
-/// Writes the version and the fields that have a value, in this order. Atomic.
-Result<void> writeToml(const QString& path, const std::vector<std::pair<std::string, TomlValue>>& fields);
-
 /// A folder with one TOML file for each named thing.
 class TomlFolder {
 public:
@@ -76,6 +82,7 @@ public:
     [[nodiscard]] Result<QString> pathOf(const QString& name) const;
     /// Also fails if the name is taken.
     [[nodiscard]] Result<QString> freePathOf(const QString& name) const;
+    [[nodiscard]] Result<void> remove(const QString& name) const;
 
 private:
     QString m_directory;

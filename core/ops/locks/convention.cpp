@@ -42,7 +42,7 @@ QString titleOf(Convention convention) {
     return titles.at(static_cast<std::size_t>(convention));
 }
 
-std::optional<LockIdentity> recognise(std::string_view name, const Head& head, const LockName& lockName) {
+std::optional<LockIdentity> recognise(const Head& head, std::optional<std::string> guards) {
     if (!head.whole) {
         return std::nullopt;
     }
@@ -50,7 +50,7 @@ std::optional<LockIdentity> recognise(std::string_view name, const Head& head, c
         return recogniseCollection(head);
     }
     const std::string& bytes = head.value.bytes;
-    LockIdentity lock{.guards = lockName.keyOf(name), .token = LockToken::parse(bytes)};
+    LockIdentity lock{.guards = std::move(guards), .token = LockToken::parse(bytes)};
     if (lock.token) {
         lock.convention = Convention::Herdlock;
         lock.holder = QString::fromStdString(lock.token->holder());

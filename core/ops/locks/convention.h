@@ -1,6 +1,5 @@
 #pragma once
 
-#include "herdlock/guard/lock_name.h"
 #include "herdlock/guard/lock_token.h"
 #include "herdlock/store/inspector.h"
 
@@ -28,8 +27,8 @@ struct LockIdentity {
     std::optional<QString> instance{};
 };
 
-/// Nothing if the key is no lock: its name, type and value must fit together.
-std::optional<LockIdentity> recognise(std::string_view name, const Head& head, const LockName& lockName);
+/// Nothing if the key is no lock: its name, type and value must fit together. `guards` is what its name tells.
+std::optional<LockIdentity> recognise(const Head& head, std::optional<std::string> guards);
 
 /// Whether a key with a free name is worth reading to see if it is a lock.
 bool mayBeFreeNamedLock(const KeyFacts& facts);

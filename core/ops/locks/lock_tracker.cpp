@@ -23,16 +23,16 @@ LockTracker::LockTracker(Inspector& inspector, Clock& clock, const RecipeBook& r
       m_sightings(std::move(sightings)) {}
 
 Result<ScanSummary> LockTracker::sweep(Depth depth, const std::stop_token& stop) {
+    const LockNames named = lockNames();
     std::set<std::string> found;
     const auto collect = [&](std::string_view key, const KeyFacts& facts) {
-        if (m_options.lockName.keyOf(key) || mayBeFreeNamedLock(facts)) {
+        if (named.keyOf(key) || mayBeFreeNamedLock(facts)) {
             found.emplace(key);
         }
         return found.size() < mostLocks;
     };
-    auto summary = depth == Depth::ByName
-                       ? m_inspector.scan(m_options.lockName.glob(), Detail::Name, collect, stop)
-                       : m_inspector.scan("*", Detail::Full, collect, stop);
+    auto summary = depth == Depth::ByName ? m_inspector.scan(named.glob(), Detail::Name, collect, stop)
+                                          : m_inspector.scan("*", Detail::Full, collect, stop);
     const std::scoped_lock lock(m_mutex);
     m_candidates.merge(found);
     return summary;
@@ -48,7 +48,7 @@ LockSnapshot LockTracker::poll() {
     }
     // Locks remembered from an earlier run either show at once or are forgotten.
     for (const auto& [name, sighting] : m_sightings.all()) {
-        if (m_options.lockName.keyOf(name)) {
+        if (lockNames().keyOf(name)) {
             names.insert(name);
         }
     }
@@ -74,6 +74,18 @@ Lookup<LockReport> LockTracker::look(const std::string& name) {
     auto look = std::move(examine({name}, 1).front());
     std::ignore = m_sightings.save();
     return look;
+}
+
+Lookup<LockReport> LockTracker::glance(const std::string& name) {
+    if (const std::scoped_lock lock(m_mutex); m_followed.contains(name) || m_sightings.all().contains(name)) {
+        return std::move(examine({name}, 0).front());
+    }
+    std::vector looks{sighted(name, m_inspector.head(name, longestLockValue))};
+    addGuardedValues(looks);
+    if (LockReport* report = presentIn(looks.front())) {
+        LockHistory(report->seen, false).update(*report, m_clock.wallNow(), {});
+    }
+    return std::move(looks.front());
 }
 
 std::vector<Lookup<LockReport>> LockTracker::examine(const std::vector<std::string>& names,
@@ -110,7 +122,7 @@ std::vector<Lookup<LockReport>> LockTracker::examine(const std::vector<std::stri
 
 Lookup<LockReport> LockTracker::sighted(const std::string& name, const Lookup<Head>& head) const {
     return head.map([&](const std::optional<Head>& present) -> std::optional<LockReport> {
-        auto identity = present ? recognise(name, *present, m_options.lockName) : std::nullopt;
+        auto identity = present ? recognise(*present, lockNames().keyOf(name)) : std::nullopt;
         if (!present || !identity) {
             return std::nullopt;
         }

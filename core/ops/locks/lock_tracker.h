@@ -2,7 +2,7 @@
 
 #include "ops/locks/lock_history.h"
 #include "ops/locks/sightings.h"
-#include "ops/recipes/recipe_book.h"
+#include "ops/recipes/lock_names.h"
 
 #include <set>
 
@@ -23,7 +23,7 @@ public:
     static constexpr std::size_t mostPins = 32;
 
     struct Options {
-        LockName lockName{};
+        LockNaming naming{};
         Millis tick{};
         std::optional<Millis> expect{}; ///< Wins over the recipes.
         Millis refreshWindow{};         ///< The profile's.
@@ -39,6 +39,8 @@ public:
     LockSnapshot poll();
     /// Looks at one lock, and follows it from now on.
     Lookup<LockReport> look(const std::string& name);
+    /// Judges one lock by what is known of it already, at no lasting cost: a warm run may meet thousands.
+    Lookup<LockReport> glance(const std::string& name);
 
 private:
     struct Followed {
@@ -47,6 +49,7 @@ private:
         LockHistory history;
     };
 
+    [[nodiscard]] LockNames lockNames() const { return {m_options.naming, m_recipes.current()}; }
     std::vector<Lookup<LockReport>> examine(const std::vector<std::string>& names, std::size_t sparePins);
     [[nodiscard]] Lookup<LockReport> sighted(const std::string& name, const Lookup<Head>& head) const;
     void addGuardedValues(std::vector<Lookup<LockReport>>& looks);

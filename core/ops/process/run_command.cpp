@@ -66,8 +66,8 @@ QString lastWords(std::string_view errors) {
 
 } // namespace
 
-Result<std::string> runCommand(const Arguments& arguments, const Arguments& environment, Millis timeout,
-                               const std::stop_token& stop) {
+tl::expected<std::string, CommandError> runCommand(const Arguments& arguments, const Arguments& environment,
+                                                   Millis timeout, const std::stop_token& stop) {
     constexpr std::size_t keptErrors = 1000;
     Capture output;
     Capture errors;
@@ -100,16 +100,16 @@ Result<std::string> runCommand(const Arguments& arguments, const Arguments& envi
         }
         const bool complained = errors.readSome();
         errors.bytes.erase(0, errors.bytes.size() - std::min(errors.bytes.size(), keptErrors));
-        if (output.bytes.size() > largestCommandOutput) {
-            return failed(
-                ErrorCode::TooBig,
-                QObject::tr("printed more than the limit of %1").arg(shownSize(largestCommandOutput)));
+        if (output.bytes.size() > largestOutput) {
+            return failed(ErrorCode::TooBig,
+                          QObject::tr("printed more than the limit of %1").arg(shownSize(largestOutput)));
         }
         if (exit && exit->code == 0 && (!output.isOpen() || silence.hasExpired())) {
             return std::move(output.bytes);
         }
         if (exit && exit->code != 0 && !wrote) {
-            return failed(ErrorCode::GeneratorFailed, describe(*exit));
+            return tl::unexpected(CommandError(failed(ErrorCode::GeneratorFailed, describe(*exit)).value(),
+                                               exit->signalled ? std::nullopt : std::optional(exit->code)));
         }
         if (stop.stop_requested()) {
             return failed(ErrorCode::Cancelled, QObject::tr("was cancelled"));

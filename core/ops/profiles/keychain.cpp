@@ -1,5 +1,9 @@
 #include "ops/profiles/keychain.h"
 
+#include <QCoreApplication>
+#include <QEventLoop>
+#include <QFutureWatcher>
+#include <QPromise>
 #include <qt6keychain/keychain.h>
 
 namespace herdlock::ops::keychain {
@@ -7,9 +11,9 @@ namespace {
 
 /// The job deletes itself when it has finished.
 template <class Job, class Done>
-Job* startJob(const QString& profile, QObject* context, Done done) {
+Job* startJob(const QString& entry, QObject* context, Done done) {
     auto* job = new Job("herdlock");
-    job->setKey("herdlock/" + profile);
+    job->setKey("herdlock/" + entry);
     QObject::connect(job, &QKeychain::Job::finished, context, [job, done = std::move(done)] { done(*job); });
     job->start();
     return job;
@@ -17,31 +21,46 @@ Job* startJob(const QString& profile, QObject* context, Done done) {
 
 } // namespace
 
-void read(const QString& profile, QObject* context, std::function<void(std::optional<std::string>)> done) {
+void read(const QString& entry, QObject* context, std::function<void(std::optional<std::string>)> done) {
     startJob<QKeychain::ReadPasswordJob>(
-        profile, context, [done = std::move(done)](const QKeychain::ReadPasswordJob& job) {
+        entry, context, [done = std::move(done)](const QKeychain::ReadPasswordJob& job) {
             done(job.error() == QKeychain::NoError ? std::optional(job.textData().toStdString())
                                                    : std::nullopt);
         });
 }
 
-void write(const QString& profile, const std::string& password, QObject* context,
+void write(const QString& entry, const std::string& password, QObject* context,
            std::function<void(Result<void>)> done) {
     const auto report = [done = std::move(done)](const QKeychain::Job& job) {
         done(job.error() == QKeychain::NoError
                  ? Result<void>()
                  : failure(ErrorCode::LocalFault,
-                           QObject::tr("No keychain took the password, so it will be asked for each time (%1).")
-                               .arg(job.errorString())));
+                           QObject::tr("No keychain took it (%1).").arg(job.errorString())));
     };
     // A job begins on the next turn of the event loop, so the password is in time.
-    startJob<QKeychain::WritePasswordJob>(profile, context, report)
+    startJob<QKeychain::WritePasswordJob>(entry, context, report)
         ->setTextData(QString::fromStdString(password));
 }
 
-void forget(const QString& profile, QObject* context, std::function<void()> done) {
-    startJob<QKeychain::DeletePasswordJob>(profile, context,
+void forget(const QString& entry, QObject* context, std::function<void()> done) {
+    startJob<QKeychain::DeletePasswordJob>(entry, context,
                                            [done = std::move(done)](const QKeychain::Job&) { done(); });
+}
+
+std::optional<std::string> await(const QString& entry, const std::stop_token& stop) {
+    const auto promise = std::make_shared<QPromise<std::optional<std::string>>>();
+    QFutureWatcher<std::optional<std::string>> answer;
+    QEventLoop loop;
+    QObject::connect(&answer, &QFutureWatcherBase::resultReadyAt, &loop, &QEventLoop::quit);
+    answer.setFuture(promise->future());
+    promise->start();
+    QMetaObject::invokeMethod(qApp, [entry, promise] {
+        read(entry, qApp, [promise](const std::optional<std::string>& secret) { promise->addResult(secret); });
+    });
+    const std::stop_callback onStop(
+        stop, [&] { QMetaObject::invokeMethod(&loop, &QEventLoop::quit, Qt::QueuedConnection); });
+    loop.exec();
+    return answer.future().isResultReadyAt(0) ? answer.result() : std::nullopt;
 }
 
 } // namespace herdlock::ops::keychain

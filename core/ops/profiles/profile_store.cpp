@@ -1,6 +1,7 @@
 #include "ops/profiles/profile_store.h"
 
 #include "herdlock/store/text.h"
+#include "ops/files/toml_writer.h"
 
 #include <QFile>
 
@@ -69,13 +70,7 @@ Result<void> ProfileStore::replace(const QString& name, const Profile& profile) 
 }
 
 Result<void> ProfileStore::remove(const QString& name) const {
-    return existingPathOf(name).and_then([](const QString& path) -> Result<void> {
-        if (QFile file(path); !file.remove()) {
-            return failure(ErrorCode::LocalFault,
-                           QObject::tr("%1 cannot be removed: %2.").arg(path, file.errorString()));
-        }
-        return {};
-    });
+    return existingPathOf(name).and_then([&](const QString&) { return m_folder.remove(name); });
 }
 
 Result<QString> ProfileStore::existingPathOf(const QString& name) const {

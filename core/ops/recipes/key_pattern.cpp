@@ -77,4 +77,36 @@ std::size_t KeyPattern::specificity() const {
     return spelled;
 }
 
+std::string KeyPattern::glob() const {
+    std::string glob = globLiteral(m_start);
+    for (const Part& part : m_parts) {
+        glob += "*" + globLiteral(part.literal);
+    }
+    return glob;
+}
+
+std::string KeyPattern::example() const {
+    std::string key = m_start;
+    for (const Part& part : m_parts) {
+        key += "1" + part.literal;
+    }
+    return key;
+}
+
+std::optional<std::string> KeyPattern::overlap(const KeyPattern& other) const {
+    std::vector candidates{example(), other.example()};
+    if (!m_parts.empty() && !other.m_parts.empty()) {
+        // Wildcards take in anything, so only the starts and the ends can disagree.
+        const auto longer = [](const std::string& a, const std::string& b) {
+            return a.size() < b.size() ? b : a;
+        };
+        candidates.push_back(longer(m_start, other.m_start) + example().substr(m_start.size()) +
+                             other.example().substr(other.m_start.size()) +
+                             longer(m_parts.back().literal, other.m_parts.back().literal));
+    }
+    const auto found = std::ranges::find_if(
+        candidates, [&](const std::string& key) { return match(key) && other.match(key); });
+    return found == candidates.end() ? std::nullopt : std::optional(*found);
+}
+
 } // namespace herdlock::ops

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "ops/display.h"
+#include "ops/sources/blanks.h"
 
-#include <map>
 #include <vector>
 
 namespace herdlock::ops {
 
-using Captures = std::map<std::string, std::string, std::less<>>;
+using Captures = Blanks;
 
 /// A family of keys, such as `price:{region}:{id}`. `{name}` stands for one or more bytes and captures them,
 /// `*` for any number; `\xNN` is that very byte. Where there is a choice, earlier parts take the least.
@@ -21,6 +20,14 @@ public:
     /// The number of bytes that it spells out, and one more if that is all there is to it.
     [[nodiscard]] std::size_t specificity() const;
     [[nodiscard]] const std::string& text() const { return m_text; }
+    /// Matches the same keys, and a few more: those in which a capture would be empty.
+    [[nodiscard]] std::string glob() const;
+    /// Some key that it matches.
+    [[nodiscard]] std::string example() const;
+    /// A key that both patterns match, if there is one.
+    [[nodiscard]] std::optional<std::string> overlap(const KeyPattern& other) const;
+
+    bool operator==(const KeyPattern& other) const { return m_text == other.m_text; }
 
 private:
     /// A wildcard, and the bytes that follow it.

@@ -21,6 +21,25 @@ Policy Settings::policy(const LockName& lockName) const {
             .lockName = lockName.pattern()};
 }
 
+Result<Value> Settings::encode(std::string output, const Capabilities& server) const {
+    return ops::encode(std::move(output), encoding.value_or(Encoding::Raw), flags, server);
+}
+
+QString Recipe::sourceTitle() const {
+    const std::array<QString, 3> titles{QObject::tr("Command"), "HTTP", "SQL"};
+    return isTrigger() ? QObject::tr("%1 trigger").arg(titles.at(source.index())) : titles.at(source.index());
+}
+
+QString Recipe::rhythm() const {
+    return every ? QObject::tr("every %1").arg(shown(*every)) : QObject::tr("ahead of expiry");
+}
+
+Blanks Recipe::blanksOf(std::string_view key) const {
+    Blanks blanks = pattern.match(key).value_or(Blanks());
+    blanks["key"] = key;
+    return blanks;
+}
+
 Millis Recipe::refreshWindow() const {
     return settings.refreshAt.value_or(defaultRefreshAt(settings.ttl.value_or(Policy().ttl)));
 }

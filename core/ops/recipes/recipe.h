@@ -2,8 +2,8 @@
 
 #include "herdlock/guard/lock_name.h"
 #include "herdlock/guard/policy.h"
-#include "ops/process/process_group.h"
 #include "ops/recipes/key_pattern.h"
+#include "ops/sources/source.h"
 #include "ops/values/encoding.h"
 
 namespace herdlock::ops {
@@ -12,8 +12,10 @@ namespace herdlock::ops {
 struct Settings {
     [[nodiscard]] Settings over(const Settings& fallback) const;
     [[nodiscard]] Policy policy(const LockName& lockName) const;
+    [[nodiscard]] Result<Value> encode(std::string output, const Capabilities& server) const;
     /// Somebody has said what the application expects to read.
     [[nodiscard]] bool namesFormat() const { return encoding || flags; }
+    bool operator==(const Settings&) const = default;
 
     std::optional<Millis> ttl{};
     std::optional<Millis> lease{};
@@ -24,15 +26,37 @@ struct Settings {
     std::optional<std::uint32_t> flags{};
 };
 
+/// Who stores a rebuilt value.
+enum class Writer {
+    Herdlock,
+    Application,        ///< The source is a trigger, which runs while Herdlock holds the lock.
+    LockingApplication, ///< The same, but the application takes its lock by itself.
+};
+
+/// No recipe keeps more keys warm.
+inline constexpr std::size_t mostKeptKeys = 10'000;
+
 /// How a family of keys is rebuilt.
 struct Recipe {
     [[nodiscard]] Millis refreshWindow() const;
+    [[nodiscard]] bool isTrigger() const { return writer != Writer::Herdlock; }
+    /// Such as "HTTP" or "Command trigger".
+    [[nodiscard]] QString sourceTitle() const;
+    /// "every 5 min" or "ahead of expiry"
+    [[nodiscard]] QString rhythm() const;
+    /// The captures of the pattern, and `key`.
+    [[nodiscard]] Blanks blanksOf(std::string_view key) const;
+    bool operator==(const Recipe&) const = default;
 
-    QString name{};
+    QString name{}; ///< Empty for a command that is typed once.
     KeyPattern pattern{};
-    Arguments command{};
+    Source source{};
+    Writer writer = Writer::Herdlock;
     Settings settings{};
     std::optional<Millis> expect{}; ///< How long a generation should take, for verdicts.
+    std::optional<LockName> lockName{};
+    std::vector<std::string> keep{}; ///< Keys and ranges to keep warm, as typed.
+    std::optional<Millis> every{};   ///< Without it, they are refreshed in their refresh window.
 };
 
 } // namespace herdlock::ops

@@ -1,94 +1,72 @@
 #include "ops/recipes/recipe_book.h"
 
-#include "herdlock/guard/strategy.h"
+#include "ops/files/toml_writer.h"
+#include "ops/recipes/recipe_file.h"
 
-#include <cmath>
+#include <QFile>
 
 namespace herdlock::ops {
-namespace {
 
-std::optional<std::uint32_t> readFlags(TomlReader& file) {
-    const auto flags = file.number("flags");
-    if (flags && (*flags < 0 || *flags > UINT32_MAX || std::trunc(*flags) != *flags)) {
-        file.complain("flags", QObject::tr("flags must be a whole number from 0 to %1.").arg(UINT32_MAX));
-        return std::nullopt;
-    }
-    return flags ? std::optional(static_cast<std::uint32_t>(*flags)) : std::nullopt;
+bool winsOver(const Recipe& one, const Recipe& other) {
+    const std::size_t ours = one.pattern.specificity();
+    const std::size_t theirs = other.pattern.specificity();
+    return ours != theirs ? ours > theirs : (one.name + ".toml").toLower() < (other.name + ".toml").toLower();
 }
-
-Result<Recipe> readRecipe(const QString& name, KeyPattern pattern, TomlReader file) {
-    file.require("pattern");
-    file.require("command");
-    Recipe recipe{.name = name,
-                  .pattern = std::move(pattern),
-                  .command = file.list("command").value_or(Arguments()),
-                  .settings = {.ttl = file.duration("ttl"),
-                               .lease = file.duration("lease"),
-                               .refreshAt = file.duration("refresh_at"),
-                               .timeout = file.duration("timeout"),
-                               .jitterPercent = file.number("jitter"),
-                               .encoding = file.parsed("encoding", encodingNamed),
-                               .flags = readFlags(file)},
-                  .expect = file.duration("expect")};
-    if (const auto terms = Terms::from(recipe.settings.policy({}), {}); !terms) {
-        file.complain("", shown(terms.error()));
-    }
-    return file.finish().map([&] { return recipe; });
-}
-
-Result<void> writeRecipe(const QString& path, const Recipe& recipe) {
-    const auto duration = [](std::optional<Millis> value) {
-        return value ? TomlValue(durationText(*value)) : TomlValue();
-    };
-    const Settings& settings = recipe.settings;
-    return writeToml(
-        path,
-        {{"pattern", recipe.pattern.text()},
-         {"command", recipe.command},
-         {"ttl", duration(settings.ttl)},
-         {"lease", duration(settings.lease)},
-         {"refresh_at", duration(settings.refreshAt)},
-         {"timeout", duration(settings.timeout)},
-         {"expect", duration(recipe.expect)},
-         {"jitter", settings.jitterPercent ? TomlValue(*settings.jitterPercent) : TomlValue()},
-         {"encoding", settings.encoding ? TomlValue(std::string(nameOf(*settings.encoding))) : TomlValue()},
-         {"flags", settings.flags ? TomlValue(std::int64_t{*settings.flags}) : TomlValue()}});
-}
-
-} // namespace
 
 const Recipe* Recipes::find(std::string_view key) const {
     const Recipe* best = nullptr;
     for (const Recipe& recipe : all) {
-        if ((best == nullptr || recipe.pattern.specificity() > best->pattern.specificity()) &&
-            recipe.pattern.match(key)) {
+        if (recipe.pattern.match(key) && (best == nullptr || winsOver(recipe, *best))) {
             best = &recipe;
         }
     }
     return best;
 }
 
+const Recipe* Recipes::named(const QString& name) const {
+    const auto found = std::ranges::find(all, name, &Recipe::name);
+    return found == all.end() ? nullptr : &*found;
+}
+
 std::optional<QString> Recipes::doubtAbout(std::string_view key) const {
-    const Recipe* found = find(key);
-    const std::size_t toBeat = found == nullptr ? 0 : found->pattern.specificity();
     const auto rival = std::ranges::find_if(broken, [&](const Broken& file) {
-        return !file.pattern || (file.pattern->match(key) && file.pattern->specificity() >= toBeat);
+        const Recipe* found = find(key);
+        return !file.pattern ||
+               (file.pattern->match(key) &&
+                (found == nullptr || file.pattern->specificity() >= found->pattern.specificity()));
     });
     return rival == broken.end() ? std::nullopt : std::optional(rival->message);
 }
 
+QStringList Recipes::rivalriesOf(const Recipe& recipe) const {
+    QStringList sentences;
+    for (const Recipe& other : all) {
+        if (const auto key = other.name == recipe.name ? std::nullopt : recipe.pattern.overlap(other.pattern)) {
+            const bool wins = winsOver(recipe, other);
+            const QString why = recipe.pattern.specificity() == other.pattern.specificity()
+                                    ? QObject::tr("as specific, and first by name")
+                                    : QObject::tr("more specific");
+            sentences += (wins ? QObject::tr("Wins over '%1' for keys such as %2: this one is %3.")
+                               : QObject::tr("Yields to '%1' for keys such as %2: that one is %3."))
+                             .arg(other.name, shown(*key), why);
+        }
+    }
+    return sentences;
+}
+
 std::shared_ptr<const Recipes> RecipeBook::reload() {
+    const std::scoped_lock reloading(m_reloading);
     auto recipes = std::make_shared<Recipes>();
     for (const QString& name : m_folder.names()) {
         std::optional<KeyPattern> pattern;
         auto recipe = m_folder.pathOf(name).and_then(TomlReader::open).and_then([&](TomlReader file) {
             pattern = file.parsed("pattern", KeyPattern::parse);
-            return readRecipe(name, pattern.value_or(KeyPattern()), std::move(file));
+            return readRecipe(name, std::move(file));
         });
         if (recipe) {
             recipes->all.push_back(std::move(*recipe));
         } else {
-            recipes->broken.push_back({shown(recipe.error()), pattern});
+            recipes->broken.push_back({name, shown(recipe.error()), pattern});
         }
     }
     const std::scoped_lock lock(m_mutex);
@@ -100,22 +78,66 @@ std::shared_ptr<const Recipes> RecipeBook::current() const {
     return m_current;
 }
 
-Result<void> RecipeBook::checkNew(const Recipe& recipe) const {
+Result<void> RecipeBook::checkPatternIsFree(const KeyPattern& pattern, const QString& owner) const {
     const auto recipes = current();
     for (const Recipe& other : recipes->all) {
-        if (other.name != recipe.name && other.pattern.text() == recipe.pattern.text()) {
+        if (other.name != owner && other.pattern == pattern) {
             return failure(ErrorCode::InvalidArgument,
                            QObject::tr("The recipe '%1' already has this pattern.").arg(other.name));
         }
     }
-    return m_folder.freePathOf(recipe.name).map([](const QString&) {});
+    return {};
+}
+
+Result<void> RecipeBook::checkNew(const Recipe& recipe) const {
+    return checkPatternIsFree(recipe.pattern, recipe.name)
+        .and_then([&] { return m_folder.freePathOf(recipe.name); })
+        .map([](const QString&) {});
 }
 
 Result<void> RecipeBook::add(const Recipe& recipe) {
     return checkNew(recipe)
         .and_then([&] { return m_folder.pathOf(recipe.name); })
-        .and_then([&](const QString& path) { return writeRecipe(path, recipe); })
+        .and_then([&](const QString& path) { return writeToml(path, fieldsOf(recipe)); })
         .map([this] { reload(); });
+}
+
+Result<void> RecipeBook::replace(const Recipe& before, const Recipe& after) {
+    const auto recipes = reload();
+    if (const Recipe* saved = recipes->named(before.name); saved == nullptr || *saved != before) {
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr(
+                "The file of '%1' was changed meanwhile, so it was left as it is. Open the recipe again.")
+                .arg(before.name));
+    }
+    const TomlFields old = fieldsOf(before);
+    TomlFields changes = fieldsOf(after);
+    std::erase_if(changes, [&](const auto& field) { return std::ranges::count(old, field) != 0; });
+
+    const QString path = m_folder.pathOf(before.name).value_or("");
+    const auto newPath = after.name == before.name ? Result<QString>(path) : m_folder.freePathOf(after.name);
+    const auto done =
+        newPath
+            .and_then([&](const QString&) {
+                return after.pattern == before.pattern ? Result<void>()
+                                                       : checkPatternIsFree(after.pattern, before.name);
+            })
+            .and_then([&] { return editToml(path, changes); })
+            .and_then([&]() -> Result<void> {
+                if (QFile file(path); *newPath != path && !file.rename(*newPath)) {
+                    return failure(
+                        ErrorCode::LocalFault,
+                        QObject::tr("%1 was saved, but not renamed: %2.").arg(path, file.errorString()));
+                }
+                return {};
+            });
+    reload();
+    return done;
+}
+
+Result<void> RecipeBook::remove(const QString& name) {
+    return m_folder.remove(name).map([this] { reload(); });
 }
 
 } // namespace herdlock::ops

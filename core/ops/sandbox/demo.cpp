@@ -7,20 +7,32 @@ namespace herdlock::ops {
 
 Result<std::shared_ptr<Demo>> Demo::start() {
     auto demo = std::make_shared<Demo>();
-    auto ready =
-        demo->openSite(ServerKind::Redis).and_then([&] { return demo->openSite(ServerKind::Memcached); });
-    for (const Recipe& recipe : Shop::recipes()) {
-        ready = ready.and_then([&] { return RecipeBook(demo->home().recipes()).add(recipe); });
-    }
-    return ready.map([&] { return demo; });
+    return demo->openSite(ServerKind::Redis)
+        .and_then([&] { return demo->openSite(ServerKind::Memcached); })
+        .and_then([&] { return demo->openOffice(); })
+        .map([&] { return demo; });
 }
 
 Result<void> Demo::openSite(ServerKind kind) {
     return PrivateServer::start(kind).and_then([this](std::unique_ptr<PrivateServer> server) {
-        return Backend::open(server->url())
-            .and_then([](const Backend& backend) { return Shop::open(backend.store); })
-            .map([&](std::unique_ptr<Shop> shop) { m_sites.push_back({std::move(server), std::move(shop)}); });
+        return Backend::open(server->url()).and_then([&](const Backend& backend) {
+            return Shop::open(backend.store).map([&](std::unique_ptr<Shop> shop) {
+                m_sites.push_back({std::move(server), backend.store, std::move(shop)});
+            });
+        });
     });
+}
+
+Result<void> Demo::openOffice() {
+    return BackOffice::open(home().data, {m_sites.front().store, m_sites.back().store})
+        .and_then([this](std::unique_ptr<BackOffice> office) {
+            m_office = std::move(office);
+            Result<void> saved;
+            for (const Recipe& recipe : m_office->recipes()) {
+                saved = saved.and_then([&] { return RecipeBook(home().recipes()).add(recipe); });
+            }
+            return saved;
+        });
 }
 
 std::vector<Profile> Demo::profiles() const {

@@ -2,6 +2,7 @@
 
 #include "ops/files/home.h"
 #include "ops/profiles/profile.h"
+#include "ops/sandbox/back_office.h"
 #include "ops/sandbox/private_server.h"
 #include "ops/sandbox/shop.h"
 
@@ -19,12 +20,15 @@ public:
 private:
     struct Site {
         std::unique_ptr<PrivateServer> server;
+        std::shared_ptr<Store> store;
         std::unique_ptr<Shop> shop;
     };
 
     Result<void> openSite(ServerKind kind);
+    Result<void> openOffice();
 
     std::vector<Site> m_sites;
+    std::unique_ptr<BackOffice> m_office;
 };
 
 } // namespace herdlock::ops

@@ -17,12 +17,15 @@ std::string programOf(ServerKind kind) {
 } // namespace
 
 std::uint16_t freePort() {
-    const Descriptor probe(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    return bindToLoopback(Descriptor(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)));
+}
+
+std::uint16_t bindToLoopback(const Descriptor& socket) {
     sockaddr_in address{
         .sin_family = AF_INET, .sin_port = 0, .sin_addr = {htonl(INADDR_LOOPBACK)}, .sin_zero = {}};
     socklen_t length = sizeof address;
     auto* generic = reinterpret_cast<sockaddr*>(&address);
-    return bind(probe.get(), generic, length) == 0 && getsockname(probe.get(), generic, &length) == 0
+    return bind(socket.get(), generic, length) == 0 && getsockname(socket.get(), generic, &length) == 0
                ? ntohs(address.sin_port)
                : 0;
 }

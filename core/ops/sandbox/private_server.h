@@ -35,5 +35,7 @@ private:
 
 /// A loopback port that nothing listens on at this moment.
 std::uint16_t freePort();
+/// Gives the port that it got, or 0.
+std::uint16_t bindToLoopback(const Descriptor& socket);
 
 } // namespace herdlock::ops

@@ -8,7 +8,6 @@
 namespace herdlock::ops {
 namespace {
 
-constexpr const char* hotItems = "hot_items";
 constexpr const char* stuckPrice = "price:eu:4411";
 
 struct Page {
@@ -23,7 +22,7 @@ constexpr auto slowPages = std::to_array<Page>({{"home:banner", 9s, 2s},
                                                 {"search:top", 12s, 5s},
                                                 {"friends:88213", 15s, 4s},
                                                 {"feed:global", 20s, 8s},
-                                                {hotItems, 600s, 1s},
+                                                {Shop::hotItems, 600s, 1s},
                                                 {stuckPrice, 600s, 1s}});
 
 struct Item {
@@ -36,7 +35,6 @@ constexpr int catalogueSize = 3000;
 
 Item catalogueItem(int index) {
     const std::string id = std::to_string(1000 + (index / 10));
-    const std::string product = std::to_string(1000 + index);
     switch (index % 10) {
     case 0:
         return {"customer:" + id + ":banner", "<h2>Welcome back</h2>\n<p>Scarves are 20% off today.</p>\n",
@@ -46,24 +44,11 @@ Item catalogueItem(int index) {
     case 2:
         return {"stock:" + id, std::to_string(index % 97), 4min};
     case 3:
-        // Without its first four bytes, what Qt compresses is plain zlib.
-        return {"customer:" + id + ":orders",
-                qCompress(QByteArray("order 1004, paid, sent\n").repeated(40)).mid(4).toStdString(), 24h};
+        return {"customer:" + id + ":orders", Shop::orders(), 24h};
     default:
-        return {"product:" + product,
-                R"({"id":)" + product + R"(,"name":"Wool scarf","price":)" + std::to_string(10 + (index % 80)) +
-                    R"(.95,"tags":["winter","gift"],"in_stock":true})",
+        return {"product:" + std::to_string(1000 + index), Shop::product(1000 + index, 10 + (index % 80)),
                 10min};
     }
-}
-
-Recipe slowEcho(const QString& name, std::string_view pattern, const std::string& value) {
-    const Arguments command{"sh", "-c", R"(sleep 1; printf %s "$0")", value};
-    return {.name = name,
-            .pattern = KeyPattern::parse(pattern).value(),
-            .command = command,
-            .settings = {.ttl = 600s},
-            .expect = 3s};
 }
 
 } // namespace
@@ -90,10 +75,14 @@ Shop::~Shop() {
     std::ranges::for_each(m_customers, &std::jthread::request_stop);
 }
 
-std::vector<Recipe> Shop::recipes() {
-    return {slowEcho("hot items", hotItems, R"({"items":[1004,1017,1029]})"),
-            slowEcho("prices", "price:{region}:{id}", R"({"region":"{region}","id":"{id}","price":24.95})"),
-            slowEcho("products", "product:{id}", R"({"id":"{id}","name":"Wool scarf","price":19.95})")};
+std::string Shop::product(int id, int price) {
+    return R"({"id":)" + std::to_string(id) + R"(,"name":"Wool scarf","price":)" + std::to_string(price) +
+           R"(.95,"tags":["winter","gift"],"in_stock":true})";
+}
+
+Value Shop::orders() {
+    // Without its first four bytes, what Qt compresses is plain zlib.
+    return qCompress(QByteArray("order 1004, paid, sent\n").repeated(40)).mid(4).toStdString();
 }
 
 Result<void> Shop::plantIncidents() {

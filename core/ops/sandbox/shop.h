@@ -1,7 +1,7 @@
 #pragma once
 
 #include "herdlock/guard/client.h"
-#include "ops/recipes/recipe.h"
+#include "ops/display.h"
 
 #include <thread>
 
@@ -12,8 +12,11 @@ class Shop {
 public:
     /// Plants the incidents, and starts the traffic. It runs until the shop is destroyed.
     static Result<std::unique_ptr<Shop>> open(std::shared_ptr<Store> store);
-    /// They rebuild the shop's keys, those of the incidents included.
-    static std::vector<Recipe> recipes();
+
+    static constexpr const char* hotItems = "hot_items";
+    /// The values that the shop caches.
+    static std::string product(int id, int price);
+    static Value orders();
 
     explicit Shop(std::shared_ptr<Store> store) : m_store(std::move(store)) {}
     Shop(const Shop&) = delete;

@@ -1,45 +1,63 @@
 #include "ops/values/encoding.h"
 
 #include "herdlock/store/text.h"
-
-#include <QJsonArray>
-#include <QJsonDocument>
+#include "ops/values/json.h"
+#include "ops/values/php_flags.h"
 
 namespace herdlock::ops {
+namespace {
+
+/// php-memcached serializes no scalar: it stores it bare, so that the server can increment or append to it.
+Value asPhpMemcachedStores(std::string serialized) {
+    const auto inside = [&](std::size_t from, std::size_t trailing) {
+        return serialized.substr(from, serialized.size() - from - trailing);
+    };
+    switch (serialized.front()) {
+    case 's':
+        return {inside(serialized.find('"') + 1, 2), php_flags::string};
+    case 'i':
+        return {inside(2, 1), php_flags::integer};
+    case 'd':
+        return {inside(2, 1), php_flags::real};
+    case 'b':
+        return {serialized == "b:1;" ? "1" : "", php_flags::boolean};
+    default:
+        return {std::move(serialized), php_flags::serialized};
+    }
+}
+
+} // namespace
 
 Result<Encoding> encodingNamed(std::string_view name) {
-    for (const Encoding encoding : {Encoding::Raw, Encoding::Json}) {
+    for (const Encoding encoding : allEncodings) {
         if (lowerCase(name) == nameOf(encoding)) {
             return encoding;
         }
     }
     return failure(ErrorCode::InvalidArgument,
-                   QObject::tr("'%1' is not an encoding: use raw or json.").arg(shown(name)));
+                   QObject::tr("'%1' is not an encoding: use raw, json or php.").arg(shown(name)));
 }
 
 std::string_view nameOf(Encoding encoding) {
-    return encoding == Encoding::Json ? "json" : "raw";
+    constexpr std::array<std::string_view, allEncodings.size()> names{"raw", "json", "php"};
+    return names.at(static_cast<std::size_t>(encoding));
 }
 
-Result<Value> encode(std::string output, Encoding encoding, std::optional<std::uint32_t> flags) {
+Result<Value> encode(std::string output, Encoding encoding, std::optional<std::uint32_t> flags,
+                     const Capabilities& server) {
+    const auto flagged = [&](std::string bytes, std::uint32_t usual) {
+        return Value(std::move(bytes), server.keepsFlags ? flags.value_or(usual) : 0);
+    };
     if (encoding == Encoding::Raw) {
-        return Value(std::move(output), flags.value_or(0));
+        return flagged(std::move(output), 0);
     }
-    constexpr std::uint32_t phpJsonFlags = 6;
-    return checkJson(output).map([&] { return Value(std::move(output), flags.value_or(phpJsonFlags)); });
-}
-
-Result<void> checkJson(std::string_view bytes) {
-    // In brackets, because Qt reads no bare number or string.
-    QJsonParseError error{};
-    const auto document =
-        QJsonDocument::fromJson(QByteArray("[").append(QByteArrayView(bytes)).append(']'), &error);
-    if (document.array().size() != 1) {
-        const QString cause =
-            document.isNull() ? error.errorString() : QObject::tr("it must be exactly one value");
-        return failure(ErrorCode::GeneratorFailed, QObject::tr("The output is not JSON: %1.").arg(cause));
+    if (encoding == Encoding::Json) {
+        return checkJson(output).map([&] { return flagged(std::move(output), php_flags::json); });
     }
-    return {};
+    return phpFromJson(output).map([&](std::string serialized) {
+        return server.keepsFlags && !flags ? asPhpMemcachedStores(std::move(serialized))
+                                           : flagged(std::move(serialized), php_flags::serialized);
+    });
 }
 
 } // namespace herdlock::ops

@@ -1,7 +1,9 @@
 #include "ops/values/preview.h"
 
 #include "herdlock/store/text.h"
-#include "ops/values/encoding.h"
+#include "ops/display.h"
+#include "ops/values/json.h"
+#include "ops/values/unwrap.h"
 #include "ops/values/value_format.h"
 
 #include <QLocale>
@@ -62,9 +64,13 @@ QString hexDump(std::string_view bytes) {
     return lines.join('\n');
 }
 
-bool looksLikeJson(const Head& head) {
-    const std::string_view bytes = trimmed(head.value.bytes);
-    if (!head.whole) {
+bool looksBinary(std::string_view bytes) {
+    return linesOf(bytes).count("\\x") > std::ssize(bytes) / 10;
+}
+
+bool looksLikeJson(const Unwrapped& inner) {
+    const std::string_view bytes = trimmed(inner.bytes);
+    if (inner.end != Decoded::End::Whole) {
         return bytes.starts_with("{\"") || bytes.starts_with("[{") || bytes.starts_with("[\"");
     }
     return (bytes.starts_with('{') || bytes.starts_with('[')) && checkJson(bytes);
@@ -93,11 +99,19 @@ Preview Preview::of(const Head& head) {
         preview.format = shown(nameOf(head.facts.type));
         return preview;
     }
-    if (looksLikeJson(head)) {
-        preview.best = Form::Json;
+    const auto inner = Unwrapped::of(head.value, head.whole);
+    preview.decoding = inner.account();
+    if (inner.isLaidOut) {
+        preview.decoded = QString::fromStdString(inner.bytes);
+    } else if (looksLikeJson(inner)) {
         preview.format = "JSON";
-        preview.json = linesOf(indented(bytes));
-    } else if (preview.text.count("\\x") > std::ssize(bytes) / 10) {
+        preview.decoded = linesOf(indented(inner.bytes));
+    } else if (!inner.opened.isEmpty()) {
+        preview.decoded = looksBinary(inner.bytes) ? hexDump(inner.bytes) : linesOf(inner.bytes);
+    }
+    if (!preview.decoded.isEmpty()) {
+        preview.best = Form::Decoded;
+    } else if (looksBinary(bytes)) {
         preview.best = Form::Hex;
         preview.format = QObject::tr("binary");
     }
@@ -106,8 +120,8 @@ Preview Preview::of(const Head& head) {
 }
 
 const QString& Preview::as(Form form) const {
-    if (form == Form::Json) {
-        return json;
+    if (form == Form::Decoded) {
+        return decoded;
     }
     return form == Form::Hex ? hex : text;
 }

@@ -11,7 +11,7 @@ inline constexpr std::size_t previewLimit = std::size_t{16} * 1024;
 
 /// The start of a value, ready to show. Nothing in it is a control character, except line breaks and tabs.
 struct Preview {
-    enum class Form { Text, Json, Hex };
+    enum class Form { Text, Decoded, Hex };
 
     static Preview of(const Head& head);
 
@@ -21,7 +21,8 @@ struct Preview {
     QString format{}; ///< Such as "JSON" or "PHP serialize".
     QString length{}; ///< Of the whole value, and how much of it is shown.
     QString text{};
-    QString json{}; ///< Indented, and otherwise as stored. Empty unless the value is JSON.
+    QString decoded{};  ///< Unpacked and laid out. Empty for a value that is neither wrapped nor JSON.
+    QString decoding{}; ///< What was decoded, and what could not be.
     QString hex{};
 };
 

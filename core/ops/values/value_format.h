@@ -8,8 +8,20 @@
 
 namespace herdlock::ops {
 
-/// Names the format of a value that its reader will decode, judging by its flags and first bytes.
-/// Plain bytes written over such a value would reach the application as garbage.
+/// The outermost format of a value that its reader will decode.
+struct Wrapping {
+    /// How to get inside. The last two follow the length that php-memcached puts first.
+    enum class Reader { None, Php, Deflate, CountedDeflate, CountedFastLz };
+
+    /// Judges by the flags and the first bytes.
+    static std::optional<Wrapping> of(const Value& head);
+
+    QString name;
+    Reader reader = Reader::None;
+};
+
+/// Names the wrapping and the flags of a value that has either. Plain bytes written over such a value would
+/// reach the application as garbage.
 std::optional<QString> wrappedFormat(const Value& head);
 
 } // namespace herdlock::ops

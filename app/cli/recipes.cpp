@@ -1,0 +1,197 @@
+#include "app/cli/interruption.h"
+#include "app/cli/verb.h"
+#include "ops/actions/trial.h"
+#include "ops/profiles/keychain.h"
+#include "ops/recipes/recipe_file.h"
+#include "ops/sources/secrets.h"
+
+#include <QFileInfo>
+#include <QJsonArray>
+
+namespace herdlock::cli {
+namespace {
+
+QJsonObject objectOf(const ops::Recipe& recipe) {
+    const ops::Settings& settings = recipe.settings;
+    QJsonArray keep;
+    std::ranges::transform(recipe.keep, std::back_inserter(keep), QString::fromStdString);
+    return {{"name", recipe.name},
+            {"pattern", QString::fromStdString(recipe.pattern.text())},
+            {"source", kindOf(recipe.source)},
+            {"place", placeOf(recipe.source)},
+            {"trigger", recipe.isTrigger()},
+            {"encoding", settings.encoding ? QJsonValue(ops::shown(nameOf(*settings.encoding))) : QJsonValue()},
+            {"ttl_ms", jsonOf(settings.policy({}).ttl)},
+            {"keep", keep},
+            {"every_ms", jsonOf(recipe.every)}};
+}
+
+struct RecipesVerb {
+    ExitCode list() {
+        const auto recipes = book.reload();
+        if (recipes->all.empty() && recipes->broken.empty() && !context.json) {
+            tell(QObject::tr("No recipe is saved. They are TOML files in %1.").arg(context.home.recipes()));
+        }
+        return print(*recipes);
+    }
+
+    [[nodiscard]] ExitCode check() const {
+        ops::Recipes recipes;
+        for (const std::string& file : files) {
+            const QString path = QString::fromStdString(file);
+            const QString title = QFileInfo(path).completeBaseName();
+            auto recipe = ops::TomlReader::open(path).and_then(
+                [&](ops::TomlReader fields) { return readRecipe(title, std::move(fields)); });
+            recipe ? recipes.all.push_back(std::move(*recipe))
+                   : recipes.broken.push_back({title, ops::shown(recipe.error()), {}});
+        }
+        return print(recipes);
+    }
+
+    /// The winner first.
+    ExitCode match() {
+        const auto recipes = book.reload();
+        ops::Recipes matching;
+        std::ranges::copy_if(recipes->all, std::back_inserter(matching.all),
+                             [this](const ops::Recipe& each) { return each.pattern.match(key).has_value(); });
+        std::ranges::sort(matching.all, ops::winsOver);
+        const auto winner = recipeOf(*recipes, key);
+        std::ignore = print(matching);
+        if (!winner || *winner == nullptr) {
+            return report(winner ? noRecipe() : winner.error());
+        }
+        if (matching.all.size() > 1) {
+            tell(QObject::tr("'%1' wins.").arg((*winner)->name));
+        }
+        return ExitCode::Done;
+    }
+
+    ExitCode tryIt(ops::Session& session) const {
+        const auto recipes = session.recipes().reload();
+        const auto recipe = recipeOf(*recipes, key);
+        const auto trial = recipe.and_then([&](const ops::Recipe* found) {
+            return found == nullptr ? tl::unexpected(noRecipe())
+                                    : tryRecipe(session, *found, key, Interruption().token());
+        });
+        if (!trial) {
+            return report(trial.error());
+        }
+        const ops::Preview& output = trial->output;
+        if (context.json) {
+            printJson({{"key", ops::shown(key)},
+                       {"recipe", (*recipe)->name},
+                       {"took_ms", jsonOf(trial->took)},
+                       {"length", static_cast<qint64>(trial->size)},
+                       {"format", output.format},
+                       {"preview", output.text},
+                       {"comparison", trial->comparisonName()},
+                       {"difference", QJsonArray::fromStringList(trial->difference)}});
+        } else {
+            printLine(output.as(output.best));
+            if (!trial->difference.isEmpty()) {
+                printLine("\n" + QObject::tr("--- cached\n+++ new\n") + trial->difference.join('\n'));
+            }
+        }
+        if (const auto& warning = trial->warning) {
+            warn(*warning);
+        }
+        tell(QObject::tr("'%1' gave %2 in %3. %4 Nothing was stored.")
+                 .arg((*recipe)->name, ops::shownSize(trial->size), ops::shown(trial->took), trial->summary));
+        return ExitCode::Done;
+    }
+
+    ExitCode remove() {
+        if (const auto removed = book.remove(QString::fromStdString(name)); !removed) {
+            return report(removed.error());
+        }
+        tell(QObject::tr("Removed the recipe '%1'.").arg(ops::shown(name)));
+        return ExitCode::Done;
+    }
+
+    [[nodiscard]] ExitCode storeSecret() const {
+        const QString title = QString::fromStdString(name);
+        Result<void> stored = ops::checkSecretName(title);
+        if (!stored) {
+            return report(stored.error());
+        }
+        const std::string secret =
+            canAsk() ? askSecret(QObject::tr("Secret %1: ").arg(title)) : ask({}).toStdString();
+        await([&](QObject* loop, const std::function<void()>& done) {
+            const QString entry = ops::keychain::entryOfSecret(title);
+            secret.empty() ? ops::keychain::forget(entry, loop, done)
+                           : ops::keychain::write(entry, secret, loop, [&, done](const Result<void>& written) {
+                                 stored = written;
+                                 done();
+                             });
+        });
+        if (!stored) {
+            return report(stored.error());
+        }
+        tell((secret.empty() ? QObject::tr("The keychain has no secret '%1' now.")
+                             : QObject::tr("Stored. In a recipe, write {keychain:%1}."))
+                 .arg(title));
+        return ExitCode::Done;
+    }
+
+    [[nodiscard]] ops::Outcome noRecipe() const {
+        return {ops::Outcome::Kind::NoRecipe, QObject::tr("No recipe matches %1.").arg(ops::shown(key))};
+    }
+
+    [[nodiscard]] ExitCode print(const ops::Recipes& recipes) const {
+        std::vector<QStringList> rows{{"NAME", "PATTERN", "SOURCE", "TTL", "KEEPS WARM"}};
+        for (const ops::Recipe& recipe : recipes.all) {
+            if (context.json) {
+                printJson(objectOf(recipe));
+            } else {
+                rows.push_back({recipe.name, ops::shown(recipe.pattern.text()), recipe.sourceTitle(),
+                                ops::shown(recipe.settings.policy({}).ttl),
+                                recipe.keep.empty() ? "-" : recipe.rhythm()});
+            }
+        }
+        if (rows.size() > 1) {
+            printTable(rows);
+        }
+        for (const ops::Recipes::Broken& file : recipes.broken) {
+            report({ops::Outcome::Kind::Invalid, file.message});
+        }
+        return recipes.broken.empty() ? ExitCode::Done : ExitCode::Usage;
+    }
+
+    const Context& context;
+    ops::RecipeBook book{context.home.recipes()};
+    std::string key{};
+    std::string name{};
+    std::vector<std::string> files{};
+};
+
+} // namespace
+
+Run defineRecipes(CLI::App& verb, Context& context) {
+    auto self = std::make_shared<RecipesVerb>(context);
+    verb.require_subcommand(0, 1);
+    const auto add = [&](const char* name, const char* summary) { return verb.add_subcommand(name, summary); };
+    add("list", "List them, and say what is wrong with any (the default)");
+    add("check", "The same for these files, wherever they are")->add_option("FILE", self->files)->required();
+    addKey(*add("match", "List those that match a key, the winner first"), "KEY", self->key, "");
+    addKey(*add("try", "Run a key's recipe and compare with the cache, storing nothing"), "KEY", self->key, "");
+    add("remove", "Delete one's file")->add_option("NAME", self->name)->required();
+    add("secret", "Store what is typed or piped as {keychain:NAME}; an empty line removes it")
+        ->add_option("NAME", self->name)
+        ->required();
+    return [self, &verb] {
+        const std::map<std::string, Run> runs{
+            {"check", [&] { return self->check(); }},
+            {"match", [&] { return self->match(); }},
+            {"try",
+             [&] {
+                 return self->context.withSession([&](ops::Session& session) { return self->tryIt(session); });
+             }},
+            {"remove", [&] { return self->remove(); }},
+            {"secret", [&] { return self->storeSecret(); }}};
+        const auto chosen =
+            std::ranges::find_if(runs, [&](const auto& run) { return verb.got_subcommand(run.first); });
+        return chosen == runs.end() ? self->list() : chosen->second();
+    };
+}
+
+} // namespace herdlock::cli

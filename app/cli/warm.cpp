@@ -1,0 +1,150 @@
+#include "ops/actions/warm.h"
+
+#include "app/cli/consent.h"
+#include "app/cli/interruption.h"
+#include "app/cli/key_report.h"
+#include "ops/keys/key_range.h"
+#include "ops/keys/key_scan.h"
+
+#include <unistd.h>
+
+namespace herdlock::cli {
+namespace {
+
+Result<ops::KeyList> matchingKeys(const ops::Session& session, const std::string& glob) {
+    const ops::KeyScan scan{
+        .glob = ops::typedGlob(glob), .detail = Detail::Name, .limit = ops::mostWarmKeys + 1};
+    return listKeys(session.inspector(), *session.clock(), scan, {})
+        .and_then([&](const ops::KeyListing& listing) -> Result<ops::KeyList> {
+            if (!listing.summary.missingNodes.empty()) {
+                return tl::unexpected(listing.summary.missingNodes.front());
+            }
+            ops::KeyList list{.from = QObject::tr("the keys like %1").arg(ops::shown(glob))};
+            const ops::LockNames names = session.lockNames();
+            for (ops::RowId id = 0; id < listing.table.size(); ++id) {
+                if (!names.keyOf(listing.table.name(id))) {
+                    list.keys.emplace_back(listing.table.name(id));
+                }
+            }
+            return ops::checkKeyCount(listing.table.size()).map([&] { return std::move(list); });
+        });
+}
+
+struct WarmVerb {
+    ExitCode run(ops::Session& session) const {
+        session.recipes().reload();
+        const auto plan = keys(session).map_error(ops::Outcome::of).and_then([&](ops::KeyList list) {
+            return (dryRun ? ops::Planned<void>() : checkWritable(session.profile())).and_then([&] {
+                return planWarm(session, {std::move(list), context.command, settings, all}, {});
+            });
+        });
+        if (!plan) {
+            return report(plan.error());
+        }
+        tell((*plan)->summary());
+        if (dryRun) {
+            printPlan(**plan);
+            return ExitCode::Done;
+        }
+        if ((*plan)->targets.empty()) {
+            return ExitCode::Done;
+        }
+        const auto approval = consent.obtain(session.profile(), std::nullopt);
+        return report(approval ? perform(session, *plan, *approval) : approval.error());
+    }
+
+    [[nodiscard]] Result<ops::KeyList> keys(const ops::Session& session) const {
+        if (file) {
+            return ops::KeyList::ofFile(QString::fromStdString(*file));
+        }
+        if (match) {
+            return matchingKeys(session, *match);
+        }
+        if (!range) {
+            return ops::failure(ErrorCode::InvalidArgument,
+                                QObject::tr("Name the keys with --from, --range or --match."));
+        }
+        return ops::expandRanges(QString::fromStdString(*range), ops::mostWarmKeys)
+            .map([&](std::vector<std::string> expanded) {
+                return ops::KeyList{std::move(expanded), ops::shown(*range)};
+            });
+    }
+
+    void printPlan(const ops::WarmPlan& plan) const {
+        for (const ops::Target& target : plan.targets) {
+            const QString key = ops::shown(target.key);
+            const QString recipe = target.builder == nullptr ? QString() : target.builder->recipe().name;
+            const QString left = target.refusal ? target.refusal->name() : nameOf(target.need);
+            if (context.json) {
+                printJson({{"key", key},
+                           {"outcome", plan.rebuilds(target) ? "would-regenerate" : left},
+                           {"state", nameOf(target.need)},
+                           {"recipe", recipe.isEmpty() ? QJsonValue() : recipe}});
+            } else {
+                printLine(nameOf(target.need).leftJustified(9) + "  " + key +
+                          (target.refusal ? "  " + target.refusal->message : ""));
+            }
+        }
+    }
+
+    ops::Outcome perform(ops::Session& session, const std::shared_ptr<const ops::WarmPlan>& plan,
+                         const ops::Approval& approval) const {
+        // On a screen, thousands of good keys would hide the few that failed.
+        const bool briefly = !context.json && isatty(STDOUT_FILENO) != 0;
+        StatusLine status;
+        ops::WarmRun run(
+            plan, pace, session.clock(), [&](const ops::Target& target, const ops::KeyResult& result) {
+                if (!briefly ||
+                    (!result.outcome.succeeded() && endingOf(result.outcome) != ops::Ending::NotTried)) {
+                    status.above([&] { printKeyResult(context, target, result); });
+                }
+            });
+        const std::jthread ticker([&](const std::stop_token& done) {
+            while (session.clock()->sleepFor(250ms, done)) {
+                status.show(run.progress().pace());
+            }
+        });
+        return applyWarm(session, run, approval, Interruption().token());
+    }
+
+    const Context& context;
+    std::optional<std::string> file{};
+    std::optional<std::string> range{};
+    std::optional<std::string> match{};
+    ops::Settings settings{};
+    ops::Pace pace{};
+    bool all = false;
+    bool dryRun = false;
+    Consent consent{};
+};
+
+} // namespace
+
+Run defineWarm(CLI::App& verb, Context& context) {
+    auto self = std::make_shared<WarmVerb>(context);
+    CLI::Option* from =
+        verb.add_option("--from", self->file,
+                        "One key a line, JSON Lines, or CSV with a key column; - is standard input")
+            ->type_name("FILE");
+    CLI::Option* range = verb.add_option("--range", self->range, "Such as 'product:{1..5000}'")
+                             ->type_name("KEYS")
+                             ->excludes(from);
+    verb.add_option("--match", self->match, "The cached keys that match")
+        ->type_name("GLOB")
+        ->excludes(from, range);
+    addParsed(verb, "--concurrency", self->pace.concurrency, ofText(ops::parseConcurrency), "Keys at once (4)")
+        ->type_name("N");
+    addParsed(verb, "--rate", self->pace.perSecond, ofText(ops::parseRate), "Keys a second (no limit)")
+        ->type_name("N");
+    verb.add_flag("--all", self->all, "Also rebuild keys that are outside their refresh window");
+    verb.add_flag("--dry-run", self->dryRun, "Print the plan, and change nothing");
+    addSettings(verb, self->settings);
+    addDuration(verb, "--refresh-at", self->settings.refreshAt,
+                "A key is due once this much TTL is left (a sixth)");
+    self->consent.addTo(verb);
+    verb.footer(
+        "Each key's recipe is used, unless the options are followed by: -- COMMAND...\nThe jitter is 10% by default. It exits with 1 if any key failed.");
+    return onSession(self);
+}
+
+} // namespace herdlock::cli

@@ -1,0 +1,89 @@
+#include "ops/actions/builder.h"
+
+#include "ops/sources/secrets.h"
+#include "ops/values/value_format.h"
+
+namespace herdlock::ops {
+
+Planned<Builder> Builder::of(const Session& session, Recipe recipe, const LockName& lockName) {
+    Policy policy = recipe.settings.policy(lockName);
+    if (recipe.writer == Writer::LockingApplication) {
+        // A lock that the application does not know, so that two of us still trigger it only once.
+        policy.lockName = "herdlock:trigger:{key}";
+    }
+    return Scope::of(session.client(), policy)
+        .map([&](std::shared_ptr<Scope> scope) {
+            return Builder(std::move(recipe), lockName, std::move(scope));
+        })
+        .map_error(Outcome::of);
+}
+
+Planned<void> Builder::prepare(const std::stop_token& stop) {
+    const auto* command = std::get_if<CommandSource>(&m_recipe.source);
+    return (command == nullptr ? Result<void>() : checkProgram(command->command.front()))
+        .and_then([&] { return findSecrets(m_recipe.source, stop); })
+        .map([this](Blanks secrets) { m_secrets = std::move(secrets); })
+        .map_error(Outcome::of);
+}
+
+QString Builder::account() const {
+    const QString place = placeOf(m_recipe.source);
+    if (m_recipe.name.isEmpty()) {
+        return QObject::tr("A typed command, which runs %1.").arg(place);
+    }
+    return (std::holds_alternative<CommandSource>(m_recipe.source) ? QObject::tr("Recipe '%1', which runs %2.")
+                                                                   : QObject::tr("Recipe '%1', which asks %2."))
+        .arg(m_recipe.name, place);
+}
+
+Planned<Subject> Builder::subjectOf(std::string_view key) const {
+    return Subject::of(m_scope, key).map_error(Outcome::of);
+}
+
+Answer Builder::ask(Origin& origin, std::string_view key, const std::stop_token& stop) const {
+    return origin.ask({m_recipe.blanksOf(key), terms().policy.longestGeneration, stop})
+        .map_error([this](OriginError error) {
+            error.message = withoutSecrets(std::move(error.message), m_secrets);
+            return error;
+        });
+}
+
+tl::expected<Value, OriginError> Builder::generate(Origin& origin, std::string_view key,
+                                                   const std::stop_token& stop) const {
+    return ask(origin, key, stop).and_then([this](std::string output) {
+        return m_recipe.settings.encode(std::move(output), m_scope->client->store->capabilities())
+            .map_error([](const Error& error) { return OriginError(error); });
+    });
+}
+
+Planned<void> Builder::checkFormat(std::string_view key, const std::optional<Head>& cached) const {
+    if (!cached || m_recipe.isTrigger()) {
+        return {};
+    }
+    if (cached->facts.type != KeyType::String) {
+        return refusal(
+            Outcome::Kind::FormatMismatch,
+            QObject::tr("%1 is a Redis %2, and Herdlock stores only plain values. A trigger can rebuild it.")
+                .arg(shown(key), shown(nameOf(cached->facts.type))));
+    }
+    if (const auto format = m_recipe.settings.namesFormat() ? std::nullopt : wrappedFormat(cached->value)) {
+        return refusal(
+            Outcome::Kind::FormatMismatch,
+            QObject::tr(
+                "%1 is stored in another format (%2), and the application may not be able to read plain output. "
+                "To replace it, name an encoding or flags.")
+                .arg(shown(key), *format));
+    }
+    return {};
+}
+
+Planned<const Recipe*> recipeOf(const Recipes& recipes, std::string_view key) {
+    if (const auto doubt = recipes.doubtAbout(key)) {
+        return refusal(Outcome::Kind::Invalid,
+                       QObject::tr("A broken recipe may be the one for %1. Mend it, or give the command. %2")
+                           .arg(shown(key), *doubt));
+    }
+    return recipes.find(key);
+}
+
+} // namespace herdlock::ops

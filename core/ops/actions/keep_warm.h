@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ops/warming/schedule.h"
+
+namespace herdlock::ops {
+
+/// What an updater has to tell. Its threads call these one at a time.
+struct KeepWarmObserver {
+    WarmRun::Observer key = [](const Target&, const KeyResult&) {};
+    /// Every schedule, whenever one has been looked at or the recipes have changed.
+    std::function<void(const std::vector<ScheduleStatus>&)> schedules = [](const auto&) {};
+};
+
+/// Reads the recipes again, and says when each schedule is next due. It writes nothing.
+std::vector<ScheduleStatus> lookAtSchedules(Session& session, const std::stop_token& stop);
+
+/// Refreshes what is due now. With nothing due, it logs nothing.
+Outcome refreshOnce(Session& session, const Approval& approval, const KeepWarmObserver& observer,
+                    const std::stop_token& cancel);
+
+/// Runs every schedule until `stop` fires, and follows changes to the recipes. One entry in the audit log
+/// stands for the whole time.
+Outcome keepWarm(Session& session, const Approval& approval, const KeepWarmObserver& observer,
+                 const std::stop_token& stop);
+
+} // namespace herdlock::ops

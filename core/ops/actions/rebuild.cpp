@@ -1,0 +1,238 @@
+#include "ops/actions/rebuild.h"
+
+#include "herdlock/guard/holder.h"
+
+namespace herdlock::ops {
+namespace {
+
+bool mayBeSwapped(const LockReport& lock) {
+    return lock.verdict() == Verdict::Leftover || lock.verdict() == Verdict::Failed;
+}
+
+class Rebuild {
+public:
+    Rebuild(Session& session, const Builder& builder, Origin& origin, const RebuildJob& job, Subject subject)
+        : m_session(session),
+          m_builder(builder),
+          m_origin(origin),
+          m_job(job),
+          m_subject(std::move(subject)),
+          m_key(shown(job.key)),
+          m_lock(builder.applicationsLock().lockOf(job.key)) {}
+
+    Attempt run(const std::stop_token& cancel) {
+        const auto taken = checkCached().and_then([this] { return takeLock(); });
+        // Again, because another holder may have finished between our look and our lock.
+        const auto wanted =
+            taken.and_then([this](const auto&) { return m_job.onlyIfDue ? checkCached() : Planned<void>(); });
+        Attempt attempt = wanted ? underLock(**taken, cancel) : wanted.error();
+        if (m_swapped) {
+            const QString released =
+                attempt.outcome.succeeded()
+                    ? QObject::tr("Released %1.").arg(shown(m_lock))
+                    : QObject::tr("Released %1, but callers that poll for %2 wait until it is regenerated.")
+                          .arg(shown(m_lock), m_key);
+            attempt.outcome.message.prepend(released + " ");
+        }
+        return attempt;
+    }
+
+private:
+    using Taken = Planned<std::unique_ptr<Holder>>;
+
+    [[nodiscard]] Planned<void> checkCached() const {
+        return m_session.inspector()
+            .head(m_job.key, signatureLength)
+            .map_error(Outcome::of)
+            .and_then([this](const std::optional<Head>& cached) -> Planned<void> {
+                if (m_job.onlyIfDue && cached && !isDue(cached->facts.ttl, m_builder.terms().refreshAt)) {
+                    return refusal(Outcome::Kind::Fresh,
+                                   QObject::tr("%1 has been rebuilt by someone else.").arg(m_key));
+                }
+                return m_builder.checkFormat(m_job.key, cached);
+            });
+    }
+
+    // On any failure the lock is simply released: a back-off would make the application's callers fail
+    // over an operator's mistake.
+    Attempt underLock(Holder& holder, const std::stop_token& cancel) {
+        // The source keeps its own timeout, which it can name; the lease only adds its loss.
+        std::stop_source stop;
+        const std::stop_callback onCancel(cancel, [&] { stop.request_stop(); });
+        const std::stop_callback onLoss(holder.stopToken(), [&] {
+            if (holder.isLost()) {
+                stop.request_stop();
+            }
+        });
+        m_started = m_subject.clock().now();
+        Attempt attempt =
+            m_builder.recipe().isTrigger() ? trigger(stop.get_token()) : generate(holder, stop.get_token());
+        if (attempt.originError && holder.isLost()) {
+            attempt = fenced();
+        }
+        attempt.took = m_subject.clock().since(m_started);
+        return attempt;
+    }
+
+    Attempt generate(Holder& holder, const std::stop_token& stop) {
+        const auto value = m_builder.generate(m_origin, m_job.key, stop);
+        if (!value) {
+            return blame(value.error());
+        }
+        const auto published = holder.publish(*value);
+        if (!published) {
+            return Outcome::of(published.error());
+        }
+        if (*published == Published::Fenced) {
+            return fenced();
+        }
+        const Policy& policy = m_subject.policy();
+        return regenerated(shownSize(value->bytes.size()), policy.jitter > 0
+                                                               ? QObject::tr("up to %1").arg(shown(policy.ttl))
+                                                               : shown(policy.ttl));
+    }
+
+    /// A pin breaks on any write, even one of the same bytes, which is how we know that the application wrote.
+    Attempt trigger(const std::stop_token& stop) {
+        Inspector& inspector = m_session.inspector();
+        const auto pin = inspector.pin(m_job.key);
+        if (!pin) {
+            return Outcome::of(pin.error());
+        }
+        if (const auto answer = m_builder.ask(m_origin, m_job.key, stop); !answer) {
+            return blame(answer.error());
+        }
+        // The trigger may only have queued the work.
+        const Millis patience = m_builder.recipe().expect.value_or(1s);
+        const Instant answered = m_subject.clock().now();
+        do {
+            const auto untouched = (*pin)->intact();
+            const auto facts = untouched.and_then(
+                [&](bool) { return inspector.facts({&m_job.key, 1}, Detail::Expiry).front(); });
+            if (!facts) {
+                return Outcome::of(facts.error());
+            }
+            if (const auto& stored = *facts; stored && !*untouched) {
+                return regenerated(QObject::tr("stored by the application"),
+                                   stored->ttl ? shownTtl(stored->ttl) : QObject::tr("good"));
+            }
+        } while (m_subject.clock().since(answered) < patience &&
+                 m_subject.clock().sleepFor(pollPause(m_subject.clock().since(answered), 0.5), stop));
+        if (stop.stop_requested()) {
+            return blame(Error{ErrorCode::Cancelled,
+                               QObject::tr("The wait for the application was cancelled.").toStdString()});
+        }
+        QString cause = QObject::tr("The trigger ran, but the application did not store %1 within %2.")
+                            .arg(m_key, shown(patience));
+        if (m_builder.recipe().writer == Writer::Application) {
+            cause += " " + QObject::tr("If it takes the lock by itself, leave the locking to it.");
+        }
+        return blame(Error{ErrorCode::GeneratorFailed, cause.toStdString()});
+    }
+
+    Taken takeLock() {
+        if (m_lock != m_subject.lock) {
+            return clearWayForApplication().and_then([this] { return acquire(); });
+        }
+        if (m_job.replacing) {
+            // A lock that has cleared by itself is no reason to stop.
+            if (auto taken = takeOver(*m_job.replacing); taken || taken.error().kind != Outcome::Kind::Gone) {
+                return taken;
+            }
+        }
+        return acquire();
+    }
+
+    Taken acquire() {
+        if (auto taken = Holder::acquire(m_subject).map_error(Outcome::of); !taken || *taken) {
+            return taken;
+        }
+        const auto lock = inTheWay(m_subject.lock);
+        if (!lock) {
+            return refusal(
+                Outcome::Kind::Busy,
+                QObject::tr(
+                    "%1 was not regenerated: %2 was taken just now, or holds something other than a lock.")
+                    .arg(m_key, shown(m_subject.lock)));
+        }
+        return mayBeSwapped(*lock) ? takeOver({*lock, false}) : busy(*lock);
+    }
+
+    /// The application cannot take its lock while an old one lies there.
+    Planned<void> clearWayForApplication() {
+        const auto lock = m_job.replacing ? m_job.replacing->lock : inTheWay(m_lock);
+        if (!lock) {
+            return {};
+        }
+        if (!m_job.replacing && !mayBeSwapped(*lock)) {
+            return busy(*lock);
+        }
+        const auto left =
+            swapLock(m_session, m_job.replacing.value_or(ReleasePlan{*lock, false}), std::nullopt);
+        const auto why = left ? *left : Outcome::of(left.error());
+        m_swapped = !why;
+        return why && why->kind != Outcome::Kind::Gone ? tl::unexpected(*why) : Planned<void>();
+    }
+
+    /// Looked at closely only if it is about to be swapped.
+    std::optional<LockReport> inTheWay(const std::string& name) {
+        const auto lock = m_session.locks().glance(name).value_or(std::nullopt);
+        return lock && mayBeSwapped(*lock) && !lock->identity().instance
+                   ? m_session.locks().look(name).value_or(std::nullopt)
+                   : lock;
+    }
+
+    Taken takeOver(const ReleasePlan& release) {
+        std::optional<Outcome> left;
+        auto taken = Holder::acquire(m_subject, [&](const Write& ours) {
+            return swapLock(m_session, release, ours).map([&](std::optional<Outcome> outcome) {
+                return !(left = std::move(outcome));
+            });
+        });
+        m_swapped = taken && *taken;
+        return left ? Taken(tl::unexpected(*left)) : std::move(taken).map_error(Outcome::of);
+    }
+
+    static Attempt blame(const OriginError& error) {
+        Attempt attempt = Outcome::of(error);
+        attempt.originError = error;
+        return attempt;
+    }
+
+    [[nodiscard]] Outcome regenerated(const QString& what, const QString& life) const {
+        return {Outcome::Kind::Regenerated,
+                QObject::tr("Regenerated %1 in %2: %3, kept for %4.")
+                    .arg(m_key, shown(m_subject.clock().since(m_started)), what, life)};
+    }
+
+    [[nodiscard]] tl::unexpected<Outcome> busy(const LockReport& lock) const {
+        return refusal(Outcome::Kind::Busy, QObject::tr("%1 was not regenerated, because its lock is held. %2")
+                                                .arg(m_key, ReleasePlan{lock, false}.summary()));
+    }
+
+    [[nodiscard]] Outcome fenced() const {
+        return {Outcome::Kind::Fenced,
+                QObject::tr("%1 was not stored: meanwhile its lock was lost, or the key was invalidated.")
+                    .arg(m_key)};
+    }
+
+    Session& m_session;
+    const Builder& m_builder;
+    Origin& m_origin;
+    const RebuildJob& m_job;
+    Subject m_subject;
+    QString m_key;
+    std::string m_lock; ///< The application's, which is the one that we take unless it locks by itself.
+    Instant m_started;
+    bool m_swapped = false;
+};
+
+} // namespace
+
+Attempt rebuild(Session& session, const Builder& builder, Origin& origin, const RebuildJob& job,
+                const std::stop_token& cancel) {
+    auto subject = builder.subjectOf(job.key);
+    return subject ? Rebuild(session, builder, origin, job, std::move(*subject)).run(cancel) : subject.error();
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,51 @@
+#include "ops/sources/source.h"
+
+#include "ops/process/command_line.h"
+#include "ops/sources/address.h"
+
+namespace herdlock::ops {
+
+QString kindOf(const Source& source) {
+    constexpr std::array names{"command", "http", "sql"};
+    return names.at(source.index());
+}
+
+QString textOf(const Source& source) {
+    if (const auto* http = std::get_if<HttpSource>(&source)) {
+        return (http->method == HttpSource::Method::Post ? "POST " : "GET ") + shown(http->url);
+    }
+    if (const auto* sql = std::get_if<SqlSource>(&source)) {
+        return QString::fromStdString(sql->query).simplified();
+    }
+    return joinCommand(std::get<CommandSource>(source).command);
+}
+
+QString placeOf(const Source& source) {
+    if (const auto* http = std::get_if<HttpSource>(&source)) {
+        return shown(Address::of(http->url).host);
+    }
+    if (const auto* sql = std::get_if<SqlSource>(&source)) {
+        const auto address = Address::of(sql->database);
+        return shown(address.host + address.rest.substr(0, address.rest.find('?')));
+    }
+    return shown(std::get<CommandSource>(source).command.at(0));
+}
+
+std::vector<std::string> secretsOf(const Source& source) {
+    std::vector<std::string> texts;
+    if (const auto* http = std::get_if<HttpSource>(&source)) {
+        texts = http->headers;
+        texts.push_back(http->url);
+    } else if (const auto* sql = std::get_if<SqlSource>(&source)) {
+        texts = {sql->database};
+    } else {
+        texts = std::get<CommandSource>(source).environment;
+    }
+    std::vector<std::string> secrets;
+    for (const std::string& text : texts) {
+        std::ranges::copy_if(blanksIn(text), std::back_inserter(secrets), isSecret);
+    }
+    return secrets;
+}
+
+} // namespace herdlock::ops

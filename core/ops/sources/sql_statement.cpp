@@ -1,0 +1,49 @@
+#include "ops/sources/sql_statement.h"
+
+#include <QRegularExpression>
+
+namespace herdlock::ops {
+
+Result<SqlStatement> SqlStatement::parse(std::string_view query, const Blanks& known) {
+    static const QRegularExpression piece(
+        R"re((?<comment>--[^\n]*|/\*.*?\*/)|(?<quoted>[eE]'(?:[^'\\]|\\.|'')*+'|'[^']*+'|"[^"]*+"|)re"
+        R"re((?<tag>\$(?:[A-Za-z_]\w*)?\$).*?\k<tag>)|\{(?<blank>[\w:.-]+)\}|(?<end>;[\s;]*)|(?<open>['"]|/\*)|\w+|.)re",
+        QRegularExpression::DotMatchesEverythingOption);
+    const auto wrong = [](const QString& cause) { return failure(ErrorCode::InvalidArgument, cause); };
+    const auto isKnown = [&](const std::string& name) { return known.contains(name); };
+    SqlStatement statement;
+    bool ended = false;
+    for (const QRegularExpressionMatch& match : piece.globalMatch(QString::fromUtf8(QByteArrayView(query)))) {
+        const auto is = [&](const char* group) { return match.capturedStart(group) >= 0; };
+        if (is("comment") || is("end") || match.captured().front().isSpace()) {
+            // Qt looks for placeholders by itself, and would take an apostrophe in a comment for a quote.
+            statement.text += ' ';
+            ended |= is("end");
+        } else if (ended) {
+            return wrong(QObject::tr("The query must be one statement."));
+        } else if (is("open")) {
+            return wrong(QObject::tr("The query has a %1 that is never closed.").arg(match.captured()));
+        } else if (is("quoted") && std::ranges::any_of(blanksIn(match.captured().toStdString()), isKnown)) {
+            return wrong(QObject::tr(
+                "A capture is bound as a parameter, so it takes no quotes. To join it to text, use ||."));
+        } else if (!is("blank")) {
+            statement.text += match.captured();
+        } else if (const std::string name = match.captured("blank").toStdString(); !isKnown(name)) {
+            return wrong(QObject::tr("%1 is not a capture of the pattern.").arg(match.captured()));
+        } else {
+            const auto place = std::ranges::find(statement.parameters, name) - statement.parameters.begin();
+            if (place == std::ssize(statement.parameters)) {
+                statement.parameters.push_back(name);
+            }
+            statement.text += QString(" $%1 ").arg(place + 1);
+        }
+    }
+    static const QRegularExpression reads(R"(\A[\s(]*(SELECT|WITH|VALUES|TABLE)\b)",
+                                          QRegularExpression::CaseInsensitiveOption);
+    if (!reads.match(statement.text).hasMatch()) {
+        return wrong(QObject::tr("The query may only read: it must start with SELECT or WITH."));
+    }
+    return statement;
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,92 @@
+#include "ops/warming/schedule.h"
+
+#include "ops/recipes/recipe_file.h"
+
+namespace herdlock::ops {
+
+Schedule::Schedule(Session& session, Recipe recipe)
+    : m_session(session),
+      m_recipe(std::move(recipe)),
+      m_keys(keptKeys(m_recipe).value_or(std::vector<std::string>())),
+      m_status{.recipe = m_recipe.name, .rhythm = m_recipe.rhythm(), .keys = m_keys.size()} {}
+
+WarmRequest Schedule::requestFor(std::vector<std::string> keys) const {
+    return {.list = {.keys = std::move(keys)}, .every = m_recipe.every};
+}
+
+Planned<std::vector<std::string>> Schedule::look(const std::stop_token& stop) {
+    const auto plan = surveyKeys(m_session, requestFor(m_keys), stop);
+    m_status.next.reset();
+    m_status.problem.reset();
+    m_status.failing = 0;
+    if (!plan) {
+        m_status.problem = plan.error().message;
+        m_status.failing = m_keys.size();
+        return failure(plan);
+    }
+    const Instant now = m_session.clock()->now();
+    std::vector<std::string> due;
+    for (const Target& target : plan->targets) {
+        Past& past = m_past[target.key];
+        if (target.need == Need::Fresh) {
+            // Perhaps another updater succeeded where this one failed.
+            past = {.notRepeatedUntil = past.notRepeatedUntil};
+        }
+        if (past.problem) {
+            ++m_status.failing;
+            m_status.problem = m_status.problem.value_or(shown(target.key) + ": " + *past.problem);
+        }
+        if (target.need == Need::Fresh && !target.dueAt) {
+            continue;
+        }
+        const Instant when = std::max({target.dueAt.value_or(now), past.notBefore,
+                                       target.need == Need::Due ? past.notRepeatedUntil : now, now});
+        m_status.next = std::min(m_status.next.value_or(when), when);
+        if (when <= now && target.need != Need::Fresh) {
+            due.push_back(target.key);
+        }
+    }
+    // Keys that keep failing go last, or they could stop every run before it reached the others.
+    std::ranges::stable_sort(due, {}, [this](const std::string& key) { return m_past.at(key).failures; });
+    return due;
+}
+
+void Schedule::refresh(const std::vector<std::string>& keys, const WarmRun::Observer& observer,
+                       const std::stop_token& stop) {
+    auto plan = surveyKeys(m_session, requestFor(keys), stop);
+    if (const auto ready = plan.and_then([&](WarmPlan& made) { return prepare(made, stop); }); !ready) {
+        for (const std::string& key : keys) {
+            remember({.key = key}, ready.error());
+            observer({.key = key}, {ready.error()});
+        }
+        return;
+    }
+    WarmRun run(std::make_shared<WarmPlan>(std::move(*plan)), {}, m_session.clock(),
+                [&](const Target& target, const KeyResult& result) {
+                    remember(target, result.outcome);
+                    observer(target, result);
+                });
+    run.perform(m_session, stop);
+    m_status.last = {m_session.clock()->wallNow(), run.progress().tally()};
+}
+
+void Schedule::remember(const Target& target, const Outcome& outcome) {
+    const Instant now = m_session.clock()->now();
+    Past& past = m_past[target.key];
+    const Ending ending = endingOf(outcome);
+    if (ending == Ending::Warmed) {
+        const Terms& terms = target.builder->terms();
+        past = {.notRepeatedUntil =
+                    m_recipe.isTrigger() ? now + (terms.policy.ttl - terms.refreshAt) / 2 : now};
+    } else if (ending == Ending::Skipped) {
+        past.notBefore = now + 1s;
+    } else if (outcome.kind != Outcome::Kind::Cancelled) {
+        // A key that was not tried rests as long as it has to, but keeps its place ahead of those that failed.
+        past.rests = std::min(past.rests + 1, 7U);
+        past.failures += ending == Ending::Failed ? 1 : 0;
+        past.notBefore = now + std::min<Millis>(500ms * (1U << past.rests), 1min);
+        past.problem = outcome.message;
+    }
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ops/warming/warm_run.h"
+
+namespace herdlock::ops {
+
+struct ScheduleStatus {
+    struct Run {
+        WallTime when;
+        QString tally;
+    };
+
+    QString recipe{};
+    QString rhythm{};
+    std::size_t keys = 0;
+    /// When the first key is due, or is tried again. Nothing if none ever is, or that is not known.
+    std::optional<Instant> next{};
+    std::optional<Run> last{};
+    std::size_t failing = 0;          ///< Keys whose last try failed.
+    std::optional<QString> problem{}; ///< One of their errors, or why nothing can be done.
+};
+
+/// The keys that one recipe keeps warm. When each is due is read off its TTL, so updaters on any number of
+/// hosts agree on it without talking. Not thread-safe.
+class Schedule {
+public:
+    Schedule(Session& session, Recipe recipe);
+
+    [[nodiscard]] const Recipe& recipe() const { return m_recipe; }
+    [[nodiscard]] const ScheduleStatus& status() const { return m_status; }
+
+    /// Brings the status up to date, and gives the keys to rebuild now. Only reads.
+    Planned<std::vector<std::string>> look(const std::stop_token& stop);
+    /// Inside auditedWrite().
+    void refresh(const std::vector<std::string>& keys, const WarmRun::Observer& observer,
+                 const std::stop_token& stop);
+
+private:
+    struct Past {
+        Instant notBefore{};        ///< Spares an origin that failed, or a lock that is held.
+        Instant notRepeatedUntil{}; ///< Spares one whose application stores a value that is due at once.
+        unsigned failures = 0;
+        unsigned rests = 0;
+        std::optional<QString> problem{};
+    };
+
+    [[nodiscard]] WarmRequest requestFor(std::vector<std::string> keys) const;
+    void remember(const Target& target, const Outcome& outcome);
+
+    Session& m_session;
+    Recipe m_recipe;
+    std::vector<std::string> m_keys;
+    std::map<std::string, Past> m_past;
+    ScheduleStatus m_status;
+};
+
+} // namespace herdlock::ops

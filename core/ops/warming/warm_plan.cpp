@@ -1,0 +1,193 @@
+#include "ops/warming/warm_plan.h"
+
+#include "ops/actions/audited_write.h"
+
+#include <unordered_set>
+
+namespace herdlock::ops {
+namespace {
+
+class Survey {
+public:
+    Survey(const Session& session, WarmRequest request)
+        : m_session(session), m_request(std::move(request)), m_names(session.lockNames()) {}
+
+    Planned<WarmPlan> run(const std::stop_token& stop) {
+        std::vector<std::string>& keys = m_request.list.keys;
+        m_plan = {
+            .from = m_request.list.from, .rowsWithoutKey = m_request.list.rowsWithoutKey, .all = m_request.all};
+        if (const auto counted = checkKeyCount(keys.size()); !counted) {
+            return refusal(Outcome::Kind::Invalid, m_plan.from + ": " + shown(counted.error()));
+        }
+        m_plan.targets.reserve(keys.size());
+        std::unordered_set<std::string_view> seen(keys.size());
+        for (const std::string& key : keys) {
+            if (!seen.insert(key).second) {
+                ++m_plan.repeats;
+            } else if (const auto added = stop.stop_requested() ? cancelled() : add(key); !added) {
+                return failure(added);
+            }
+        }
+        return lookUp(stop).map([this] { return finish(); });
+    }
+
+private:
+    static Planned<void> cancelled() {
+        return refusal(Outcome::Kind::Cancelled, QObject::tr("The plan was cancelled."));
+    }
+
+    Planned<void> add(const std::string& key) {
+        Target& target = m_plan.targets.emplace_back(Target{.key = key});
+        if (const auto plain = checkNotALock(m_names, key); !plain) {
+            target.refusal = plain.error();
+            return {};
+        }
+        const Recipes& recipes = m_names.recipes();
+        const auto recipe = m_request.command.empty() ? recipeOf(recipes, key) : recipes.find(key);
+        if (recipe && *recipe == nullptr && m_request.command.empty()) {
+            target.need = Need::NoRecipe;
+            return {};
+        }
+        return recipe.and_then([this](const Recipe* found) { return builderFor(found); })
+            .map([&](const Builder* builder) {
+                target.builder = builder;
+                if (const auto subject = builder->subjectOf(key); !subject) {
+                    target.refusal = subject.error();
+                }
+            });
+    }
+
+    /// A typed command stands in for the recipe in everything but the name of the lock.
+    Planned<const Builder*> builderFor(const Recipe* found) {
+        const LockName& lockName = m_names.under(found);
+        const bool isTyped = !m_request.command.empty();
+        const Builder*& known = m_builders[isTyped ? shown(lockName.pattern()) : found->name];
+        if (known != nullptr) {
+            return known;
+        }
+        Recipe recipe = isTyped ? Recipe{.source = CommandSource{m_request.command}} : *found;
+        constexpr double usualJitter = 10;
+        recipe.settings = m_request.settings.over(recipe.settings).over({.jitterPercent = usualJitter});
+        const Millis ttl = recipe.settings.policy({}).ttl;
+        if (const auto& every = m_request.every; every && *every < ttl) {
+            // The age of a value is read off its TTL, which jitter would falsify.
+            recipe.settings.refreshAt = ttl - *every;
+            recipe.settings.jitterPercent = 0;
+        }
+        return Builder::of(m_session, std::move(recipe), lockName).map([&](Builder builder) {
+            return known = m_plan.builders.emplace_back(std::make_unique<Builder>(std::move(builder))).get();
+        });
+    }
+
+    Planned<void> lookUp(const std::stop_token& stop) {
+        constexpr std::size_t batchSize = 1000;
+        for (auto next = m_plan.targets.begin(); next != m_plan.targets.end();) {
+            std::vector<Target*> batch;
+            std::vector<std::string> keys;
+            for (; next != m_plan.targets.end() && batch.size() < batchSize; ++next) {
+                if (next->builder != nullptr && !next->refusal) {
+                    batch.push_back(&*next);
+                    keys.push_back(next->key);
+                }
+            }
+            const auto found = m_session.inspector().facts(keys, Detail::Expiry);
+            // One node of several may be down, and its keys fail. With no answer at all there is no plan.
+            if (!found.empty() &&
+                std::ranges::none_of(found, [](const auto& each) { return each.has_value(); }) &&
+                (m_session.profile().url.endpoints.size() == 1 || !m_session.inspector().describe())) {
+                return tl::unexpected(Outcome::of(found.front().error()));
+            }
+            for (std::size_t i = 0; i < batch.size(); ++i) {
+                judge(*batch[i], found[i]);
+            }
+            if (stop.stop_requested()) {
+                return cancelled();
+            }
+        }
+        return {};
+    }
+
+    void judge(Target& target, const Lookup<KeyFacts>& found) const {
+        if (!found) {
+            target.refusal = Outcome::of(found.error());
+        } else if (const auto& facts = *found) {
+            const Millis window = target.builder->terms().refreshAt;
+            target.need = isDue(facts->ttl, window) ? Need::Due : Need::Fresh;
+            if (facts->ttl) {
+                target.dueAt = m_session.clock()->now() + *facts->ttl - window;
+            }
+        } else {
+            target.need = Need::Missing;
+        }
+    }
+
+    WarmPlan finish() {
+        for (const Target& target : m_plan.targets) {
+            ++m_plan.counts.at(static_cast<std::size_t>(target.need));
+            if (m_plan.rebuilds(target) && std::ranges::count(m_plan.used, target.builder) == 0) {
+                m_plan.used.push_back(target.builder);
+            }
+        }
+        return std::move(m_plan);
+    }
+
+    const Session& m_session;
+    WarmRequest m_request;
+    LockNames m_names;
+    std::map<QString, const Builder*> m_builders;
+    WarmPlan m_plan;
+};
+
+} // namespace
+
+QString nameOf(Need need) {
+    constexpr std::array names{"missing", "due", "fresh", "no-recipe", "unusable"};
+    return names.at(static_cast<std::size_t>(need));
+}
+
+bool WarmPlan::rebuilds(const Target& target) const {
+    return target.need <= (all ? Need::Fresh : Need::Due);
+}
+
+std::size_t WarmPlan::toRebuild() const {
+    return count(Need::Missing) + count(Need::Due) + (all ? count(Need::Fresh) : 0);
+}
+
+QString WarmPlan::summary() const {
+    QString text = QObject::tr("%1: %L2 missing, %L3 due, %L4 fresh, %L5 without a recipe.")
+                       .arg(shownKeys(targets.size()))
+                       .arg(count(Need::Missing))
+                       .arg(count(Need::Due))
+                       .arg(count(Need::Fresh))
+                       .arg(count(Need::NoRecipe));
+    for (const auto& [number, sentence] : {std::pair(count(Need::Unusable), QObject::tr("Unusable: %L1.")),
+                                           {repeats, QObject::tr("Repeats left out: %L1.")},
+                                           {rowsWithoutKey, QObject::tr("Rows without a key: %L1.")}}) {
+        text += number == 0 ? QString() : " " + sentence.arg(number);
+    }
+    return text;
+}
+
+QStringList WarmPlan::accounts() const {
+    QStringList sentences;
+    std::ranges::transform(used, std::back_inserter(sentences), &Builder::account);
+    sentences.removeDuplicates();
+    return sentences;
+}
+
+Planned<WarmPlan> surveyKeys(const Session& session, WarmRequest request, const std::stop_token& stop) {
+    return Survey(session, std::move(request)).run(stop);
+}
+
+Planned<void> prepare(WarmPlan& plan, const std::stop_token& stop) {
+    for (const auto& builder : plan.builders) {
+        if (std::ranges::count(plan.used, builder.get()) != 0) {
+            if (auto ready = builder->prepare(stop); !ready) {
+                return ready;
+            }
+        }
+    }
+    return {};
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "ops/actions/builder.h"
+#include "ops/warming/key_list.h"
+
+namespace herdlock::ops {
+
+struct WarmRequest {
+    KeyList list{};
+    Arguments command{}; ///< Empty to use each key's recipe.
+    Settings settings{}; ///< Win over the recipes'.
+    bool all = false;    ///< Fresh keys too.
+    /// A key is due once its value is this old, instead of in its refresh window.
+    std::optional<Millis> every{};
+};
+
+enum class Need { Missing, Due, Fresh, NoRecipe, Unusable };
+
+/// For the command line's JSON: "missing", "no-recipe" and so on.
+QString nameOf(Need need);
+
+struct Target {
+    std::string key{};
+    Need need = Need::Unusable;
+    const Builder* builder = nullptr; ///< The plan's. Null without a recipe.
+    std::optional<Instant> dueAt{};   ///< Of a cached key that expires.
+    std::optional<Outcome> refusal{}; ///< Why it is unusable.
+};
+
+/// What a warm run would do. It does not change once it is made.
+struct WarmPlan {
+    [[nodiscard]] std::size_t count(Need need) const { return counts.at(static_cast<std::size_t>(need)); }
+    [[nodiscard]] bool rebuilds(const Target& target) const;
+    [[nodiscard]] std::size_t toRebuild() const;
+    /// "500 keys: 420 missing, 30 due, 45 fresh, 5 without a recipe."
+    [[nodiscard]] QString summary() const;
+    /// Each source that will be used, in words that are safe to log.
+    [[nodiscard]] QStringList accounts() const;
+
+    std::vector<Target> targets{}; ///< Each key once.
+    std::array<std::size_t, 5> counts{};
+    std::vector<std::unique_ptr<Builder>> builders{};
+    std::vector<const Builder*> used{};
+    QString from{};
+    std::size_t repeats = 0;
+    std::size_t rowsWithoutKey = 0;
+    bool all = false;
+};
+
+/// Finds each key's recipe among the session's current ones, and its state. It reads no value, and needs no
+/// program or secret.
+Planned<WarmPlan> surveyKeys(const Session& session, WarmRequest request, const std::stop_token& stop);
+/// Finds the programs and secrets of the sources that will be used.
+Planned<void> prepare(WarmPlan& plan, const std::stop_token& stop);
+
+} // namespace herdlock::ops
