@@ -2,8 +2,10 @@ add_library(herdlock_ui STATIC
     actions/action_dialog.cpp
     actions/activity_list.cpp
     actions/invalidate_dialog.cpp
+    actions/keep_warm_dialog.cpp
     actions/regenerate_dialog.cpp
     actions/release_dialog.cpp
+    actions/warm_dialog.cpp
     audit/audit_model.cpp
     audit/audit_page.cpp
     common/badge.cpp
@@ -13,6 +15,7 @@ add_library(herdlock_ui STATIC
     common/detail_pane.cpp
     common/empty_state.cpp
     common/fact_list.cpp
+    common/figure_row.cpp
     common/form.cpp
     common/job_runner.cpp
     common/label.cpp
@@ -20,6 +23,7 @@ add_library(herdlock_ui STATIC
     common/live_table.cpp
     common/page.cpp
     common/question.cpp
+    common/text_tabs.cpp
     common/theme.cpp
     connections/connection_dialog.cpp
     connections/connector.cpp
@@ -35,11 +39,26 @@ add_library(herdlock_ui STATIC
     locks/lock_monitor.cpp
     locks/locks_page.cpp
     locks/timeline.cpp
+    recipes/match_list.cpp
+    recipes/recipe_detail.cpp
+    recipes/recipe_dialog.cpp
+    recipes/recipe_field.cpp
+    recipes/recipe_form.cpp
+    recipes/recipe_model.cpp
+    recipes/recipes_page.cpp
+    recipes/secret_dialog.cpp
+    recipes/trial_pane.cpp
     shell/header.cpp
     shell/main_window.cpp
     shell/shortcuts_dialog.cpp
     shell/sidebar.cpp
-    shell/workspace.cpp)
+    shell/workspace.cpp
+    warming/keep_warm_panel.cpp
+    warming/run_pane.cpp
+    warming/schedule_model.cpp
+    warming/setup_pane.cpp
+    warming/warm_model.cpp
+    warming/warming_page.cpp)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(herdlock_ui look PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources

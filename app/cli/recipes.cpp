@@ -41,7 +41,7 @@ struct RecipesVerb {
             const QString path = QString::fromStdString(file);
             const QString title = QFileInfo(path).completeBaseName();
             auto recipe = ops::TomlReader::open(path).and_then(
-                [&](ops::TomlReader fields) { return readRecipe(title, std::move(fields)); });
+                [&](ops::TomlReader fields) { return readRecipe(title, fields); });
             recipe ? recipes.all.push_back(std::move(*recipe))
                    : recipes.broken.push_back({title, ops::shown(recipe.error()), {}});
         }

@@ -39,6 +39,7 @@ add_library(herdlock_ops STATIC
     profiles/keychain.cpp
     profiles/profile_store.cpp
     recipes/key_pattern.cpp
+    recipes/live_matches.cpp
     recipes/lock_names.cpp
     recipes/recipe.cpp
     recipes/recipe_book.cpp

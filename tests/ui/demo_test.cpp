@@ -39,6 +39,28 @@ private slots:
         QVERIFY(QDir(driver.home().config).isEmpty());
     }
 
+    void hasARecipeOfEachKindToTry() {
+        WindowDriver driver;
+        driver.click("demo");
+        driver.find<ui::Page>("locks");
+        driver.press(Qt::Key_4, Qt::ControlModifier);
+        for (const QString kind : {"Command", "HTTP", "SQL"}) {
+            driver.pickRow(R"(.*\|)" + kind + R"(\|)");
+            driver.click("edit");
+            driver.await([&] { return !driver.find<QLineEdit>("trialKey").placeholderText().isEmpty(); },
+                         "a key to try");
+            driver.click("try");
+            driver.awaitText("Nothing was stored");
+            driver.click("cancel");
+        }
+        driver.awaitRow(R"(orders\|.*HTTP trigger)");
+        driver.press(Qt::Key_3, Qt::ControlModifier);
+        driver.type("keys", "customer:{1..3}:orders");
+        driver.click("start");
+        driver.click("confirm");
+        driver.awaitText("3 warmed, 0 skipped, 0 failed, in");
+    }
+
     void sigkillLeavesNoProcessOrFile() {
         const QTemporaryDir scratch;
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();

@@ -42,7 +42,7 @@ private slots:
         driver.pickRow(R"(hot_items\|string)");
         QTRY_COMPARE_WITH_TIMEOUT(driver.find<QPlainTextEdit>("preview").toPlainText(), "fresh items", 60'000);
 
-        driver.press(Qt::Key_3, Qt::ControlModifier);
+        driver.press(Qt::Key_5, Qt::ControlModifier);
         driver.awaitRow(R"(.*\|Regenerated\|Release and regenerate\|hot_items)");
         driver.awaitText("checkout hangs");
     }

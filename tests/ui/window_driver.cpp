@@ -52,9 +52,10 @@ void WindowDriver::click(const QString& button) {
 }
 
 void WindowDriver::type(const QString& field, const QString& text) {
-    auto& edit = find<QLineEdit>(field);
+    auto& edit = find<QWidget>(field);
     edit.setFocus();
-    edit.clear();
+    QTest::keyClick(&edit, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClick(&edit, Qt::Key_Delete);
     QTest::keyClicks(&edit, text);
 }
 

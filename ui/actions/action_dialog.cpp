@@ -1,6 +1,5 @@
 #include "ui/actions/action_dialog.h"
 
-#include "ui/common/fact_list.h"
 #include "ui/locks/verdict_look.h"
 
 namespace herdlock::ui {
@@ -43,18 +42,22 @@ void ActionDialog::describeLock(const ops::LockReport& lock) {
     badges->addWidget(new Badge(pillOf(lock.verdict())));
     badges->addWidget(new Badge(blockingPill(lock)));
     badges->addStretch();
-    auto* facts = new FactList;
-    facts->setFacts({{tr("Holder"), lock.holderText()},
-                     {tr("Held for"), lock.ageText()},
-                     {tr("Why"), lock.judgement.reasons.join(' ')}});
     m_story->addLayout(badges);
-    m_story->addWidget(facts);
+    describe({{tr("Holder"), lock.holderText()},
+              {tr("Held for"), lock.ageText()},
+              {tr("Why"), lock.judgement.reasons.join(' ')}});
     m_needsForce = needsForce(lock.verdict());
     setLook(m_confirm, m_needsForce ? "danger" : "primary");
 }
 
 void ActionDialog::describe(const QString& consequence) {
     m_story->addWidget(new Label(consequence));
+}
+
+void ActionDialog::describe(const std::vector<Fact>& facts) {
+    auto* list = new FactList;
+    list->setFacts(facts);
+    m_story->addWidget(list);
 }
 
 void ActionDialog::finishForm() {

@@ -2,6 +2,7 @@
 
 #include "ops/actions/release.h"
 #include "ui/common/banner.h"
+#include "ui/common/fact_list.h"
 #include "ui/common/form.h"
 
 #include <QCheckBox>
@@ -11,8 +12,14 @@ namespace herdlock::ui {
 
 /// A confirmed write, to be run on a worker.
 struct Operation {
-    QString progress;
+    struct Progress {
+        QString text;
+        double share;
+    };
+
+    QString title;
     std::function<ops::Outcome(const std::stop_token&)> apply;
+    std::function<Progress()> progress{}; ///< If it can tell. Called on the GUI thread.
 };
 
 /// What every confirmation has: the exact target, the consequence, a reason for the audit log, and on
@@ -39,6 +46,7 @@ protected:
     /// Shows a lock that is to be released, and asks for force if its holder may be alive.
     void describeLock(const ops::LockReport& lock);
     void describe(const QString& consequence);
+    void describe(const std::vector<Fact>& facts);
     Form& form() { return *m_form; }
     /// Adds the common fields after a subclass's own.
     void finishForm();

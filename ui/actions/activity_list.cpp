@@ -4,6 +4,7 @@
 #include "ui/common/job_runner.h"
 
 #include <QProgressBar>
+#include <QTimer>
 
 namespace herdlock::ui {
 
@@ -21,7 +22,22 @@ public:
                 [this] { runner.isBusy() ? runner.requestStop() : dismissIfFinished(); });
     }
 
+    void follow(const Operation& operation) {
+        constexpr int steps = 1000;
+        say(Tone::Accent, operation.title);
+        if (operation.progress) {
+            m_progress->setRange(0, steps);
+            m_ticker.callOnTimeout(this, [this, operation] {
+                const auto [text, share] = operation.progress();
+                say(Tone::Accent, operation.title + " " + text);
+                m_progress->setValue(qRound(share * steps));
+            });
+            m_ticker.start(250ms);
+        }
+    }
+
     void conclude(Tone tone, const QString& text) {
+        m_ticker.stop();
         m_progress->hide();
         m_button->setText(ActivityList::tr("Dismiss"));
         say(tone, text);
@@ -37,6 +53,7 @@ public:
     JobRunner runner;
 
 private:
+    QTimer m_ticker;
     QProgressBar* m_progress = new QProgressBar;
     QPushButton* m_button = newButton(ActivityList::tr("Cancel"), "noticeButton", "segment");
 };
@@ -74,7 +91,7 @@ ActivityList::Notice* ActivityList::addNotice() {
 void ActivityList::run(const Operation& operation) {
     dismissFinished();
     Notice* notice = addNotice();
-    notice->say(Tone::Accent, operation.progress);
+    notice->follow(operation);
     ++m_running;
     notice->runner.run([apply = operation.apply](const Job& job) { return apply(job.stopToken()); },
                        [this, notice](const ops::Outcome& outcome) {

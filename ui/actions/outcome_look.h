@@ -5,6 +5,11 @@
 
 namespace herdlock::ui {
 
+/// "needs-force" as "Needs force".
+inline QString inWords(QString name) {
+    return name.replace('-', ' ').replace(0, 1, name.left(1).toUpper());
+}
+
 inline Tone toneOf(const ops::Outcome& outcome) {
     if (outcome.succeeded()) {
         return Tone::Good;

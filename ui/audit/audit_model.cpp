@@ -3,14 +3,6 @@
 #include "ui/actions/outcome_look.h"
 
 namespace herdlock::ui {
-namespace {
-
-/// "needs-force" as "Needs force".
-QString inWords(QString name) {
-    return name.replace('-', ' ').replace(0, 1, name.left(1).toUpper());
-}
-
-} // namespace
 
 AuditModel::AuditModel(QObject* parent)
     : LiveModel(

@@ -56,7 +56,7 @@ AuditPage::AuditPage(std::shared_ptr<ops::Session> session, QThreadPool& pool)
       m_reader(pool),
       m_detail(new AuditDetail) {
     m_table->addCopyAction(tr("Copy target"), AuditModel::TargetField);
-    assemble(m_table, m_detail, nullptr, nullptr);
+    assemble({m_table, m_detail});
     connect(&filter(), &QLineEdit::textChanged, this, &AuditPage::showEntries);
     connect(m_table, &LiveTable::rowPicked, this, [this](int row) { m_detail->display(&m_model->at(row)); });
     m_ticker.callOnTimeout(this, [this] {
@@ -82,7 +82,7 @@ void AuditPage::showEntries() {
     } else if (entries.empty()) {
         m_table->emptyState().explain(
             tr("Nothing has been changed yet"),
-            tr("Every release, regeneration and invalidation is logged here, from this window and from herdlockctl."));
+            tr("Every release, regeneration, invalidation and warm run is logged here, from this window and from herdlockctl."));
     } else {
         m_table->emptyState().explain(tr("No entry matches"), {});
     }

@@ -18,8 +18,6 @@ protected:
     QVBoxLayout& body() { return *m_body; }
     QVBoxLayout& footer() { return *m_footer; }
     void setFilled(bool filled) { m_stack->setCurrentIndex(filled ? 1 : 0); }
-    /// A button at the bottom that mirrors `action`.
-    static QPushButton* buttonFor(QAction* action, const char* look = "");
 
 private:
     QStackedLayout* m_stack = new QStackedLayout(this);

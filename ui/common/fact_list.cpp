@@ -11,6 +11,7 @@ FactList::FactList() {
 }
 
 void FactList::setFacts(const std::vector<Fact>& facts) {
+    m_facts = facts;
     // Labels are kept and refilled, so that a link keeps the focus while its neighbours count down.
     while (m_rows.size() < facts.size()) {
         const int row = static_cast<int>(m_rows.size());
@@ -18,7 +19,10 @@ void FactList::setFacts(const std::vector<Fact>& facts) {
         name->setWordWrap(false);
         m_grid->addWidget(name, row, 0, Qt::AlignTop);
         m_grid->addWidget(value, row, 1);
-        connect(value, &QLabel::linkActivated, this, &FactList::linkActivated);
+        connect(value, &QLabel::linkActivated, this, [this, row] {
+            // A copy, because following it may set the facts anew.
+            std::function(m_facts.at(static_cast<std::size_t>(row)).follow)();
+        });
     }
     for (std::size_t row = 0; row < m_rows.size(); ++row) {
         const auto [name, value] = m_rows[row];
@@ -26,10 +30,10 @@ void FactList::setFacts(const std::vector<Fact>& facts) {
         name->display(fact.name);
         name->setVisible(!fact.value.isEmpty());
         value->setVisible(!fact.value.isEmpty());
-        value->setTextFormat(fact.isLink ? Qt::RichText : Qt::PlainText);
-        value->setTextInteractionFlags(fact.isLink ? Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard
+        value->setTextFormat(fact.follow ? Qt::RichText : Qt::PlainText);
+        value->setTextInteractionFlags(fact.follow ? Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard
                                                    : Qt::NoTextInteraction);
-        if (fact.isLink) {
+        if (fact.follow) {
             const QString colour = Colours::of(palette()).accent.name();
             value->setText(QString("<a href='#' style='text-decoration:none;color:%1'>%2</a>")
                                .arg(colour, wrappable(fact.value).toHtmlEscaped()));

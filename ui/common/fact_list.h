@@ -4,13 +4,15 @@
 
 #include <QGridLayout>
 
+#include <functional>
+
 namespace herdlock::ui {
 
 struct Fact {
     QString name{};
     QString value{}; ///< A fact without one is left out.
     Tone tone = Tone::Plain;
-    bool isLink = false;
+    std::function<void()> follow{}; ///< Makes the value a link.
 };
 
 /// Names on the left, values on the right.
@@ -22,12 +24,10 @@ public:
 
     void setFacts(const std::vector<Fact>& facts);
 
-signals:
-    void linkActivated();
-
 private:
     QGridLayout* m_grid = new QGridLayout(this);
     std::vector<std::pair<Label*, Label*>> m_rows;
+    std::vector<Fact> m_facts;
 };
 
 } // namespace herdlock::ui

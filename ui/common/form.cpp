@@ -1,6 +1,9 @@
 #include "ui/common/form.h"
 
 #include "ui/common/label.h"
+#include "ui/common/theme.h"
+
+#include <QWheelEvent>
 
 namespace herdlock::ui {
 
@@ -16,8 +19,41 @@ void Form::addField(const QString& label, QWidget* field, const char* objectName
     if (QWidget* caption = labelForField(field);
         caption != nullptr && qobject_cast<QLabel*>(field) == nullptr) {
         field->ensurePolished();
-        caption->setMinimumHeight(field->sizeHint().height());
+        caption->setMinimumHeight(std::min(field->sizeHint().height(), caption->fontMetrics().height() + 16));
     }
+}
+
+QPlainTextEdit* newTextBox(int lines, const QString& hint) {
+    auto* box = new QPlainTextEdit;
+    box->setProperty("look", "field");
+    box->setFont(fixedFont());
+    box->setPlaceholderText(hint);
+    box->setTabChangesFocus(true);
+    box->setFixedHeight(lines * box->fontMetrics().lineSpacing() + 20);
+    return box;
+}
+
+QComboBox* newChoiceBox() {
+    class Box : public QComboBox {
+    protected:
+        void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+    };
+    auto* box = new Box;
+    box->setFocusPolicy(Qt::StrongFocus);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    return box;
+}
+
+QScrollArea* scrolling(QLayout* content) {
+    QFrame* frame = newFrame("clear");
+    frame->setLayout(content);
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(frame);
+    scroller->setWidgetResizable(true);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroller->viewport()->setAutoFillBackground(false);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    return scroller;
 }
 
 QVBoxLayout* dialogColumn(QDialog* dialog, int width) {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <QComboBox>
 #include <QDialog>
 #include <QFormLayout>
+#include <QPlainTextEdit>
 #include <QPushButton>
+#include <QScrollArea>
 
 namespace herdlock::ui {
 
@@ -15,6 +18,13 @@ public:
 
     void addField(const QString& label, QWidget* field, const char* objectName);
 };
+
+/// A field of this many lines of fixed-width text. Tab leaves it.
+QPlainTextEdit* newTextBox(int lines, const QString& hint);
+/// For a form that scrolls: the wheel passes over it without changing it.
+QComboBox* newChoiceBox();
+/// Lets `content` scroll up and down when there is no room for it.
+QScrollArea* scrolling(QLayout* content);
 
 /// Gives a dialog its column, which follows the size of its contents and is at least this wide.
 QVBoxLayout* dialogColumn(QDialog* dialog, int width);

@@ -2,6 +2,7 @@
 
 #include "ui/common/theme.h"
 
+#include <QAction>
 #include <QPainter>
 #include <QRegularExpression>
 #include <QStyle>
@@ -89,6 +90,20 @@ QPushButton* newButton(const QString& text, const char* objectName, const char* 
     button->setObjectName(objectName);
     button->setProperty("look", look);
     button->setAutoDefault(false);
+    return button;
+}
+
+QPushButton* buttonFor(QAction* action, const char* look) {
+    QPushButton* button = newButton({}, qPrintable(action->objectName()), look);
+    const auto mirror = [action, button] {
+        button->setText(action->text());
+        button->setEnabled(action->isEnabled());
+        button->setHidden(!action->isVisible());
+    };
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    QObject::connect(action, &QAction::changed, button, mirror);
+    button->setText(action->text());
+    button->setEnabled(action->isEnabled());
     return button;
 }
 

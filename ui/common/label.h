@@ -50,6 +50,8 @@ QString wrappable(const QString& text);
 
 QFrame* newFrame(const char* look);
 QPushButton* newButton(const QString& text, const char* objectName, const char* look = "");
+/// A button that mirrors `action`.
+QPushButton* buttonFor(QAction* action, const char* look = "");
 /// Changes the look of a widget that may be showing.
 void setLook(QWidget* widget, const char* look);
 

@@ -57,8 +57,27 @@ LiveTable::LiveTable(LiveModel* model, const QString& accessibleName) {
 }
 
 std::optional<int> LiveTable::selectedRow() const {
-    const QModelIndexList selected = selectedIndexes();
-    return selected.isEmpty() ? std::nullopt : std::optional(selected.front().row());
+    return selectedCount() == 1 ? std::optional(selectedSpans().front().first) : std::nullopt;
+}
+
+// selectedIndexes() would list every cell, and a million rows can be selected.
+std::vector<std::pair<int, int>> LiveTable::selectedSpans() const {
+    std::vector<std::pair<int, int>> spans;
+    for (const QItemSelectionRange& range : selectionModel()->selection()) {
+        if (range.isValid() && range.left() == 0) {
+            spans.emplace_back(range.top(), range.bottom() + 1);
+        }
+    }
+    std::ranges::sort(spans);
+    return spans;
+}
+
+int LiveTable::selectedCount() const {
+    int count = 0;
+    for (const auto& [first, end] : selectedSpans()) {
+        count += end - first;
+    }
+    return count;
 }
 
 std::pair<int, int> LiveTable::visibleRows() const {
@@ -73,8 +92,14 @@ void LiveTable::enableSorting(int column) {
 
 void LiveTable::addCopyAction(const QString& text, int column) {
     QAction* copy = addAction(text, QKeySequence::Copy, this, [this, column] {
-        if (const auto row = selectedRow()) {
-            QApplication::clipboard()->setText(model()->index(*row, column).data().toString());
+        QStringList lines;
+        for (auto [row, end] : selectedSpans()) {
+            while (row < end) {
+                lines += model()->index(row++, column).data().toString();
+            }
+        }
+        if (!lines.isEmpty()) {
+            QApplication::clipboard()->setText(lines.join('\n'));
         }
     });
     copy->setShortcutContext(Qt::WidgetShortcut);

@@ -18,13 +18,17 @@ public:
 
     /// Shown while there are no rows.
     EmptyState& emptyState() { return *m_emptyState; }
+    /// Nothing if several are.
     [[nodiscard]] std::optional<int> selectedRow() const;
+    /// Each run of selected rows, from its first to one past its last, in order.
+    [[nodiscard]] std::vector<std::pair<int, int>> selectedSpans() const;
+    [[nodiscard]] int selectedCount() const;
     [[nodiscard]] std::pair<int, int> visibleRows() const;
     /// The pointer or the keys were at work here a moment ago, or a menu is open. Rows should not move.
     [[nodiscard]] bool isPicking() const { return m_picking.isActive(); }
     /// Lets the header be clicked. The page does the sorting, on a worker if need be.
     void enableSorting(int column);
-    /// Offers Ctrl+C for this column of the selected row.
+    /// Offers Ctrl+C for this column of the selected rows.
     void addCopyAction(const QString& text, int column);
 
 signals:

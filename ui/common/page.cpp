@@ -26,7 +26,8 @@ Page::Page(const char* name, const QString& filterHint) {
     });
 }
 
-void Page::assemble(LiveTable* table, QWidget* detail, QLayout* summary, QWidget* tool) {
+void Page::assemble(const Parts& parts) {
+    const auto [table, detail, summary, tool, below, pausable] = parts;
     m_table = table;
     auto* list = new QWidget;
     auto* column = new QVBoxLayout(list);
@@ -44,6 +45,11 @@ void Page::assemble(LiveTable* table, QWidget* detail, QLayout* summary, QWidget
     tools->addWidget(m_pause);
     column->addWidget(m_warning);
     column->addWidget(table, 1);
+    if (below != nullptr) {
+        column->addWidget(below);
+    }
+    m_pause->setEnabled(pausable);
+    m_pause->setHidden(!pausable);
 
     m_splitter->setHandleWidth(14);
     m_splitter->setChildrenCollapsible(false);

@@ -18,7 +18,7 @@ public:
     virtual void refresh() = 0;
 
     void focusFilter();
-    void togglePause() { m_pause->click(); }
+    virtual void togglePause() { m_pause->click(); }
     /// Greys what came from a server that has stopped answering.
     virtual void setOutdated(bool outdated);
 
@@ -32,8 +32,16 @@ protected:
     /// `name` is the page's name for --page.
     Page(const char* name, const QString& filterHint);
 
-    /// `summary` goes above the filter, and `tool` beside it. Either may be null.
-    void assemble(LiveTable* table, QWidget* detail, QLayout* summary, QWidget* tool);
+    struct Parts {
+        LiveTable* table;
+        QWidget* detail;
+        QLayout* summary = nullptr; ///< Above the filter.
+        QWidget* tool = nullptr;    ///< Beside it.
+        QWidget* below = nullptr;   ///< Under the table.
+        bool pausable = true;
+    };
+
+    void assemble(const Parts& parts);
     QLineEdit& filter() { return *m_filter; }
 
     [[nodiscard]] bool isPaused() const { return m_pause->isChecked(); }

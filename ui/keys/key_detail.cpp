@@ -1,7 +1,7 @@
 #include "ui/keys/key_detail.h"
 
-#include "ui/common/theme.h"
 #include "ui/locks/verdict_look.h"
+#include "ui/recipes/recipe_fact.h"
 
 namespace herdlock::ui {
 namespace {
@@ -21,38 +21,21 @@ KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& l
           tr("Pick one to see its value. To open a key that is not listed, type its full name in the filter and press Enter.")),
       m_session(std::move(session)),
       m_locks(locks),
-      m_reader(pool) {
+      m_reader(pool),
+      m_value(new TextTabs(tr("Value"), {{tr("Text"), "text"},
+                                         {tr("Decoded"), "decoded"},
+                                         {tr("Hex"), "hex", TextTabs::Tab::Style::Columns}})) {
     auto* badges = new QHBoxLayout;
     badges->addWidget(m_state);
     badges->addWidget(m_lockState);
     badges->addStretch();
-    auto* forms = new QHBoxLayout;
-    forms->setSpacing(2);
-    forms->addWidget(new Label(tr("Value"), "section"), 1);
-    for (const auto& [form, title] : {std::pair(ops::Preview::Form::Text, tr("Text")),
-                                      {ops::Preview::Form::Decoded, tr("Decoded")},
-                                      {ops::Preview::Form::Hex, tr("Hex")}}) {
-        QPushButton* button = newButton(title, qPrintable(title.toLower()), "segment");
-        button->setCheckable(true);
-        m_forms.addButton(button, static_cast<int>(form));
-        forms->addWidget(button);
-    }
-    QFont font = fixedFont();
-    font.setPointSizeF(font.pointSizeF() * 0.9);
-    m_text->setFont(font);
-    m_text->setObjectName("preview");
-    m_text->setAccessibleName(tr("Value"));
-    m_text->setReadOnly(true);
-    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
-    m_text->setMinimumHeight(110);
 
     body().addWidget(m_name);
     body().addLayout(badges);
     body().addWidget(m_problem);
     body().addWidget(m_facts);
     body().addWidget(newFrame("rule"));
-    body().addLayout(forms);
-    body().addWidget(m_text, 1);
+    body().addWidget(m_value, 1);
     body().addWidget(m_decoding);
     if (m_session->profile().readOnly) {
         footer().addWidget(new Label(tr("This connection is read-only."), "small"));
@@ -61,13 +44,6 @@ KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& l
     buttons->addWidget(buttonFor(regenerate, "primary"));
     buttons->addWidget(buttonFor(invalidate));
     footer().addLayout(buttons);
-
-    connect(&m_forms, &QButtonGroup::idClicked, this, &KeyDetail::showPreview);
-    connect(m_facts, &FactList::linkActivated, this, [this] {
-        if (const ops::LockReport* held = lock()) {
-            emit lockRequested(held->name);
-        }
-    });
 }
 
 void KeyDetail::setKey(const std::string& key) {
@@ -123,7 +99,7 @@ void KeyDetail::load(const std::optional<ops::KeyRow>& known) {
                          m_row = *reading.row;
                          m_missing = !m_row;
                          if (reading.preview && (!m_preview || m_preview->best != reading.preview->best)) {
-                             m_forms.button(static_cast<int>(reading.preview->best))->setChecked(true);
+                             m_value->choose(static_cast<int>(reading.preview->best));
                          }
                          if (reading.preview || m_missing) {
                              m_preview = std::move(reading.preview);
@@ -156,6 +132,7 @@ void KeyDetail::showFacts() {
     m_lockState->setPill(
         held == nullptr ? Pill() : Pill{tr("%1 lock").arg(titleOf(held->verdict())), toneOf(held->verdict())});
 
+    const std::string lockName = held == nullptr ? "" : held->name;
     const auto recipes = m_session->recipes().current();
     const ops::Recipe* recipe = recipes->find(key);
     m_facts->setFacts(
@@ -164,25 +141,19 @@ void KeyDetail::showFacts() {
          {tr("Length"), m_preview ? m_preview->length : QString()},
          {tr("Node"),
           m_row ? QString::fromStdString(m_session->inspector().nodes().at(m_row->node)) : QString()},
-         {.name = tr("Lock"), .value = held == nullptr ? QString() : ops::shown(held->name), .isLink = true},
-         {tr("Recipe"), recipe == nullptr ? tr("none") : recipe->name,
-          recipe == nullptr ? Tone::Muted : Tone::Plain}});
+         {.name = tr("Lock"),
+          .value = ops::shown(lockName),
+          .follow = [this, lockName] { emit lockRequested(lockName); }},
+         recipeFact(recipe == nullptr ? std::nullopt : std::optional(recipe->name),
+                    std::bind_front(&KeyDetail::recipeRequested, this))});
 }
 
 void KeyDetail::showPreview() {
-    for (QAbstractButton* button : m_forms.buttons()) {
-        button->setEnabled(m_preview &&
-                           !m_preview->as(static_cast<ops::Preview::Form>(m_forms.id(button))).isEmpty());
-    }
-    const auto form = static_cast<ops::Preview::Form>(m_forms.checkedId());
-    m_text->setLineWrapMode(form == ops::Preview::Form::Hex ? QPlainTextEdit::NoWrap
-                                                            : QPlainTextEdit::WidgetWidth);
-    m_decoding->display(m_preview ? m_preview->decoding : QString());
-    m_decoding->setHidden(m_decoding->text().isEmpty());
-    m_text->setPlaceholderText(m_missing ? tr("There is no value. Regenerate builds one.") : QString());
-    if (const QString text = m_preview ? m_preview->as(form) : QString(); text != m_text->toPlainText()) {
-        m_text->setPlainText(text);
-    }
+    const ops::Preview preview = m_preview.value_or(ops::Preview());
+    m_value->setTexts({preview.text, preview.decoded, preview.hex},
+                      m_missing ? tr("There is no value. Regenerate builds one.") : QString());
+    m_decoding->display(preview.decoding);
+    m_decoding->setHidden(preview.decoding.isEmpty());
 }
 
 } // namespace herdlock::ui

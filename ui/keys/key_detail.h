@@ -5,10 +5,8 @@
 #include "ui/common/banner.h"
 #include "ui/common/detail_pane.h"
 #include "ui/common/fact_list.h"
+#include "ui/common/text_tabs.h"
 #include "ui/locks/lock_monitor.h"
-
-#include <QButtonGroup>
-#include <QPlainTextEdit>
 
 namespace herdlock::ui {
 
@@ -29,6 +27,7 @@ public:
 
 signals:
     void lockRequested(const std::string& lock);
+    void recipeRequested(const QString& name);
 
 private:
     struct Reading {
@@ -55,8 +54,7 @@ private:
     Badge* m_lockState = new Badge;
     Banner* m_problem = new Banner;
     FactList* m_facts = new FactList;
-    QButtonGroup m_forms;
-    QPlainTextEdit* m_text = new QPlainTextEdit;
+    TextTabs* m_value;
     Label* m_decoding = new Label({}, "small");
 };
 

@@ -20,6 +20,7 @@ public:
     void setCorrections(Corrections corrections) { m_corrections = std::move(corrections); }
     void setLocks(std::shared_ptr<const LockBoard> locks) { m_locks = std::move(locks); }
 
+    [[nodiscard]] const std::shared_ptr<const KeyView>& view() const { return m_view; }
     [[nodiscard]] ops::RowId keyCount() const { return m_view->table.size(); }
     [[nodiscard]] std::string nameAt(int row) const override { return std::string(scanned(row).name); }
     [[nodiscard]] std::optional<int> rowOf(const std::string& name) const override;

@@ -20,7 +20,8 @@ KeysPage::KeysPage(std::shared_ptr<ops::Session> session, const LockMonitor& loc
     createActions(activities, pool);
     m_detail = new KeyDetail(m_session, locks, pool, m_regenerate, m_invalidate);
     m_table->enableSorting(static_cast<int>(ops::KeyColumn::Name));
-    assemble(m_table, m_detail, nullptr, nullptr);
+    m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    assemble({.table = m_table, .detail = m_detail, .tool = buttonFor(m_warm)});
 
     connect(&m_loader, &KeyLoader::arranged, this, &KeysPage::takeView);
     connect(m_table, &LiveTable::pickingEnded, this, &KeysPage::showWaitingView);
@@ -32,7 +33,9 @@ KeysPage::KeysPage(std::shared_ptr<ops::Session> session, const LockMonitor& loc
             reveal(ops::typed(filter().text()));
         }
     });
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &KeysPage::updateActions);
     connect(m_detail, &KeyDetail::lockRequested, this, &KeysPage::lockRequested);
+    connect(m_detail, &KeyDetail::recipeRequested, this, &KeysPage::recipeRequested);
     // A large cache is not scanned again for one write: the rows on screen are corrected instead.
     connect(&activities, &ActivityList::finished, this, [this] {
         constexpr ops::RowId smallCache = 50'000;
@@ -50,12 +53,12 @@ void KeysPage::createActions(ActivityList& activities, QThreadPool& pool) {
                 new RegenerateDialog(m_session, pool, m_detail->key().value_or(""), std::nullopt, this));
         });
     m_regenerate->setObjectName("regenerate");
-    m_regenerate->setEnabled(false);
     m_invalidate = m_table->addAction(tr("Invalidate…"), QKeySequence("Ctrl+D"), this, [this, &activities] {
         activities.confirm(new InvalidateDialog(m_session, m_detail->key().value_or(""), this));
     });
     m_invalidate->setObjectName("invalidate");
-    m_invalidate->setEnabled(false);
+    m_warm = m_table->addAction({}, QKeySequence("Ctrl+E"), this, &KeysPage::requestWarming);
+    m_warm->setObjectName("warmKeys");
     m_table->addCopyAction(tr("Copy name"), static_cast<int>(ops::KeyColumn::Name));
 }
 
@@ -73,10 +76,41 @@ void KeysPage::reveal(const std::string& key) {
 
 void KeysPage::openKey(const std::string& key) {
     m_detail->setKey(key);
+    updateActions();
+}
+
+void KeysPage::updateActions() {
+    const int selected = m_table->selectedCount();
+    const auto& key = m_detail->key();
     // A lock is released, by its instance, on the Locks page.
-    const bool writable = !m_session->profile().readOnly && ops::checkNotALock(m_session->lockNames(), key);
+    const bool writable = key && selected < 2 && !m_session->profile().readOnly &&
+                          ops::checkNotALock(m_session->lockNames(), *key);
     m_regenerate->setEnabled(writable);
     m_invalidate->setEnabled(writable);
+    m_warm->setText(selected > 1 ? tr("Warm %L1 selected…").arg(selected) : tr("Warm all listed…"));
+    m_warm->setEnabled(m_model->rowCount() > 0);
+}
+
+void KeysPage::requestWarming() {
+    const bool bySelection = m_table->selectedCount() > 1;
+    const auto spans = bySelection ? m_table->selectedSpans() : std::vector{std::pair(0, m_model->rowCount())};
+    QString title = bySelection ? tr("the selection on the Keys page") : tr("the list on the Keys page");
+    if (!bySelection && !filter().text().isEmpty()) {
+        title = tr("the listed keys with '%1'").arg(filter().text());
+    }
+    emit warmRequested(
+        {title, [view = m_model->view(), names = m_session->lockNames(), spans, title](const std::stop_token&) {
+             ops::KeyList list{.from = title};
+             for (auto [row, end] : spans) {
+                 for (; row < end && list.keys.size() <= ops::mostWarmKeys; ++row) {
+                     if (const auto key = view->table.name(view->order[static_cast<std::size_t>(row)]);
+                         !names.keyOf(key)) {
+                         list.keys.emplace_back(key);
+                     }
+                 }
+             }
+             return list;
+         }});
 }
 
 void KeysPage::applyQuery() {
@@ -89,6 +123,9 @@ void KeysPage::applyQuery() {
 void KeysPage::takeView(const std::shared_ptr<const KeyView>& view, KeyLoader::Cause cause) {
     m_waiting = view;
     if (cause == KeyLoader::Cause::NewQuery) {
+        if (m_table->selectedCount() > 1) {
+            m_table->clearSelection();
+        }
         m_model->setView(std::exchange(m_waiting, nullptr));
         m_table->scrollToTop();
     } else if (!m_table->isPicking() || m_model->rowCount() == 0) {
@@ -102,8 +139,10 @@ void KeysPage::takeView(const std::shared_ptr<const KeyView>& view, KeyLoader::C
 }
 
 void KeysPage::showWaitingView() {
-    if (m_waiting && !isPaused()) {
+    // Rows stay as they are under a selection of several, so that it means what it did when it was made.
+    if (m_waiting && !isPaused() && m_table->selectedCount() < 2) {
         m_model->setView(std::exchange(m_waiting, nullptr));
+        updateActions();
     }
 }
 
@@ -127,6 +166,7 @@ void KeysPage::showEmptiness() {
     }
     showGaps(scan ? gapsOf(scan->summary, tr("It stops at %L1 keys.").arg(ops::mostKeys))
                   : std::vector<Error>());
+    updateActions();
     emit statusChanged();
 }
 

@@ -4,6 +4,7 @@
 #include "ui/common/page.h"
 #include "ui/keys/key_detail.h"
 #include "ui/keys/key_model.h"
+#include "ui/warming/key_supply.h"
 
 namespace herdlock::ui {
 
@@ -21,10 +22,14 @@ public:
 
 signals:
     void lockRequested(const std::string& lock);
+    void recipeRequested(const QString& name);
+    void warmRequested(const herdlock::ui::KeySupply& keys);
 
 private:
     void createActions(ActivityList& activities, QThreadPool& pool);
     void openKey(const std::string& key);
+    void updateActions();
+    void requestWarming();
     void applyQuery();
     void takeView(const std::shared_ptr<const KeyView>& view, KeyLoader::Cause cause);
     void showWaitingView();
@@ -46,6 +51,7 @@ private:
     KeyDetail* m_detail = nullptr;
     QAction* m_regenerate = nullptr;
     QAction* m_invalidate = nullptr;
+    QAction* m_warm = nullptr;
 };
 
 } // namespace herdlock::ui

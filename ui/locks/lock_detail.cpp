@@ -1,6 +1,7 @@
 #include "ui/locks/lock_detail.h"
 
 #include "ui/locks/verdict_look.h"
+#include "ui/recipes/recipe_fact.h"
 
 namespace herdlock::ui {
 
@@ -26,7 +27,6 @@ LockDetail::LockDetail(QAction* repair, QAction* release, bool readOnly)
     footer().addWidget(m_repair);
     footer().addWidget(buttonFor(release));
     m_why->setObjectName("why");
-    connect(m_facts, &FactList::linkActivated, this, &LockDetail::guardedKeyRequested);
 }
 
 void LockDetail::display(const LockModel::Row* row) {
@@ -41,13 +41,14 @@ void LockDetail::display(const LockModel::Row* row) {
     m_blocking->setPill(row->gone ? Pill() : blockingPill(lock));
     m_why->displayParagraphs(row->gone ? QStringList(tr("This lock has been released, or has expired."))
                                        : lock.judgement.reasons);
-    m_facts->setFacts(
-        {{.name = tr("Guards"), .value = ops::shown(identity.guards.value_or("")), .isLink = true},
-         {tr("Holder"), identity.holder.value_or("")},
-         {tr("Convention"), titleOf(identity.convention)},
-         {tr("Lock value"), identity.token ? QString() : ops::shown(lock.value.substr(0, 80))},
-         {tr("Node"), lock.node},
-         {tr("Recipe"), lock.recipe.value_or(tr("none")), lock.recipe ? Tone::Plain : Tone::Muted}});
+    m_facts->setFacts({{.name = tr("Guards"),
+                        .value = ops::shown(identity.guards.value_or("")),
+                        .follow = [this] { emit guardedKeyRequested(); }},
+                       {tr("Holder"), identity.holder.value_or("")},
+                       {tr("Convention"), titleOf(identity.convention)},
+                       {tr("Lock value"), identity.token ? QString() : ops::shown(lock.value.substr(0, 80))},
+                       {tr("Node"), lock.node},
+                       recipeFact(lock.recipe, std::bind_front(&LockDetail::recipeRequested, this))});
     m_timeline->setLock(lock);
     m_timelineTitle->display(tr("Last %1").arg(ops::shown(m_timeline->span())));
     // Only a lock that may be released without force invites the click.

@@ -20,6 +20,7 @@ public:
 
 signals:
     void guardedKeyRequested();
+    void recipeRequested(const QString& name);
 
 private:
     Label* m_name = Label::forName();

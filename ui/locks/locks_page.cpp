@@ -19,7 +19,7 @@ LocksPage::LocksPage(std::shared_ptr<ops::Session> session, LockMonitor& monitor
     m_detail = new LockDetail(m_repair, m_release, m_session->profile().readOnly);
     m_problemsOnly->setCheckable(true);
     m_table->enableSorting(LockModel::VerdictField);
-    assemble(m_table, m_detail, buildFigures(), m_problemsOnly);
+    assemble({m_table, m_detail, m_figures, m_problemsOnly});
 
     connect(&m_monitor, &LockMonitor::updated, this, &LocksPage::takeUpdate);
     connect(m_table, &LiveTable::pickingEnded, this, &LocksPage::arrange);
@@ -34,28 +34,10 @@ LocksPage::LocksPage(std::shared_ptr<ops::Session> session, LockMonitor& monitor
             m_monitor.follow(lock.name);
         }
     });
+    connect(m_detail, &LockDetail::recipeRequested, this, &LocksPage::recipeRequested);
     connect(m_detail, &LockDetail::guardedKeyRequested, this,
             [this] { emit keyRequested(selected()->lock->identity().guards.value_or("")); });
     arrange();
-}
-
-QLayout* LocksPage::buildFigures() {
-    auto* row = new QHBoxLayout;
-    for (const auto& [title, figure] : {std::pair(tr("Locks held"), m_held),
-                                        {tr("Stale"), m_stale},
-                                        {tr("Blocking users"), m_blocking},
-                                        {tr("Longest held"), m_longest}}) {
-        QFrame* card = newFrame("card");
-        auto* column = new QVBoxLayout(card);
-        column->setContentsMargins(15, 11, 8, 9);
-        column->setSpacing(2);
-        column->addWidget(new Label(title, "small"));
-        column->addWidget(figure);
-        figure->setWordWrap(false);
-        figure->setAccessibleDescription(title);
-        row->addWidget(card, 1);
-    }
-    return row;
 }
 
 void LocksPage::createActions(ActivityList& activities, QThreadPool& pool) {
@@ -126,18 +108,19 @@ void LocksPage::showFigures() {
     const auto& sweep = m_monitor.lastSweep();
     // Unknown is not zero.
     const bool known = !locks.empty() || (sweep && sweep->summary);
-    const auto display = [&](Label* figure, qint64 count, bool alarming) {
-        figure->display(known ? QLocale().toString(count) : "–", alarming ? Tone::Bad : Tone::Plain);
+    const auto figure = [&](const QString& title, qint64 count, bool alarming) {
+        return Fact{title, known ? QLocale().toString(count) : "–", alarming ? Tone::Bad : Tone::Plain};
     };
     const auto blocks = [](const ops::LockReport& lock) { return lock.judgement.blocking; };
     const int stale = m_board->count(ops::Verdict::Stale);
-    display(m_held, std::ssize(locks), false);
-    display(m_stale, stale, stale > 0);
-    display(m_blocking, std::ranges::count_if(locks, blocks),
-            std::ranges::any_of(locks, [&](const auto& lock) { return blocks(lock) && lock.isProblem(); }));
     const auto oldest =
         std::ranges::max_element(locks, {}, [](const ops::LockReport& lock) { return lock.evidence.age; });
-    m_longest->display(oldest == locks.end() ? "–" : oldest->ageText());
+    m_figures->setFigures(
+        {figure(tr("Locks held"), std::ssize(locks), false),
+         figure(tr("Stale"), stale, stale > 0),
+         figure(tr("Blocking users"), std::ranges::count_if(locks, blocks),
+                std::ranges::any_of(locks, [&](const auto& lock) { return blocks(lock) && lock.isProblem(); })),
+         {tr("Longest held"), oldest == locks.end() ? "–" : oldest->ageText()}});
 }
 
 void LocksPage::showEmptiness() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/actions/activity_list.h"
+#include "ui/common/figure_row.h"
 #include "ui/common/page.h"
 #include "ui/locks/lock_detail.h"
 
@@ -19,9 +20,9 @@ public:
 
 signals:
     void keyRequested(const std::string& key);
+    void recipeRequested(const QString& name);
 
 private:
-    QLayout* buildFigures();
     void createActions(ActivityList& activities, QThreadPool& pool);
     void takeUpdate();
     void arrange();
@@ -41,10 +42,7 @@ private:
     QPushButton* m_problemsOnly = newButton(tr("Problems only"), "problemsOnly");
     QAction* m_repair = nullptr;
     QAction* m_release = nullptr;
-    Label* m_held = new Label({}, "figure");
-    Label* m_stale = new Label({}, "figure");
-    Label* m_blocking = new Label({}, "figure");
-    Label* m_longest = new Label({}, "figure");
+    FigureRow* m_figures = new FigureRow;
 };
 
 } // namespace herdlock::ui

@@ -119,10 +119,10 @@ void MainWindow::showPage(PageId page) {
 }
 
 void MainWindow::showWelcome() {
+    m_activities->dismissFinished();
     closeWorkspace();
     m_connector.leave();
     m_connector.reloadSaved();
-    m_activities->dismissFinished();
     setConnected(false);
 }
 
@@ -141,10 +141,8 @@ void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
     connect(m_workspace, &Workspace::pageRequested, this, &MainWindow::showPage);
     connect(m_workspace, &Workspace::statusChanged, this,
             [this] { m_status->setText(m_workspace->currentPage().status()); });
-    connect(&m_workspace->locks(), &LockMonitor::updated, this, [this] {
-        m_sidebar->setAlerts(static_cast<int>(PageId::Locks),
-                             m_workspace->locks().board()->count(ops::Verdict::Stale));
-    });
+    connect(m_workspace, &Workspace::alertsChanged, this,
+            [this](PageId page, int count) { m_sidebar->setAlerts(static_cast<int>(page), count); });
     connect(&m_workspace->server(), &ServerMonitor::measured, this,
             [this](const Result<ServerInfo>& server, int commandsPerSecond) {
                 m_header->setServer(server);
@@ -159,7 +157,9 @@ void MainWindow::closeWorkspace() {
         m_workspace->saveLayout(m_settings);
     }
     m_showsDemo = false;
-    m_sidebar->setAlerts(static_cast<int>(PageId::Locks), 0);
+    for (const PageInfo& page : allPages) {
+        m_sidebar->setAlerts(static_cast<int>(page.id), 0);
+    }
     delete std::exchange(m_workspace, nullptr);
 }
 
@@ -178,7 +178,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     if (m_activities->isBusy()) {
         event->ignore();
         askQuestion(this,
-                    tr("A change is still running. Cancelling it releases its lock and keeps the old value."),
+                    tr("A change is still running. Cancelling it releases its locks and keeps the old values."),
                     tr("Cancel it and quit"), [this] {
                         const auto closeIfIdle = [this] {
                             if (!m_activities->isBusy()) {

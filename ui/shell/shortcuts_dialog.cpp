@@ -11,13 +11,16 @@ ShortcutsDialog::ShortcutsDialog(QWidget* parent) : QDialog(parent) {
     setWindowTitle(tr("Keyboard shortcuts"));
 
     auto* list = new FactList;
-    list->setFacts({{"Ctrl+1, 2, 3", tr("Locks, Keys, Audit")},
+    list->setFacts({{tr("Ctrl+1 to 5"), tr("Locks, Keys, Warming, Recipes, Audit")},
                     {"Ctrl+F", tr("Filter. Enter there opens the key or lock of exactly that name")},
                     {"F5", tr("Refresh now")},
-                    {tr("Space"), tr("Pause or resume the list")},
-                    {"Ctrl+C", tr("Copy the selected name")},
-                    {"Ctrl+R", tr("Regenerate a key; release and regenerate a lock")},
-                    {"Ctrl+D", tr("Invalidate a key; release a lock")},
+                    {tr("Space"), tr("Pause or resume the list, or a warm run")},
+                    {"Ctrl+C", tr("Copy the selected names")},
+                    {"Ctrl+R", tr("Regenerate a key; release and regenerate a lock; edit a recipe")},
+                    {"Ctrl+D", tr("Invalidate a key; release a lock; delete a recipe")},
+                    {"Ctrl+E", tr("Warm the selected or listed keys, those of a recipe, or those planned")},
+                    {"Ctrl+O", tr("Open a file of keys to warm")},
+                    {"Ctrl+T", tr("Try a recipe, in its editor")},
                     {"Ctrl+N", tr("New connection")},
                     {"Ctrl+W", tr("Disconnect")},
                     {"Ctrl+Q", tr("Quit")}});

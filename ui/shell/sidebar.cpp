@@ -20,7 +20,7 @@ public:
 
     void setAlerts(int count) {
         m_alerts = count;
-        setAccessibleDescription(count == 0 ? QString() : Sidebar::tr("%1 stale").arg(count));
+        setAccessibleDescription(count == 0 ? QString() : Sidebar::tr("Problems: %1").arg(count));
         update();
     }
 

@@ -3,6 +3,8 @@
 #include "ui/audit/audit_page.h"
 #include "ui/keys/keys_page.h"
 #include "ui/locks/locks_page.h"
+#include "ui/recipes/recipes_page.h"
+#include "ui/warming/warming_page.h"
 
 namespace herdlock::ui {
 
@@ -11,7 +13,9 @@ Workspace::Workspace(const std::shared_ptr<ops::Session>& session, ActivityList&
     auto* locks = new LocksPage(session, m_locks, activities, pool);
     auto* keys = new KeysPage(session, m_locks, activities, pool);
     auto* audit = new AuditPage(session, pool);
-    m_pages = {locks, keys, audit};
+    auto* warming = new WarmingPage(session, activities, pool);
+    auto* recipes = new RecipesPage(session, activities, pool);
+    m_pages = {locks, keys, warming, recipes, audit};
     for (Page* page : m_pages) {
         m_stack->addWidget(page);
         connect(page, &Page::statusChanged, this, &Workspace::statusChanged);
@@ -39,6 +43,22 @@ Workspace::Workspace(const std::shared_ptr<ops::Session>& session, ActivityList&
         emit pageRequested(PageId::Locks);
         locks->reveal(lock);
     });
+    const auto warm = [this, warming](const KeySupply& supply) {
+        emit pageRequested(PageId::Warming);
+        warming->offer(supply);
+    };
+    connect(keys, &KeysPage::warmRequested, warming, warm);
+    connect(recipes, &RecipesPage::warmRequested, warming, warm);
+    const auto showRecipe = [this, recipes](const QString& name) {
+        emit pageRequested(PageId::Recipes);
+        recipes->reveal(name);
+    };
+    connect(locks, &LocksPage::recipeRequested, recipes, showRecipe);
+    connect(keys, &KeysPage::recipeRequested, recipes, showRecipe);
+    connect(&m_locks, &LockMonitor::updated, this,
+            [this] { emit alertsChanged(PageId::Locks, m_locks.board()->count(ops::Verdict::Stale)); });
+    connect(warming, &WarmingPage::failingChanged, this,
+            [this](int keys) { emit alertsChanged(PageId::Warming, keys); });
 }
 
 Workspace::~Workspace() {

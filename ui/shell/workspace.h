@@ -10,7 +10,7 @@
 
 namespace herdlock::ui {
 
-enum class PageId { Locks, Keys, Audit };
+enum class PageId { Locks, Keys, Warming, Recipes, Audit };
 
 struct PageInfo {
     PageId id;
@@ -21,6 +21,8 @@ struct PageInfo {
 inline constexpr auto allPages =
     std::to_array<PageInfo>({{PageId::Locks, "locks", QT_TRANSLATE_NOOP("QObject", "Locks")},
                              {PageId::Keys, "keys", QT_TRANSLATE_NOOP("QObject", "Keys")},
+                             {PageId::Warming, "warming", QT_TRANSLATE_NOOP("QObject", "Warming")},
+                             {PageId::Recipes, "recipes", QT_TRANSLATE_NOOP("QObject", "Recipes")},
                              {PageId::Audit, "audit", QT_TRANSLATE_NOOP("QObject", "Audit")}});
 
 /// The pages of one open connection, and the monitors that feed them.
@@ -42,6 +44,8 @@ public:
 signals:
     void pageRequested(herdlock::ui::PageId page);
     void statusChanged();
+    /// How many things on a page need the operator.
+    void alertsChanged(herdlock::ui::PageId page, int count);
 
 private:
     void showConnection(const Result<ServerInfo>& server);

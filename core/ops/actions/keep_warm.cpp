@@ -166,7 +166,7 @@ Outcome refreshOnce(Session& session, const Approval& approval, const KeepWarmOb
             rota.refresh(schedule, due, cancel);
         }
         const WarmProgress& total = rota.total();
-        const bool failed = trouble || total.count(Ending::Failed) + total.count(Ending::NotTried) > 0;
+        const bool failed = trouble || total.problems() > 0;
         return Outcome{failed ? Outcome::Kind::Failed : Outcome::Kind::Warmed,
                        total.tally() + "." + (trouble ? " " + trouble->message : QString())};
     });

@@ -21,10 +21,7 @@ Outcome applyWarm(Session& session, WarmRun& run, const Approval& approval, cons
                        plan.summary()};
     detail += plan.all ? QStringList(QObject::tr("Fresh keys too.")) : QStringList();
     detail += plan.accounts();
-    detail += run.pace().perSecond ? QObject::tr("%1 at once, %2 a second.")
-                                         .arg(run.pace().concurrency)
-                                         .arg(run.pace().perSecond.value_or(0))
-                                   : QObject::tr("%1 at once.").arg(run.pace().concurrency);
+    detail += run.pace().text();
     const std::string target =
         plan.targets.size() == 1 ? plan.targets.front().key : shownKeys(plan.targets.size()).toStdString();
     return auditedWrite(session, {"warm", target, detail.join(' ')}, approval,

@@ -135,6 +135,7 @@ void TomlReader::require(const std::string& name) {
 void TomlReader::complain(const std::string& name, const QString& cause) {
     if (m_verdict) {
         const auto field = m_fields.find(name);
+        m_culprit = name;
         m_verdict = wrong(field == m_fields.end() ? 0 : field->second.line, cause);
     }
 }

@@ -53,6 +53,8 @@ public:
     void complain(const std::string& name, const QString& cause);
     /// Fails over a field that nobody took, or else with the first complaint.
     Result<void> finish();
+    /// The field of that complaint.
+    [[nodiscard]] const std::string& culprit() const { return m_culprit; }
 
 private:
     struct Field {
@@ -70,6 +72,7 @@ private:
     QString m_path;
     std::map<std::string, Field> m_fields;
     Result<void> m_verdict;
+    std::string m_culprit;
 };
 
 /// A folder with one TOML file for each named thing.
@@ -77,6 +80,7 @@ class TomlFolder {
 public:
     explicit TomlFolder(QString directory) : m_directory(std::move(directory)) {}
 
+    [[nodiscard]] const QString& directory() const { return m_directory; }
     [[nodiscard]] QStringList names() const;
     /// Fails for a name that cannot be a file's.
     [[nodiscard]] Result<QString> pathOf(const QString& name) const;

@@ -40,7 +40,7 @@ QString joinCommand(const Arguments& arguments) {
     static const QRegularExpression bare(R"(\A[\w@%+=:,./{}-]+\z)");
     QStringList words;
     for (const std::string& argument : arguments) {
-        QString word = shown(argument);
+        QString word = QString::fromStdString(argument);
         words += bare.match(word).hasMatch() ? word : "'" + word.replace("'", R"('\'')") + "'";
     }
     return words.join(' ');

@@ -61,7 +61,7 @@ std::shared_ptr<const Recipes> RecipeBook::reload() {
         std::optional<KeyPattern> pattern;
         auto recipe = m_folder.pathOf(name).and_then(TomlReader::open).and_then([&](TomlReader file) {
             pattern = file.parsed("pattern", KeyPattern::parse);
-            return readRecipe(name, std::move(file));
+            return readRecipe(name, file);
         });
         if (recipe) {
             recipes->all.push_back(std::move(*recipe));

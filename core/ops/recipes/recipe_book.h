@@ -42,6 +42,7 @@ public:
     std::shared_ptr<const Recipes> reload();
     /// As of the last reload. Does no I/O.
     [[nodiscard]] std::shared_ptr<const Recipes> current() const;
+    [[nodiscard]] const QString& directory() const { return m_folder.directory(); }
     [[nodiscard]] Result<QString> pathOf(const QString& name) const { return m_folder.pathOf(name); }
 
     /// Fails if the name or the pattern is taken.

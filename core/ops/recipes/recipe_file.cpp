@@ -22,7 +22,7 @@ constexpr std::array<std::string_view, 2> lockingNames{"herdlock", "application"
 
 class RecipeReader {
 public:
-    RecipeReader(const QString& name, TomlReader file) : m_file(std::move(file)), m_recipe{.name = name} {}
+    RecipeReader(const QString& name, TomlReader& file) : m_file(file), m_recipe{.name = name} {}
 
     Result<Recipe> read() {
         m_file.require("pattern");
@@ -186,7 +186,7 @@ private:
         }
     }
 
-    TomlReader m_file;
+    TomlReader& m_file;
     Recipe m_recipe;
     Blanks m_known;
 };
@@ -210,8 +210,8 @@ Kind orBlank(const Source& source) {
 
 } // namespace
 
-Result<Recipe> readRecipe(const QString& name, TomlReader file) {
-    return RecipeReader(name, std::move(file)).read();
+Result<Recipe> readRecipe(const QString& name, TomlReader& file) {
+    return RecipeReader(name, file).read();
 }
 
 TomlFields fieldsOf(const Recipe& recipe) {

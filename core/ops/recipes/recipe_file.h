@@ -5,7 +5,7 @@
 
 namespace herdlock::ops {
 
-Result<Recipe> readRecipe(const QString& name, TomlReader file);
+Result<Recipe> readRecipe(const QString& name, TomlReader& file);
 /// Every field of the format, always in the same order. Those that the recipe leaves out have no value.
 TomlFields fieldsOf(const Recipe& recipe);
 

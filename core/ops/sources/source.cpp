@@ -17,7 +17,7 @@ QString textOf(const Source& source) {
     if (const auto* sql = std::get_if<SqlSource>(&source)) {
         return QString::fromStdString(sql->query).simplified();
     }
-    return joinCommand(std::get<CommandSource>(source).command);
+    return shown(joinCommand(std::get<CommandSource>(source).command).toStdString());
 }
 
 QString placeOf(const Source& source) {

@@ -1,8 +1,15 @@
 #include "ops/warming/pacer.h"
 
+#include <QObject>
+
 #include <algorithm>
 
 namespace herdlock::ops {
+
+QString Pace::text() const {
+    return perSecond ? QObject::tr("%1 at once, %2 a second.").arg(concurrency).arg(*perSecond)
+                     : QObject::tr("%1 at once.").arg(concurrency);
+}
 
 std::optional<Instant> Pacer::nextStart() const {
     return m_running < allowed() ? std::optional(std::max(m_nextByRate, m_restUntil)) : std::nullopt;

@@ -2,12 +2,17 @@
 
 #include "herdlock/store/clock.h"
 
+#include <QString>
+
 #include <optional>
 
 namespace herdlock::ops {
 
 struct Pace {
     static constexpr unsigned mostAtOnce = 256;
+
+    /// "4 at once, 50 a second."
+    [[nodiscard]] QString text() const;
 
     unsigned concurrency = 4;
     std::optional<double> perSecond{};

@@ -2,7 +2,14 @@
 
 #include "ops/recipes/recipe_file.h"
 
+#include <numeric>
+
 namespace herdlock::ops {
+
+std::size_t keysIn(const std::vector<ScheduleStatus>& schedules) {
+    return std::transform_reduce(schedules.begin(), schedules.end(), std::size_t{0}, std::plus(),
+                                 std::mem_fn(&ScheduleStatus::keys));
+}
 
 Schedule::Schedule(Session& session, Recipe recipe)
     : m_session(session),

@@ -20,6 +20,8 @@ struct ScheduleStatus {
     std::optional<QString> problem{}; ///< One of their errors, or why nothing can be done.
 };
 
+std::size_t keysIn(const std::vector<ScheduleStatus>& schedules);
+
 /// The keys that one recipe keeps warm. When each is due is read off its TTL, so updaters on any number of
 /// hosts agree on it without talking. Not thread-safe.
 class Schedule {

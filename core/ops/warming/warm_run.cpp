@@ -51,15 +51,26 @@ QString WarmProgress::pace() const {
     if (paused) {
         return parts.front() + " · " + (running == 0 ? QObject::tr("paused") : QObject::tr("pausing"));
     }
-    if (perSecond) {
-        parts += QObject::tr("%L1 keys/s").arg(*perSecond, 0, 'f', *perSecond < 10 ? 1 : 0);
-        parts += QObject::tr("%1 left").arg(
-            shownTtl(std::chrono::ceil<Millis>(1s * (static_cast<double>(left) / *perSecond))));
+    if (const auto time = timeLeft()) {
+        parts += {rate(), QObject::tr("%1 left").arg(shownTtl(*time))};
     }
-    parts += resting || allowed < cap
-                 ? QObject::tr("backing off: %1 of %2 at once").arg(resting ? 0 : allowed).arg(cap)
-                 : QObject::tr("%1 at once").arg(cap);
-    return parts.join(" · ");
+    return (parts << width()).join(" · ");
+}
+
+std::optional<Millis> WarmProgress::timeLeft() const {
+    return perSecond ? std::optional(std::chrono::ceil<std::chrono::seconds>(
+                           1s * (static_cast<double>(left) / *perSecond)))
+                     : std::nullopt;
+}
+
+QString WarmProgress::rate() const {
+    return perSecond ? QObject::tr("%L1 keys/s").arg(*perSecond, 0, 'f', *perSecond < 10 ? 1 : 0) : QString();
+}
+
+QString WarmProgress::width() const {
+    return resting || allowed < cap
+               ? QObject::tr("backing off: %1 of %2 at once").arg(resting ? 0 : allowed).arg(cap)
+               : QObject::tr("%1 at once").arg(cap);
 }
 
 double WarmProgress::share() const {
@@ -121,6 +132,8 @@ std::optional<WarmRun::Turn> WarmRun::awaitTurn(const std::stop_token& cancel) {
         if (start <= now) {
             const Turn turn{m_queue.front(), m_pacer.start(now)};
             m_queue.pop_front();
+            m_progress.latest = turn.index;
+            m_rebuilding.insert(turn.index);
             return turn;
         }
         const EitherStop woken(cancel, m_changed.get_token());
@@ -139,6 +152,7 @@ void WarmRun::conclude(const Turn& turn, const Attempt& attempt) {
     using Sign = OriginError::Sign;
     const std::scoped_lock lock(m_mutex);
     wakeWorkers();
+    m_rebuilding.erase(turn.index);
     const Builder* builder = m_plan->targets[turn.index].builder;
     Health& health = m_health[builder];
     const Outcome& outcome = attempt.outcome;
@@ -239,6 +253,11 @@ WarmProgress WarmRun::progress() const {
 std::optional<KeyResult> WarmRun::resultOf(std::size_t index) const {
     const std::scoped_lock lock(m_mutex);
     return index < m_results.size() ? m_results[index] : std::nullopt;
+}
+
+bool WarmRun::isRebuilding(std::size_t index) const {
+    const std::scoped_lock lock(m_mutex);
+    return m_rebuilding.contains(index);
 }
 
 std::vector<std::size_t> WarmRun::problems() const {

@@ -5,6 +5,7 @@
 #include "ops/warming/warm_plan.h"
 
 #include <deque>
+#include <set>
 
 namespace herdlock::ops {
 
@@ -24,10 +25,18 @@ struct WarmProgress {
     /// "120 of 500 · 26 keys/s · 15 s left · 8 at once"
     [[nodiscard]] QString pace() const;
     [[nodiscard]] double share() const;
+    [[nodiscard]] std::size_t problems() const { return count(Ending::Failed) + count(Ending::NotTried); }
+    /// Nothing until there is a rate to go by.
+    [[nodiscard]] std::optional<Millis> timeLeft() const;
+    /// "26 keys/s", or empty.
+    [[nodiscard]] QString rate() const;
+    /// "8 at once", or how far it has backed off.
+    [[nodiscard]] QString width() const;
 
     std::array<std::size_t, 4> counts{};
     std::size_t toRebuild = 0;
-    std::size_t left = 0; ///< Of those.
+    std::size_t left = 0;   ///< Of those.
+    std::size_t latest = 0; ///< The index of the key that began last.
     std::optional<double> perSecond{};
     unsigned running = 0;
     unsigned allowed = 0; ///< Under the cap while backing off.
@@ -56,6 +65,7 @@ public:
     [[nodiscard]] WarmProgress progress() const;
     /// Of the plan's target at this index, if it has ended.
     [[nodiscard]] std::optional<KeyResult> resultOf(std::size_t index) const;
+    [[nodiscard]] bool isRebuilding(std::size_t index) const;
     /// The indices of the keys that failed or were not tried, in order.
     [[nodiscard]] std::vector<std::size_t> problems() const;
 
@@ -88,6 +98,7 @@ private:
     std::stop_source m_changed;
     Pacer m_pacer;
     std::deque<std::size_t> m_queue;
+    std::set<std::size_t> m_rebuilding;
     std::vector<std::optional<KeyResult>> m_results;
     std::vector<std::size_t> m_problems;
     std::map<const Builder*, Health> m_health;

@@ -1,0 +1,84 @@
+#include "tests/support/test_origin.h"
+#include "tests/ui/window_driver.h"
+
+#include <QPlainTextEdit>
+
+namespace herdlock::test {
+
+class RecipesPageTest : public OnEachServer {
+    Q_OBJECT
+
+    void open(WindowDriver& driver) {
+        driver.connectTo(cache());
+        driver.press(Qt::Key_4, Qt::ControlModifier);
+    }
+
+private slots:
+    void aNewRecipeIsMatchedTriedAndSaved() {
+        const TestOrigin origin;
+        WindowDriver driver;
+        cache().put("product:7", "old");
+        cache().put("product:70", "old");
+        writeFile(driver.home().recipes() + "/one.toml",
+                  "version = 1\npattern = 'product:70'\ncommand = ['true']");
+        open(driver);
+        driver.click("newRecipe");
+        driver.type("name", "products");
+        driver.type("pattern", "product:{id}");
+        driver.awaitText("Cached keys that match: 2, of which other recipes win 1");
+        QCOMPARE(driver.rows(), (QStringList{"product:7|", "product:70|'one' wins"}));
+        QTest::keyClick(&driver.find<QComboBox>("source"), Qt::Key_Down);
+        driver.type("url", QString::fromStdString(origin.url()) + "/{sku}");
+        driver.click("try");
+        driver.awaitText("URL: {sku} is not a capture");
+        driver.type("url", QString::fromStdString(origin.url()) + "/{id}");
+        driver.click("try");
+        driver.awaitText("It differs from the cached value");
+        QCOMPARE(driver.find<QPlainTextEdit>("preview").toPlainText(), "- old\n+ from /7");
+        QCOMPARE(cache().get("product:7"), "old");
+
+        driver.click("save");
+        driver.awaitText("Yields to 'one'");
+        driver.type("filter", "product:70");
+        driver.awaitRow(R"(one\|.*Wins this key)");
+        driver.pickRow(R"(products\|.*HTTP.*Yields)");
+        driver.click("warmKeys");
+        driver.awaitText("1 key: 0 missing, 0 due, 1 fresh");
+    }
+
+    void anEditLeavesTheRestOfTheFileAndIsNotLostUnasked() {
+        WindowDriver driver;
+        const QString path = driver.home().recipes() + "/report.toml";
+        const QByteArray original =
+            "# Slow.\nversion = 1\npattern = 'report '\ncommand = ['sh', '-c', \"a\\r\\n\\u00a0b\"]\n";
+        writeFile(path, original);
+        open(driver);
+        driver.click("edit");
+        driver.type("ttl", "2h");
+        driver.click("cancel");
+        driver.awaitText("have not been saved");
+        driver.press(Qt::Key_Escape);
+        driver.click("save");
+        driver.awaitRow(R"(report\|.*2 h)");
+        QCOMPARE(readFile(path), original + "ttl = \"2h\"\n");
+    }
+
+    void followsTheFilesAndDeletesOne() {
+        WindowDriver driver;
+        open(driver);
+        driver.awaitText("No recipes yet");
+        const QString path = driver.home().recipes() + "/bad.toml";
+        writeFile(path, "version = 1\npattern = 'a'\ncomand = ['true']");
+        driver.awaitText("bad.toml, line 3: comand is not a field");
+        driver.click("delete");
+        driver.click("confirm");
+        driver.awaitText("No recipes yet");
+        QVERIFY(!QFile::exists(path));
+    }
+};
+
+HERDLOCK_TEST(RecipesPageTest)
+
+} // namespace herdlock::test
+
+#include "recipes_page_test.moc"

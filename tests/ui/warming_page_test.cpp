@@ -1,0 +1,127 @@
+#include "tests/support/test_origin.h"
+#include "tests/ui/window_driver.h"
+
+namespace herdlock::test {
+
+class WarmingPageTest : public OnEachServer {
+    Q_OBJECT
+
+    void open(WindowDriver& driver, const QByteArray& recipe, const QStringList& boxes = {}) {
+        writeFile(driver.home().recipes() + "/products.toml", recipe);
+        driver.connectTo(cache(), "shop", boxes);
+        driver.press(Qt::Key_3, Qt::ControlModifier);
+    }
+
+private slots:
+    void plansRunsAndRetriesTheFailures() {
+        std::atomic<bool> mended = false;
+        const TestOrigin origin([&](const auto& request) {
+            return request.target == "/7" && !mended ? TestOrigin::Reply{500, "<b>Oops</b>"}
+                                                     : TestOrigin::echo(request);
+        });
+        WindowDriver driver;
+        cache().put("product:2", "fresh");
+        open(driver, origin.recipe(), {"production"});
+        driver.type("keys", "product:{9..1}");
+        driver.awaitText("counts down");
+        driver.type("keys", "product:{1..9}");
+        driver.awaitText("9 keys: 8 missing, 0 due, 1 fresh");
+        driver.awaitRow(R"(Fresh\|product:2\|products)");
+
+        const auto confirm = [&] {
+            driver.type("typedName", "shop");
+            driver.click("confirm");
+        };
+        driver.click("start");
+        confirm();
+        driver.awaitText("7 warmed, 1 skipped, 1 failed, in");
+        driver.await([&] { return driver.rows().size() == 1; }, "the failure alone");
+        driver.pickRow(R"(Failed\|product:7)");
+        driver.awaitText("status 500.\n<b>Oops</b>");
+        mended = true;
+        driver.click("retry");
+        confirm();
+        driver.awaitRow(R"(Warmed\|product:7)");
+        QCOMPARE(cache().get("product:7"), "from /7");
+        QCOMPARE(origin.calls(), 9U);
+        driver.click("newRun");
+        driver.awaitText("0 missing, 0 due, 9 fresh");
+    }
+
+    void pausesAndCancelsARunFromAFile() {
+        TestOrigin origin;
+        WindowDriver driver;
+        open(driver, origin.recipe());
+        const QString file = driver.home().config + "/sale.csv";
+        writeFile(file, "Sale\r\nName;Key\r\nTea;product:1\r\nPot;product:2\r\nCup;product:3\r\n");
+        driver.click("openFile");
+        auto& name = driver.find<QLineEdit>("fileNameEdit");
+        name.setText(file);
+        QTest::keyClick(&name, Qt::Key_Return);
+        driver.awaitText("3 keys: 3 missing");
+        driver.type("concurrency", "1");
+        origin.setShut(true);
+        driver.click("start");
+        driver.click("confirm");
+        origin.awaitCalls(1);
+        driver.click("pauseRun");
+        origin.setShut(false);
+        driver.awaitText("1 of 3 · paused");
+        origin.setShut(true);
+        driver.press(Qt::Key_Space);
+        origin.awaitCalls(2);
+        driver.click("cancelRun");
+        driver.awaitText("1 warmed, 0 skipped, 0 failed, 2 not tried.");
+        QCOMPARE(cache().get("lock:product:2"), absent);
+    }
+
+    void takesTheSelectionOrTheFilterOfTheKeysPage() {
+        const TestOrigin origin;
+        WindowDriver driver;
+        for (const char* key : {"other", "product:1", "product:2", "product:3", "lock:product:9"}) {
+            cache().put(key, "old");
+        }
+        open(driver, origin.recipe());
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        driver.pickRow("other");
+        driver.press(Qt::Key_Down, Qt::ShiftModifier);
+        driver.click("warmKeys");
+        driver.awaitText("2 keys: 0 missing, 0 due, 1 fresh, 1 without a recipe");
+
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        driver.type("filter", "product");
+        driver.awaitText("4 of 5 listed");
+        driver.click("warmKeys");
+        driver.awaitText("3 keys: 0 missing, 0 due, 3 fresh");
+        driver.click("all");
+        driver.click("start");
+        driver.click("confirm");
+        driver.awaitText("3 warmed, 0 skipped, 0 failed, in");
+        QCOMPARE(cache().get("product:3"), "from /3");
+    }
+
+    void keepsWarmOnlyOnceSwitchedOn() {
+        const TestOrigin origin([](const auto& request) {
+            return request.target == "/2" ? TestOrigin::Reply{500} : TestOrigin::echo(request);
+        });
+        WindowDriver driver;
+        open(driver, origin.recipe("keep = ['product:{1..2}']"));
+        const QAbstractItemModel& schedules = *driver.find<ui::LiveTable>("schedules").model();
+        const auto cell = [&](int column) { return schedules.index(0, column).data().toString(); };
+        QCOMPARE(cell(3), "due now");
+        QCOMPARE(origin.calls(), 0U);
+        driver.click("keepWarm");
+        driver.click("confirm");
+        driver.await([&] { return cell(4).startsWith("1 key · product:2") && cell(2).contains(':'); },
+                     "the failure");
+        QCOMPARE(cache().get("product:1"), "from /1");
+        driver.press(Qt::Key_W, Qt::ControlModifier);
+        driver.awaitText("no longer kept warm");
+    }
+};
+
+HERDLOCK_TEST(WarmingPageTest)
+
+} // namespace herdlock::test
+
+#include "warming_page_test.moc"

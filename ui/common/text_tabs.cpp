@@ -1,0 +1,80 @@
+#include "ui/common/text_tabs.h"
+
+#include "ui/common/label.h"
+#include "ui/common/theme.h"
+
+#include <QBoxLayout>
+#include <QSyntaxHighlighter>
+
+namespace herdlock::ui {
+
+/// Colours the lines of a difference.
+class TextTabs::Painter : public QSyntaxHighlighter {
+public:
+    explicit Painter(const TextTabs& tabs) : QSyntaxHighlighter(tabs.m_view->document()), m_owner(tabs) {}
+
+protected:
+    void highlightBlock(const QString& line) override {
+        if (m_owner.chosenStyle() == Tab::Style::Difference && (line.startsWith('+') || line.startsWith('-'))) {
+            setFormat(0, static_cast<int>(line.size()),
+                      Colours::of(m_owner.palette()).ink(line.startsWith('+') ? Tone::Good : Tone::Bad));
+        }
+    }
+
+private:
+    const TextTabs& m_owner;
+};
+
+TextTabs::TextTabs(const QString& heading, std::vector<Tab> tabs) : m_tabs(std::move(tabs)) {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(2);
+    row->addWidget(new Label(heading, "section"), 1);
+    for (int id = 0; const Tab& tab : m_tabs) {
+        QPushButton* button = newButton(tab.title, tab.name, "segment");
+        button->setCheckable(true);
+        m_buttons.addButton(button, id++);
+        row->addWidget(button);
+    }
+    QFont font = fixedFont();
+    font.setPointSizeF(font.pointSizeF() * 0.9);
+    m_view->setFont(font);
+    m_view->setObjectName("preview");
+    m_view->setAccessibleName(heading);
+    m_view->setReadOnly(true);
+    m_view->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    m_view->setMinimumHeight(110);
+    m_view->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->addLayout(row);
+    column->addWidget(m_view, 1);
+    connect(&m_buttons, &QButtonGroup::idClicked, this, &TextTabs::showChosen);
+    choose(0);
+    (new Painter(*this))->setParent(this);
+}
+
+void TextTabs::setTexts(const QStringList& texts, const QString& hint) {
+    m_texts = texts;
+    m_view->setPlaceholderText(hint);
+    showChosen();
+}
+
+void TextTabs::choose(int tab) {
+    m_buttons.button(tab)->setChecked(true);
+    showChosen();
+}
+
+void TextTabs::showChosen() {
+    for (QAbstractButton* button : m_buttons.buttons()) {
+        button->setEnabled(!m_texts.value(m_buttons.id(button)).isEmpty());
+    }
+    m_view->setLineWrapMode(chosenStyle() == Tab::Style::Columns ? QPlainTextEdit::NoWrap
+                                                                 : QPlainTextEdit::WidgetWidth);
+    // Setting the same text again would lose the place in it.
+    if (const QString text = m_texts.value(m_buttons.checkedId()); text != m_view->toPlainText()) {
+        m_view->setPlainText(text);
+    }
+}
+
+} // namespace herdlock::ui

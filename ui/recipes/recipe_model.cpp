@@ -1,0 +1,63 @@
+#include "ui/recipes/recipe_model.h"
+
+namespace herdlock::ui {
+
+RecipeModel::RecipeModel(QObject* parent)
+    : LiveModel({{tr("Recipe"), 150},
+                 {tr("Pattern")},
+                 {tr("Source"), 136},
+                 {tr("TTL"), 84, Qt::AlignRight},
+                 {{}, 132}},
+                parent) {}
+
+void RecipeModel::setRecipes(const ops::Recipes& recipes, const QString& filter) {
+    const std::string key = ops::typed(filter.trimmed());
+    const ops::Recipe* winner = key.empty() ? nullptr : recipes.find(key);
+    const auto isNamed = [&](const Row& row) {
+        return (row.name + "\n" + row.pattern).contains(filter.trimmed(), Qt::CaseInsensitive);
+    };
+    std::vector<Row> rows;
+    for (const ops::Recipes::Broken& file : recipes.broken) {
+        const Row row{.name = file.name,
+                      .pattern = file.pattern ? QString::fromStdString(file.pattern->text()) : QString(),
+                      .fault = file.message,
+                      .note = {tr("Broken"), Tone::Bad}};
+        if (isNamed(row) || !file.pattern || file.pattern->match(key)) {
+            rows.push_back(row);
+        }
+    }
+    for (const ops::Recipe& recipe : recipes.all) {
+        Row row{recipe.name, recipe, QString::fromStdString(recipe.pattern.text())};
+        if (winner != nullptr && recipe.pattern.match(key)) {
+            row.note = &recipe == winner ? Pill{tr("Wins this key"), Tone::Good} : Pill{tr("Yields")};
+        } else if (!isNamed(row)) {
+            continue;
+        } else if (!recipe.keep.empty()) {
+            row.note = {tr("Keeps warm"), Tone::Accent};
+        }
+        rows.push_back(std::move(row));
+    }
+    replaceRows(rows.size(), [&] { m_rows = std::move(rows); });
+}
+
+Cell RecipeModel::cellAt(int row, int column) const {
+    const Row& shown = at(row);
+    switch (column) {
+    case NameField:
+        return {shown.name};
+    case PatternField:
+        return {shown.pattern, Tone::Plain, Cell::Form::Name};
+    case SourceField:
+        return {shown.recipe ? shown.recipe->sourceTitle() : QString(), Tone::Muted};
+    case TtlField:
+        return {shown.recipe ? ops::shown(shown.recipe->settings.policy({}).ttl) : QString()};
+    default:
+        return {shown.note.text,
+                shown.note.tone,
+                shown.note.text.isEmpty() ? Cell::Form::Text : Cell::Form::Pill,
+                {},
+                shown.fault};
+    }
+}
+
+} // namespace herdlock::ui

@@ -1,0 +1,117 @@
+#include "ui/warming/keep_warm_panel.h"
+
+#include "ops/actions/keep_warm.h"
+#include "ui/actions/keep_warm_dialog.h"
+#include "ui/actions/outcome_look.h"
+#include "ui/common/pace.h"
+
+#include <QHeaderView>
+
+namespace herdlock::ui {
+
+KeepWarmPanel::KeepWarmPanel(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool)
+    : m_session(std::move(session)), m_activities(activities), m_updater(pool), m_looker(pool) {
+    auto* heading = new QHBoxLayout;
+    heading->setSpacing(10);
+    heading->addWidget(new Label(tr("Keep warm"), "title"));
+    heading->addWidget(m_state);
+    heading->addWidget(m_hint, 1);
+    heading->addWidget(m_switch);
+    qobject_cast<Label*>(heading->itemAt(0)->widget())->setWordWrap(false);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->addLayout(heading);
+    column->addWidget(m_table);
+    m_table->setObjectName("schedules");
+    m_table->addCopyAction(tr("Copy failure"), ScheduleModel::FailuresField);
+
+    m_nextLook.setSingleShot(true);
+    m_nextLook.callOnTimeout(this, &KeepWarmPanel::look);
+    connect(m_switch, &QPushButton::clicked, this, &KeepWarmPanel::toggle);
+    showState();
+}
+
+KeepWarmPanel::~KeepWarmPanel() {
+    if (isOn()) {
+        m_activities.notify(Tone::Warning,
+                            tr("Keys on %1 are no longer kept warm, because you left that connection.")
+                                .arg(m_session->profile().title()));
+    }
+}
+
+void KeepWarmPanel::look() {
+    if (isOn() || !isVisible() || m_looker.isBusy()) {
+        return;
+    }
+    m_looker.run([session = m_session](const Job& job) { return lookAtSchedules(*session, job.stopToken()); },
+                 [this, started = m_session->clock()->now()](std::vector<ops::ScheduleStatus> schedules) {
+                     m_nextLook.start(restAfter(m_session->clock()->since(started), 2s));
+                     showSchedules(std::move(schedules));
+                 });
+}
+
+void KeepWarmPanel::toggle() {
+    if (isOn()) {
+        m_updater.requestStop();
+        return;
+    }
+    auto* dialog = new KeepWarmDialog(m_session, m_model->schedules(), this);
+    connect(dialog, &KeepWarmDialog::approved, this, &KeepWarmPanel::switchOn);
+    dialog->open();
+}
+
+void KeepWarmPanel::switchOn(const ops::Approval& approval) {
+    m_looker.drop();
+    const auto work = [this, session = m_session, approval](Job& job) {
+        const auto tell = [&](const std::vector<ops::ScheduleStatus>& schedules) {
+            job.post([this, schedules] { showSchedules(schedules); });
+        };
+        return keepWarm(*session, approval, {.schedules = tell}, job.stopToken());
+    };
+    m_updater.run(work, [this](const ops::Outcome& outcome) {
+        m_activities.notify(toneOf(outcome), outcome.message);
+        showState();
+        look();
+    });
+    showState();
+}
+
+void KeepWarmPanel::showSchedules(std::vector<ops::ScheduleStatus> schedules) {
+    // Only an updater knows its last run, which should not vanish when it is switched off.
+    for (ops::ScheduleStatus& schedule : schedules) {
+        const auto& before = m_model->schedules();
+        if (const auto old = std::ranges::find(before, schedule.recipe, &ops::ScheduleStatus::recipe);
+            old != before.end() && !schedule.last) {
+            schedule.last = old->last;
+        }
+    }
+    m_model->setSchedules(std::move(schedules));
+    showState();
+}
+
+void KeepWarmPanel::showState() {
+    constexpr int mostRows = 3;
+    std::size_t failing = 0;
+    for (const ops::ScheduleStatus& schedule : m_model->schedules()) {
+        failing += isOn() ? schedule.failing : 0;
+    }
+    const bool scheduled = keysIn(m_model->schedules()) > 0;
+    if (isOn()) {
+        m_state->setPill(failing == 0 ? Pill{tr("On"), Tone::Good} : Pill{tr("Failing"), Tone::Bad});
+        m_hint->setText(tr("This window refreshes them while it is open."));
+    } else {
+        m_state->setPill({tr("Off")});
+        m_hint->setText(scheduled ? tr("This window does not refresh them.")
+                                  : tr("No recipe names keys to keep warm."));
+    }
+    m_switch->setText(isOn() ? tr("Switch off") : tr("Switch on…"));
+    m_switch->setEnabled(isOn() || (scheduled && !m_session->profile().readOnly));
+    m_table->setHidden(m_model->rowCount() == 0);
+    m_table->ensurePolished();
+    m_table->setFixedHeight(m_table->horizontalHeader()->sizeHint().height() + 2 * m_table->frameWidth() +
+                            std::min(m_model->rowCount(), mostRows) *
+                                m_table->verticalHeader()->defaultSectionSize());
+    emit failingChanged(static_cast<int>(failing));
+}
+
+} // namespace herdlock::ui

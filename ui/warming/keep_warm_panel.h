@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/actions/activity_list.h"
+#include "ui/common/job_runner.h"
+#include "ui/common/live_table.h"
+#include "ui/warming/schedule_model.h"
+
+namespace herdlock::ui {
+
+/// The recipes' schedules, and the switch that makes this window their updater.
+class KeepWarmPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    KeepWarmPanel(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool);
+    ~KeepWarmPanel() override;
+
+    /// While it is off, looks at when the keys are due.
+    void look();
+
+signals:
+    /// The keys that the updater cannot refresh.
+    void failingChanged(int keys);
+
+private:
+    [[nodiscard]] bool isOn() const { return m_updater.isBusy(); }
+    void toggle();
+    void switchOn(const ops::Approval& approval);
+    void showSchedules(std::vector<ops::ScheduleStatus> schedules);
+    void showState();
+    void showEvent(QShowEvent* /*event*/) override { look(); }
+
+    std::shared_ptr<ops::Session> m_session;
+    ActivityList& m_activities;
+    JobRunner m_updater;
+    JobRunner m_looker;
+    QTimer m_nextLook;
+    ScheduleModel* m_model = new ScheduleModel(m_session->clock(), this);
+    LiveTable* m_table = new LiveTable(m_model, tr("Schedules"));
+    Badge* m_state = new Badge;
+    ElidedLabel* m_hint = new ElidedLabel("muted");
+    QPushButton* m_switch = newButton({}, "keepWarm");
+};
+
+} // namespace herdlock::ui

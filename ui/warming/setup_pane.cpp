@@ -1,0 +1,110 @@
+#include "ui/warming/setup_pane.h"
+
+#include "ops/actions/warm.h"
+
+#include <QFileDialog>
+
+namespace herdlock::ui {
+namespace {
+
+/// An empty field leaves `into` as it is.
+template <class T, class Parse>
+Result<void> readField(const QLineEdit* field, T& into, Parse parse) {
+    const QString text = field->text().trimmed();
+    return text.isEmpty() ? Result<void>() : parse(text).map([&](auto value) { into = value; });
+}
+
+} // namespace
+
+SetupPane::SetupPane(QAction* start, bool readOnly)
+    : DetailPane({}, {}),
+      m_typed(newTextBox(5, tr("One key a line, a pasted table, or a range: product:{1..5000}"))) {
+    QPushButton* open = newButton(tr("Open a file…"), "openFile", "segment");
+    open->setToolTip(tr("One key a line, JSON Lines, or CSV with a key column (Ctrl+O)"));
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(new Label(tr("Keys to warm"), "title"), 1);
+    heading->addWidget(open);
+    m_typed->setObjectName("keys");
+    m_typed->setAccessibleName(tr("Keys to warm"));
+    m_typed->setMaximumHeight(QWIDGETSIZE_MAX);
+    m_typed->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+
+    QPushButton* clear = newButton(tr("Clear"), "clearSupply", "segment");
+    auto* supply = new QHBoxLayout(m_supplyCard);
+    supply->addWidget(m_supplyTitle, 1);
+    supply->addWidget(clear);
+
+    auto* form = new Form;
+    const auto addField = [&](const QString& label, QLineEdit* field, const char* name, const QString& hint) {
+        field->setPlaceholderText(hint);
+        form->addField(label, field, name);
+        connect(field, &QLineEdit::textChanged, this, &SetupPane::changed);
+    };
+    addField(tr("&At once"), m_concurrency, "concurrency", QString::number(ops::Pace().concurrency));
+    addField(tr("Keys a &second"), m_rate, "rate", tr("No limit"));
+    addField(tr("&TTL"), m_ttl, "ttl", tr("The recipe's"));
+    addField(tr("&Jitter"), m_jitter, "jitter", tr("The recipe's, or 10%"));
+    m_all->setObjectName("all");
+
+    body().addLayout(heading);
+    body().addWidget(m_typed, 100);
+    body().addWidget(m_supplyCard);
+    body().addLayout(form);
+    body().addWidget(m_all);
+    body().addStretch(1);
+    footer().addWidget(m_verdict);
+    if (readOnly) {
+        footer().addWidget(new Label(tr("This connection is read-only."), "small"));
+    }
+    footer().addWidget(buttonFor(start, "primary"));
+    setFilled(true);
+    setSupply(std::nullopt);
+
+    connect(open, &QPushButton::clicked, this, &SetupPane::chooseFile);
+    connect(clear, &QPushButton::clicked, this, [this] {
+        setSupply(std::nullopt);
+        m_typed->setFocus();
+    });
+    connect(m_typed, &QPlainTextEdit::textChanged, this, &SetupPane::changed);
+    connect(m_all, &QCheckBox::toggled, this, &SetupPane::changed);
+}
+
+std::optional<KeySupply> SetupPane::keys() const {
+    const QString text = m_supply ? QString() : m_typed->toPlainText();
+    if (text.trimmed().isEmpty()) {
+        return m_supply;
+    }
+    return KeySupply{{}, [text](const std::stop_token&) { return ops::KeyList::ofText(text); }};
+}
+
+Result<SetupPane::Options> SetupPane::options() const {
+    Options options{.all = m_all->isChecked()};
+    const auto duration = [](const QString& text) { return parseDuration(text.toStdString()); };
+    return readField(m_concurrency, options.pace.concurrency, ops::parseConcurrency)
+        .and_then([&] { return readField(m_rate, options.pace.perSecond, ops::parseRate); })
+        .and_then([&] { return readField(m_ttl, options.settings.ttl, duration); })
+        .and_then([&] { return readField(m_jitter, options.settings.jitterPercent, ops::parsePercent); })
+        .map([&] { return options; });
+}
+
+void SetupPane::setSupply(const std::optional<KeySupply>& supply) {
+    m_supply = supply;
+    m_supplyTitle->display(supply ? tr("From %1").arg(supply->title) : QString());
+    m_supplyCard->setVisible(supply.has_value());
+    m_typed->setVisible(!supply);
+    setFocusProxy(supply ? static_cast<QWidget*>(m_concurrency) : m_typed);
+    emit changed();
+}
+
+void SetupPane::chooseFile() {
+    auto* dialog = new QFileDialog(this, tr("Keys to warm"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+        setSupply(KeySupply{QFileInfo(path).fileName(),
+                            [path](const std::stop_token&) { return ops::KeyList::ofFile(path); }});
+    });
+    dialog->open();
+}
+
+} // namespace herdlock::ui

@@ -1,0 +1,96 @@
+#include "ui/warming/warm_model.h"
+
+#include "herdlock/store/text.h"
+#include "ui/actions/outcome_look.h"
+
+#include <numeric>
+
+namespace herdlock::ui {
+namespace {
+
+Pill pillOf(ops::Need need) {
+    constexpr std::array tones{Tone::Plain, Tone::Warning, Tone::Muted, Tone::Bad, Tone::Bad};
+    return {inWords(nameOf(need)), tones.at(static_cast<std::size_t>(need))};
+}
+
+Pill pillOf(const ops::Outcome& outcome) {
+    const std::array<Pill, 4> pills{{{WarmModel::tr("Warmed"), Tone::Good},
+                                     {WarmModel::tr("Skipped"), Tone::Muted},
+                                     {WarmModel::tr("Failed"), Tone::Bad},
+                                     {WarmModel::tr("Not tried"), Tone::Warning}}};
+    return pills.at(static_cast<std::size_t>(endingOf(outcome)));
+}
+
+QString plannedFor(const ops::WarmPlan& plan, const ops::Target& target) {
+    if (target.need == ops::Need::NoRecipe) {
+        return WarmModel::tr("No recipe matches it");
+    }
+    if (target.refusal) {
+        return target.refusal->message;
+    }
+    return plan.rebuilds(target) ? WarmModel::tr("Will be rebuilt") : WarmModel::tr("Will be left as it is");
+}
+
+} // namespace
+
+void WarmView::select(const QString& filter, bool problemsOnly) {
+    if (run && problemsOnly) {
+        rows = run->problems();
+    } else {
+        rows.resize(plan ? plan->targets.size() : 0);
+        std::iota(rows.begin(), rows.end(), 0);
+    }
+    std::erase_if(rows, [&, wanted = lowerCase(ops::typed(filter))](std::size_t index) {
+        const ops::Target& target = plan->targets[index];
+        return (!run && problemsOnly && target.need < ops::Need::NoRecipe) ||
+               (!wanted.empty() && lowerCase(target.key).find(wanted) == std::string::npos);
+    });
+}
+
+WarmModel::WarmModel(QObject* parent)
+    : LiveModel({{tr("State"), 124}, {tr("Key"), 210}, {tr("Recipe"), 110}, {tr("Note")}}, parent) {}
+
+void WarmModel::setView(WarmView view) {
+    replaceRows(view.rows.size(), [&] { m_view = std::move(view); });
+}
+
+WarmModel::Row WarmModel::at(int row) const {
+    const ops::Target& target = m_view.plan->targets[indexAt(row)];
+    Row shown{ops::shown(target.key),
+              pillOf(target.need),
+              target.builder == nullptr ? QString() : target.builder->recipe().name,
+              {},
+              {}};
+    if (const auto result = m_view.run ? m_view.run->resultOf(indexAt(row)) : std::nullopt) {
+        shown.state = pillOf(result->outcome);
+        shown.message = result->outcome.message;
+        shown.note = endingOf(result->outcome) == ops::Ending::Warmed
+                         ? tr("Rebuilt in %1").arg(ops::shown(result->took))
+                         : shown.message.simplified();
+    } else if (m_view.run && m_view.run->isRebuilding(indexAt(row))) {
+        shown.state = {tr("Rebuilding"), Tone::Accent};
+    } else {
+        shown.note = shown.message = plannedFor(*m_view.plan, target);
+    }
+    return shown;
+}
+
+int WarmModel::rowNear(std::size_t target) const {
+    return static_cast<int>(std::ranges::lower_bound(m_view.rows, target) - m_view.rows.begin());
+}
+
+Cell WarmModel::cellAt(int row, int column) const {
+    const Row shown = at(row);
+    switch (column) {
+    case StateField:
+        return {shown.state.text, shown.state.tone, Cell::Form::Pill, {}, shown.message};
+    case KeyField:
+        return {shown.key, Tone::Plain, Cell::Form::Name};
+    case RecipeField:
+        return {shown.recipe};
+    default:
+        return {.text = shown.note, .tone = Tone::Muted, .toolTip = shown.message};
+    }
+}
+
+} // namespace herdlock::ui

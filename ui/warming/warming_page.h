@@ -1,0 +1,73 @@
+#pragma once
+
+#include "ui/actions/warm_dialog.h"
+#include "ui/common/figure_row.h"
+#include "ui/common/page.h"
+#include "ui/warming/keep_warm_panel.h"
+#include "ui/warming/run_pane.h"
+#include "ui/warming/setup_pane.h"
+
+#include <QStackedWidget>
+
+namespace herdlock::ui {
+
+/// Shows the plan for the keys in its setup pane, or else one run until a new one is asked for.
+class WarmingPage : public Page {
+    Q_OBJECT
+
+public:
+    WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool);
+    ~WarmingPage() override;
+
+    [[nodiscard]] QString status() const override;
+    void refresh() override;
+    /// Here it is the run that pauses.
+    void togglePause() override;
+    /// Plans for these keys. During a run they wait for its end.
+    void offer(const KeySupply& keys);
+
+signals:
+    void failingChanged(int keys);
+
+private:
+    using PlanOrRefusal = ops::Planned<std::shared_ptr<const ops::WarmPlan>>;
+
+    [[nodiscard]] bool isRunning() const { return m_ticket && !m_ticket->ended(); }
+    void plan(const KeySupply& keys, const SetupPane::Options& options,
+              const std::function<void(const PlanOrRefusal&)>& done);
+    void replan();
+    void takePlan(const PlanOrRefusal& plan);
+    /// Plans afresh, so that what is confirmed is not out of date.
+    void propose(const KeySupply& keys, const SetupPane::Options& options);
+    void retry();
+    void follow(const WarmTicket& ticket);
+    void leaveRun();
+    void tick();
+    void arrange();
+    void showState();
+    void showFigures();
+    void showEvent(QShowEvent* /*event*/) override { replan(); }
+
+    std::shared_ptr<ops::Session> m_session;
+    ActivityList& m_activities;
+    std::shared_ptr<const ops::WarmPlan> m_plan;
+    Instant m_planned;
+    std::optional<WarmTicket> m_ticket;
+    SetupPane::Options m_runOptions;
+    bool m_following = false; ///< The table scrolls along with the run, until the operator scrolls it.
+    JobRunner m_planner;
+    JobRunner m_arranger;
+    QTimer m_typing;
+    QTimer m_ticker;
+    FigureRow* m_figures = new FigureRow;
+    WarmModel* m_model = new WarmModel(this);
+    LiveTable* m_table = new LiveTable(m_model, tr("Keys to warm"));
+    QPushButton* m_problemsOnly = newButton(tr("Problems only"), "problemsOnly");
+    QAction* m_start = new QAction(this);
+    QStackedWidget* m_panes = new QStackedWidget;
+    SetupPane* m_setup = nullptr;
+    RunPane* m_runPane = new RunPane;
+    KeepWarmPanel* m_keepWarm;
+};
+
+} // namespace herdlock::ui
