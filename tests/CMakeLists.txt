@@ -28,15 +28,19 @@ function(herdlock_add_tests folder)
     endforeach()
 endfunction()
 
-herdlock_add_tests(unit support/console_main.cpp)
+herdlock_add_tests(unit support/console_main.cpp fuzz/parsers.cpp)
 target_link_libraries(unit_tests PRIVATE rapidcheck)
+
+add_subdirectory(fuzz)
 
 herdlock_add_tests(contract support/console_main.cpp)
 
 herdlock_add_tests(guard support/console_main.cpp)
 
 herdlock_add_tests(integration support/console_main.cpp)
-target_compile_definitions(integration_tests PRIVATE CLASSIC_PHP="${CMAKE_CURRENT_SOURCE_DIR}/support/classic.php")
+target_compile_definitions(integration_tests PRIVATE
+    CLASSIC_PHP="${CMAKE_CURRENT_SOURCE_DIR}/support/classic.php" FORMATS_PHP="${CMAKE_CURRENT_SOURCE_DIR}/support/formats.php")
+target_link_libraries(integration_tests PRIVATE Qt6::Network)
 
 foreach(folder cli faults)
     herdlock_add_tests(${folder} support/console_main.cpp)

@@ -61,6 +61,21 @@ private slots:
         QCOMPARE(ctl({"keys", "--profile", "shop"}).code, 0);
         QVERIFY(!anyFileHolds(ctl.path(""), "hunter2"));
 
+        writeFile(
+            ctl.path("config/herdlock/recipes/hot.toml"),
+            "version = 1\npattern = 'hot'\ncommand = ['printenv', 'S']\nenvironment = ['S={keychain:api}']\nkeep = ['hot']");
+        VERIFY_ENDS(ctl({"regenerate", "hot", "--profile", "shop"}), 2, "no secret 'api'");
+        const auto storing = ctl.start({"recipes", "secret", "api"});
+        storing->write("open sesame\n");
+        VERIFY_ENDS(Ctl::finish(*storing), 0, "{keychain:api}");
+        // The service asks the keychain from a worker.
+        const auto service = ctl.start({"refresh", "--profile", "shop"});
+        QVERIFY(service->waitForReadyRead(60'000));
+        service->terminate();
+        VERIFY_ENDS(Ctl::finish(*service), 0, "1 warmed");
+        VERIFY_MENTIONS(ctl({"show", "hot", "--profile", "shop"}).output, "open sesame");
+        QVERIFY(!anyFileHolds(ctl.path(""), "open sesame"));
+
         QCOMPARE(ctl({"profiles", "remove", "shop"}).code, 0);
         QCOMPARE(ctl({"profiles", "add", "shop", "--ask-password", "--url", cache.address()}).code, 0);
         VERIFY_ENDS(ctl({"keys", "--profile", "shop"}), 4, "keychain has none");

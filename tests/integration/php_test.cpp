@@ -1,8 +1,10 @@
 #include "herdlock/guard/guard.h"
 #include "ops/actions/regenerate.h"
+#include "ops/values/unwrap.h"
 #include "tests/support/test_cache.h"
 
 #include <QProcess>
+#include <QRandomGenerator>
 
 namespace herdlock::test {
 
@@ -105,6 +107,36 @@ private slots:
         QCOMPARE(applyRegenerate(*session, must(planRegenerate(*session, request)), {}, {}).name(),
                  "regenerated");
         QCOMPARE(php("get hot"), "{\"b\":2}");
+    }
+
+    void unpacksWhatPhpCompressed() {
+        const TestCache memcached(Topology::Memcached);
+        QRandomGenerator random(1);
+        std::vector<std::string> words(900);
+        std::ranges::generate(
+            words, [&] { return std::to_string(random()) + std::string(random() % 40 == 0 ? 300 : 1, ' '); });
+        // FastLZ changes to its second level at 64 KiB.
+        for (const std::size_t size : {3000U, 60'000U, 100'000U}) {
+            std::string text;
+            while (text.size() < size) {
+                text += words[random() % std::min(words.size(), size / 100)];
+            }
+            for (const auto& [client, name] : {std::pair("fastlz", "FastLZ"), {"zlib", "zlib"}}) {
+                const auto written = [&, with = client](const std::string& json) {
+                    must(ops::runCommand({"php", FORMATS_PHP, "memcached",
+                                          std::to_string(memcached.url().endpoints.front().port), with, "hot",
+                                          "set", json},
+                                         {}, 1min, {}));
+                    return must(must(memcached.store()->read("hot"))).value;
+                };
+                const auto string = ops::Unwrapped::of(written("\"" + text + "\""), true);
+                QCOMPARE(string.opened, QStringList(name));
+                QCOMPARE(string.bytes, text.substr(0, ops::unwrapLimit));
+                const auto array = ops::Unwrapped::of(written("{\"text\":\"" + text + "\"}"), true);
+                QCOMPARE(array.opened, (QStringList{name, "PHP serialize"}));
+                QVERIFY(array.bytes.starts_with("[\n  \"text\" => \"" + text.substr(0, 2000)));
+            }
+        }
     }
 };
 

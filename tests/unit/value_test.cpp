@@ -55,7 +55,35 @@ private slots:
         QCOMPARE(previewOf("").format, "empty");
     }
 
+    void decodesPhpWithoutRunningOrFollowingAnything() {
+        const ops::Preview preview = previewOf("O:4:\"Cart\":2:{s:1:\"a\";a:1:{i:0;b:1;}s:1:\"\x1b\";r:1;}");
+        QCOMPARE(preview.decoded,
+                 "Cart {\n  \"a\" => [\n    0 => true\n  ]\n  \"\\x1b\" => reference to value 1\n}");
+        VERIFY_MENTIONS(previewOf("a:99999999999:{i:0;i:1;}").decoding, "damaged");
+        QCOMPARE(previewOf("a:2:{i:0;s:9:\"cut", 20).decoding, "Decoded: PHP serialize.");
+    }
+
+    void boundsSizeAndDepthAndNamesWhatItCannotDecode() {
+        const auto packed = [](const QByteArray& plain) { return qCompress(plain).mid(4); };
+        const ops::Preview bomb = previewOf(packed(QByteArray(10'000'000, 'a')).toStdString());
+        QCOMPARE(bomb.decoded.size(), 65536);
+        VERIFY_MENTIONS(bomb.decoding, "It stops at");
+        VERIFY_MENTIONS(previewOf(QByteArray("a:1:{i:0;").repeated(1500).toStdString()).decoding, "64 levels");
+        VERIFY_MENTIONS(previewOf(packed(packed(packed(packed(packed("a"))))).toStdString()).decoding,
+                        "zlib is not decoded");
+        QCOMPARE(previewOf(packed("\x80\x04\x95").toStdString()).decoding,
+                 "Decoded: zlib. Python pickle is not decoded.");
+        QCOMPARE(previewOf(QByteArray::fromHex("1f8b0800000000000003cbc80400ac2a93d802000000").toStdString())
+                     .decoded,
+                 "hi");
+    }
+
     void encodes() {
+        QCOMPARE(must(encode("{\"a\":[1]}", ops::Encoding::Php, std::nullopt, memcached)),
+                 Value("a:1:{s:1:\"a\";a:1:{i:0;i:1;}}", 4));
+        VERIFY_MENTIONS(
+            messageOf(encode(std::string(100'000, '['), ops::Encoding::Php, std::nullopt, memcached)),
+            "nested deeper");
         QCOMPARE(must(encode("x", ops::Encoding::Raw, std::nullopt, memcached)), Value("x", 0));
         QCOMPARE(must(encode("7\n", ops::Encoding::Json, std::nullopt, memcached)), Value("7\n", 6));
         QCOMPARE(must(encode("{}", ops::Encoding::Json, 0, memcached)), Value("{}", 0));

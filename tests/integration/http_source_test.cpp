@@ -1,0 +1,145 @@
+#include "herdlock/net/socket.h"
+#include "herdlock/store/text.h"
+#include "ops/sandbox/private_server.h"
+#include "ops/sources/origin.h"
+#include "tests/support/test_origin.h"
+
+#include <QSslConfiguration>
+
+#include <future>
+
+namespace herdlock::test {
+
+class HttpSourceTest : public QObject {
+    Q_OBJECT
+
+    using Sign = ops::OriginError::Sign;
+
+    static ops::Answer ask(const ops::HttpSource& source, const std::string& id = "1", Millis timeout = 1min,
+                           const std::stop_token& stop = {}) {
+        return ops::Origin::of(source, {{"env:TOKEN", "hunter2"}})->ask({{{"id", id}}, timeout, stop});
+    }
+
+    static auto redirectingTo(const std::string& location) {
+        return [location](const TestOrigin::Request& request) {
+            return request.target == "/1" ? TestOrigin::Reply{302, {}, {"Location: " + location}}
+                                          : TestOrigin::echo(request);
+        };
+    }
+
+private slots:
+    void aCaptureArrivesAsPlainData() {
+        const TestOrigin origin;
+        for (const std::string id : {hostileKey, "a\r\nX-Evil: 1", "%2F#\xff", "{env:TOKEN}"}) {
+            must(ask({origin.url() + "/p/{id}?q={id}", {"X-Id: {id}"}}, id));
+            const auto request = origin.requests().back();
+            const auto parts = split(request.target, '?');
+            QCOMPARE(parts.size(), 2U);
+            QCOMPARE(split(parts[0], '/').size(), 3U);
+            QCOMPARE(percentDecode(parts[0]), "/p/" + id);
+            QCOMPARE(split(parts[1], '=').size(), 2U);
+            QCOMPARE(percentDecode(parts[1]), "q=" + id);
+            QCOMPARE(percentDecode(request.headers.at("x-id")), id);
+            QVERIFY(!request.headers.contains("x-evil"));
+        }
+        VERIFY_MENTIONS(messageOf(ask({origin.url() + "/p/{id}/price"}, "..")), "somewhere else");
+        QCOMPARE(origin.calls(), 4U);
+    }
+
+    void onlySuccessIsAValue() {
+        const TestOrigin origin([](const TestOrigin::Request& request) {
+            return TestOrigin::Reply{std::stoi(request.target.substr(1)), "the page", {"Retry-After: 7"}};
+        });
+        const ops::HttpSource source{origin.url() + "/{id}"};
+        QCOMPARE(must(ask(source, "201")), "the page");
+        for (const auto& [status, sign] : {std::pair("300", Sign::Failing),
+                                           {"401", Sign::Failing},
+                                           {"404", Sign::NoSuchItem},
+                                           {"429", Sign::Overloaded},
+                                           {"500", Sign::Failing},
+                                           {"503", Sign::Overloaded}}) {
+            const ops::Answer answer = ask(source, status);
+            VERIFY_MENTIONS(messageOf(answer), QString("status %1").arg(status));
+            QCOMPARE(answer.error().sign, sign);
+            QCOMPARE(answer.error().retryAfter, sign == Sign::Overloaded ? 7s : 0s);
+        }
+    }
+
+    void aBodyThatIsCutShortIsNoValue() {
+        // One chunk of several, and then the server goes.
+        auto origin = std::make_unique<TestOrigin>([](const auto&) {
+            return TestOrigin::Reply{200, "4\r\nhalf\r\n", {"Transfer-Encoding: chunked"}};
+        });
+        auto answer = std::async(std::launch::async, [url = origin->url()] { return ask({url}); });
+        origin->awaitCalls(1);
+        origin.reset();
+        QCOMPARE(codeOf(answer.get()), ErrorCode::GeneratorFailed);
+    }
+
+    void credentialsFollowARedirectOnlyOnTheirOwnServer() {
+        const TestOrigin other;
+        const TestOrigin away(redirectingTo(other.url() + "/moved"));
+        const TestOrigin near(redirectingTo("/moved"));
+        for (const TestOrigin* first : {&away, &near}) {
+            const std::string url = "http://ops:{env:TOKEN}@" + first->url().substr(7) + "/{id}";
+            QCOMPARE(must(ask({url, {"X-Api-Key: {env:TOKEN}"}})), "from /moved");
+            QCOMPARE(first->requests().back().headers.at("x-api-key"), "hunter2");
+            QCOMPARE(first->requests().back().headers.at("authorization"), "Basic b3BzOmh1bnRlcjI=");
+        }
+        QCOMPARE(near.calls(), 2U);
+        QVERIFY(!other.requests().at(0).headers.contains("x-api-key"));
+        QVERIFY(!other.requests().at(0).headers.contains("authorization"));
+
+        const TestOrigin leaking(redirectingTo(other.url() + "/?token=hunter2"));
+        VERIFY_MENTIONS(messageOf(ask({leaking.url() + "/{id}"})), "take a secret");
+        QCOMPARE(other.calls(), 1U);
+    }
+
+    void redirectsEndAndStayOnHttp() {
+        VERIFY_MENTIONS(messageOf(ask({TestOrigin(redirectingTo("/1")).url() + "/{id}"})), "more than 5 times");
+        VERIFY_MENTIONS(messageOf(ask({TestOrigin(redirectingTo("file:///dev/null")).url() + "/{id}"})),
+                        "not followed");
+    }
+
+    void aTimeoutOrACancelEndsTheRequest() {
+        TestOrigin origin;
+        origin.setShut(true);
+        std::stop_source stop;
+        auto answer =
+            std::async(std::launch::async, [&] { return ask({origin.url()}, "1", 10min, stop.get_token()); });
+        origin.awaitCalls(1);
+        stop.request_stop();
+        QCOMPARE(codeOf(answer.get()), ErrorCode::Cancelled);
+        VERIFY_MENTIONS(messageOf(ask({origin.url()}, "1", 50ms)), "timeout of 50ms");
+    }
+
+    void httpsNeedsATrustedCertificate() {
+        const QTemporaryDir directory;
+        const std::string folder = directory.path().toStdString();
+        const std::uint16_t port = ops::freePort();
+        writeFile(directory.filePath("1"), "HTTP/1.0 200 OK\r\nContent-Length: 8\r\n\r\nover TLS");
+        must(ops::runCommand({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+                              "-nodes", "-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1",
+                              "-keyout", folder + "/key", "-out", folder + "/cert"},
+                             {}, 1min, {}));
+        const auto server = must(ops::ProcessGroup::open());
+        const std::string address = "127.0.0.1:" + std::to_string(port);
+        must(server->spawn({{"env", "-C", folder, "openssl", "s_server", "-HTTP", "-key", "key", "-cert",
+                             "cert", "-accept", address}}));
+        await([&] { return Socket::open({"127.0.0.1", port}, Instant::clock::now() + 1s).has_value(); },
+              "openssl");
+
+        const ops::HttpSource source{"https://" + address + "/{id}"};
+        VERIFY_MENTIONS(messageOf(ask(source)), "self-signed");
+        QSslConfiguration trust = QSslConfiguration::defaultConfiguration();
+        trust.addCaCertificates(directory.filePath("cert"));
+        QSslConfiguration::setDefaultConfiguration(trust);
+        QCOMPARE(must(ask(source)), "over TLS");
+    }
+};
+
+HERDLOCK_TEST(HttpSourceTest)
+
+} // namespace herdlock::test
+
+#include "http_source_test.moc"
