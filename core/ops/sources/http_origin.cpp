@@ -167,8 +167,11 @@ private:
         };
         QObject::connect(reply.get(), &QNetworkReply::readyRead, &loop, collect);
         QObject::connect(reply.get(), &QNetworkReply::finished, &loop, &QEventLoop::quit);
-        QTimer::singleShot(static_cast<int>(std::min<qint64>(deadline.remainingTime(), INT_MAX)),
-                           Qt::PreciseTimer, &loop, &QEventLoop::quit);
+        // Not singleShot(), whose timers would pile up until each had run out.
+        QTimer timeout;
+        timeout.setTimerType(Qt::PreciseTimer);
+        timeout.callOnTimeout(&loop, &QEventLoop::quit);
+        timeout.start(static_cast<int>(std::min<qint64>(deadline.remainingTime(), INT_MAX)));
         const std::stop_callback onStop(
             question.stop, [&] { QMetaObject::invokeMethod(&loop, &QEventLoop::quit, Qt::QueuedConnection); });
         loop.exec();
