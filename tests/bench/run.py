@@ -12,6 +12,7 @@ from typing import NamedTuple
 from contenders import BENCH_CLIENT, TITLES, contenders
 from report import Report
 from servers import Server, private_server
+from warming import warm
 
 KINDS = ("redis", "memcached")
 
@@ -141,7 +142,7 @@ def memory(report: Report) -> None:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (hits, cold, crowd, steady, memory)}
+    parts = {part.__name__: part for part in (hits, cold, crowd, warm, steady, memory)}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
     chosen = parser.parse_args().parts or list(parts)
