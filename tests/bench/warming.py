@@ -12,8 +12,6 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import redis
-
 from contenders import BENCH_CLIENT
 from report import Report
 from servers import private_server
@@ -88,7 +86,8 @@ def warm_run(count: int, concurrency: int, origin_seconds: float) -> Run:
         start = time.monotonic()
         subprocess.run(command, cwd=home, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         seconds = time.monotonic() - start
-        values = redis.Redis("127.0.0.1", cache.port).mget(keys)
+        reading = f"MGET {' '.join(keys)}\n".encode()
+        values = subprocess.check_output(["redis-cli", "-p", str(cache.port)], input=reading).splitlines()
     good = sum(value == b"/%d" % number for number, value in enumerate(values))
     return Run(seconds, good, origin.peak, origin.refusals)
 

@@ -43,6 +43,8 @@ private slots:
               {"key,name\na,\"Tea\nb,Pot\n", "never closed"},
               {"a\nproduct:{1..5}\n", "line 2: this may be a range"},
               {"{\"key\":\"a\"}\n{\"id\":1}\n", "line 2: this is not one JSON object"},
+              {"Export\n{\"key\":\"a\"}\n", "line 1: this is not one JSON object"},
+              {"a\n# tea\nb\n", "line 2: this may be a comment"},
               {"caf\xe9\n", "not text in UTF-8"}}) {
             VERIFY_MENTIONS(messageOf(ops::KeyList::ofBytes(content, "keys.txt")), cause);
         }

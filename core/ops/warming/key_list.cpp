@@ -34,6 +34,12 @@ Result<Keys> keysOfLine(const QString& line, Given given, std::size_t room) {
             ErrorCode::InvalidArgument,
             QObject::tr("it has a tab, but no column is headed 'key'. A tab in a key is written \\x09."));
     }
+    if (line.startsWith("# ") || line.startsWith("// ") || line.startsWith("```")) {
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr("this may be a comment or a key. Remove it, or write its first character as \\x%1.")
+                .arg(line.front().unicode(), 0, 16));
+    }
     if (!hasRange(line)) {
         return Keys{typed(line)};
     }
@@ -69,7 +75,7 @@ Result<KeyList> readLines(const QString& text, bool asJson, Given given) {
 Result<KeyList> readAnyForm(QString text, Given given) {
     text.replace("\r\n", "\n").replace('\r', '\n');
     // A key may start with a brace too, as {user:1}:cart does.
-    static const QRegularExpression jsonStart(R"(\A\s*(\{\s*"|\[\s*["{]))");
+    static const QRegularExpression jsonStart(R"(\A\s*(\{\s*"|\[\s*["{])|\n\{\s*"[^"])");
     if (jsonStart.match(text.left(4096)).hasMatch()) {
         return readLines(text, true, given);
     }
