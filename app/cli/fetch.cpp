@@ -7,7 +7,8 @@ namespace herdlock::cli {
 namespace {
 
 struct FetchVerb {
-    ExitCode run(const ops::Session& session) const {
+    ExitCode run(ops::Session& session) const {
+        session.recipes().reload();
         const auto fetched = fetch(session, request, Interruption().token());
         if (!fetched) {
             return report(fetched.error());

@@ -56,7 +56,9 @@ add_library(herdlock_ops STATIC
     sources/http_origin.cpp
     sources/origin.cpp
     sources/secrets.cpp
+    sources/shell_script.cpp
     sources/source.cpp
+    sources/sql_cell.cpp
     sources/sql_connection.cpp
     sources/sql_origin.cpp
     sources/sql_statement.cpp

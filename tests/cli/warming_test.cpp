@@ -62,7 +62,8 @@ private slots:
         VERIFY_ENDS(warm({}), 0, "0 warmed, 3 skipped");
         QCOMPARE(warm({"--all", "--dry-run"}).objects().at(0)["outcome"], "would-regenerate");
         QCOMPARE(cache.get(hostileKey), "old");
-        const Ran ran = warm({"--all"});
+        const Ran ran = warm({"--all", "--ttl", "2h"});
+        VERIFY_MENTIONS(ctl({"audit", "--json"}).output, "Set for this run: TTL 2 h.");
         VERIFY_ENDS(ran, 1, "2 warmed, 0 skipped, 1 failed");
         for (const QJsonObject& line : ran.objects()) {
             QCOMPARE(line["outcome"], line["key"] == "bad" ? "failed" : "regenerated");
@@ -83,6 +84,18 @@ private slots:
         QCOMPARE(ctl({"keys"}).output, "");
         QTRY_VERIFY(std::ranges::none_of(gate.callers(),
                                          [](const QByteArray& pid) { return isRunning(pid.toLongLong()); }));
+    }
+
+    void fetchAndWarmExcludeEachOtherUnderARecipesLock() {
+        const TestCache cache(Topology::Redis);
+        const Ctl ctl(cache);
+        const Gate gate;
+        saveRecipe(ctl, "version = 1\npattern = 'hot'\ncommand = ['true']\nlock_key = 'mutex:{key}'");
+        const auto holder = ctl.start({"fetch", "hot"}, gate.command("theirs"));
+        gate.awaitCalls(1);
+        VERIFY_ENDS(ctl({"warm", "--range", "hot"}), 0, "0 warmed, 1 skipped");
+        gate.open();
+        QCOMPARE(Ctl::finish(*holder).output, "theirs");
     }
 
     void aSecretReachesTheOriginAndNothingElse() {

@@ -30,6 +30,27 @@ private slots:
         QCOMPARE(through(std::string("a\0", 2)), R"(a\x00|a\x00)");
     }
 
+    void aKeyInAShellsScriptIsNeverCode() {
+        const auto through = [](const std::string& script, const std::string& key) {
+            return ops::Origin::of(ops::CommandSource{{"env", "bash", "-ec", script}}, {})
+                ->ask({{{"key", key}}, 1min, {}});
+        };
+        QCOMPARE(must(through("printf %s {key} | cat", "App:7/a=b")), "App:7/a=b");
+        QCOMPARE(must(through("printf '%s' '{key}'", "a&b $(echo)")), "a&b $(echo)");
+        QCOMPARE(must(through("printf %s \"{key}\"", "it's; (a)")), "it's; (a)");
+        for (const auto& [script, key] : {std::pair("echo {key}", "a;echo"),
+                                          {"echo '{key}'", "a'"},
+                                          {"echo \"{key}\"", "$(echo)"},
+                                          {"echo \\'{key}", "a|cat"},
+                                          {"echo \"$(echo {key})\"", "a;echo"}}) {
+            VERIFY_MENTIONS(messageOf(through(script, key)), "for code");
+        }
+    }
+
+    void aLongComplaintIsNotCutInsideAWord() {
+        QCOMPARE(messageOf(shell("printf 'secret %0996d' 0 >&2; exit 1")).section('\n', 1), QString(996, '0'));
+    }
+
     void namesEachWayOfFailing() {
         QCOMPARE(messageOf(shell("echo half; echo 'no database' >&2; exit 7")),
                  "The command sh exited with status 7.\nno database");

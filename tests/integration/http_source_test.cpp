@@ -59,7 +59,7 @@ private slots:
                                            {"500", Sign::Failing},
                                            {"503", Sign::Overloaded}}) {
             const ops::Answer answer = ask(source, status);
-            VERIFY_MENTIONS(messageOf(answer), QString("status %1").arg(status));
+            VERIFY_MENTIONS(messageOf(answer), QString("HTTP %1").arg(status));
             QCOMPARE(answer.error().sign, sign);
             QCOMPARE(answer.error().retryAfter, sign == Sign::Overloaded ? 7s : 0s);
         }
@@ -74,6 +74,23 @@ private slots:
         origin->awaitCalls(1);
         origin.reset();
         QCOMPARE(codeOf(answer.get()), ErrorCode::GeneratorFailed);
+    }
+
+    void aCompressedBodyIsNotTakenForTheValue() {
+        const TestOrigin origin(
+            [](const auto&) { return TestOrigin::Reply{200, "\x1f\x8b", {"Content-Encoding: gzip"}}; });
+        VERIFY_MENTIONS(messageOf(ask({origin.url()})), "compressed");
+        QCOMPARE(must(ask({origin.url(), {"Accept-Encoding: gzip"}})), "\x1f\x8b");
+    }
+
+    void aSecretThatTheOriginRepeatsIsHiddenInEachForm() {
+        const TestOrigin origin([](const auto& request) {
+            return TestOrigin::Reply{401, request.headers.at("authorization") + " a/\"b a%2F%22b a\\/\\\"b"};
+        });
+        const ops::HttpSource source{"http://ops:{env:T}@" + origin.url().substr(7)};
+        QCOMPARE(
+            messageOf(ops::Origin::of(source, {{"env:T", "a/\"b\n"}})->ask({{}, 1min, {}})).section('\n', 1),
+            "Basic {login} {env:T} {env:T} {env:T}");
     }
 
     void credentialsFollowARedirectOnlyOnTheirOwnServer() {

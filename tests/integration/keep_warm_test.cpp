@@ -70,6 +70,28 @@ private slots:
         QCOMPARE(must(schedule.look({})), std::vector<std::string>{"product:7"});
     }
 
+    void retryAfterBindsEveryKeyFromOneRunToTheNext() {
+        const TestOrigin origin([](const auto&) { return TestOrigin::Reply{429, {}, {"Retry-After: 3600"}}; });
+        keep(origin);
+        ops::Schedule schedule(session(), session().recipes().reload()->all.at(0));
+        schedule.refresh({"product:1"}, [](const auto&, const auto&) {}, {});
+        clock().advance(59min);
+        QVERIFY(must(schedule.look({})).empty());
+        VERIFY_MENTIONS(must(schedule.status().problem), "HTTP 429");
+        clock().advance(1min);
+        QCOMPARE(must(schedule.look({})).size(), 12U);
+    }
+
+    void aKeyWithoutAnAgeIsReportedAndTheRealSourceIsAudited() {
+        const TestOrigin origin;
+        keep(origin, "every = '2m'");
+        writeFile(home().recipes() + "/one.toml", "version = 1\npattern = 'product:1'\ncommand = ['true']");
+        cache().put("product:2", "old", std::nullopt);
+        VERIFY_MENTIONS(refreshOnce(session(), {}, {}, {}).message,
+                        "11 warmed, 0 skipped, 0 failed. It has no expiry");
+        VERIFY_MENTIONS(QString(audited().at(0).detail), "Recipe 'one', which runs true");
+    }
+
     void theServiceFollowsTheRecipesAndRestoresALostKey() {
         const TestOrigin origin;
         std::stop_source stop;
@@ -91,6 +113,7 @@ private slots:
         stop.request_stop();
         VERIFY_MENTIONS(service.get().message, "13 warmed");
         QCOMPARE(audited().size(), 1U);
+        QCOMPARE(audited().at(0).target, "products");
     }
 };
 

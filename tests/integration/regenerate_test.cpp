@@ -152,6 +152,9 @@ private slots:
         writeFile(home().recipes() + "/narrow.toml", "version = 1\npattern = 'hot*'\nttl = 'soon'");
         VERIFY_MENTIONS(regenerate({.key = "hot"}).message, "narrow.toml");
         QCOMPARE(regenerate({.key = "hat"}).name(), "regenerated");
+        writeFile(home().recipes() + "/narrow.toml", "version = 1\r\nPattern = 'hot*'\r\ncommand = ['a'");
+        QCOMPARE(regenerate({.key = "hot"}).name(), "invalid");
+        QCOMPARE(regenerate({.key = "hat"}).name(), "regenerated");
         writeFile(home().recipes() + "/narrow.toml", "pattern =");
         QCOMPARE(regenerate({.key = "hat"}).name(), "invalid");
         QCOMPARE(regenerate({.key = "hot", .command = {"echo"}}).name(), "regenerated");

@@ -62,6 +62,22 @@ private slots:
         QCOMPARE(must(ask(*rows, "9")), "[]");
     }
 
+    void eachTypeIsSpeltAsTheDatabaseSpellsIt() {
+        const auto [columns, expected] =
+            onPostgres()
+                ? std::pair(
+                      "'2024-03-31 02:30:00.123456'::timestamp a, 'infinity'::date b, '[1]'::jsonb c, true d, 'NaN'::float e, "
+                      "12345678901234567890.10 f, (ARRAY[7,8,9])[1:2] g, $x$it's?$x$ h, E'\\'?\\\\' i, 'A'::bytea j",
+                      "\"a\":\"2024-03-31 02:30:00.123456\",\"b\":\"infinity\",\"c\":[1],\"d\":true,\"e\":\"NaN\","
+                      "\"f\":12345678901234567890.10,\"g\":\"{7,8}\",\"h\":\"it's?\",\"i\":\"'?\\\\\",\"j\":\"A\"")
+                : std::pair("'2024-03-31 02:30' a, 9007199254740993 b, 0.1 c, x'41' d",
+                            "\"a\":\"2024-03-31 02:30\",\"b\":9007199254740993,\"c\":0.1,\"d\":\"A\"");
+        QCOMPARE(must(ask(*originOf(std::string("SELECT ") + columns + " FROM t WHERE id = {id}", Shape::Row))),
+                 std::string("{") + expected + "}");
+        QCOMPARE(must(ask(*originOf("SELECT id FROM t ORDER BY id", Shape::Rows))),
+                 "[{\"id\":1},{\"id\":2},{\"id\":3}]");
+    }
+
     void aCaptureArrivesAsPlainData() {
         const auto echo = originOf("SELECT CAST({id} AS TEXT)");
         for (const std::string id : {hostileKey, "\\'; DELETE FROM t; --", "$1 ? :id {id}"}) {

@@ -61,7 +61,7 @@ private slots:
         QCOMPARE(countOf("lock:*"), 1);
         QCOMPARE(audited().size(), 1U);
         QCOMPARE(audited().at(0).reason, "the sale");
-        VERIFY_MENTIONS(audited().at(0).message, "2 warmed, 2 skipped, 3 failed");
+        VERIFY_MENTIONS(QString(audited().at(0).message), "2 warmed, 2 skipped, 3 failed");
 
         QCOMPARE(start(*runOf("product:3", {}, true)).get().name(), "warmed");
         QCOMPARE(cache().get("product:3"), "from /3");
@@ -75,6 +75,33 @@ private slots:
         QCOMPARE(start(*run).get().name(), "warmed");
         QCOMPARE(cache().get("product:1"), "theirs");
         QCOMPARE(origin.calls(), 0U);
+    }
+
+    void aLoginPageDoesNotReplaceJson() {
+        const TestOrigin origin([](const auto& request) {
+            return TestOrigin::Reply{200, request.target == "/1" ? "<html>Sign in" : ""};
+        });
+        useRecipe(origin);
+        cache().put("product:1", "{}", 30s);
+        cache().put("product:2", "[]", 30s);
+        VERIFY_MENTIONS(start(*runOf("product:{1..2}")).get().message, "2 failed");
+        QCOMPARE(cache().get("product:1"), "{}");
+        useRecipe(origin, "encoding = 'raw'");
+        VERIFY_MENTIONS(start(*runOf("product:{1..2}")).get().message, "2 warmed");
+    }
+
+    void goesSourceBySourceUnderEachRecipesOwnLock() {
+        std::vector<std::string> locks;
+        const TestOrigin origin([&](const auto& request) {
+            must(session().locks().sweep(ops::LockTracker::Depth::ByName, {}));
+            locks.push_back(session().locks().poll().locks.at(0).name);
+            return TestOrigin::echo(request);
+        });
+        useRecipe(origin, "lock_key = '{key}:mutex'");
+        writeFile(home().recipes() + "/users.toml", origin.recipe().replace("product:", "user:"));
+        start(*runOf("user:1\nproduct:1\nuser:2", {.concurrency = 1})).get();
+        QCOMPARE(locks, (std::vector<std::string>{"lock:user:1", "lock:user:2", "product:1:mutex"}));
+        QCOMPARE(session().lockNames().glob(), "[lp][or][co][kd]?*");
     }
 
     void jittersByATenthUnlessTheRecipeSaysOtherwise() {

@@ -23,6 +23,8 @@ private slots:
         row("semicolon.csv",
             "\xef\xbb\xbfSale; March;\r\n;;\r\nName; KEY ;Price\r\nTea;a:1;1,50\r\n;;\r\nPot;b,é;2\r\n");
         row("hint.csv", "sep=;\nkey;name\na:1;12\" pot\nb,é;x\n");
+        row("excel.csv", "key;name\r\na:1;Caf\xe9\r\nb,\\xc3\\xa9;x\r\n");
+        row("piped", "Spring sale\nname;key\nTea;a:1\nPot;b,é\n");
         row("one column.csv", "Key\na:1\n\"b,é\"\n");
         row("no header.csv", "a:1\n\"b,é\"\n");
         row("two exports.txt", "key|n\na:1|1\nkey|n\nb,é|2\n");
@@ -45,6 +47,8 @@ private slots:
               {"{\"key\":\"a\"}\n{\"id\":1}\n", "line 2: this is not one JSON object"},
               {"Export\n{\"key\":\"a\"}\n", "line 1: this is not one JSON object"},
               {"a\n# tea\nb\n", "line 2: this may be a comment"},
+              {"user|1\napi|key|x\nuser|3\n", "row 2: 'key' may be a table's header"},
+              {"api|key|7\napi|key|8\n", "row 1: 'key' may be a table's header"},
               {"caf\xe9\n", "not text in UTF-8"}}) {
             VERIFY_MENTIONS(messageOf(ops::KeyList::ofBytes(content, "keys.txt")), cause);
         }
@@ -55,6 +59,7 @@ private slots:
         QCOMPARE(must(ops::KeyList::ofText("p:{09..10}:{1..2}\n{user:1}:\\xff")).keys,
                  (Keys{"p:09:1", "p:09:2", "p:10:1", "p:10:2", "{user:1}:\xff"}));
         VERIFY_MENTIONS(messageOf(ops::KeyList::ofText("p:{5..1}")), "counts down");
+        VERIFY_MENTIONS(messageOf(ops::KeyList::ofText("p:{1...5}")), "not a range");
         VERIFY_MENTIONS(messageOf(ops::KeyList::ofText("p:{1..999999999}:{1..999999999999}")), "too many keys");
     }
 };

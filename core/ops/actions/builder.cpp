@@ -1,5 +1,6 @@
 #include "ops/actions/builder.h"
 
+#include "herdlock/store/text.h"
 #include "ops/sources/secrets.h"
 #include "ops/values/value_format.h"
 
@@ -26,16 +27,6 @@ Planned<void> Builder::prepare(const std::stop_token& stop) {
         .map_error(Outcome::of);
 }
 
-QString Builder::account() const {
-    const QString place = placeOf(m_recipe.source);
-    if (m_recipe.name.isEmpty()) {
-        return QObject::tr("A typed command, which runs %1.").arg(place);
-    }
-    return (std::holds_alternative<CommandSource>(m_recipe.source) ? QObject::tr("Recipe '%1', which runs %2.")
-                                                                   : QObject::tr("Recipe '%1', which asks %2."))
-        .arg(m_recipe.name, place);
-}
-
 Planned<Subject> Builder::subjectOf(std::string_view key) const {
     return Subject::of(m_scope, key).map_error(Outcome::of);
 }
@@ -43,7 +34,7 @@ Planned<Subject> Builder::subjectOf(std::string_view key) const {
 Answer Builder::ask(Origin& origin, std::string_view key, const std::stop_token& stop) const {
     return origin.ask({m_recipe.blanksOf(key), terms().policy.longestGeneration, stop})
         .map_error([this](OriginError error) {
-            error.message = withoutSecrets(std::move(error.message), m_secrets);
+            error.message = withoutSecrets(error.message, m_secrets);
             return error;
         });
 }
@@ -75,6 +66,20 @@ Planned<void> Builder::checkFormat(std::string_view key, const std::optional<Hea
                 .arg(shown(key), *format));
     }
     return {};
+}
+
+std::optional<OriginError> Builder::doubtAbout(const Value& fresh, const std::optional<Head>& cached) const {
+    const std::string_view old = cached ? trimmed(cached->value.bytes) : "";
+    const std::string_view bytes = trimmed(fresh.bytes);
+    if (!std::holds_alternative<HttpSource>(m_recipe.source) || m_recipe.settings.namesFormat() ||
+        !(old.starts_with('{') || old.starts_with('[')) || !(bytes.empty() || bytes.starts_with('<'))) {
+        return std::nullopt;
+    }
+    return failure(
+               ErrorCode::GeneratorFailed,
+               QObject::tr(
+                   "The answer is empty or a web page, but the cached value is JSON. If that is right, set the encoding to raw."))
+        .value();
 }
 
 Planned<const Recipe*> recipeOf(const Recipes& recipes, std::string_view key) {

@@ -19,8 +19,6 @@ public:
     [[nodiscard]] const Recipe& recipe() const { return m_recipe; }
     [[nodiscard]] const Terms& terms() const { return m_scope->terms; }
     [[nodiscard]] const LockName& applicationsLock() const { return m_lockName; }
-    /// The recipe and the place of its source, for the audit log. Arguments and URLs may hold a password.
-    [[nodiscard]] QString account() const;
 
     /// Fails if the server could not hold the key or its lock.
     [[nodiscard]] Planned<Subject> subjectOf(std::string_view key) const;
@@ -33,6 +31,11 @@ public:
                                                             const std::stop_token& stop) const;
     /// Plain bytes in place of a serialized or compressed value would corrupt it silently.
     [[nodiscard]] Planned<void> checkFormat(std::string_view key, const std::optional<Head>& cached) const;
+
+    /// A login page comes with status 200 too. Without an encoding to check it by, the cached value is all
+    /// there is to go by.
+    [[nodiscard]] std::optional<OriginError> doubtAbout(const Value& fresh,
+                                                        const std::optional<Head>& cached) const;
 
 private:
     Builder(Recipe recipe, LockName lockName, std::shared_ptr<Scope> scope)

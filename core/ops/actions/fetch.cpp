@@ -5,7 +5,7 @@
 namespace herdlock::ops {
 
 Result<Fetched> fetch(const Session& session, const FetchRequest& request, const std::stop_token& cancel) {
-    Policy policy = request.settings.policy(session.profile().lockName);
+    Policy policy = request.settings.policy(session.lockNames().of(request.key));
     policy.strategy = request.strategy;
     policy.waitLimit = request.waitLimit.value_or(policy.waitLimit);
     policy.outage = request.outage;

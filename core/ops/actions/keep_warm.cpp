@@ -23,46 +23,55 @@ std::vector<ScheduleStatus> brokenIn(const Recipes& recipes) {
     return statuses;
 }
 
-Intent intentOf(const std::vector<Recipe>& recipes, const QString& action) {
-    QStringList names;
-    QStringList sentences;
-    for (const Recipe& recipe : recipes) {
-        names += recipe.name;
-        sentences += QObject::tr("'%1' %2, from %3.").arg(recipe.name, recipe.rhythm(), placeOf(recipe.source));
-    }
-    return {action, names.join(", ").toStdString(), sentences.join(' ')};
+/// Counts the keys' endings, and passes them on.
+WarmRun::Observer counting(WarmProgress& total, const WarmRun::Observer& next) {
+    return [&total, next](const Target& target, const KeyResult& result) {
+        ++total.counts.at(static_cast<std::size_t>(endingOf(result.outcome)));
+        next(target, result);
+    };
+}
+
+/// Over days some key is bound to fail, so only a service that achieved nothing has failed.
+Outcome serviceOutcome(const WarmProgress& total, Millis took) {
+    const bool inVain = total.count(Ending::Failed) > 0 && total.count(Ending::Warmed) == 0;
+    return {inVain ? Outcome::Kind::Failed : Outcome::Kind::Warmed,
+            QObject::tr("Kept keys warm for %1: %2.").arg(shown(took), total.tally())};
 }
 
 /// A thread for each schedule, so that a slow origin delays no other recipe's keys.
 class Rota {
 public:
-    Rota(Session& session, const KeepWarmObserver& observer) : m_session(session), m_observer(observer) {}
+    Rota(Session& session, const Approval& approval, const KeepWarmObserver& observer)
+        : m_session(session), m_approval(approval), m_observer(observer) {}
 
-    void serve(const std::stop_token& stop) {
+    Outcome serve(const std::stop_token& stop) {
+        const Instant started = m_session.clock()->now();
+        std::optional<Recipes> followed;
         do {
-            follow(*m_session.recipes().reload());
+            if (const auto recipes = m_session.recipes().reload(); *recipes != followed) {
+                follow(followed.emplace(*recipes));
+            }
         } while (m_session.clock()->sleepFor(2s, stop));
         // All are told before any is waited for.
         std::ranges::for_each(m_duties, [](Duty& duty) { duty.thread.request_stop(); });
         m_duties.clear();
+        return serviceOutcome(m_total, m_session.clock()->since(started));
     }
-
-    void refresh(Schedule& schedule, const std::vector<std::string>& keys, const std::stop_token& stop) {
-        schedule.refresh(keys, std::bind_front(&Rota::note, this), stop);
-    }
-
-    /// Once the threads have ended.
-    [[nodiscard]] const WarmProgress& total() const { return m_total; }
 
 private:
+    /// One entry in the audit log. It ends when what that says is no longer true.
     struct Duty {
         Recipe recipe;
+        QString account;
         std::jthread thread{};
     };
 
     void follow(const Recipes& recipes) {
         const std::vector<Recipe> wanted = scheduled(recipes);
-        m_duties.remove_if([&](const Duty& duty) { return std::ranges::count(wanted, duty.recipe) == 0; });
+        m_duties.remove_if([&](const Duty& duty) {
+            return std::ranges::count(wanted, duty.recipe) == 0 ||
+                   Schedule(m_session, duty.recipe).account(recipes) != duty.account;
+        });
         const std::scoped_lock lock(m_mutex);
         std::erase_if(m_statuses, [this](const auto& entry) {
             return std::ranges::none_of(m_duties,
@@ -73,28 +82,45 @@ private:
         }
         for (const Recipe& recipe : wanted) {
             if (std::ranges::count(m_duties, recipe, &Duty::recipe) == 0) {
-                Schedule schedule(m_session, recipe);
+                // A longer rest is taken between runs, where it is seen as the problem that it is.
+                const Schedule schedule(m_session, recipe, {.longestRest = 2s});
+                const QString account = schedule.account(recipes);
                 m_statuses[recipe.name] = schedule.status();
                 m_duties.push_back(
-                    {recipe, std::jthread(std::bind_front(&Rota::work, this, std::move(schedule)))});
+                    {recipe, account, std::jthread(std::bind_front(&Rota::serveOne, this, schedule, account))});
             }
         }
         publish();
     }
 
-    void work(Schedule schedule, const std::stop_token& stop) {
+    void serveOne(Schedule schedule, const QString& account, const std::stop_token& stop) {
+        do {
+            const Outcome outcome =
+                auditedWrite(m_session, {"keep-warm", schedule.recipe().name.toStdString(), account},
+                             m_approval, [&] { return work(schedule, stop); });
+            // Unless it was stopped, the audit log could not be written.
+            ScheduleStatus status = schedule.status();
+            status.problem = outcome.message;
+            report(status, stop);
+        } while (m_session.clock()->sleepFor(10s, stop));
+    }
+
+    Outcome work(Schedule& schedule, const std::stop_token& stop) {
         Clock& clock = *m_session.clock();
+        const Instant first = clock.now();
+        WarmProgress own;
+        const auto observer = counting(own, [this](const Target& target, const KeyResult& result) {
+            const std::scoped_lock lock(m_mutex);
+            counting(m_total, m_observer.key)(target, result);
+        });
         while (!stop.stop_requested()) {
             const Instant started = clock.now();
             const auto due = schedule.look(stop);
             // Looking must stay a light load, however many keys there are.
             const Instant soonest = clock.now() + std::clamp<Millis>(clock.since(started) * 10, 50ms, 5s);
-            if (const std::scoped_lock lock(m_mutex); !stop.stop_requested()) {
-                m_statuses[schedule.recipe().name] = schedule.status();
-                publish();
-            }
+            report(schedule.status(), stop);
             if (due && !due->empty()) {
-                refresh(schedule, *due, stop);
+                schedule.refresh(*due, observer, stop);
                 clock.sleepUntil(soonest, stop);
             } else {
                 // A key can go missing at any time.
@@ -102,12 +128,14 @@ private:
                 clock.sleepUntil(std::clamp(schedule.status().next.value_or(latest), soonest, latest), stop);
             }
         }
+        return serviceOutcome(own, clock.since(first));
     }
 
-    void note(const Target& target, const KeyResult& result) {
-        const std::scoped_lock lock(m_mutex);
-        ++m_total.counts.at(static_cast<std::size_t>(endingOf(result.outcome)));
-        m_observer.key(target, result);
+    void report(const ScheduleStatus& status, const std::stop_token& stop) {
+        if (const std::scoped_lock lock(m_mutex); !stop.stop_requested()) {
+            m_statuses[status.recipe] = status;
+            publish();
+        }
     }
 
     void publish() const {
@@ -118,6 +146,7 @@ private:
     }
 
     Session& m_session;
+    const Approval& m_approval;
     const KeepWarmObserver& m_observer;
     std::mutex m_mutex;
     std::map<QString, ScheduleStatus> m_statuses;
@@ -147,41 +176,38 @@ Outcome refreshOnce(Session& session, const Approval& approval, const KeepWarmOb
         trouble = {Outcome::Kind::Invalid, recipes->broken.front().message};
     }
     std::vector<std::pair<Schedule, std::vector<std::string>>> work;
-    std::vector<Recipe> used;
+    QStringList names;
+    QStringList accounts;
     for (const Recipe& recipe : scheduled(*recipes)) {
         Schedule schedule(session, recipe);
-        if (auto due = schedule.look(cancel); !due) {
-            trouble = due.error();
-        } else if (!due->empty()) {
+        auto due = schedule.look(cancel);
+        if (const auto& problem = schedule.status().problem) {
+            trouble = due ? Outcome{Outcome::Kind::Failed, *problem} : due.error();
+        }
+        if (due && !due->empty()) {
+            names += recipe.name;
+            accounts += schedule.account(*recipes);
             work.emplace_back(std::move(schedule), std::move(*due));
-            used.push_back(recipe);
         }
     }
     if (work.empty()) {
         return trouble.value_or(Outcome{Outcome::Kind::Fresh, QObject::tr("No key is due.")});
     }
-    return auditedWrite(session, intentOf(used, "refresh"), approval, [&] {
-        Rota rota(session, observer);
-        for (auto& [schedule, due] : work) {
-            rota.refresh(schedule, due, cancel);
-        }
-        const WarmProgress& total = rota.total();
-        const bool failed = trouble || total.problems() > 0;
-        return Outcome{failed ? Outcome::Kind::Failed : Outcome::Kind::Warmed,
-                       total.tally() + "." + (trouble ? " " + trouble->message : QString())};
-    });
+    return auditedWrite(
+        session, {"refresh", names.join(", ").toStdString(), accounts.join(' ')}, approval, [&] {
+            WarmProgress total;
+            for (auto& [schedule, due] : work) {
+                schedule.refresh(due, counting(total, observer.key), cancel);
+            }
+            return Outcome{trouble || total.problems() > 0 ? Outcome::Kind::Failed : Outcome::Kind::Warmed,
+                           total.tally() + "." + (trouble ? " " + trouble->message : QString())};
+        });
 }
 
 Outcome keepWarm(Session& session, const Approval& approval, const KeepWarmObserver& observer,
                  const std::stop_token& stop) {
-    return auditedWrite(session, intentOf(scheduled(*session.recipes().reload()), "keep-warm"), approval, [&] {
-        const Instant started = session.clock()->now();
-        Rota rota(session, observer);
-        rota.serve(stop);
-        return Outcome{Outcome::Kind::Warmed,
-                       QObject::tr("Kept keys warm for %1: %2.")
-                           .arg(shown(session.clock()->since(started)), rota.total().tally())};
-    });
+    const auto approved = checkApproval(session.profile(), approval);
+    return approved ? Rota(session, approval, observer).serve(stop) : approved.error();
 }
 
 } // namespace herdlock::ops

@@ -18,8 +18,8 @@ std::vector<ScheduleStatus> lookAtSchedules(Session& session, const std::stop_to
 Outcome refreshOnce(Session& session, const Approval& approval, const KeepWarmObserver& observer,
                     const std::stop_token& cancel);
 
-/// Runs every schedule until `stop` fires, and follows changes to the recipes. One entry in the audit log
-/// stands for the whole time.
+/// Runs every schedule until `stop` fires, and follows changes to the recipes. Each schedule has one entry in
+/// the audit log, and a new one when it changes.
 Outcome keepWarm(Session& session, const Approval& approval, const KeepWarmObserver& observer,
                  const std::stop_token& stop);
 

@@ -40,7 +40,7 @@ public:
 private:
     using Taken = Planned<std::unique_ptr<Holder>>;
 
-    [[nodiscard]] Planned<void> checkCached() const {
+    Planned<void> checkCached() {
         return m_session.inspector()
             .head(m_job.key, signatureLength)
             .map_error(Outcome::of)
@@ -49,6 +49,7 @@ private:
                     return refusal(Outcome::Kind::Fresh,
                                    QObject::tr("%1 has been rebuilt by someone else.").arg(m_key));
                 }
+                m_cached = cached;
                 return m_builder.checkFormat(m_job.key, cached);
             });
     }
@@ -78,6 +79,9 @@ private:
         const auto value = m_builder.generate(m_origin, m_job.key, stop);
         if (!value) {
             return blame(value.error());
+        }
+        if (const auto doubt = m_builder.doubtAbout(*value, m_cached)) {
+            return blame(*doubt);
         }
         const auto published = holder.publish(*value);
         if (!published) {
@@ -223,6 +227,7 @@ private:
     Subject m_subject;
     QString m_key;
     std::string m_lock; ///< The application's, which is the one that we take unless it locks by itself.
+    std::optional<Head> m_cached;
     Instant m_started;
     bool m_swapped = false;
 };

@@ -83,6 +83,8 @@ Planned<Trial> tryRecipe(const Session& session, const Recipe& recipe, const std
     } else if (const auto& cached = *found) {
         if (const auto storable = builder->checkFormat(key, cached); !storable) {
             trial.warning = storable.error().message;
+        } else if (const auto doubt = builder->doubtAbout(*value, cached)) {
+            trial.warning = shown(*doubt);
         }
         compare(trial, *value, *cached);
     } else {

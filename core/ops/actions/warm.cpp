@@ -1,5 +1,7 @@
 #include "ops/actions/warm.h"
 
+#include <sys/resource.h>
+
 namespace herdlock::ops {
 
 Planned<std::shared_ptr<const WarmPlan>> planWarm(Session& session, WarmRequest request,
@@ -20,6 +22,9 @@ Outcome applyWarm(Session& session, WarmRun& run, const Approval& approval, cons
     QStringList detail{QObject::tr("From %1, starting with %2.").arg(plan.from, first.join(", ")),
                        plan.summary()};
     detail += plan.all ? QStringList(QObject::tr("Fresh keys too.")) : QStringList();
+    if (plan.overrides != Settings()) {
+        detail += QObject::tr("Set for this run: %1.").arg(plan.overrides.text());
+    }
     detail += plan.accounts();
     detail += run.pace().text();
     const std::string target =
@@ -29,7 +34,22 @@ Outcome applyWarm(Session& session, WarmRun& run, const Approval& approval, cons
 }
 
 Result<unsigned> parseConcurrency(const QString& text) {
-    if (const unsigned number = text.toUInt(); number >= 1 && number <= Pace::mostAtOnce) {
+    // Qt's event loops abort the process when they run out of descriptors, which would leave locks behind.
+    constexpr rlim_t filesForAKey = 7;
+    constexpr rlim_t otherFiles = 128;
+    rlimit files{};
+    getrlimit(RLIMIT_NOFILE, &files);
+    const unsigned number = text.toUInt();
+    if (const rlim_t needed = otherFiles + filesForAKey * number;
+        number <= Pace::mostAtOnce && needed > files.rlim_cur) {
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr(
+                "%1 keys at once need more open files than this process may have. Raise that with: ulimit -n %2")
+                .arg(number)
+                .arg(needed));
+    }
+    if (number >= 1 && number <= Pace::mostAtOnce) {
         return number;
     }
     return failure(ErrorCode::InvalidArgument,

@@ -65,6 +65,18 @@ Result<TomlReader> TomlReader::open(const QString& path) {
     return reader;
 }
 
+std::optional<std::string> TomlReader::salvage(const QString& path, const std::string& name) {
+    QFile file(path);
+    for (const QByteArray& line :
+         (file.open(QIODevice::ReadOnly) ? file.read(largestTomlFile) : "").split('\n')) {
+        if (TomlReader reader(path);
+            line.toLower().contains(name) && reader.parse(line.trimmed()) && reader.has(name)) {
+            return reader.text(name);
+        }
+    }
+    return std::nullopt;
+}
+
 Result<void> TomlReader::parse(const QByteArray& content) {
     if (content.size() > largestTomlFile) {
         return wrong(0, QObject::tr("It is larger than the limit of %1.").arg(shownSize(largestTomlFile)));

@@ -30,6 +30,11 @@ Result<std::vector<std::string>> expandRanges(const QString& text, std::size_t r
         return failure(ErrorCode::InvalidArgument,
                        QObject::tr("'%1' %2.").arg(shown(text.left(80).toStdString()), cause));
     };
+    static const QRegularExpression mistyped(R"(\{[^{}]*\.\.[^{}]*\})");
+    if (QString(text).remove(rangeForm()).contains(mistyped)) {
+        return wrong(
+            QObject::tr("is not a range of numbers, such as {1..5000}. In a key, write \\x7b for the brace"));
+    }
     std::vector<Range> ranges;
     double count = 1;
     qsizetype copied = 0;

@@ -19,7 +19,7 @@ Result<Arguments> splitCommand(const QString& line) {
                 ErrorCode::InvalidArgument,
                 QString("|&;<>").contains(text)
                     ? QObject::tr(
-                          "The command runs without a shell, so %1 has no meaning. Quote it, or use: sh -c '...'")
+                          "The command runs without a shell, so %1 has no meaning. Quote it, or use: sh -c '... \"$0\" ...' {key}")
                           .arg(text)
                     : QObject::tr("The command has a %1 that is never closed.").arg(text));
         }

@@ -38,6 +38,13 @@ public:
         return count > 0;
     }
 
+    /// Whole words only: the end of a secret that was cut in two could not be recognised, and hidden.
+    void keepOnlyLast(std::size_t count) {
+        if (bytes.size() > count) {
+            bytes.erase(0, bytes.find_first_of(" \n", bytes.size() - count));
+        }
+    }
+
     Descriptor writeEnd;
     std::string bytes;
 
@@ -54,6 +61,10 @@ void awaitMore(const Capture& output, const Capture& errors) {
 QString describe(const Exit& exit) {
     return (exit.signalled ? QObject::tr("was killed by signal %1") : QObject::tr("exited with status %1"))
         .arg(exit.code);
+}
+
+std::optional<int> statusOf(const Exit& exit) {
+    return exit.signalled ? std::nullopt : std::optional(exit.code);
 }
 
 QString lastWords(std::string_view errors) {
@@ -99,7 +110,7 @@ tl::expected<std::string, CommandError> runCommand(const Arguments& arguments, c
             silence.setRemainingTime(longestSilence);
         }
         const bool complained = errors.readSome();
-        errors.bytes.erase(0, errors.bytes.size() - std::min(errors.bytes.size(), keptErrors));
+        errors.keepOnlyLast(keptErrors);
         if (output.bytes.size() > largestOutput) {
             return failed(ErrorCode::TooBig,
                           QObject::tr("printed more than the limit of %1").arg(shownSize(largestOutput)));
@@ -108,8 +119,8 @@ tl::expected<std::string, CommandError> runCommand(const Arguments& arguments, c
             return std::move(output.bytes);
         }
         if (exit && exit->code != 0 && !wrote) {
-            return tl::unexpected(CommandError(failed(ErrorCode::GeneratorFailed, describe(*exit)).value(),
-                                               exit->signalled ? std::nullopt : std::optional(exit->code)));
+            return tl::unexpected(
+                CommandError(failed(ErrorCode::GeneratorFailed, describe(*exit)).value(), statusOf(*exit)));
         }
         if (stop.stop_requested()) {
             return failed(ErrorCode::Cancelled, QObject::tr("was cancelled"));

@@ -20,6 +20,8 @@ public:
     /// The number of bytes that it spells out, and one more if that is all there is to it.
     [[nodiscard]] std::size_t specificity() const;
     [[nodiscard]] const std::string& text() const { return m_text; }
+    /// The bytes before its first wildcard.
+    [[nodiscard]] const std::string& start() const { return m_start; }
     /// Matches the same keys, and a few more: those in which a capture would be empty.
     [[nodiscard]] std::string glob() const;
     /// Some key that it matches.

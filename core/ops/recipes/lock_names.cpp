@@ -1,5 +1,7 @@
 #include "ops/recipes/lock_names.h"
 
+#include <locale>
+
 namespace herdlock::ops {
 
 LockNames::LockNames(const LockNaming& naming, std::shared_ptr<const Recipes> recipes)
@@ -30,8 +32,28 @@ std::optional<std::string> LockNames::keyOf(std::string_view lock) const {
     return m_usual.keyOf(lock);
 }
 
+// One sweep for all the names: each of its first bytes may be that of any of them, as in [lm][ou][ct]*.
 std::string LockNames::glob() const {
-    return m_exceptions.empty() ? m_usual.glob() : "*";
+    if (m_exceptions.empty()) {
+        return m_usual.glob();
+    }
+    const auto startOf = [](const LockName& name) {
+        return name.pattern().substr(0, name.pattern().find("{key}"));
+    };
+    std::vector starts{startOf(m_usual)};
+    for (const Recipe* recipe : m_exceptions) {
+        starts.push_back(startOf(under(recipe)) + recipe->pattern.start());
+    }
+    std::string glob;
+    for (std::size_t at = 0; at < std::ranges::min(starts, {}, &std::string::size).size(); ++at) {
+        std::string choices;
+        std::ranges::transform(starts, std::back_inserter(choices),
+                               [at](const std::string& start) { return start[at]; });
+        const bool plain = std::ranges::all_of(
+            choices, [](char byte) { return byte == '_' || std::isalnum(byte, std::locale::classic()); });
+        glob += plain ? "[" + choices + "]" : "?";
+    }
+    return glob + "*";
 }
 
 } // namespace herdlock::ops

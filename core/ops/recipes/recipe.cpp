@@ -25,9 +25,37 @@ Result<Value> Settings::encode(std::string output, const Capabilities& server) c
     return ops::encode(std::move(output), encoding.value_or(Encoding::Raw), flags, server);
 }
 
+QString Settings::text() const {
+    QStringList parts;
+    const auto add = [&](const QString& form, const auto& setting, auto show) {
+        if (setting) {
+            parts += form.arg(show(*setting));
+        }
+    };
+    const auto duration = [](Millis value) { return shown(value); };
+    add(QObject::tr("TTL %1"), ttl, duration);
+    add(QObject::tr("jitter %1%"), jitterPercent, std::identity());
+    add(QObject::tr("refresh window %1"), refreshAt, duration);
+    add(QObject::tr("lease %1"), lease, duration);
+    add(QObject::tr("timeout %1"), timeout, duration);
+    add(QObject::tr("encoding %1"), encoding, [](Encoding each) { return shown(nameOf(each)); });
+    add(QObject::tr("flags %1"), flags, std::identity());
+    return parts.join(", ");
+}
+
 QString Recipe::sourceTitle() const {
     const std::array<QString, 3> titles{QObject::tr("Command"), "HTTP", "SQL"};
     return isTrigger() ? QObject::tr("%1 trigger").arg(titles.at(source.index())) : titles.at(source.index());
+}
+
+QString Recipe::account() const {
+    const QString place = placeOf(source);
+    if (name.isEmpty()) {
+        return QObject::tr("A typed command, which runs %1.").arg(place);
+    }
+    return (std::holds_alternative<CommandSource>(source) ? QObject::tr("Recipe '%1', which runs %2.")
+                                                          : QObject::tr("Recipe '%1', which asks %2."))
+        .arg(name, place);
 }
 
 QString Recipe::rhythm() const {

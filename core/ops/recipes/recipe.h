@@ -15,6 +15,8 @@ struct Settings {
     [[nodiscard]] Result<Value> encode(std::string output, const Capabilities& server) const;
     /// Somebody has said what the application expects to read.
     [[nodiscard]] bool namesFormat() const { return encoding || flags; }
+    /// Those that are set: "TTL 5 s, jitter 0%"
+    [[nodiscard]] QString text() const;
     bool operator==(const Settings&) const = default;
 
     std::optional<Millis> ttl{};
@@ -42,6 +44,8 @@ struct Recipe {
     [[nodiscard]] bool isTrigger() const { return writer != Writer::Herdlock; }
     /// Such as "HTTP" or "Command trigger".
     [[nodiscard]] QString sourceTitle() const;
+    /// Its name and the place of its source, for the audit log. Arguments and URLs may hold a password.
+    [[nodiscard]] QString account() const;
     /// "every 5 min" or "ahead of expiry"
     [[nodiscard]] QString rhythm() const;
     /// The captures of the pattern, and `key`.

@@ -58,15 +58,17 @@ std::shared_ptr<const Recipes> RecipeBook::reload() {
     const std::scoped_lock reloading(m_reloading);
     auto recipes = std::make_shared<Recipes>();
     for (const QString& name : m_folder.names()) {
-        std::optional<KeyPattern> pattern;
-        auto recipe = m_folder.pathOf(name).and_then(TomlReader::open).and_then([&](TomlReader file) {
-            pattern = file.parsed("pattern", KeyPattern::parse);
-            return readRecipe(name, file);
-        });
+        const auto path = m_folder.pathOf(name);
+        auto recipe =
+            path.and_then(TomlReader::open).and_then([&](TomlReader file) { return readRecipe(name, file); });
         if (recipe) {
             recipes->all.push_back(std::move(*recipe));
         } else {
-            recipes->broken.push_back({name, shown(recipe.error()), pattern});
+            // With its pattern known, a broken file casts no doubt on other keys.
+            const auto pattern =
+                KeyPattern::parse(TomlReader::salvage(path.value_or(""), "pattern").value_or(""));
+            recipes->broken.push_back(
+                {name, shown(recipe.error()), pattern ? std::optional(*pattern) : std::nullopt});
         }
     }
     const std::scoped_lock lock(m_mutex);

@@ -66,7 +66,7 @@ Result<QUrl> Address::filled(const Blanks& values) const {
     }
     const std::string text =
         scheme + "://" + fillIn(login, values, encoded) + (login.empty() ? "" : "@") + host + tail;
-    const QUrl url(QString::fromStdString(text).replace(' ', "%20"), QUrl::StrictMode);
+    QUrl url(QString::fromStdString(text).replace(' ', "%20"), QUrl::StrictMode);
     if (!url.isValid()) {
         return wrongAddress(
             QObject::tr("This is not a valid URL. Check the port, and write %, { and the like as %25, %7B."));

@@ -3,6 +3,7 @@
 #include "herdlock/store/text.h"
 #include "ops/process/run_command.h"
 #include "ops/sources/address.h"
+#include "ops/sources/shell_script.h"
 
 #include <QRegularExpression>
 
@@ -39,6 +40,9 @@ public:
     }
 
     Answer ask(const Question& question) override {
+        if (const auto safe = checkShellScript(m_source.command, question.captures); !safe) {
+            return failure(safe);
+        }
         CommandSource filled = m_source;
         for (std::string& argument : std::span(filled.command).subspan(1)) {
             argument = fillIn(argument, question.captures, passable);

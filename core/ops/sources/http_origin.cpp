@@ -45,8 +45,8 @@ QNetworkRequest bareRequest(const QUrl& url) {
     request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
     // One key's cookie must not colour the next key's value.
     request.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
-    // The limit on the output does this job, and lets well-compressed JSON through.
-    request.setDecompressedSafetyCheckThreshold(-1);
+    // Qt would unpack half of a gzip stream, and call it whole.
+    request.setRawHeader("Accept-Encoding", "identity");
     request.setRawHeader("User-Agent", "Herdlock");
     return request;
 }
@@ -61,13 +61,16 @@ Millis pauseAskedFor(const QByteArray& retryAfter) {
     return std::max(Millis(QDateTime::currentDateTimeUtc().msecsTo(date)), 0ms);
 }
 
-OriginError refusalOf(const QUrl& url, const Response& response, const Blanks& secrets) {
+OriginError refusalOf(const QNetworkRequest& request, const Response& response, Blanks secrets) {
+    if (const QByteArray login = request.rawHeader("Authorization"); login.startsWith("Basic ")) {
+        secrets["login"] = login.mid(login.indexOf(' ')).toStdString();
+    }
     // Cut last, or half of a secret could be left.
     const QString words =
         QString::fromStdString(withoutSecrets(response.body.substr(0, 65536), secrets)).simplified().left(200);
     const Error error =
         failure(ErrorCode::GeneratorFailed,
-                QObject::tr("%1 answered with status %2.").arg(serverOf(url)).arg(response.status) +
+                QObject::tr("HTTP %1 from %2.").arg(response.status).arg(serverOf(request.url())) +
                     (words.isEmpty() ? "" : "\n" + shown(words.toStdString())))
             .value();
     if (response.status == 429 || response.status == 503) {
@@ -95,7 +98,7 @@ public:
                 return std::move(response->body);
             }
             if (response->status / 100 != 3 || response->location.isEmpty()) {
-                return tl::unexpected(refusalOf(exchange->request.url(), *response, m_secrets));
+                return tl::unexpected(refusalOf(exchange->request, *response, m_secrets));
             }
             exchange = redirected(*exchange, *response);
         }
@@ -195,6 +198,12 @@ private:
         const int status = reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
         if (status < 300 && reply->error() != QNetworkReply::NoError) {
             return failed(ErrorCode::GeneratorFailed, QObject::tr("failed: %1").arg(reply->errorString()));
+        }
+        if (const QByteArray packing = reply->rawHeader("Content-Encoding");
+            status < 300 && !packing.isEmpty() &&
+            !exchange.request.rawHeader("Accept-Encoding").contains(packing)) {
+            return failed(ErrorCode::GeneratorFailed,
+                          QObject::tr("gave a compressed body, which was not asked for"));
         }
         return Response{status, reply->rawHeader("Location"), reply->rawHeader("Retry-After"), std::move(body)};
     }

@@ -1,6 +1,10 @@
 #include "ops/sources/secrets.h"
 
+#include "herdlock/store/text.h"
 #include "ops/profiles/keychain.h"
+#include "ops/values/json.h"
+
+#include <set>
 
 namespace herdlock::ops {
 
@@ -26,16 +30,25 @@ Result<Blanks> findSecrets(const Source& source, const std::stop_token& stop) {
     return secrets;
 }
 
-std::string withoutSecrets(std::string text, const Blanks& secrets) {
-    for (const auto& [name, secret] : secrets) {
-        const std::string blank = "{" + name + "}";
-        for (const std::string& form : {secret, percentEncodeAll(secret), shown(secret).toStdString()}) {
-            for (auto at = text.find(form); at != std::string::npos; at = text.find(form, at + blank.size())) {
-                text.replace(at, form.size(), blank);
-            }
+std::string withoutSecrets(const std::string& text, const Blanks& secrets) {
+    // The longest first, because one may be part of another.
+    std::multimap<std::size_t, std::pair<QByteArray, std::string>, std::greater<>> forms;
+    for (const auto& [name, whole] : secrets) {
+        const std::string secret(trimmed(whole));
+        const std::string quoted = jsonString(secret).value_or("\"\"");
+        const std::string json = quoted.substr(1, quoted.size() - 2);
+        const std::string phpJson = QByteArray::fromStdString(json).replace('/', "\\/").toStdString();
+        for (const std::string& form :
+             std::set{secret, percentEncodeAll(secret), shown(secret).toStdString(), json, phpJson}) {
+            forms.emplace(form.size(), std::pair(QByteArray::fromStdString(form), "{" + name + "}"));
         }
     }
-    return text;
+    forms.erase(0);
+    QByteArray bytes = QByteArray::fromStdString(text);
+    for (const auto& [size, form] : forms) {
+        bytes.replace(form.first, form.second);
+    }
+    return bytes.toStdString();
 }
 
 Result<void> checkSecretName(const QString& name) {

@@ -11,7 +11,7 @@ namespace herdlock::ops {
 Result<Blanks> findSecrets(const Source& source, const std::stop_token& stop);
 
 /// An origin may repeat in its complaint what it was sent.
-std::string withoutSecrets(std::string text, const Blanks& secrets);
+std::string withoutSecrets(const std::string& text, const Blanks& secrets);
 
 /// Fails for a name that no `{keychain:NAME}` could stand for.
 Result<void> checkSecretName(const QString& name);

@@ -90,8 +90,7 @@ Result<std::unique_ptr<SqlConnection>> SqlConnection::open(std::string_view data
     } else {
         return failure(url);
     }
-    // Or a NUMERIC would lose digits.
-    opened.setNumericalPrecisionPolicy(QSql::HighPrecision);
+
     if (!opened.open()) {
         return sqlFailure(QObject::tr("The database cannot be opened."), opened.lastError());
     }

@@ -2,13 +2,12 @@
 
 #include "herdlock/store/clock.h"
 #include "herdlock/store/either_stop.h"
+#include "ops/sources/sql_cell.h"
 #include "ops/sources/sql_connection.h"
 #include "ops/sources/sql_statement.h"
 #include "ops/values/json.h"
 
-#include <QDateTime>
 #include <QSqlError>
-#include <QSqlField>
 #include <QSqlQuery>
 #include <QSqlRecord>
 
@@ -22,32 +21,17 @@ tl::unexpected<OriginError> unusable(const QString& cause,
     return tl::unexpected(OriginError(failure(ErrorCode::GeneratorFailed, cause).value(), sign));
 }
 
-std::string bytesOf(const QVariant& cell) {
-    return (cell.typeId() == QMetaType::QByteArray ? cell.toByteArray() : cell.toString().toUtf8())
-        .toStdString();
-}
-
-std::optional<std::string> jsonOfCell(const QVariant& cell, const QSqlField& column) {
-    if (cell.isNull()) {
-        return "null";
-    }
-    // A NUMERIC comes as its digits, and only its column says that it is a number. NaN has no JSON but text.
-    const std::string bytes = bytesOf(cell);
-    const bool isText = cell.typeId() == QMetaType::QByteArray ||
-                        (cell.typeId() == QMetaType::QString && column.metaType().id() != QMetaType::Double);
-    return !isText && checkJson(bytes) ? bytes : jsonString(bytes);
-}
-
 Answer objectOf(const QSqlQuery& query, const QSqlRecord& columns) {
     std::string object;
     for (int i = 0; i < columns.count(); ++i) {
-        const auto cell = jsonOfCell(query.value(i), columns.field(i));
-        if (!cell) {
+        const auto cell = SqlCell::of(query, i);
+        const auto json = cell ? cell->json() : "null";
+        if (!json) {
             return unusable(QObject::tr("The column %1 holds bytes that JSON cannot.")
                                 .arg(shown(columns.fieldName(i).toStdString())));
         }
         object +=
-            (i == 0 ? "" : ",") + jsonString(columns.fieldName(i).toStdString()).value_or("\"\"") + ":" + *cell;
+            (i == 0 ? "" : ",") + jsonString(columns.fieldName(i).toStdString()).value_or("\"\"") + ":" + *json;
     }
     return "{" + object + "}";
 }
@@ -78,10 +62,11 @@ Answer onlyRow(QSqlQuery& query, SqlSource::Shape shape) {
     if (!query.next()) {
         return unusable(QObject::tr("The query found no row."), OriginError::Sign::NoSuchItem);
     }
-    if (shape == SqlSource::Shape::Value && query.isNull(0)) {
+    const auto first = SqlCell::of(query, 0);
+    if (shape == SqlSource::Shape::Value && !first) {
         return unusable(QObject::tr("The query gave NULL."), OriginError::Sign::NoSuchItem);
     }
-    Answer answer = shape == SqlSource::Shape::Value ? bytesOf(query.value(0)) : objectOf(query, columns);
+    Answer answer = shape == SqlSource::Shape::Value && first ? first->bytes : objectOf(query, columns);
     return query.next()
                ? unusable(QObject::tr("The query gave several rows. Narrow it, or set the result to rows."))
                : answer;

@@ -3,11 +3,28 @@
 #include <QRegularExpression>
 
 namespace herdlock::ops {
+namespace {
+
+/// Qt looks for `?` and `:name` by itself, and knows only the plainest quotes. This says the same in words that
+/// it leaves alone.
+QString safeFromQt(const QRegularExpressionMatch& piece) {
+    static const QRegularExpression escapedQuote(R"((\\\\)|\\('))");
+    QString text = piece.captured();
+    if (const qsizetype tag = piece.capturedLength("tag"); tag > 0) {
+        return " '" + text.sliced(tag).chopped(tag).replace('\'', "''") + "'";
+    }
+    if (text.startsWith("e'", Qt::CaseInsensitive)) {
+        return text.replace(escapedQuote, R"(\1\2\2)");
+    }
+    return text == ":" ? ": " : text;
+}
+
+} // namespace
 
 Result<SqlStatement> SqlStatement::parse(std::string_view query, const Blanks& known) {
     static const QRegularExpression piece(
         R"re((?<comment>--[^\n]*|/\*.*?\*/)|(?<quoted>[eE]'(?:[^'\\]|\\.|'')*+'|'[^']*+'|"[^"]*+"|)re"
-        R"re((?<tag>\$(?:[A-Za-z_]\w*)?\$).*?\k<tag>)|\{(?<blank>[\w:.-]+)\}|(?<end>;[\s;]*)|(?<open>['"]|/\*)|\w+|.)re",
+        R"re((?<tag>\$(?:[A-Za-z_]\w*)?\$).*?\k<tag>)|\{(?<blank>[\w:.-]+)\}|(?<end>;[\s;]*)|(?<open>['"]|/\*)|\w+|::|.)re",
         QRegularExpression::DotMatchesEverythingOption);
     const auto wrong = [](const QString& cause) { return failure(ErrorCode::InvalidArgument, cause); };
     const auto isKnown = [&](const std::string& name) { return known.contains(name); };
@@ -26,8 +43,11 @@ Result<SqlStatement> SqlStatement::parse(std::string_view query, const Blanks& k
         } else if (is("quoted") && std::ranges::any_of(blanksIn(match.captured().toStdString()), isKnown)) {
             return wrong(QObject::tr(
                 "A capture is bound as a parameter, so it takes no quotes. To join it to text, use ||."));
+        } else if (match.captured() == "?") {
+            return wrong(QObject::tr(
+                "A ? would be taken for a parameter. Write a capture as {name}, and for JSON use jsonb_exists()."));
         } else if (!is("blank")) {
-            statement.text += match.captured();
+            statement.text += safeFromQt(match);
         } else if (const std::string name = match.captured("blank").toStdString(); !isKnown(name)) {
             return wrong(QObject::tr("%1 is not a capture of the pattern.").arg(match.captured()));
         } else {

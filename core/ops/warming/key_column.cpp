@@ -70,7 +70,8 @@ private:
 struct Header {
     char separator = noSeparator;
     std::size_t number = 0; ///< Of its row; 0 if there is none.
-    std::size_t rowsAbove = 0;
+    bool mayBeKeys =
+        false; ///< It and the rows above it could as well be a list, one of whose keys has `key` in it.
     Row cells{};
 };
 
@@ -98,7 +99,14 @@ Header findHeader(std::string_view text) {
         if (found != rows.end() &&
             (best.number == 0 || found->first < best.number ||
              (found->first == best.number && found->second.size() > best.cells.size()))) {
-            best = {separator, found->first, static_cast<std::size_t>(found - rows.begin()), found->second};
+            // A title has spaces, and a heading starts with a letter. No list has tabs.
+            static const QRegularExpression title(R"(\s|\Asep=)");
+            static const QRegularExpression heading(R"(\A(\p{L}[^:]*)?\z)");
+            const bool titled = std::all_of(
+                rows.begin(), found, [](const auto& row) { return row.second.join(",").contains(title); });
+            const bool headed = found->second.filter(heading) == found->second &&
+                                (found == rows.begin() || found->second.size() > 1);
+            best = {separator, found->first, separator != '\t' && !(titled && headed), found->second};
         }
     }
     return best;
@@ -171,11 +179,11 @@ Result<std::optional<KeyList>> readKeyColumn(std::string_view text, bool namedAs
     if (std::ranges::count_if(header.cells, namesKey) > 1) {
         return wrongRow(header.number, QObject::tr("two columns are headed 'key'."));
     }
-    if (header.cells.size() == 1 && header.rowsAbove > 0 && !namedAsTable) {
+    if (header.mayBeKeys && !namedAsTable) {
         return wrongRow(
             header.number,
             QObject::tr(
-                "'key' may be a header under a title, or a key. Remove the lines above it, or write the key as \\x6bey."));
+                "'key' may be a table's header, or part of a key. For a table, name the file .csv or remove the lines above; in a key, write \\x6bey."));
     }
     return readBelow(header, text).map([](KeyList list) { return std::optional(std::move(list)); });
 }

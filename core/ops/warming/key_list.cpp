@@ -40,7 +40,7 @@ Result<Keys> keysOfLine(const QString& line, Given given, std::size_t room) {
             QObject::tr("this may be a comment or a key. Remove it, or write its first character as \\x%1.")
                 .arg(line.front().unicode(), 0, 16));
     }
-    if (!hasRange(line)) {
+    if (given == Given::Typed ? !line.contains("..") : !hasRange(line)) {
         return Keys{typed(line)};
     }
     // A file may be a listing, in which no key is a pattern.
@@ -121,14 +121,18 @@ Result<KeyList> KeyList::ofBytes(const QByteArray& content, const QString& name)
     QStringDecoder decoder(QStringConverter::encodingForData(content).value_or(QStringConverter::Utf8),
                            QStringConverter::Flag::Stateless);
     const QString text = decoder(content);
-    if (decoder.hasError() || text.contains(QChar(0))) {
+    const bool isTable =
+        name.endsWith(".csv", Qt::CaseInsensitive) || name.endsWith(".tsv", Qt::CaseInsensitive);
+    const bool isBinary = text.contains(QChar(0));
+    auto list = isBinary ? KeyList() : readAnyForm(text, isTable ? Given::TableFile : Given::File);
+    // Excel's plain CSV is in a local code page, which matters only if it touches a key.
+    const auto isGarbled = [](const std::string& key) { return key.find("\ufffd") != std::string::npos; };
+    if (isBinary || (list && decoder.hasError() && std::ranges::any_of(list->keys, isGarbled))) {
         return failure(
             ErrorCode::InvalidArgument,
             QObject::tr("%1 is not text in UTF-8. From a spreadsheet, save it as CSV UTF-8.").arg(name));
     }
-    const bool isTable =
-        name.endsWith(".csv", Qt::CaseInsensitive) || name.endsWith(".tsv", Qt::CaseInsensitive);
-    return labelled(readAnyForm(text, isTable ? Given::TableFile : Given::File), name);
+    return labelled(std::move(list), name);
 }
 
 Result<KeyList> KeyList::ofText(const QString& text) {

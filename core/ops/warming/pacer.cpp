@@ -37,16 +37,18 @@ void Pacer::succeed() {
 bool Pacer::backOff(Round round, Instant now, Millis retryAfter) {
     constexpr Millis firstRest = 250ms;
     constexpr unsigned mostRests = 7;
-    constexpr Millis longestRest = 5min;
     end();
-    if (retryAfter > longestRest || (round == m_round && m_fruitlessRounds == mostRests)) {
+    const Millis rest = firstRest * (1U << m_fruitlessRounds);
+    if (retryAfter > m_pace.longestRest ||
+        (round == m_round && (m_fruitlessRounds == mostRests || rest > m_pace.longestRest))) {
         m_fruitlessRounds = 0;
         return false;
     }
     if (round == m_round) {
         ++m_round;
         m_window = std::max(std::min<double>(m_window, m_running + 1) / 2, 1.0);
-        m_restUntil = std::max(m_restUntil, now + firstRest * (1U << m_fruitlessRounds++));
+        m_restUntil = std::max(m_restUntil, now + rest);
+        ++m_fruitlessRounds;
     }
     m_restUntil = std::max(m_restUntil, now + retryAfter);
     return true;

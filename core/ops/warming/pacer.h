@@ -16,6 +16,7 @@ struct Pace {
 
     unsigned concurrency = 4;
     std::optional<double> perSecond{};
+    Millis longestRest = 5min; ///< Rather than rest for longer, a run gives its source up.
 };
 
 /// Decides when the next call may go to the origin. Told that it is overloaded, it rests, halves the number of
@@ -31,7 +32,7 @@ public:
     [[nodiscard]] std::optional<Instant> nextStart() const;
     [[nodiscard]] unsigned allowed() const { return static_cast<unsigned>(m_window); }
     [[nodiscard]] unsigned running() const { return m_running; }
-    [[nodiscard]] bool isResting(Instant now) const { return now < m_restUntil; }
+    [[nodiscard]] Instant restsUntil() const { return m_restUntil; }
 
     Round start(Instant now);
     /// Each start ends in one of these three.

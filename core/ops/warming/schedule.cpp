@@ -11,9 +11,10 @@ std::size_t keysIn(const std::vector<ScheduleStatus>& schedules) {
                                  std::mem_fn(&ScheduleStatus::keys));
 }
 
-Schedule::Schedule(Session& session, Recipe recipe)
+Schedule::Schedule(Session& session, Recipe recipe, const Pace& pace)
     : m_session(session),
       m_recipe(std::move(recipe)),
+      m_pace(pace),
       m_keys(keptKeys(m_recipe).value_or(std::vector<std::string>())),
       m_status{.recipe = m_recipe.name, .rhythm = m_recipe.rhythm(), .keys = m_keys.size()} {}
 
@@ -39,14 +40,19 @@ Planned<std::vector<std::string>> Schedule::look(const std::stop_token& stop) {
             // Perhaps another updater succeeded where this one failed.
             past = {.notRepeatedUntil = past.notRepeatedUntil};
         }
+        const bool eternal = target.need == Need::Fresh && !target.dueAt;
+        if (eternal && m_recipe.every) {
+            past.problem = QObject::tr("It has no expiry to tell its age by. Regenerate it once.");
+        }
         if (past.problem) {
             ++m_status.failing;
-            m_status.problem = m_status.problem.value_or(shown(target.key) + ": " + *past.problem);
+            m_status.problem = m_status.problem.value_or(
+                QObject::tr("%1 (%2)").arg(past.problem->section('\n', 0, 0), shown(target.key)));
         }
-        if (target.need == Need::Fresh && !target.dueAt) {
+        if (eternal) {
             continue;
         }
-        const Instant when = std::max({target.dueAt.value_or(now), past.notBefore,
+        const Instant when = std::max({target.dueAt.value_or(now), past.notBefore, m_notBefore,
                                        target.need == Need::Due ? past.notRepeatedUntil : now, now});
         m_status.next = std::min(m_status.next.value_or(when), when);
         if (when <= now && target.need != Need::Fresh) {
@@ -54,8 +60,24 @@ Planned<std::vector<std::string>> Schedule::look(const std::stop_token& stop) {
         }
     }
     // Keys that keep failing go last, or they could stop every run before it reached the others.
-    std::ranges::stable_sort(due, {}, [this](const std::string& key) { return m_past.at(key).failures; });
+    std::ranges::sort(due, {},
+                      [this](const std::string& key) { return std::tie(m_past.at(key).failures, key); });
     return due;
+}
+
+QString Schedule::account(const Recipes& recipes) const {
+    std::map<QString, const Recipe*> winners;
+    for (const std::string& key : m_keys) {
+        if (const Recipe* winner = recipes.find(key)) {
+            winners[winner->name] = winner;
+        }
+    }
+    QString text =
+        QObject::tr("'%1' keeps %2 warm, %3.").arg(m_recipe.name, shownKeys(m_keys.size()), m_recipe.rhythm());
+    for (const auto& [name, winner] : winners) {
+        text += " " + winner->account();
+    }
+    return text;
 }
 
 void Schedule::refresh(const std::vector<std::string>& keys, const WarmRun::Observer& observer,
@@ -68,12 +90,13 @@ void Schedule::refresh(const std::vector<std::string>& keys, const WarmRun::Obse
         }
         return;
     }
-    WarmRun run(std::make_shared<WarmPlan>(std::move(*plan)), {}, m_session.clock(),
+    WarmRun run(std::make_shared<WarmPlan>(std::move(*plan)), m_pace, m_session.clock(),
                 [&](const Target& target, const KeyResult& result) {
                     remember(target, result.outcome);
                     observer(target, result);
                 });
     run.perform(m_session, stop);
+    m_notBefore = run.progress().notBefore;
     m_status.last = {m_session.clock()->wallNow(), run.progress().tally()};
 }
 

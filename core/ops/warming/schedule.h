@@ -26,13 +26,16 @@ std::size_t keysIn(const std::vector<ScheduleStatus>& schedules);
 /// hosts agree on it without talking. Not thread-safe.
 class Schedule {
 public:
-    Schedule(Session& session, Recipe recipe);
+    Schedule(Session& session, Recipe recipe, const Pace& pace = {});
 
     [[nodiscard]] const Recipe& recipe() const { return m_recipe; }
     [[nodiscard]] const ScheduleStatus& status() const { return m_status; }
 
     /// Brings the status up to date, and gives the keys to rebuild now. Only reads.
     Planned<std::vector<std::string>> look(const std::stop_token& stop);
+    /// Each source that rebuilds some of its keys, in words that are safe to log. A more specific recipe may
+    /// win some.
+    [[nodiscard]] QString account(const Recipes& recipes) const;
     /// Inside auditedWrite().
     void refresh(const std::vector<std::string>& keys, const WarmRun::Observer& observer,
                  const std::stop_token& stop);
@@ -51,6 +54,8 @@ private:
 
     Session& m_session;
     Recipe m_recipe;
+    Pace m_pace;
+    Instant m_notBefore; ///< As the origin has asked.
     std::vector<std::string> m_keys;
     std::map<std::string, Past> m_past;
     ScheduleStatus m_status;

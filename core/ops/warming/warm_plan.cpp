@@ -14,8 +14,11 @@ public:
 
     Planned<WarmPlan> run(const std::stop_token& stop) {
         std::vector<std::string>& keys = m_request.list.keys;
-        m_plan = {
-            .from = m_request.list.from, .rowsWithoutKey = m_request.list.rowsWithoutKey, .all = m_request.all};
+
+        m_plan = {.from = m_request.list.from,
+                  .overrides = m_request.settings,
+                  .rowsWithoutKey = m_request.list.rowsWithoutKey,
+                  .all = m_request.all};
         if (const auto counted = checkKeyCount(keys.size()); !counted) {
             return refusal(Outcome::Kind::Invalid, m_plan.from + ": " + shown(counted.error()));
         }
@@ -170,7 +173,8 @@ QString WarmPlan::summary() const {
 
 QStringList WarmPlan::accounts() const {
     QStringList sentences;
-    std::ranges::transform(used, std::back_inserter(sentences), &Builder::account);
+    std::ranges::transform(used, std::back_inserter(sentences),
+                           [](const Builder* builder) { return builder->recipe().account(); });
     sentences.removeDuplicates();
     return sentences;
 }

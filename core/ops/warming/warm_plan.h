@@ -42,6 +42,7 @@ struct WarmPlan {
     std::vector<std::unique_ptr<Builder>> builders{};
     std::vector<const Builder*> used{};
     QString from{};
+    Settings overrides{}; ///< The request's own.
     std::size_t repeats = 0;
     std::size_t rowsWithoutKey = 0;
     bool all = false;

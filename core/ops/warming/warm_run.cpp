@@ -15,6 +15,12 @@ Outcome plannedOutcome(const Target& target) {
     return target.refusal.value_or(Outcome{Outcome::Kind::NoRecipe, QObject::tr("No recipe matches it.")});
 }
 
+/// As opposed to a failure that is the key's own, such as its format.
+bool bodesIll(const Outcome& outcome) {
+    return endingOf(outcome) == Ending::Failed &&
+           (!outcome.refused() || outcome.kind == Outcome::Kind::ReadOnly);
+}
+
 } // namespace
 
 Ending endingOf(const Outcome& outcome) {
@@ -51,8 +57,8 @@ QString WarmProgress::pace() const {
     if (paused) {
         return parts.front() + " · " + (running == 0 ? QObject::tr("paused") : QObject::tr("pausing"));
     }
-    if (const auto time = timeLeft()) {
-        parts += {rate(), QObject::tr("%1 left").arg(shownTtl(*time))};
+    if (const auto time = timeLeft(); time && rest == 0ms) {
+        parts += {rate(), QObject::tr("%1 left").arg(shownTtl(time))};
     }
     return (parts << width()).join(" · ");
 }
@@ -68,9 +74,12 @@ QString WarmProgress::rate() const {
 }
 
 QString WarmProgress::width() const {
-    return resting || allowed < cap
-               ? QObject::tr("backing off: %1 of %2 at once").arg(resting ? 0 : allowed).arg(cap)
-               : QObject::tr("%1 at once").arg(cap);
+    if (rest > 0ms) {
+        return QObject::tr("the origin is overloaded: resting for %1")
+            .arg(shown(Millis(std::chrono::ceil<std::chrono::seconds>(rest))));
+    }
+    return allowed < cap ? QObject::tr("backing off: %1 of %2 at once").arg(allowed).arg(cap)
+                         : QObject::tr("%1 at once").arg(cap);
 }
 
 double WarmProgress::share() const {
@@ -88,33 +97,50 @@ WarmRun::WarmRun(std::shared_ptr<const WarmPlan> plan, const Pace& pace, std::sh
 
 Outcome WarmRun::perform(Session& session, const std::stop_token& cancel) {
     const Instant started = m_clock->now();
-    std::unique_lock lock(m_mutex);
-    m_results.resize(m_plan->targets.size());
-    for (std::size_t index = 0; const Target& target : m_plan->targets) {
-        m_plan->rebuilds(target) ? m_queue.push_back(index) : record(index, {plannedOutcome(target)});
-        ++index;
-    }
-    m_recentEnds = {m_clock->now()};
-    std::vector<std::jthread> workers(std::min<std::size_t>(m_pace.concurrency, m_queue.size()));
-    lock.unlock();
+    enqueue();
+    std::vector<std::jthread> workers(std::min<std::size_t>(m_pace.concurrency, m_plan->toRebuild()));
     std::ranges::generate(workers, [&] { return std::jthread([&] { work(session, cancel); }); });
     workers.clear();
 
-    lock.lock();
     const Outcome cancelled{Outcome::Kind::Cancelled, QObject::tr("The run was cancelled first.")};
-    for (const std::size_t index : std::exchange(m_queue, {})) {
+    for (const std::size_t index : m_queue) {
+        const std::scoped_lock lock(m_mutex);
         record(index, {cancelled});
     }
-    m_progress.finished = true;
+    const std::scoped_lock lock(m_mutex);
     return verdict(m_clock->since(started), cancel.stop_requested() && m_progress.count(Ending::NotTried) > 0);
 }
 
+// The mutex is taken key by key, because a window that is watching would stall for a million.
+void WarmRun::enqueue() {
+    std::vector<std::optional<KeyResult>> results(m_plan->targets.size());
+    std::unique_lock lock(m_mutex);
+    m_results = std::move(results);
+    lock.unlock();
+    std::map<const Builder*, std::vector<std::size_t>> wanted;
+    for (std::size_t index = 0; index < m_plan->targets.size(); ++index) {
+        if (const Target& target = m_plan->targets[index]; m_plan->rebuilds(target)) {
+            wanted[target.builder].push_back(index);
+        } else {
+            KeyResult result{plannedOutcome(target)};
+            const std::scoped_lock each(m_mutex);
+            record(index, std::move(result));
+        }
+    }
+    lock.lock();
+    // Source by source, so that a worker needs one connection at a time.
+    for (const Builder* builder : m_plan->used) {
+        std::ranges::copy(wanted[builder], std::back_inserter(m_queue));
+    }
+    m_recentEnds = {m_clock->now()};
+}
+
 void WarmRun::work(Session& session, const std::stop_token& cancel) {
-    std::map<const Builder*, std::unique_ptr<Origin>> origins;
+    const Builder* builder = nullptr;
+    std::unique_ptr<Origin> origin;
     while (const auto turn = awaitTurn(cancel)) {
         const Target& target = m_plan->targets[turn->index];
-        auto& origin = origins[target.builder];
-        if (!origin) {
+        if (std::exchange(builder, target.builder) != target.builder) {
             origin = target.builder->openOrigin();
         }
         conclude(*turn, rebuild(session, *target.builder, *origin,
@@ -159,6 +185,7 @@ void WarmRun::conclude(const Turn& turn, const Attempt& attempt) {
     const Sign sign = attempt.originError ? attempt.originError->sign : Sign::Failing;
 
     if (attempt.originError && sign == Sign::Overloaded) {
+        m_progress.notBefore = std::max(m_progress.notBefore, m_clock->now() + attempt.originError->retryAfter);
         if (m_pacer.backOff(turn.round, m_clock->now(), attempt.originError->retryAfter) &&
             !health.whyStopped) {
             // At the back, so that one key that is always refused holds up no other.
@@ -174,10 +201,12 @@ void WarmRun::conclude(const Turn& turn, const Attempt& attempt) {
         if (sign == Sign::NoSuchItem && ++health.absencesInARow == mostAbsences) {
             stopSource(builder, QObject::tr("the origin had nothing for %1 keys in a row").arg(mostAbsences),
                        outcome);
-        } else if (sign == Sign::Failing &&
-                   (outcome.kind >= Outcome::Kind::Failed || outcome.kind == Outcome::Kind::ReadOnly) &&
-                   ++health.failuresInARow == mostFailures) {
-            stopSource(builder, QObject::tr("%1 keys in a row failed").arg(mostFailures), outcome);
+        } else if (sign == Sign::Failing && bodesIll(outcome) && ++health.failuresInARow == mostFailures) {
+            stopSource(builder,
+                       outcome.kind == Outcome::Kind::Unreachable
+                           ? QObject::tr("the cache does not answer")
+                           : QObject::tr("%1 keys in a row failed").arg(mostFailures),
+                       outcome);
         }
     }
     record(turn.index, {outcome, attempt.took});
@@ -209,7 +238,7 @@ void WarmRun::record(std::size_t index, KeyResult result) {
     ++m_progress.counts.at(static_cast<std::size_t>(ending));
     m_progress.left -= m_plan->rebuilds(target) ? 1U : 0U;
     if (ending >= Ending::Failed) {
-        m_problems.push_back(index);
+        m_problems.emplace_back(ending, index);
     }
     if (m_observer) {
         m_observer(target, result);
@@ -242,7 +271,7 @@ WarmProgress WarmRun::progress() const {
     WarmProgress progress = m_progress;
     progress.running = m_pacer.running();
     progress.allowed = m_pacer.allowed();
-    progress.resting = m_pacer.isResting(now);
+    progress.rest = std::max(std::chrono::ceil<Millis>(m_pacer.restsUntil() - now), 0ms);
     if (m_recentEnds.size() > 1 && now > m_recentEnds.front()) {
         progress.perSecond = static_cast<double>(m_recentEnds.size() - 1) /
                              std::chrono::duration<double>(now - m_recentEnds.front()).count();
@@ -262,9 +291,11 @@ bool WarmRun::isRebuilding(std::size_t index) const {
 
 std::vector<std::size_t> WarmRun::problems() const {
     std::unique_lock lock(m_mutex);
-    std::vector<std::size_t> indices = m_problems;
+    auto ordered = m_problems;
     lock.unlock();
-    std::ranges::sort(indices);
+    std::ranges::sort(ordered);
+    std::vector<std::size_t> indices(ordered.size());
+    std::ranges::transform(ordered, indices.begin(), [](const auto& problem) { return problem.second; });
     return indices;
 }
 

@@ -42,8 +42,8 @@ struct WarmProgress {
     unsigned allowed = 0; ///< Under the cap while backing off.
     unsigned cap = 0;
     bool paused = false;
-    bool resting = false;
-    bool finished = false;
+    Millis rest{};       ///< What is left of it, while the origin is spared.
+    Instant notBefore{}; ///< The latest time that an origin has asked to be left until.
 };
 
 /// One pass over a plan. Any thread may watch and pause it while another performs it.
@@ -66,7 +66,7 @@ public:
     /// Of the plan's target at this index, if it has ended.
     [[nodiscard]] std::optional<KeyResult> resultOf(std::size_t index) const;
     [[nodiscard]] bool isRebuilding(std::size_t index) const;
-    /// The indices of the keys that failed or were not tried, in order.
+    /// The indices of the keys that failed, then of those that were not tried.
     [[nodiscard]] std::vector<std::size_t> problems() const;
 
 private:
@@ -81,6 +81,7 @@ private:
         std::optional<QString> whyStopped;
     };
 
+    void enqueue();
     void work(Session& session, const std::stop_token& cancel);
     std::optional<Turn> awaitTurn(const std::stop_token& cancel);
     void conclude(const Turn& turn, const Attempt& attempt);
@@ -100,7 +101,7 @@ private:
     std::deque<std::size_t> m_queue;
     std::set<std::size_t> m_rebuilding;
     std::vector<std::optional<KeyResult>> m_results;
-    std::vector<std::size_t> m_problems;
+    std::vector<std::pair<Ending, std::size_t>> m_problems;
     std::map<const Builder*, Health> m_health;
     std::deque<Instant> m_recentEnds; ///< Led by the moment from which they count.
     WarmProgress m_progress;
