@@ -37,7 +37,7 @@ private slots:
         driver.awaitText("7 warmed, 1 skipped, 1 failed, in");
         driver.await([&] { return driver.rows().size() == 1; }, "the failure alone");
         driver.pickRow(R"(Failed\|product:7)");
-        driver.awaitText("status 500.\n<b>Oops</b>");
+        driver.awaitText(".\n<b>Oops</b>");
         mended = true;
         driver.click("retry");
         confirm();
@@ -67,6 +67,10 @@ private slots:
         driver.click("pauseRun");
         origin.setShut(false);
         driver.awaitText("1 of 3 · paused");
+        driver.press(Qt::Key_W, Qt::ControlModifier);
+        driver.pickRow("shop");
+        driver.click("open");
+        driver.awaitRow(R"(Warmed\|product:1)");
         origin.setShut(true);
         driver.press(Qt::Key_Space);
         origin.awaitCalls(2);
@@ -112,7 +116,7 @@ private slots:
         QCOMPARE(origin.calls(), 0U);
         driver.click("keepWarm");
         driver.click("confirm");
-        driver.await([&] { return cell(4).startsWith("1 key · product:2") && cell(2).contains(':'); },
+        driver.await([&] { return cell(4).startsWith("1 key · HTTP 500") && cell(2).contains(':'); },
                      "the failure");
         QCOMPARE(cache().get("product:1"), "from /1");
         driver.press(Qt::Key_W, Qt::ControlModifier);

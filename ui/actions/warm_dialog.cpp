@@ -17,6 +17,7 @@ WarmDialog::WarmDialog(std::shared_ptr<ops::Session> session, const std::shared_
               {tr("Plan"), plan->summary() + " " +
                                (plan->all ? tr("Fresh keys are rebuilt too.") : tr("Fresh keys are left."))},
               {tr("Sources"), sources.join('\n')},
+              {tr("Overriding"), plan->overrides.text(), Tone::Warning},
               {tr("Load"), pace.text()}});
     describe(tr(
         "Each key is rebuilt under its lock, and its old value stays until the new one is ready. A key that someone else is rebuilding is skipped. The run backs off when the origin is overloaded, and stops if it keeps failing."));
@@ -31,7 +32,10 @@ void WarmDialog::submit() {
            [session = session(), ticket, outcome, approval = approval()](const std::stop_token& cancel) {
                outcome->set_value(applyWarm(*session, *ticket.run, approval,
                                             EitherStop(cancel, ticket.cancel.get_token()).token()));
-               return ticket.outcome.get();
+               // The window may be on another connection by now.
+               ops::Outcome told = ticket.outcome.get();
+               told.message.prepend(session->profile().title() + ": ");
+               return told;
            },
            [run = m_run] {
                const ops::WarmProgress progress = run->progress();

@@ -57,7 +57,7 @@ void KeysPage::createActions(ActivityList& activities, QThreadPool& pool) {
         activities.confirm(new InvalidateDialog(m_session, m_detail->key().value_or(""), this));
     });
     m_invalidate->setObjectName("invalidate");
-    m_warm = m_table->addAction({}, QKeySequence("Ctrl+E"), this, &KeysPage::requestWarming);
+    m_warm = m_table->addAction({}, QKeySequence("Ctrl+G"), this, &KeysPage::requestWarming);
     m_warm->setObjectName("warmKeys");
     m_table->addCopyAction(tr("Copy name"), static_cast<int>(ops::KeyColumn::Name));
 }

@@ -53,7 +53,7 @@ void RecipesPage::createActions() {
                                 [this] { edit(selected().recipe); });
     m_edit->setObjectName("edit");
     m_warm =
-        m_table->addAction(tr("Warm its keys…"), QKeySequence("Ctrl+E"), this, &RecipesPage::requestWarming);
+        m_table->addAction(tr("Warm its keys…"), QKeySequence("Ctrl+G"), this, &RecipesPage::requestWarming);
     m_warm->setObjectName("warmKeys");
     m_remove = m_table->addAction(tr("Delete…"), QKeySequence("Ctrl+D"), this, &RecipesPage::remove);
     m_remove->setObjectName("delete");

@@ -66,7 +66,7 @@ void TrialPane::showTrial(const ops::Planned<ops::Trial>& trial) {
     const QString summary = tr("%1 (%2) in %3. %4 Nothing was stored.")
                                 .arg(output.length, output.format, ops::shown(trial->took), trial->summary);
     m_result->say(trial->warning ? Tone::Warning : Tone::Good,
-                  trial->warning ? summary + "\n" + *trial->warning : summary);
+                  (summary + "\n" + trial->warning.value_or("")).trimmed());
     m_output->setTexts({output.as(output.best), trial->difference.join('\n')});
     m_output->choose(trial->difference.isEmpty() ? 0 : 1);
 }

@@ -129,7 +129,9 @@ void MainWindow::showWelcome() {
 void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
     closeWorkspace();
     m_showsDemo = m_connector.isDemo();
-    m_workspace = new Workspace(session, *m_activities, m_pool);
+    m_workspace =
+        new Workspace(session, *m_activities,
+                      m_warmRuns[session->profile().title() + " " + session->profile().address()], m_pool);
     m_workspace->restoreLayout(m_settings);
     m_centre->setCurrentIndex(m_centre->addWidget(m_workspace));
     m_header->setProfile(session->profile());
@@ -178,8 +180,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     if (m_activities->isBusy()) {
         event->ignore();
         askQuestion(this,
-                    tr("A change is still running. Cancelling it releases its locks and keeps the old values."),
-                    tr("Cancel it and quit"), [this] {
+                    tr("A change is still running. Stopping it releases its locks and keeps the old values."),
+                    tr("Stop it and quit"), [this] {
                         const auto closeIfIdle = [this] {
                             if (!m_activities->isBusy()) {
                                 close();

@@ -39,6 +39,8 @@ private:
     QSettings m_settings;
     Theme m_theme;
     Connector m_connector;
+    std::map<QString, std::optional<WarmTicket>>
+        m_warmRuns; ///< For each connection, because a run outlives its page.
     PageId m_page = PageId::Locks;
     bool m_showsDemo = false; ///< The demo leaves no trace, not even a window size.
     QActionGroup m_connectedActions{this};

@@ -18,7 +18,7 @@ ShortcutsDialog::ShortcutsDialog(QWidget* parent) : QDialog(parent) {
                     {"Ctrl+C", tr("Copy the selected names")},
                     {"Ctrl+R", tr("Regenerate a key; release and regenerate a lock; edit a recipe")},
                     {"Ctrl+D", tr("Invalidate a key; release a lock; delete a recipe")},
-                    {"Ctrl+E", tr("Warm the selected or listed keys, those of a recipe, or those planned")},
+                    {"Ctrl+G", tr("Warm the selected or listed keys, those of a recipe, or those planned")},
                     {"Ctrl+O", tr("Open a file of keys to warm")},
                     {"Ctrl+T", tr("Try a recipe, in its editor")},
                     {"Ctrl+N", tr("New connection")},

@@ -8,12 +8,13 @@
 
 namespace herdlock::ui {
 
-Workspace::Workspace(const std::shared_ptr<ops::Session>& session, ActivityList& activities, QThreadPool& pool)
+Workspace::Workspace(const std::shared_ptr<ops::Session>& session, ActivityList& activities,
+                     std::optional<WarmTicket>& warmRun, QThreadPool& pool)
     : m_server(session, pool), m_locks(session, pool) {
     auto* locks = new LocksPage(session, m_locks, activities, pool);
     auto* keys = new KeysPage(session, m_locks, activities, pool);
     auto* audit = new AuditPage(session, pool);
-    auto* warming = new WarmingPage(session, activities, pool);
+    auto* warming = new WarmingPage(session, activities, warmRun, pool);
     auto* recipes = new RecipesPage(session, activities, pool);
     m_pages = {locks, keys, warming, recipes, audit};
     for (Page* page : m_pages) {

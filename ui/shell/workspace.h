@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/actions/activity_list.h"
+#include "ui/actions/warm_dialog.h"
 #include "ui/common/page.h"
 #include "ui/connections/server_monitor.h"
 #include "ui/locks/lock_monitor.h"
@@ -30,7 +31,8 @@ class Workspace : public QWidget {
     Q_OBJECT
 
 public:
-    Workspace(const std::shared_ptr<ops::Session>& session, ActivityList& activities, QThreadPool& pool);
+    Workspace(const std::shared_ptr<ops::Session>& session, ActivityList& activities,
+              std::optional<WarmTicket>& warmRun, QThreadPool& pool);
     ~Workspace() override;
 
     [[nodiscard]] const ServerMonitor& server() const { return m_server; }

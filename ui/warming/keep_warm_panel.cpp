@@ -13,11 +13,13 @@ KeepWarmPanel::KeepWarmPanel(std::shared_ptr<ops::Session> session, ActivityList
     : m_session(std::move(session)), m_activities(activities), m_updater(pool), m_looker(pool) {
     auto* heading = new QHBoxLayout;
     heading->setSpacing(10);
-    heading->addWidget(new Label(tr("Keep warm"), "title"));
+    auto* title = new Label(tr("Keep warm"), "title");
+    title->setWordWrap(false);
+    heading->addWidget(title);
     heading->addWidget(m_state);
     heading->addWidget(m_hint, 1);
     heading->addWidget(m_switch);
-    qobject_cast<Label*>(heading->itemAt(0)->widget())->setWordWrap(false);
+
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->addLayout(heading);
@@ -93,7 +95,7 @@ void KeepWarmPanel::showState() {
     constexpr int mostRows = 3;
     std::size_t failing = 0;
     for (const ops::ScheduleStatus& schedule : m_model->schedules()) {
-        failing += isOn() ? schedule.failing : 0;
+        failing += isOn() && schedule.problem ? std::max<std::size_t>(schedule.failing, 1) : 0;
     }
     const bool scheduled = keysIn(m_model->schedules()) > 0;
     if (isOn()) {

@@ -17,8 +17,9 @@ Pill stateOf(const ops::WarmProgress& progress, const std::optional<ops::Outcome
     if (progress.paused) {
         return {progress.running == 0 ? RunPane::tr("Paused") : RunPane::tr("Pausing")};
     }
-    return progress.resting || progress.allowed < progress.cap ? Pill{RunPane::tr("Backing off"), Tone::Warning}
-                                                               : Pill{RunPane::tr("Running"), Tone::Accent};
+    return progress.rest > 0ms || progress.allowed < progress.cap
+               ? Pill{RunPane::tr("Backing off"), Tone::Warning}
+               : Pill{RunPane::tr("Running"), Tone::Accent};
 }
 
 } // namespace

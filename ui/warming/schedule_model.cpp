@@ -18,16 +18,18 @@ Cell failuresCell(const ops::ScheduleStatus& schedule) {
         return {schedule.last ? ScheduleModel::tr("none") : "–", Tone::Muted};
     }
     const QString count = schedule.failing == 0 ? QString() : ops::shownKeys(schedule.failing) + " · ";
-    return {.text = count + schedule.problem->simplified(), .tone = Tone::Bad, .toolTip = *schedule.problem};
+    return {.text = schedule.keys == 0 ? ScheduleModel::tr("See the Recipes page") : count + *schedule.problem,
+            .tone = Tone::Bad,
+            .toolTip = *schedule.problem};
 }
 
 } // namespace
 
 ScheduleModel::ScheduleModel(std::shared_ptr<Clock> clock, QObject* parent)
-    : LiveModel({{tr("Recipe"), 120},
-                 {tr("Keeps"), 190},
+    : LiveModel({{tr("Recipe"), 110},
+                 {tr("Keeps"), 176},
                  {tr("Last run"), 86},
-                 {tr("Next run"), 116},
+                 {tr("Next run"), 112},
                  {tr("Failures")}},
                 parent),
       m_clock(std::move(clock)) {}

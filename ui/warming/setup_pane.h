@@ -46,7 +46,7 @@ private:
     QLineEdit* m_rate = new QLineEdit;
     QLineEdit* m_ttl = new QLineEdit;
     QLineEdit* m_jitter = new QLineEdit;
-    QCheckBox* m_all = new QCheckBox(tr("Rebuild fresh keys too"));
+    QCheckBox* m_all = new QCheckBox(tr("Rebuild &fresh keys too"));
     Banner* m_verdict = new Banner;
 };
 

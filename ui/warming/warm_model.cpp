@@ -48,7 +48,7 @@ void WarmView::select(const QString& filter, bool problemsOnly) {
 }
 
 WarmModel::WarmModel(QObject* parent)
-    : LiveModel({{tr("State"), 124}, {tr("Key"), 210}, {tr("Recipe"), 110}, {tr("Note")}}, parent) {}
+    : LiveModel({{tr("State"), 124}, {tr("Key"), 190}, {tr("Recipe"), 100}, {tr("Note")}}, parent) {}
 
 void WarmModel::setView(WarmView view) {
     replaceRows(view.rows.size(), [&] { m_view = std::move(view); });

@@ -4,15 +4,17 @@
 
 namespace herdlock::ui {
 
-WarmingPage::WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool)
+WarmingPage::WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& activities,
+                         std::optional<WarmTicket>& ticket, QThreadPool& pool)
     : Page("warming", tr("Filter keys (Ctrl+F)")),
       m_session(std::move(session)),
       m_activities(activities),
+      m_ticket(ticket),
       m_planner(pool),
       m_arranger(pool),
       m_keepWarm(new KeepWarmPanel(m_session, activities, pool)) {
     m_start->setObjectName("start");
-    m_start->setShortcut(QKeySequence("Ctrl+E"));
+    m_start->setShortcut(QKeySequence("Ctrl+G"));
     addAction(m_start);
     m_setup = new SetupPane(m_start, m_session->profile().readOnly);
     addAction(tr("Open a file…"), QKeySequence::Open, m_setup, &SetupPane::chooseFile);
@@ -32,27 +34,20 @@ WarmingPage::WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& ac
         m_planner.drop();
         m_typing.start();
     });
-    connect(m_start, &QAction::triggered, this, [this] {
-        const auto keys = m_setup->keys();
-        const auto options = m_setup->options();
-        keys&& options ? propose(*keys, *options) : replan();
-    });
+    connect(m_start, &QAction::triggered, this, &WarmingPage::start);
+    connect(m_runPane, &RunPane::cancelRequested, this, &WarmingPage::cancel);
     connect(m_runPane, &RunPane::pauseToggled, this, &WarmingPage::togglePause);
     connect(m_runPane, &RunPane::retryRequested, this, &WarmingPage::retry);
     connect(m_runPane, &RunPane::newRunRequested, this, &WarmingPage::leaveRun);
     connect(m_keepWarm, &KeepWarmPanel::failingChanged, this, &WarmingPage::failingChanged);
     connect(&filter(), &QLineEdit::textChanged, this, &WarmingPage::arrange);
-    connect(m_problemsOnly, &QPushButton::toggled, this, &WarmingPage::arrange);
+    connect(m_problemsOnly, &QPushButton::toggled, this, [this] {
+        m_table->scrollToTop();
+        arrange();
+    });
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &WarmingPage::showState);
     connect(m_table->verticalScrollBar(), &QScrollBar::actionTriggered, this, [this] { m_following = false; });
-    showState();
-}
-
-WarmingPage::~WarmingPage() {
-    // A run goes on without its page, but nothing could resume a paused one.
-    if (m_ticket && m_ticket->run->progress().paused) {
-        m_ticket->cancel.request_stop();
-    }
+    m_ticket ? follow(*m_ticket) : showState();
 }
 
 void WarmingPage::refresh() {
@@ -104,6 +99,8 @@ void WarmingPage::replan() {
 
 void WarmingPage::takePlan(const PlanOrRefusal& plan) {
     m_plan = plan.value_or(nullptr);
+    m_refused = !plan;
+    m_table->scrollToTop();
     m_planned = m_session->clock()->now();
     if (!m_plan) {
         m_setup->say(Tone::Bad, plan ? QString() : plan.error().message);
@@ -117,12 +114,19 @@ void WarmingPage::takePlan(const PlanOrRefusal& plan) {
     arrange();
 }
 
+void WarmingPage::start() {
+    const auto keys = m_setup->keys();
+    if (const auto options = m_setup->options(); keys && options) {
+        propose(*keys, *options);
+    }
+}
+
 void WarmingPage::propose(const KeySupply& keys, const SetupPane::Options& options) {
     plan(keys, options, [this, options](const PlanOrRefusal& plan) {
         if (plan && (*plan)->toRebuild() > 0) {
             auto* dialog = new WarmDialog(m_session, *plan, options.pace, this);
             connect(dialog, &WarmDialog::started, this, &WarmingPage::follow);
-            m_runOptions = options;
+
             m_activities.confirm(dialog);
         } else if (m_ticket) {
             m_activities.notify(Tone::Warning,
@@ -144,19 +148,25 @@ void WarmingPage::retry() {
         }
         return list;
     };
-    propose({{}, read}, m_runOptions);
+    const ops::WarmRun& run = *m_ticket->run;
+    propose({{}, read}, {run.pace(), run.plan()->overrides, run.plan()->all});
+}
+
+void WarmingPage::cancel() {
+    if (m_ticket) {
+        m_ticket->cancel.request_stop();
+    }
 }
 
 void WarmingPage::follow(const WarmTicket& ticket) {
     m_planner.drop();
     m_ticket = ticket;
     m_plan = ticket.run->plan();
+    m_refused = false;
     m_following = true;
     m_problemsOnly->setChecked(false);
     m_table->clearSelection();
     m_table->setFocus();
-    disconnect(m_runPane, &RunPane::cancelRequested, this, nullptr);
-    connect(m_runPane, &RunPane::cancelRequested, this, [cancel = ticket.cancel] { cancel.request_stop(); });
     m_ticker.start();
     arrange();
 }
@@ -181,7 +191,7 @@ void WarmingPage::tick() {
         arrange();
     } else if (m_problemsOnly->isChecked() && !m_table->isPicking() && !m_arranger.isBusy()) {
         arrange();
-    } else if (undisturbed && !m_table->isPicking()) {
+    } else if (undisturbed && !m_table->isPicking() && !m_problemsOnly->isChecked()) {
         m_table->scrollTo(m_model->index(m_model->rowNear(progress.latest), 0));
     }
     m_table->viewport()->update();
@@ -215,6 +225,8 @@ void WarmingPage::showState() {
     EmptyState& empty = m_table->emptyState();
     if (m_planner.isBusy() && !m_plan) {
         empty.explain(tr("Planning…"), {});
+    } else if (m_refused) {
+        empty.explain(tr("No plan"), tr("The reason is on the right."));
     } else if (!m_plan || m_plan->targets.empty()) {
         empty.explain(
             m_plan ? tr("There are no keys in %1").arg(m_plan->from) : tr("No keys yet"),

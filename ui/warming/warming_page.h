@@ -16,8 +16,9 @@ class WarmingPage : public Page {
     Q_OBJECT
 
 public:
-    WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool);
-    ~WarmingPage() override;
+    /// `ticket` outlives the page, so that its run is still there after a visit to another connection.
+    WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& activities,
+                std::optional<WarmTicket>& ticket, QThreadPool& pool);
 
     [[nodiscard]] QString status() const override;
     void refresh() override;
@@ -39,7 +40,9 @@ private:
     void takePlan(const PlanOrRefusal& plan);
     /// Plans afresh, so that what is confirmed is not out of date.
     void propose(const KeySupply& keys, const SetupPane::Options& options);
+    void start();
     void retry();
+    void cancel();
     void follow(const WarmTicket& ticket);
     void leaveRun();
     void tick();
@@ -52,8 +55,8 @@ private:
     ActivityList& m_activities;
     std::shared_ptr<const ops::WarmPlan> m_plan;
     Instant m_planned;
-    std::optional<WarmTicket> m_ticket;
-    SetupPane::Options m_runOptions;
+    bool m_refused = false; ///< There are keys, but no plan for them.
+    std::optional<WarmTicket>& m_ticket;
     bool m_following = false; ///< The table scrolls along with the run, until the operator scrolls it.
     JobRunner m_planner;
     JobRunner m_arranger;
