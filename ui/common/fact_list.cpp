@@ -30,16 +30,9 @@ void FactList::setFacts(const std::vector<Fact>& facts) {
         name->display(fact.name);
         name->setVisible(!fact.value.isEmpty());
         value->setVisible(!fact.value.isEmpty());
-        value->setTextFormat(fact.follow ? Qt::RichText : Qt::PlainText);
         value->setTextInteractionFlags(fact.follow ? Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard
                                                    : Qt::NoTextInteraction);
-        if (fact.follow) {
-            const QString colour = Colours::of(palette()).accent.name();
-            value->setText(QString("<a href='#' style='text-decoration:none;color:%1'>%2</a>")
-                               .arg(colour, wrappable(fact.value).toHtmlEscaped()));
-        } else {
-            value->display(fact.value, fact.tone);
-        }
+        fact.follow ? value->displayLink(fact.value) : value->display(fact.value, fact.tone);
     }
 }
 

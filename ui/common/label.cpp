@@ -37,6 +37,17 @@ void Label::displayParagraphs(const QStringList& paragraphs) {
     for (const QString& paragraph : paragraphs) {
         markup += "<p style='margin:0 0 6px'>" + wrappable(paragraph).toHtmlEscaped() + "</p>";
     }
+    setMarkup(markup);
+}
+
+void Label::displayLink(const QString& text) {
+    setMarkup(QString("<a href='#' style='text-decoration:none;color:%1'>%2</a>")
+                  .arg(Colours::of(palette()).accent.name(), wrappable(text).toHtmlEscaped()));
+}
+
+void Label::setMarkup(const QString& markup) {
+    // A tone is painted as plain text.
+    m_tone = Tone::Plain;
     setTextFormat(Qt::RichText);
     setText(markup);
 }

@@ -20,6 +20,8 @@ public:
     static Label* forName();
 
     void display(const QString& text, Tone tone = Tone::Plain);
+    /// Emits linkActivated().
+    void displayLink(const QString& text);
     /// With a little room between them.
     void displayParagraphs(const QStringList& paragraphs);
 
@@ -27,6 +29,8 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void setMarkup(const QString& markup);
+
     Tone m_tone = Tone::Plain;
 };
 
