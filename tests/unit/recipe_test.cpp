@@ -90,6 +90,7 @@ private slots:
         QCOMPARE(must(ops::splitCommand(" php a\\ b \"it's\" \"say \\\"hi\\\" \\n\" '' $HOME'|'x ")),
                  arguments);
         QCOMPARE(must(ops::splitCommand(ops::joinCommand(arguments))), arguments);
+        QCOMPARE(ops::joinCommand({"\ufeffa\n"}), u"'\ufeffa\n'");
         VERIFY_MENTIONS(messageOf(ops::splitCommand("curl x | jq")), "without a shell");
         VERIFY_MENTIONS(messageOf(ops::splitCommand("echo 'open")), "never closed");
         VERIFY_MENTIONS(messageOf(ops::splitCommand("  ")), "Type the command");

@@ -1,6 +1,7 @@
 #include "ops/process/command_line.h"
 
 #include <QRegularExpression>
+#include <QStringDecoder>
 
 namespace herdlock::ops {
 
@@ -40,7 +41,8 @@ QString joinCommand(const Arguments& arguments) {
     static const QRegularExpression bare(R"(\A[\w@%+=:,./{}-]+\z)");
     QStringList words;
     for (const std::string& argument : arguments) {
-        QString word = QString::fromStdString(argument);
+        // fromStdString() would drop a byte order mark at its start.
+        QString word = QStringDecoder(QStringDecoder::Utf8, QStringDecoder::Flag::ConvertInitialBom)(argument);
         words += bare.match(word).hasMatch() ? word : "'" + word.replace("'", R"('\'')") + "'";
     }
     return words.join(' ');
