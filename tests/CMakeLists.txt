@@ -42,6 +42,10 @@ target_compile_definitions(integration_tests PRIVATE
     CLASSIC_PHP="${CMAKE_CURRENT_SOURCE_DIR}/support/classic.php" FORMATS_PHP="${CMAKE_CURRENT_SOURCE_DIR}/support/formats.php")
 target_link_libraries(integration_tests PRIVATE Qt6::Network)
 
+herdlock_add_tests(lab support/console_main.cpp)
+# It has thousands of clients, which would starve another test.
+set_tests_properties(lab/lessons_test PROPERTIES RUN_SERIAL ON)
+
 foreach(folder cli faults)
     herdlock_add_tests(${folder} support/console_main.cpp)
     target_compile_definitions(${folder}_tests PRIVATE HERDLOCKCTL="$<TARGET_FILE:herdlockctl>")

@@ -9,6 +9,7 @@ add_executable(herdlockctl
     invalidate.cpp
     key_report.cpp
     keys.cpp
+    lab.cpp
     locks.cpp
     main.cpp
     observation.cpp

@@ -29,6 +29,7 @@ constexpr auto verbs = std::to_array<VerbEntry>({
     {"warm", "Rebuild many keys, each under its lock, at a pace that spares the origin", defineWarm, true},
     {"refresh", "Keep warm the keys that recipes name, as a service or once", defineRefresh},
     {"recipes", "List, check and try the recipes that say how keys are rebuilt", defineRecipes},
+    {"lab", "Compare strategies under a real stampede, on a private server", defineLab},
     {"audit", "Print the log of operator writes", defineAudit},
     {"profiles", "List, add or remove saved connections", defineProfiles},
 });

@@ -21,6 +21,7 @@ Run defineInvalidate(CLI::App& verb, Context& context);
 Run defineWarm(CLI::App& verb, Context& context);
 Run defineRefresh(CLI::App& verb, Context& context);
 Run defineRecipes(CLI::App& verb, Context& context);
+Run defineLab(CLI::App& verb, Context& context);
 Run defineAudit(CLI::App& verb, Context& context);
 Run defineProfiles(CLI::App& verb, Context& context);
 

@@ -27,6 +27,17 @@ add_library(herdlock_ops STATIC
     keys/key_range.cpp
     keys/key_scan.cpp
     keys/key_table.cpp
+    lab/classic_lock.cpp
+    lab/drill.cpp
+    lab/experiment.cpp
+    lab/frame.cpp
+    lab/host.cpp
+    lab/lane.cpp
+    lab/latencies.cpp
+    lab/lesson.cpp
+    lab/machine.cpp
+    lab/origin_model.cpp
+    lab/setup.cpp
     locks/convention.cpp
     locks/lock_history.cpp
     locks/lock_report.cpp
@@ -76,6 +87,9 @@ add_library(herdlock_ops STATIC
     warming/schedule.cpp
     warming/warm_plan.cpp
     warming/warm_run.cpp)
+
+file(GLOB lessons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/lessons/*.toml)
+qt_add_resources(herdlock_ops lessons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${lessons})
 
 set_target_properties(herdlock_ops PROPERTIES AUTOMOC OFF)
 target_link_libraries(herdlock_ops

@@ -2,9 +2,9 @@
 
 #include "herdlock/guard/client.h"
 #include "herdlock/guard/updater.h"
+#include "ops/sandbox/relay_store.h"
 #include "tests/simulation/referee.h"
 #include "tests/support/memory_store.h"
-#include "tests/support/relay_store.h"
 
 #include <algorithm>
 
@@ -59,7 +59,7 @@ struct World {
 };
 
 /// One host's way to the server, where its threads are switched, paused and cut off.
-class Network final : public test::RelayStore {
+class Network final : public ops::RelayStore {
 public:
     explicit Network(World& world) : RelayStore(world.server), m_world(world) {}
 

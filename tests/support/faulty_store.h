@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/support/relay_store.h"
+#include "ops/sandbox/relay_store.h"
 
 #include <map>
 #include <mutex>
@@ -8,7 +8,7 @@
 namespace herdlock::test {
 
 /// A real store, with a way to step in at one exact call. Calls are named like "add lock:hot".
-class FaultyStore final : public RelayStore {
+class FaultyStore final : public ops::RelayStore {
 public:
     using RelayStore::RelayStore;
 

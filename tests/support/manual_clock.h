@@ -38,7 +38,13 @@ public:
         m_changed.notify_all();
     }
 
-    /// Returns once this many threads are asleep, with their time still to come.
+    /// The threads that are asleep, with their time still to come.
+    [[nodiscard]] std::ptrdiff_t sleepers() const {
+        const std::scoped_lock lock(m_mutex);
+        return std::distance(m_alarms.upper_bound(m_now), m_alarms.end());
+    }
+
+    /// Returns once this many threads are asleep.
     void awaitSleepers(std::ptrdiff_t count) {
         std::unique_lock lock(m_mutex);
         m_changed.wait(lock,

@@ -57,6 +57,16 @@ QByteArray readFile(const QString& path) {
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
+QList<qint64> childrenOf(qint64 parent) {
+    QList<qint64> children;
+    for (const QString& pid : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
+        if (readFile("/proc/" + pid + "/status").contains("PPid:\t" + QByteArray::number(parent) + "\n")) {
+            children += pid.toLongLong();
+        }
+    }
+    return children;
+}
+
 bool isRunning(qint64 pid) {
     const QByteArray status = readFile(QString("/proc/%1/status").arg(pid));
     return !status.isEmpty() && !status.contains("(zombie)");

@@ -64,6 +64,7 @@ void await(const std::function<bool()>& condition, const char* what);
 
 void writeFile(const QString& path, const QByteArray& content);
 QByteArray readFile(const QString& path);
+QList<qint64> childrenOf(qint64 parent);
 /// False for a zombie too.
 bool isRunning(qint64 pid);
 

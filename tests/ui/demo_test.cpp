@@ -8,16 +8,6 @@ namespace herdlock::test {
 class DemoTest : public QObject {
     Q_OBJECT
 
-    static QList<qint64> childrenOf(qint64 parent) {
-        QList<qint64> children;
-        for (const QString& pid : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
-            if (readFile("/proc/" + pid + "/status").contains("PPid:\t" + QByteArray::number(parent) + "\n")) {
-                children += pid.toLongLong();
-            }
-        }
-        return children;
-    }
-
 private slots:
     void bothServersShowIncidentsThatTheRecipesRepair() {
         WindowDriver driver;

@@ -7,6 +7,8 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
 
+#include <csignal>
+
 namespace herdlock::ops {
 namespace {
 
@@ -49,6 +51,10 @@ Result<std::unique_ptr<PrivateServer>> PrivateServer::start(ServerKind kind, con
         launched = server->launch(freePort());
     }
     return launched.map([&] { return std::move(server); });
+}
+
+void PrivateServer::kill() const {
+    ::kill(m_pid, SIGKILL);
 }
 
 Result<void> PrivateServer::launch(std::uint16_t port) {

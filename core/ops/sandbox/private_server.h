@@ -19,6 +19,8 @@ public:
     [[nodiscard]] QString directory() const { return m_directory.path(); }
     [[nodiscard]] pid_t pid() const { return m_pid; }
 
+    /// Kills the server. Its port and directory wait for restart().
+    void kill() const;
     /// Kills the server, and starts an empty one on the same port.
     Result<void> restart() { return launch(m_url.endpoints.front().port); }
 

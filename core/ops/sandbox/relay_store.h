@@ -4,9 +4,9 @@
 
 #include <functional>
 
-namespace herdlock::test {
+namespace herdlock::ops {
 
-/// Passes each call on to another store, by way of relay().
+/// Passes each call on to another store, by way of relay(), which can delay or cut it.
 class RelayStore : public Store {
 public:
     explicit RelayStore(std::shared_ptr<Store> real) : m_real(std::move(real)) {}
@@ -47,7 +47,7 @@ protected:
 private:
     template <class Call>
     std::invoke_result_t<Call> pass(std::string_view verb, std::string_view key, Call call) {
-        const auto cut = failure(ErrorCode::Unreachable, "The test cut the connection.");
+        const auto cut = herdlock::failure(ErrorCode::Unreachable, "The connection was cut.");
         std::invoke_result_t<Call> result = cut;
         return relay(verb, key, [&] { result = call(); }) ? result : cut;
     }
@@ -55,4 +55,4 @@ private:
     std::shared_ptr<Store> m_real;
 };
 
-} // namespace herdlock::test
+} // namespace herdlock::ops

@@ -1,0 +1,29 @@
+#include "ops/lab/latencies.h"
+
+#include <cmath>
+
+namespace herdlock::ops::lab {
+namespace {
+
+constexpr double bucketGrowth = 1.02;
+constexpr Latency firstBucket{0.001};
+
+} // namespace
+
+void Latencies::add(Latency latency) {
+    const double steps = std::log(std::max(latency / firstBucket, 1.0)) / std::log(bucketGrowth);
+    ++m_buckets.at(std::min(static_cast<std::size_t>(std::lround(steps)), m_buckets.size() - 1));
+    ++m_count;
+}
+
+Latency Latencies::percentile(double share) const {
+    auto left = static_cast<int>(std::ceil(share * m_count));
+    for (std::size_t bucket = 0; left > 0; ++bucket) {
+        if ((left -= m_buckets.at(bucket)) <= 0) {
+            return firstBucket * std::pow(bucketGrowth, bucket);
+        }
+    }
+    return {};
+}
+
+} // namespace herdlock::ops::lab

@@ -1,0 +1,98 @@
+#include "ops/lab/experiment.h"
+#include "ops/lab/lesson.h"
+#include "tests/support/test_case.h"
+
+#include <future>
+
+namespace herdlock::test {
+
+class LessonsTest : public QObject {
+    Q_OBJECT
+
+    /// Of a lesson and a lane, numbered as the class sees them.
+    [[nodiscard]] ops::lab::Figures lane(std::size_t lesson, std::size_t number) const {
+        return m_runs.at(lesson - 1).lanes.at(number - 1).figures();
+    }
+
+    std::vector<ops::lab::Frame> m_runs;
+
+private slots:
+    // Each exactly as it is shipped. They mostly sleep, so they share the wait.
+    void initTestCase() {
+        std::vector<std::future<Result<ops::lab::Frame>>> runs;
+        for (const ops::lab::Lesson& lesson : ops::lab::Lesson::all()) {
+            runs.push_back(std::async(std::launch::async, [&] {
+                return ops::lab::Experiment(lesson.setup).run([](const auto&) {}, {});
+            }));
+        }
+        std::ranges::transform(runs, std::back_inserter(m_runs), [](auto& run) { return must(run.get()); });
+        QCOMPARE(m_runs.size(), 8U);
+    }
+
+    void eachConcludesWithItsPointAndOnlyIfTheRunShowsIt() {
+        for (std::size_t place = 0; const ops::lab::Lesson& lesson : ops::lab::Lesson::all()) {
+            const QString conclusion = lesson.conclusionOf(m_runs.at(place++));
+            VERIFY_MENTIONS(conclusion, lesson.point);
+            QVERIFY2(!conclusion.contains('{'), qPrintable(conclusion));
+            QVERIFY(!lesson.conclusionOf(ops::lab::Frame::of(lesson.setup)).contains(lesson.point));
+        }
+    }
+
+    void allLanesGetTheSameRequests() {
+        for (const ops::lab::Frame& run : m_runs) {
+            for (const ops::lab::LaneFrame& each : run.lanes) {
+                QCOMPARE(each.figures().requests, lane(1, 1).requests);
+            }
+        }
+        QVERIFY(std::abs(lane(1, 1).requests - 200 * 2 * 24) < 400);
+    }
+
+    void theStampede() {
+        QVERIFY(lane(1, 1).peak > 100);
+        QVERIFY(ops::lab::Lesson::all().front().setup.firstExpiry() < 8s);
+        VERIFY_MENTIONS(ops::lab::Lesson::all().front().conclusionOf(m_runs.front()),
+                        QString("got %1 calls").arg(lane(1, 1).originCalls));
+    }
+
+    void oneLockOneRebuild() {
+        QCOMPARE(lane(2, 2).peak, 1);
+        QVERIFY(lane(2, 2).originCalls <= 3);
+        QVERIFY(lane(2, 1).originCalls > 30 * lane(2, 2).originCalls);
+    }
+
+    void statusCodes() {
+        QCOMPARE(std::pair(lane(3, 1).empty, lane(3, 2).waited), std::pair(0, 0));
+        QVERIFY(lane(3, 1).waited > 100 && lane(3, 2).empty > 100);
+    }
+
+    void earlyRefresh() {
+        QCOMPARE(std::pair(lane(4, 2).waited, lane(4, 3).waited), std::pair(0, 0));
+        QVERIFY(lane(4, 2).stored > lane(4, 1).stored);
+    }
+
+    void theUpdater() {
+        QCOMPARE(lane(5, 2).rebuilt, 0);
+        QVERIFY(lane(5, 2).stored >= 4 && lane(5, 1).rebuilt >= 4);
+    }
+
+    void aShortLease() {
+        QVERIFY(lane(6, 1).peak >= 2);
+        QCOMPARE(lane(6, 2).peak, 1);
+    }
+
+    void aCrashedHolder() {
+        QCOMPARE(lane(7, 1).originCalls, 0);
+        QVERIFY(lane(7, 1).errors > 100 && lane(7, 1).unfinished > 1000);
+        // Only the request that was killed.
+        QCOMPARE(std::pair(lane(7, 2).errors, lane(7, 3).errors), std::pair(1, 1));
+        QCOMPARE(lane(7, 3).waited, 0);
+    }
+
+    void jitter() { QVERIFY(lane(8, 1).peak > 2 * lane(8, 2).peak); }
+};
+
+HERDLOCK_TEST(LessonsTest)
+
+} // namespace herdlock::test
+
+#include "lessons_test.moc"
