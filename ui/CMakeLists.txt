@@ -25,6 +25,7 @@ add_library(herdlock_ui STATIC
     common/question.cpp
     common/text_tabs.cpp
     common/theme.cpp
+    common/time_chart.cpp
     connections/connection_dialog.cpp
     connections/connector.cpp
     connections/password_dialog.cpp
@@ -34,6 +35,13 @@ add_library(herdlock_ui STATIC
     keys/key_loader.cpp
     keys/key_model.cpp
     keys/keys_page.cpp
+    lab/drill_view.cpp
+    lab/experiment_view.cpp
+    lab/knob_panel.cpp
+    lab/lab_page.cpp
+    lab/lab_report.cpp
+    lab/lane_board.cpp
+    lab/lane_picture.cpp
     locks/lock_detail.cpp
     locks/lock_model.cpp
     locks/lock_monitor.cpp

@@ -115,6 +115,8 @@ QPushButton* buttonFor(QAction* action, const char* look) {
     QObject::connect(action, &QAction::changed, button, mirror);
     button->setText(action->text());
     button->setEnabled(action->isEnabled());
+    // Without one of its own, an action gives its text.
+    button->setToolTip(action->toolTip() == action->iconText() ? QString() : action->toolTip());
     return button;
 }
 

@@ -62,13 +62,16 @@ WelcomePage::WelcomePage(Connector& connector)
 
     QPushButton* connectButton = newButton(tr("Connect…"), "connect", "primary");
     QPushButton* demoButton = newButton(tr("Try the demo"), "demo");
+    QPushButton* labButton = newButton(tr("Stampede lab"), "openLab");
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(connectButton);
     buttons->addWidget(demoButton);
+    buttons->addWidget(labButton);
     buttons->addSpacing(6);
     buttons->addWidget(
-        new Label(tr("The demo runs a small shop on a private Redis and memcached, with two locks to repair."),
-                  "small"),
+        new Label(
+            tr("The demo is a small shop with two locks to repair. Like the lab, it runs on private servers."),
+            "small"),
         1);
 
     auto* content = new QWidget;
@@ -92,6 +95,7 @@ WelcomePage::WelcomePage(Connector& connector)
 
     connect(connectButton, &QPushButton::clicked, this, [this] { m_connector.edit(std::nullopt); });
     connect(demoButton, &QPushButton::clicked, &m_connector, &Connector::startDemo);
+    connect(labButton, &QPushButton::clicked, this, &WelcomePage::labRequested);
     connect(m_table, &LiveTable::activated, m_open, &QPushButton::click);
     connect(m_table, &LiveTable::rowPicked, this,
             [this] { m_edit->setEnabled(selected()->profile.has_value()); });

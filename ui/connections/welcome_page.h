@@ -15,6 +15,9 @@ class WelcomePage : public QWidget {
 public:
     explicit WelcomePage(Connector& connector);
 
+signals:
+    void labRequested();
+
 private:
     QLayout* buildSavedHeading();
     void showSaved();

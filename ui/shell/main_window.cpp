@@ -23,9 +23,12 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
     constexpr QMargins frame(4, 40, 4, 8);
     resize(QSize(1360, 820).boundedTo(screen()->availableSize().shrunkBy(frame)));
     restoreGeometry(m_settings.value("geometry").toByteArray());
-    setConnected(false);
+    showCurrent();
 
     connect(m_sidebar, &Sidebar::chosen, this, [this](int entry) { showPage(static_cast<PageId>(entry)); });
+    connect(m_welcome, &WelcomePage::labRequested, this, [this] { showPage(PageId::Lab); });
+    connect(m_lab, &LabPage::statusChanged, this, &MainWindow::showStatus);
+    connect(m_lab, &LabPage::presentingChanged, this, &MainWindow::showCurrent);
     connect(&m_connector, &Connector::opened, this, &MainWindow::showWorkspace);
     connect(&m_connector, &Connector::notice, m_activities, &ActivityList::notify);
     connect(&m_connector, &Connector::waiting, this, [this](const QString& what) {
@@ -48,6 +51,7 @@ void MainWindow::buildFrame() {
     status->addWidget(m_load);
     m_status->setObjectName("status");
     m_centre->addWidget(m_welcome);
+    m_centre->addWidget(m_lab);
     for (const PageInfo& page : allPages) {
         m_sidebar->addEntry(QObject::tr(page.title), page.name);
     }
@@ -66,27 +70,40 @@ void MainWindow::buildFrame() {
 
 void MainWindow::buildMenus() {
     m_connectedActions.setExclusive(false);
-    const auto whenConnected = [this](QMenu* menu, const QString& text, const QKeySequence& keys, auto act) {
-        m_connectedActions.addAction(menu->addAction(text, keys, this, act));
-    };
     QMenu* file = menuBar()->addMenu(tr("&Connection"));
-    file->addAction(tr("&New…"), QKeySequence::New, this, [this] { m_connector.edit(std::nullopt); });
-    file->addAction(tr("Try the &demo"), &m_connector, &Connector::startDemo);
-    whenConnected(file, tr("Dis&connect"), QKeySequence("Ctrl+W"), &MainWindow::showWelcome);
+    file->addAction(tr("&New…"), QKeySequence::New, this, [this] {
+        leaveLab();
+        m_connector.edit(std::nullopt);
+    });
+    file->addAction(tr("Try the &demo"), this, [this] {
+        leaveLab();
+        m_connector.startDemo();
+    });
+    m_connectedActions.addAction(
+        file->addAction(tr("Dis&connect"), QKeySequence("Ctrl+W"), this, &MainWindow::showWelcome));
     file->addSeparator();
     file->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     for (int number = 1; const PageInfo& page : allPages) {
-        whenConnected(view, QObject::tr(page.title), QKeySequence(QString("Ctrl+%1").arg(number++)),
-                      [this, page] { showPage(page.id); });
+        QAction* action =
+            view->addAction(QObject::tr(page.title), QKeySequence(QString("Ctrl+%1").arg(number++)), this,
+                            [this, page] { showPage(page.id); });
+        if (page.id != PageId::Lab) {
+            m_connectedActions.addAction(action);
+        }
     }
     view->addSeparator();
-    whenConnected(view, tr("&Filter"), QKeySequence::Find,
-                  [this] { m_workspace->currentPage().focusFilter(); });
-    whenConnected(view, tr("&Refresh"), Qt::Key_F5, [this] { m_workspace->currentPage().refresh(); });
-    whenConnected(view, tr("&Pause or resume\tSpace"), {},
-                  [this] { m_workspace->currentPage().togglePause(); });
+    const auto onList = [this](void (Page::*act)()) {
+        return [this, act] {
+            if (Page* list = currentList()) {
+                (list->*act)();
+            }
+        };
+    };
+    view->addAction(tr("&Filter"), QKeySequence::Find, this, onList(&Page::focusFilter));
+    view->addAction(tr("&Refresh"), Qt::Key_F5, this, onList(&Page::refresh));
+    view->addAction(tr("&Pause or resume\tSpace"), this, onList(&Page::togglePause));
     view->addSeparator();
     buildThemeMenu(*view->addMenu(tr("&Theme")));
 
@@ -113,9 +130,8 @@ void MainWindow::buildThemeMenu(QMenu& menu) {
 void MainWindow::showPage(PageId page) {
     m_page = page;
     m_sidebar->setCurrent(static_cast<int>(page));
-    if (m_workspace != nullptr) {
-        m_workspace->showPage(page);
-    }
+    m_lab->stopPresenting();
+    showCurrent();
 }
 
 void MainWindow::showWelcome() {
@@ -123,7 +139,8 @@ void MainWindow::showWelcome() {
     closeWorkspace();
     m_connector.leave();
     m_connector.reloadSaved();
-    setConnected(false);
+    setWindowTitle({});
+    showCurrent();
 }
 
 void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
@@ -133,7 +150,7 @@ void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
         new Workspace(session, *m_activities,
                       m_warmRuns[session->profile().title() + " " + session->profile().address()], m_pool);
     m_workspace->restoreLayout(m_settings);
-    m_centre->setCurrentIndex(m_centre->addWidget(m_workspace));
+    m_centre->addWidget(m_workspace);
     m_header->setProfile(session->profile());
     setWindowTitle(session->profile().title());
     for (const std::string& warning : session->profile().url.warnings()) {
@@ -141,8 +158,7 @@ void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
     }
 
     connect(m_workspace, &Workspace::pageRequested, this, &MainWindow::showPage);
-    connect(m_workspace, &Workspace::statusChanged, this,
-            [this] { m_status->setText(m_workspace->currentPage().status()); });
+    connect(m_workspace, &Workspace::statusChanged, this, &MainWindow::showStatus);
     connect(m_workspace, &Workspace::alertsChanged, this,
             [this](PageId page, int count) { m_sidebar->setAlerts(static_cast<int>(page), count); });
     connect(&m_workspace->server(), &ServerMonitor::measured, this,
@@ -150,7 +166,7 @@ void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
                 m_header->setServer(server);
                 m_load->setText(tr("This window: %L1 commands/s").arg(commandsPerSecond));
             });
-    setConnected(true);
+
     showPage(m_page);
 }
 
@@ -165,14 +181,48 @@ void MainWindow::closeWorkspace() {
     delete std::exchange(m_workspace, nullptr);
 }
 
-void MainWindow::setConnected(bool connected) {
+void MainWindow::showCurrent() {
+    const bool inLab = m_page == PageId::Lab;
+    const bool connected = m_workspace != nullptr;
+    const bool presenting = m_lab->isPresenting();
     m_connectedActions.setEnabled(connected);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_sidebar, m_header, m_footer}) {
-        part->setVisible(connected);
-    }
-    if (!connected) {
-        setWindowTitle({});
+    menuBar()->setHidden(presenting);
+    m_sidebar->setVisible((connected || inLab) && !presenting);
+    m_footer->setVisible((connected || inLab) && !presenting);
+    m_header->setVisible(connected && !inLab);
+    m_load->setVisible(!inLab);
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+    if (inLab) {
+        m_centre->setCurrentWidget(m_lab);
+        m_lab->setFocus();
+    } else if (connected) {
+        m_centre->setCurrentWidget(m_workspace);
+        m_workspace->showPage(m_page);
+    } else {
+        m_centre->setCurrentWidget(m_welcome);
         m_welcome->setFocus();
+    }
+    showStatus();
+}
+
+void MainWindow::showStatus() {
+    if (m_page == PageId::Lab) {
+        m_status->setText(m_lab->status());
+    } else if (m_workspace != nullptr) {
+        m_status->setText(m_workspace->currentPage().status());
+    }
+}
+
+Page* MainWindow::currentList() const {
+    if (m_page == PageId::Lab) {
+        return m_lab->drillPage();
+    }
+    return m_workspace == nullptr ? nullptr : &m_workspace->currentPage();
+}
+
+void MainWindow::leaveLab() {
+    if (m_page == PageId::Lab) {
+        showPage(PageId::Locks);
     }
 }
 
@@ -193,7 +243,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
                     });
         return;
     }
-    if (!m_showsDemo) {
+    if (!m_showsDemo && !m_lab->isPresenting()) {
         m_settings.setValue("geometry", saveGeometry());
     }
     closeWorkspace();

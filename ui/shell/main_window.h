@@ -2,6 +2,7 @@
 
 #include "ui/common/theme.h"
 #include "ui/connections/welcome_page.h"
+#include "ui/lab/lab_page.h"
 #include "ui/shell/header.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/workspace.h"
@@ -20,7 +21,7 @@ public:
     ~MainWindow() override;
 
     Connector& connector() { return m_connector; }
-    /// Now, or once a connection is open.
+    /// Now, or once a connection is open. The lab needs none.
     void showPage(PageId page);
     void showWelcome();
 
@@ -33,7 +34,12 @@ private:
     void buildThemeMenu(QMenu& menu);
     void showWorkspace(const std::shared_ptr<ops::Session>& session);
     void closeWorkspace();
-    void setConnected(bool connected);
+    /// Shows the lab, the workspace or the welcome page, with the frame that goes with it.
+    void showCurrent();
+    void showStatus();
+    void leaveLab();
+    /// Null where there is no list.
+    [[nodiscard]] Page* currentList() const;
 
     QThreadPool& m_pool;
     QSettings m_settings;
@@ -50,6 +56,7 @@ private:
     WelcomePage* m_welcome = new WelcomePage(m_connector);
     Workspace* m_workspace = nullptr;
     ActivityList* m_activities = new ActivityList(m_pool);
+    LabPage* m_lab = new LabPage(*m_activities, m_pool);
     QFrame* m_footer = newFrame("footer");
     ElidedLabel* m_status = new ElidedLabel("small");
     ElidedLabel* m_load = new ElidedLabel("small");

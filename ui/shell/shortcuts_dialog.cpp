@@ -11,19 +11,22 @@ ShortcutsDialog::ShortcutsDialog(QWidget* parent) : QDialog(parent) {
     setWindowTitle(tr("Keyboard shortcuts"));
 
     auto* list = new FactList;
-    list->setFacts({{tr("Ctrl+1 to 5"), tr("Locks, Keys, Warming, Recipes, Audit")},
-                    {"Ctrl+F", tr("Filter. Enter there opens the key or lock of exactly that name")},
-                    {"F5", tr("Refresh now")},
-                    {tr("Space"), tr("Pause or resume the list, or a warm run")},
-                    {"Ctrl+C", tr("Copy the selected names")},
-                    {"Ctrl+R", tr("Regenerate a key; release and regenerate a lock; edit a recipe")},
-                    {"Ctrl+D", tr("Invalidate a key; release a lock; delete a recipe")},
-                    {"Ctrl+G", tr("Warm the selected or listed keys, those of a recipe, or those planned")},
-                    {"Ctrl+O", tr("Open a file of keys to warm")},
-                    {"Ctrl+T", tr("Try a recipe, in its editor")},
-                    {"Ctrl+N", tr("New connection")},
-                    {"Ctrl+W", tr("Disconnect")},
-                    {"Ctrl+Q", tr("Quit")}});
+    list->setFacts(
+        {{tr("Ctrl+1 to 6"), tr("Locks, Keys, Warming, Recipes, Audit, Lab")},
+         {"Ctrl+F", tr("Filter. Enter there opens the key or lock of exactly that name")},
+         {"F5", tr("Refresh now")},
+         {tr("Space"), tr("Pause or resume the list, or a warm run")},
+         {"Ctrl+C", tr("Copy the selected names")},
+         {"Ctrl+R", tr("Regenerate a key; release and regenerate a lock; edit a recipe")},
+         {"Ctrl+D", tr("Invalidate a key; release a lock; delete a recipe")},
+         {"Ctrl+G",
+          tr("Warm the selected or listed keys, those of a recipe, or those planned; start or stop a lesson")},
+         {"F11", tr("Present the lab. Page Up and Page Down then change the lesson")},
+         {"Ctrl+O", tr("Open a file of keys to warm")},
+         {"Ctrl+T", tr("Try a recipe, in its editor")},
+         {"Ctrl+N", tr("New connection")},
+         {"Ctrl+W", tr("Disconnect")},
+         {"Ctrl+Q", tr("Quit")}});
     QPushButton* close = newButton(tr("Close"), "close");
     close->setDefault(true);
     connect(close, &QPushButton::clicked, this, &QDialog::accept);

@@ -5,26 +5,12 @@
 #include "ui/common/page.h"
 #include "ui/connections/server_monitor.h"
 #include "ui/locks/lock_monitor.h"
+#include "ui/shell/pages.h"
 
 #include <QSettings>
 #include <QStackedWidget>
 
 namespace herdlock::ui {
-
-enum class PageId { Locks, Keys, Warming, Recipes, Audit };
-
-struct PageInfo {
-    PageId id;
-    const char* name; ///< For --page, and of its icon.
-    const char* title;
-};
-
-inline constexpr auto allPages =
-    std::to_array<PageInfo>({{PageId::Locks, "locks", QT_TRANSLATE_NOOP("QObject", "Locks")},
-                             {PageId::Keys, "keys", QT_TRANSLATE_NOOP("QObject", "Keys")},
-                             {PageId::Warming, "warming", QT_TRANSLATE_NOOP("QObject", "Warming")},
-                             {PageId::Recipes, "recipes", QT_TRANSLATE_NOOP("QObject", "Recipes")},
-                             {PageId::Audit, "audit", QT_TRANSLATE_NOOP("QObject", "Audit")}});
 
 /// The pages of one open connection, and the monitors that feed them.
 class Workspace : public QWidget {

@@ -1,0 +1,97 @@
+#include "ui/common/time_chart.h"
+
+#include <cmath>
+
+namespace herdlock::ui {
+namespace {
+
+/// The highest point of each pixel's column, so that a long run costs no more to draw and loses no spike.
+QPolygonF thinned(const QList<QPointF>& points, const QTransform& toPlot) {
+    QPolygonF line;
+    for (const QPointF& point : points) {
+        const QPointF placed = toPlot.map(point);
+        if (line.isEmpty() || placed.x() - line.back().x() >= 1) {
+            line += placed;
+        } else {
+            line.back().setY(std::min(line.back().y(), placed.y()));
+        }
+    }
+    return line;
+}
+
+void paintEvents(QPainter& painter, const QRectF& plot, const TimeChart& chart, const Colours& colours) {
+    const double lineHeight = painter.fontMetrics().height();
+    const auto xOf = [&](double time) {
+        return plot.left() + plot.width() * std::min(time / chart.seconds, 1.0);
+    };
+    double taken = 0;
+    int row = 0;
+    for (const auto& [from, to, caption] : chart.events) {
+        const double x = xOf(from);
+        painter.fillRect(QRectF(x, plot.top(), xOf(to) - x, plot.height()), colours.wash(Tone::Accent));
+        painter.setPen(QPen(colours.accent, 1.2));
+        painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()));
+        const double width = painter.fontMetrics().horizontalAdvance(caption);
+        const double left = x + 4 + width > plot.right() ? x - 4 - width : x + 4;
+        row = left < taken && (row + 2) * lineHeight <= plot.height() ? row + 1 : 0;
+        taken = std::max(taken, left + width);
+        painter.drawText(QPointF(left, plot.top() + (row + 0.9) * lineHeight), caption);
+    }
+}
+
+} // namespace
+
+double TimeChart::roundedUp(double value) {
+    const double decade = std::pow(10, std::floor(std::log10(value)));
+    constexpr std::array<double, 5> steps{1, 2, 4, 6, 10};
+    return decade * *std::ranges::lower_bound(steps, std::min(value / decade, 10.0));
+}
+
+void TimeChart::paint(QPainter& painter, const QRectF& plot, const Colours& colours) const {
+    const QTransform toPlot(plot.width() / seconds, 0, 0, -plot.height() / top, plot.left(), plot.bottom());
+    const double lineHeight = painter.fontMetrics().height();
+    const auto write = [&](const QPointF& at, Qt::Alignment alignment, const QString& text) {
+        constexpr double room = 400;
+        painter.setPen(colours.muted);
+        const double shift = alignment == Qt::AlignRight ? room : room / 2;
+        painter.drawText(QRectF(at.x() - (alignment == Qt::AlignLeft ? 0 : shift), at.y() - lineHeight / 2,
+                                room, lineHeight),
+                         static_cast<int>(alignment), text);
+    };
+    const auto rule = [&](double value, const QPen& pen) {
+        painter.setPen(pen);
+        painter.drawLine(toPlot.map(QLineF(0, value, seconds, value)));
+    };
+    write(plot.topLeft() - QPointF(0, lineHeight * 0.65), Qt::AlignLeft, title);
+    for (const double value : {0.0, top / 2, top}) {
+        if (value != top / 2 || plot.height() > 4 * lineHeight) {
+            rule(value, colours.line);
+            write(toPlot.map(QPointF(0, value)) - QPointF(7, 0), Qt::AlignRight,
+                  value == 0 ? "0" : valueText(value));
+        }
+    }
+    const double step = roundedUp(seconds * 4 * lineHeight / plot.width());
+    for (int tick = 0; showsTimes && tick * step <= seconds; ++tick) {
+        write(toPlot.map(QPointF(tick * step, 0)) + QPointF(0, lineHeight * 0.8), Qt::AlignHCenter,
+              QObject::tr("%L1 s").arg(tick * step));
+    }
+
+    if (const QPolygonF line = thinned(points, toPlot); !line.isEmpty()) {
+        QColor wash = ink;
+        wash.setAlphaF(0.2F);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(wash);
+        painter.drawPolygon(QPolygonF(line) << QPointF(line.back().x(), plot.bottom())
+                                            << QPointF(line.front().x(), plot.bottom()));
+        painter.setPen(QPen(ink, 1.8, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+        painter.drawPolyline(line);
+    }
+    if (limit) {
+        rule(limit->value, QPen(colours.muted, 1, Qt::DashLine));
+        write(toPlot.map(QPointF(seconds, limit->value)) - QPointF(2, lineHeight * 0.55), Qt::AlignRight,
+              limit->caption);
+    }
+    paintEvents(painter, plot, *this, colours);
+}
+
+} // namespace herdlock::ui

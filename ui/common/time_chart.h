@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/common/colours.h"
+
+#include <QPainter>
+
+#include <functional>
+#include <optional>
+
+namespace herdlock::ui {
+
+/// One quantity over time. It is only a drawing, so the same code serves a widget and an SVG.
+struct TimeChart {
+    struct Event {
+        double from;
+        double to;
+        QString caption;
+    };
+    struct Limit {
+        double value;
+        QString caption;
+    };
+
+    /// The least round number that is not below `value`.
+    static double roundedUp(double value);
+
+    /// The title goes above `plot`, the values to its left, and the times below it.
+    void paint(QPainter& painter, const QRectF& plot, const Colours& colours) const;
+
+    QString title{};
+    QList<QPointF> points{}; ///< Seconds, and the value.
+    double seconds = 1;
+    double top = 1;
+    QColor ink{};
+    std::function<QString(double)> valueText{};
+    std::optional<Limit> limit{};
+    std::vector<Event> events{};
+    bool showsTimes = true;
+};
+
+} // namespace herdlock::ui
