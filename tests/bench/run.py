@@ -115,6 +115,17 @@ def crowd(report: Report) -> None:
         report.target(f"1,000 threads, {kind}: at most 16 connections", connections, connections <= 16)
 
 
+def lab(report: Report) -> None:
+    report.table("The lab", "Server", "View", "Lanes", "Clients", "Requests a lane", "Longest stall (ms)", "Stop (ms)")
+    for server, view, screen in (("Redis", "window", "1360x820"), ("memcached", "window", "1360x820"),
+                                 ("Redis", "present", "1920x1080")):
+        command = ["xvfb-run", "-a", "-s", f"-screen 0 {screen}x24", str(BENCH_CLIENT.with_name("bench_lab"))]
+        runs = [map(int, subprocess.check_output([*command, server, view]).split()) for _ in range(3)]
+        stall, stop, lanes, clients, requests = map(max, zip(*runs))
+        report.row(server, view, lanes, clients, f"{requests:,}", f"{stall / 1000:.0f}", f"{stop / 1000:.0f}")
+        report.target(f"Lab, {server}, {view}: no stall of 50 ms", f"{stall / 1000:.0f} ms", stall < 50_000)
+
+
 def steady(report: Report) -> None:
     report.table("Steady traffic", "Strategy", "Server", "Requests", "Misses", "Rebuilds", "Overlapping")
     with private_server("redis") as redis, private_server("memcached") as memcached, ThreadPoolExecutor(6) as pool:
@@ -142,7 +153,7 @@ def memory(report: Report) -> None:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (hits, cold, crowd, warm, steady, memory)}
+    parts = {part.__name__: part for part in (hits, cold, crowd, warm, lab, steady, memory)}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
     chosen = parser.parse_args().parts or list(parts)
