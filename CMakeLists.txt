@@ -28,6 +28,10 @@ endif()
 
 include(packaging/cmake/HerdlockDependencies.cmake)
 add_subdirectory(core/herdlock)
+if(NOT HERDLOCK_STRICT AND NOT HERDLOCK_SANITIZE)
+    # The simulators that lack a safeguard replace its objects one by one.
+    set_target_properties(herdlock_core PROPERTIES UNITY_BUILD OFF)
+endif()
 if(PROJECT_IS_TOP_LEVEL)
     add_subdirectory(packaging)
 endif()

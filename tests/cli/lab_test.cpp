@@ -45,6 +45,7 @@ private slots:
         VERIFY_ENDS(ctl({"lab", "--clients", "501"}), 2, "Clients must be from 1 to 500");
         VERIFY_ENDS(ctl({"lab", "--strategy", "none,pray"}), 2, "'pray' is not a strategy");
         VERIFY_ENDS(ctl({"lab", "--strategy", "none,wait,early,status,xfetch"}), 2, "one to 4");
+        VERIFY_ENDS(ctl({"lab", "--trouble", "1m kill"}), 2, "before the end");
         VERIFY_ENDS(ctl({"lab", "--lease", "9s"}), 2, "shorter than the TTL");
         VERIFY_ENDS(limited(RLIMIT_NOFILE, 40, {"lab"}), 2, "ulimit -n");
         VERIFY_ENDS(limited(RLIMIT_AS, rlim_t{1} << 30U, {"lab", "--clients", "500"}), 2,
@@ -59,6 +60,7 @@ private slots:
         const auto pid = static_cast<pid_t>(process->processId());
         await([&] { return childrenOf(pid).size() == 2; }, "the server");
         const QList<qint64> children = childrenOf(pid);
+        await([&] { return QDir(QString("/proc/%1/task").arg(pid)).count() > 200; }, "the clients");
         // This is the fault, not a wait: the whole program gets no processor for most of the time.
         for (int round = 0; round < 5; ++round) {
             QTest::qSleep(300);

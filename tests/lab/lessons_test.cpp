@@ -17,10 +17,13 @@ class LessonsTest : public QObject {
     std::vector<ops::lab::Frame> m_runs;
 
 private slots:
-    // Each exactly as it is shipped. They mostly sleep, so they share the wait.
+    // Each exactly as it is shipped. They mostly sleep, so four at a time share the wait.
     void initTestCase() {
         std::vector<std::future<Result<ops::lab::Frame>>> runs;
         for (const ops::lab::Lesson& lesson : ops::lab::Lesson::all()) {
+            if (runs.size() >= 4) {
+                runs[runs.size() - 4].wait();
+            }
             runs.push_back(std::async(std::launch::async, [&] {
                 return ops::lab::Experiment(lesson.setup).run([](const auto&) {}, {});
             }));
@@ -49,7 +52,14 @@ private slots:
 
     void theStampede() {
         QVERIFY(lane(1, 1).peak > 100);
-        QVERIFY(ops::lab::Lesson::all().front().setup.firstExpiry() < 8s);
+        const auto& samples = m_runs.front().lanes.front().samples;
+        const auto spike =
+            std::ranges::find_if(samples, [](const auto& sample) { return sample.atOrigin > 100; });
+        QVERIFY(spike->at < 9s);
+        // While it lasts nobody is answered, and the figures must show that.
+        const ops::lab::Figures later =
+            std::ranges::lower_bound(samples, spike->at + 3s, {}, &ops::lab::Sample::at)->totals;
+        QVERIFY(later.unfinished > 500 && later.p99 > 2s);
         VERIFY_MENTIONS(ops::lab::Lesson::all().front().conclusionOf(m_runs.front()),
                         QString("got %1 calls").arg(lane(1, 1).originCalls));
     }
@@ -62,7 +72,8 @@ private slots:
 
     void statusCodes() {
         QCOMPARE(std::pair(lane(3, 1).empty, lane(3, 2).waited), std::pair(0, 0));
-        QVERIFY(lane(3, 1).waited > 100 && lane(3, 2).empty > 100);
+        // Those that got nothing in one lane are about those that waited in the other.
+        QVERIFY(lane(3, 2).empty > 500 && lane(3, 1).waited > lane(3, 2).empty * 2 / 3);
     }
 
     void earlyRefresh() {

@@ -12,7 +12,7 @@ class TroubleTest : public QObject {
 
     /// Runs until `until` holds of a frame. Left alone, its key lasts for half a minute.
     static Frame runUntil(const QString& lanes, const QString& script,
-                          const std::function<bool(const Frame&)>& until) {
+                          const std::function<bool(const Frame&)>& until, Millis lease = 2s) {
         QFETCH_GLOBAL(ServerKind, backend);
         ops::lab::Experiment experiment({.backend = backend,
                                          .lanes = must(ops::lab::lanesNamed(lanes)),
@@ -20,8 +20,8 @@ class TroubleTest : public QObject {
                                          .rate = 10,
                                          .originTime = 300ms,
                                          .timeout = 1min,
-                                         .ttl = 40s,
-                                         .lease = 2s,
+                                         .ttl = lease + 40s,
+                                         .lease = lease,
                                          .duration = 90s,
                                          .script = must(ops::lab::scriptOf(script))});
         std::stop_source stop;
@@ -30,7 +30,11 @@ class TroubleTest : public QObject {
                 stop.request_stop();
             }
         };
-        return must(experiment.run(watch, stop.get_token()));
+        Frame last = must(experiment.run(watch, stop.get_token()));
+        if (!stop.stop_requested()) {
+            qFatal("The run ended without what was waited for");
+        }
+        return last;
     }
 
     static bool allServed(const ops::lab::LaneFrame& lane) {
@@ -85,10 +89,17 @@ private slots:
         const auto threads = [] { return QDir("/proc/self/task").count(); };
         const auto before = threads();
         QList<qint64> children;
-        runUntil("none,wait,updater,classic", "0s stall, 0s expire", [&](const Frame& now) {
-            children = childrenOf(QCoreApplication::applicationPid());
-            return std::ranges::all_of(now.lanes, [](const auto& each) { return each.marks.size() == 2; });
-        });
+        // Were the stalls sat out, this would never return.
+        const Frame frame = runUntil(
+            "none,wait,updater,classic", "0s stall, 0s expire",
+            [&](const Frame& now) {
+                children = childrenOf(QCoreApplication::applicationPid());
+                return std::ranges::all_of(now.lanes, [](const auto& each) { return each.marks.size() == 2; });
+            },
+            1h);
+        QCOMPARE(frame.lanes[1].figures().stored + frame.lanes[1].figures().fenced +
+                     frame.lanes[3].figures().stored,
+                 0);
         qputenv("TMPDIR", usual);
         QCOMPARE(children.size(), 2);
         QVERIFY(std::ranges::none_of(children, isRunning));

@@ -28,7 +28,7 @@ private slots:
         driver.click("expire");
         driver.await([&] { return frameOf(driver).lanes.at(0).figures().peak > 100; }, "the spike");
         driver.click("run");
-        driver.awaitText("one expiry was enough");
+        driver.awaitText("an expiry is enough");
         QCOMPARE(childrenOf(QCoreApplication::applicationPid()).size(), 0);
 
         const ops::lab::LaneFrame& lane = frameOf(driver).lanes.at(0);
@@ -63,6 +63,10 @@ private slots:
         driver.awaitText("8. Many keys expiring together");
         driver.press(Qt::Key_Escape);
         QVERIFY(!driver.window().isFullScreen());
+        driver.window().showFullScreen();
+        driver.press(Qt::Key_1, Qt::ControlModifier);
+        driver.find<QPushButton>("openLab");
+        QVERIFY(driver.window().isFullScreen());
     }
 
     void aDrillNoticesAHealthyLockAndLeavesTheConnectionAlone() {
@@ -71,6 +75,7 @@ private slots:
         WindowDriver driver;
         driver.connectTo(users);
         driver.press(Qt::Key_6, Qt::ControlModifier);
+        driver.find<ui::LabPage>().seedDrills(1);
         driver.click("drill");
         driver.awaitText("You have been paged");
         driver.awaitRow("Stale");

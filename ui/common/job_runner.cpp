@@ -26,6 +26,7 @@ JobRunner::~JobRunner() {
 }
 
 void JobRunner::requestStop() {
+    m_pendingIsStopped = true;
     if (m_running) {
         m_running->m_stop.request_stop();
     }
@@ -42,6 +43,7 @@ void JobRunner::drop() {
 void JobRunner::enqueue(Task task) {
     drop();
     m_pending = std::move(task);
+    m_pendingIsStopped = false;
     startPending();
 }
 
@@ -50,6 +52,9 @@ void JobRunner::startPending() {
         return;
     }
     m_running = std::make_shared<Job>(this);
+    if (m_pendingIsStopped) {
+        m_running->m_stop.request_stop();
+    }
     m_pool.start([this, job = m_running, task = std::exchange(m_pending, nullptr)] {
         job->send([this, job, deliver = task(*job)] {
             m_running.reset();

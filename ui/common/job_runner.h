@@ -65,6 +65,7 @@ private:
     QThreadPool& m_pool;
     std::shared_ptr<Job> m_running;
     Task m_pending;
+    bool m_pendingIsStopped = false;
 };
 
 } // namespace herdlock::ui

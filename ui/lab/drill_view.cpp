@@ -4,9 +4,10 @@ namespace herdlock::ui {
 
 DrillView::DrillView(std::shared_ptr<ops::lab::Drill> drill, ActivityList& activities, QThreadPool& pool)
     : m_drill(std::move(drill)),
-      m_locks(m_drill->session(), pool),
+      m_session(m_drill, m_drill->session().get()),
+      m_locks(m_session, pool),
       m_reviewer(pool),
-      m_page(new LocksPage(m_drill->session(), m_locks, activities, pool)) {
+      m_page(new LocksPage(m_session, m_locks, activities, pool)) {
     QPushButton* leave = newButton(tr("Back to the lessons"), "leaveDrill");
     auto* top = new QHBoxLayout;
     top->setContentsMargins(20, 16, 20, 0);
@@ -28,6 +29,11 @@ DrillView::DrillView(std::shared_ptr<ops::lab::Drill> drill, ActivityList& activ
         review();
     });
     connect(&activities, &ActivityList::finished, &m_locks, &LockMonitor::refresh);
+    const auto explain = [&activities] {
+        activities.notify(Tone::Muted, tr("The drill has only the Locks page. All that you need is on it."));
+    };
+    connect(m_page, &LocksPage::keyRequested, this, explain);
+    connect(m_page, &LocksPage::recipeRequested, this, explain);
     m_ticker.callOnTimeout(this, &DrillView::review);
     m_ticker.start(500ms);
     showDebrief({});

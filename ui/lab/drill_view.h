@@ -24,6 +24,7 @@ private:
     void showDebrief(const ops::lab::Debrief& debrief);
 
     std::shared_ptr<ops::lab::Drill> m_drill;
+    std::shared_ptr<ops::Session> m_session; ///< Shares in the drill, so that its server outlasts a repair.
     bool m_givenUp = false;
     LockMonitor m_locks;
     JobRunner m_reviewer;

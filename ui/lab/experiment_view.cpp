@@ -81,8 +81,9 @@ QWidget* ExperimentView::buildSide(QAction* present, QAction* drill) {
 
     auto* formats = new QMenu(m_export);
     formats->addAction(tr("A &report with the charts (HTML)…"), this,
-                       [this] { exportAs("html", labReportOf(m_board->frame(), lesson())); });
-    formats->addAction(tr("Every &sample (CSV)…"), this, [this] { exportAs("csv", m_board->frame().csv()); });
+                       [this] { exportAs("html", std::bind_front(labReportOf, m_board->frame(), lesson())); });
+    formats->addAction(tr("Every &sample (CSV)…"), this,
+                       [this] { exportAs("csv", std::bind_front(&lab::Frame::csv, m_board->frame())); });
     m_export->setMenu(formats);
     auto* buttons = new QGridLayout;
     buttons->setContentsMargins(18, 4, 18, 0);
@@ -211,16 +212,16 @@ QString ExperimentView::status() const {
         .arg(lab::titleOf(backend()));
 }
 
-void ExperimentView::exportAs(const QString& suffix, const QByteArray& content) {
+void ExperimentView::exportAs(const QString& suffix, const std::function<QByteArray()>& render) {
     auto* dialog = new QFileDialog(this, tr("Export"), {}, "*." + suffix);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix(suffix);
     dialog->selectFile("stampede." + suffix);
-    connect(dialog, &QFileDialog::fileSelected, this, [this, content](const QString& path) {
-        const auto write = [path, content](Job&) {
+    connect(dialog, &QFileDialog::fileSelected, this, [this, render](const QString& path) {
+        const auto write = [path, render](Job&) {
             QSaveFile file(path);
-            return file.open(QIODevice::WriteOnly) && file.write(content) >= 0 && file.commit()
+            return file.open(QIODevice::WriteOnly) && file.write(render()) >= 0 && file.commit()
                        ? std::pair(Tone::Good, tr("Saved %1.").arg(path))
                        : std::pair(Tone::Bad, tr("%1 cannot be saved: %2.").arg(path, file.errorString()));
         };

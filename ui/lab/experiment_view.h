@@ -37,7 +37,8 @@ private:
     void toggleRun();
     void conclude(const Result<lab::Frame>& frame);
     void showState();
-    void exportAs(const QString& suffix, const QByteArray& content);
+    /// `render` runs on a worker.
+    void exportAs(const QString& suffix, const std::function<QByteArray()>& render);
 
     ActivityList& m_activities;
     JobRunner m_runner;

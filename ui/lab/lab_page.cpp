@@ -1,9 +1,19 @@
 #include "ui/lab/lab_page.h"
 
-#include <QRandomGenerator>
 #include <QShortcut>
 
 namespace herdlock::ui {
+
+namespace {
+
+/// Ending a drill waits for its threads and its server, which the last owner may not do if it is the GUI
+/// thread.
+std::shared_ptr<lab::Drill> endingOn(QThreadPool& pool, const std::shared_ptr<lab::Drill>& drill) {
+    return {drill.get(),
+            [&pool, owned = drill](lab::Drill*) mutable { pool.start([last = std::move(owned)] {}); }};
+}
+
+} // namespace
 
 LabPage::LabPage(ActivityList& activities, QThreadPool& pool) : m_activities(activities), m_pool(pool) {
     setObjectName("lab");
@@ -59,12 +69,11 @@ QFrame* LabPage::buildHeader() {
 }
 
 void LabPage::startDrill() {
-    m_experiment->reset();
     m_activities.dismissFinished();
-    m_planter.run([backend = m_experiment->backend()](
-                      Job&) { return lab::Drill::start(backend, QRandomGenerator::global()->generate()); },
+    m_planter.run([backend = m_experiment->backend(),
+                   seed = m_chance()](Job&) { return lab::Drill::start(backend, seed); },
                   [this](const Result<std::shared_ptr<lab::Drill>>& drill) {
-                      drill ? showDrill(new DrillView(*drill, m_activities, m_pool))
+                      drill ? showDrill(new DrillView(endingOn(m_pool, *drill), m_activities, m_pool))
                             : m_activities.notify(Tone::Bad, ops::shown(drill.error()));
                   });
 }
@@ -75,6 +84,7 @@ void LabPage::showDrill(DrillView* drill) {
         old->deleteLater();
     }
     if (drill != nullptr) {
+        m_experiment->reset();
         m_stack->setCurrentIndex(m_stack->addWidget(drill));
         connect(&drill->page(), &Page::statusChanged, this, &LabPage::statusChanged);
         connect(drill, &DrillView::anotherRequested, this, &LabPage::startDrill);

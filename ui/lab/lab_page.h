@@ -3,6 +3,7 @@
 #include "ui/lab/drill_view.h"
 #include "ui/lab/experiment_view.h"
 
+#include <QRandomGenerator>
 #include <QStackedWidget>
 
 namespace herdlock::ui {
@@ -22,6 +23,9 @@ public:
     [[nodiscard]] bool isPresenting() const { return m_present->isChecked(); }
     void stopPresenting() { m_present->setChecked(false); }
 
+    /// Makes the series of drills repeatable.
+    void seedDrills(std::uint32_t seed) { m_chance.seed(seed); }
+
 signals:
     void statusChanged();
     void presentingChanged();
@@ -33,6 +37,7 @@ private:
 
     ActivityList& m_activities;
     QThreadPool& m_pool;
+    QRandomGenerator m_chance = QRandomGenerator::securelySeeded();
     JobRunner m_planter{m_pool};
     QAction* m_present = new QAction(tr("Present"), this);
     QAction* m_startDrill = new QAction(tr("Drill"), this);

@@ -9,7 +9,7 @@
 namespace herdlock::ui {
 namespace {
 
-Tone toneOf(const lab::LaneSpec& spec) {
+Tone toneOfLane(const lab::LaneSpec& spec) {
     constexpr std::array tones{Tone::Bad,  Tone::Warning, Tone::Accent, Tone::Good,
                                Tone::Good, Tone::Good,    Tone::Bad};
     return spec.jitter ? Tone::Good : tones.at(static_cast<std::size_t>(spec.defence));
@@ -31,8 +31,13 @@ std::vector<Fact> figuresOf(const lab::LaneFrame& lane) {
     return facts;
 }
 
-/// What became of the results of holders that were stalled.
-QString lateResultsOf(const lab::Figures& figures) {
+/// What awaits the next holder, or became of a stalled one's result.
+QString noteOn(const lab::LaneFrame& lane) {
+    if (lane.fate) {
+        return lane.fate == lab::Trouble::Kill ? QObject::tr("The next holder is killed")
+                                               : QObject::tr("The next holder stalls");
+    }
+    const lab::Figures figures = lane.figures();
     if (figures.overwritten > 0) {
         return QObject::tr("Newer values overwritten: %L1").arg(figures.overwritten);
     }
@@ -63,9 +68,14 @@ public:
         const double margin = std::min(card.height() / 16, 14.0);
         const QRectF inside = card.adjusted(16, margin, -16, -margin);
         const double clientsWidth = std::clamp(inside.width() * 0.22, 150.0, 260.0);
-        paintFigures({inside.topLeft(), QSizeF(figuresWidth, inside.height())}, lane);
-        paintCharts(inside.adjusted(figuresWidth + 44, 0, -clientsWidth - 26, 0), lane);
-        paintClients(inside.adjusted(inside.width() - clientsWidth, 0, 0, 0), lane);
+        // A tall card has its figures above the charts, which would otherwise be narrow.
+        const bool tall = inside.height() > 0.42 * inside.width();
+        const QRectF rest = tall ? inside.adjusted(0, 88, 0, 0) : inside.adjusted(figuresWidth, 0, 0, 0);
+        paintFigures(
+            {inside.topLeft(), tall ? QSizeF(inside.width(), 70) : QSizeF(figuresWidth, inside.height())},
+            tall ? 6 : 2, lane);
+        paintCharts(rest.adjusted(44, 0, -clientsWidth - 26, 0), lane);
+        paintClients(rest.adjusted(rest.width() - clientsWidth, 0, 0, 0), lane);
     }
 
 private:
@@ -84,15 +94,15 @@ private:
         m_painter.drawText(area, flags | Qt::TextDontClip, text);
     }
 
-    void paintFigures(const QRectF& area, const lab::LaneFrame& lane) {
+    void paintFigures(const QRectF& area, int columns, const lab::LaneFrame& lane) {
         constexpr double titleHeight = 22;
         setType(lane.spec.jitter ? 14 : 15, true);
-        write(area, toneOf(lane.spec), lane.spec.title());
-        const double rowHeight = std::min((area.height() - titleHeight) / 3, 54.0);
+        write(area, toneOfLane(lane.spec), lane.spec.title());
+        const double rowHeight = std::min((area.height() - titleHeight) * columns / 6, 54.0);
         const int valueType = std::clamp(static_cast<int>(rowHeight) - 20, 13, 20);
         for (int place = 0; const Fact& fact : figuresOf(lane)) {
-            const auto [row, column] = std::div(place++, 2);
-            const QRectF cell = area.translated(column * area.width() / 2,
+            const auto [row, column] = std::div(place++, columns);
+            const QRectF cell = area.translated(column * area.width() / columns,
                                                 titleHeight + (row + 1) * rowHeight - valueType - 17);
             setType(smallType);
             write(cell, Tone::Muted, fact.name);
@@ -106,7 +116,7 @@ private:
         TimeChart origin{.title = QObject::tr("Requests at the origin (a model)"),
                          .seconds = seconds(m_frame.setup.duration),
                          .top = m_mostCalls,
-                         .ink = m_colours.ink(toneOf(lane.spec)),
+                         .ink = m_colours.ink(toneOfLane(lane.spec)),
                          .valueText = [](double calls) { return QString("%L1").arg(calls); },
                          .limit = {{static_cast<double>(m_frame.setup.capacity), QObject::tr("capacity")}},
                          .showsTimes = false};
@@ -130,8 +140,11 @@ private:
         setType(smallType);
         origin.paint(m_painter, upper, m_colours);
         latency.paint(m_painter, lower, m_colours);
-        write(lower.translated(0, -lineHeight - 1), Tone::Accent, lateResultsOf(lane.figures()),
-              Qt::AlignRight);
+        // A few are always on their way.
+        if (const int open = lane.figures().unfinished; open >= 20) {
+            write(lower.translated(0, -lineHeight - 1), Tone::Warning, QObject::tr("%L1 unanswered").arg(open),
+                  Qt::AlignRight);
+        }
     }
 
     void paintDoing(const QPointF& centre, double pitch, lab::Doing doing) {
@@ -151,7 +164,8 @@ private:
 
     void paintClients(const QRectF& area, const lab::LaneFrame& lane) {
         setType(smallType);
-        write(area, Tone::Muted, QObject::tr("Clients now"));
+        const QString note = noteOn(lane);
+        note.isEmpty() ? write(area, Tone::Muted, QObject::tr("Clients now")) : write(area, Tone::Accent, note);
         // Two lines of legend are kept free, so that the grid does not jump.
         const QRectF room = area.adjusted(0, lineHeight + 3, 0, -2 * lineHeight - 2);
         const int count = m_frame.setup.clients;

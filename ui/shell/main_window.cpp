@@ -3,6 +3,7 @@
 #include "ui/common/question.h"
 #include "ui/shell/shortcuts_dialog.h"
 
+#include <QActionGroup>
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QScreen>
@@ -28,7 +29,10 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
     connect(m_sidebar, &Sidebar::chosen, this, [this](int entry) { showPage(static_cast<PageId>(entry)); });
     connect(m_welcome, &WelcomePage::labRequested, this, [this] { showPage(PageId::Lab); });
     connect(m_lab, &LabPage::statusChanged, this, &MainWindow::showStatus);
-    connect(m_lab, &LabPage::presentingChanged, this, &MainWindow::showCurrent);
+    connect(m_lab, &LabPage::presentingChanged, this, [this, before = Qt::WindowStates()]() mutable {
+        setWindowState(m_lab->isPresenting() ? (before = windowState()) | Qt::WindowFullScreen : before);
+        showCurrent();
+    });
     connect(&m_connector, &Connector::opened, this, &MainWindow::showWorkspace);
     connect(&m_connector, &Connector::notice, m_activities, &ActivityList::notify);
     connect(&m_connector, &Connector::waiting, this, [this](const QString& what) {
@@ -69,7 +73,7 @@ void MainWindow::buildFrame() {
 }
 
 void MainWindow::buildMenus() {
-    m_connectedActions.setExclusive(false);
+
     QMenu* file = menuBar()->addMenu(tr("&Connection"));
     file->addAction(tr("&New…"), QKeySequence::New, this, [this] {
         leaveLab();
@@ -79,19 +83,18 @@ void MainWindow::buildMenus() {
         leaveLab();
         m_connector.startDemo();
     });
-    m_connectedActions.addAction(
-        file->addAction(tr("Dis&connect"), QKeySequence("Ctrl+W"), this, &MainWindow::showWelcome));
+    m_disconnect = file->addAction(tr("Dis&connect"), QKeySequence("Ctrl+W"), this, [this] {
+        leaveLab();
+        showWelcome();
+    });
     file->addSeparator();
-    file->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
+    // Also the window's own, because the menu bar is hidden while presenting.
+    addAction(file->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close));
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     for (int number = 1; const PageInfo& page : allPages) {
-        QAction* action =
-            view->addAction(QObject::tr(page.title), QKeySequence(QString("Ctrl+%1").arg(number++)), this,
-                            [this, page] { showPage(page.id); });
-        if (page.id != PageId::Lab) {
-            m_connectedActions.addAction(action);
-        }
+        view->addAction(QObject::tr(page.title), QKeySequence(QString("Ctrl+%1").arg(number++)), this,
+                        [this, page] { showPage(page.id); });
     }
     view->addSeparator();
     const auto onList = [this](void (Page::*act)()) {
@@ -185,13 +188,13 @@ void MainWindow::showCurrent() {
     const bool inLab = m_page == PageId::Lab;
     const bool connected = m_workspace != nullptr;
     const bool presenting = m_lab->isPresenting();
-    m_connectedActions.setEnabled(connected);
+    m_disconnect->setEnabled(connected);
     menuBar()->setHidden(presenting);
     m_sidebar->setVisible((connected || inLab) && !presenting);
     m_footer->setVisible((connected || inLab) && !presenting);
     m_header->setVisible(connected && !inLab);
     m_load->setVisible(!inLab);
-    setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+
     if (inLab) {
         m_centre->setCurrentWidget(m_lab);
         m_lab->setFocus();

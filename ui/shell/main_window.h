@@ -7,7 +7,6 @@
 #include "ui/shell/sidebar.h"
 #include "ui/shell/workspace.h"
 
-#include <QActionGroup>
 #include <QMainWindow>
 
 namespace herdlock::ui {
@@ -49,7 +48,7 @@ private:
         m_warmRuns; ///< For each connection, because a run outlives its page.
     PageId m_page = PageId::Locks;
     bool m_showsDemo = false; ///< The demo leaves no trace, not even a window size.
-    QActionGroup m_connectedActions{this};
+    QAction* m_disconnect = nullptr;
     Sidebar* m_sidebar = new Sidebar;
     Header* m_header = new Header(m_connector);
     QStackedWidget* m_centre = new QStackedWidget;

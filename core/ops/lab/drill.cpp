@@ -35,7 +35,7 @@ QString Debrief::text() const {
     return sentences.join(' ');
 }
 
-Result<std::shared_ptr<Drill>> Drill::start(ServerKind backend, std::uint32_t seed) {
+Result<std::shared_ptr<Drill>> Drill::start(ServerKind backend, std::uint32_t seed) try {
     auto drill = std::make_shared<Drill>();
     return PrivateServer::start(backend)
         .and_then([&](std::unique_ptr<PrivateServer> server) {
@@ -52,6 +52,9 @@ Result<std::shared_ptr<Drill>> Drill::start(ServerKind backend, std::uint32_t se
             return drill->plant(seed);
         })
         .map([&] { return drill; });
+} catch (const std::system_error&) {
+    return failure(ErrorCode::LocalFault,
+                   QObject::tr("This machine allows no more threads, so the drill cannot start."));
 }
 
 Drill::~Drill() {
@@ -125,11 +128,13 @@ Debrief Drill::review() const {
         .repaired = repairedAt != Instant::max(),
         .took = std::chrono::ceil<std::chrono::seconds>(std::min(repairedAt, m_clock.now()) - m_started),
         .failedRequests = m_failedRequests};
+    // The Locks page has two actions. "Release and regenerate" has released even if it then fails.
     for (const AuditEntry& entry : m_session->audit().latest({}).value_or(std::vector<AuditEntry>())) {
         const QString released =
             entry.action == "release" ? entry.target : shown(LockName().lockOf(typed(entry.target)));
         if (const auto outcome = Outcome::named(entry.outcome);
-            outcome && !outcome->refused() && entry.action.startsWith("release") && released != lock) {
+            outcome && released != lock &&
+            (entry.action == "release" ? outcome->succeeded() : !outcome->refused())) {
             debrief.harmed += released;
         }
     }

@@ -44,7 +44,7 @@ public:
     bool awaitSample(const std::stop_token& stop) {
         constexpr Millis pause = 100ms;
         const Instant next = m_start + (m_clock.since(m_start) / pause + 1) * pause;
-        return m_clock.sleepUntil(std::min(next, m_end.load()), stop) && m_clock.now() < m_end.load();
+        return m_clock.sleepUntil(std::min(next, m_end), stop) && m_clock.now() < m_end && !m_outOfThreads;
     }
 
     void make(Trouble trouble) {
@@ -70,7 +70,8 @@ public:
     }
 
     void sample(Frame& frame) {
-        frame.elapsed = std::chrono::floor<Millis>(std::min(m_clock.now(), m_end.load()) - m_start);
+        frame.elapsed = std::chrono::floor<Millis>(
+            (m_over.stop_requested() ? m_end : std::min(m_clock.now(), m_end)) - m_start);
         for (std::size_t place = 0; Lane & lane : m_lanes) {
             lane.sample(frame, frame.lanes[place++]);
         }
@@ -78,8 +79,9 @@ public:
 
     /// False if some client could not start a thread that its guard needed.
     bool finish() {
-        m_end = std::min(m_end.load(), m_clock.now());
         m_over.request_stop();
+        // Rounded up, so that every request that was answered had come due.
+        m_end = std::min(m_end, m_start + m_clock.since(m_start) + 1ms);
         m_clients.clear();
         return !m_outOfThreads;
     }
@@ -91,7 +93,7 @@ private:
                 m_clock.sleepFor(24h, EitherStop(m_go.get_token(), m_over.get_token()).token());
                 try {
                     if (m_go.stop_requested()) {
-                        lane.play(client, m_end);
+                        lane.play(client);
                     }
                 } catch (const std::system_error&) {
                     m_outOfThreads = true;
@@ -107,7 +109,7 @@ private:
     std::stop_source m_go;
     std::stop_source m_over;
     Instant m_start;
-    std::atomic<Instant> m_end{};
+    Instant m_end;
     Instant m_restartAt = Instant::max();
     std::atomic<bool> m_outOfThreads = false;
     std::list<Lane> m_lanes;

@@ -23,9 +23,9 @@ struct Figures {
     Latency p99{};
     int errors = 0;
     int empty = 0;      ///< Answered with "not there yet".
-    int waited = 0;     ///< For another client's rebuild.
+    int waited = 0;     ///< For another client's rebuild, or behind a request that did.
     int rebuilt = 0;    ///< Requests that went to the origin themselves.
-    int unfinished = 0; ///< Due, but not answered when the run ended.
+    int unfinished = 0; ///< Due, but not answered yet.
     int stored = 0;
     int fenced = 0;      ///< Late results that were thrown away.
     int overwritten = 0; ///< Newer values that a late result replaced.
@@ -58,6 +58,7 @@ struct LaneFrame {
     std::vector<Sample> samples{};
     std::vector<Mark> marks{};
     std::vector<Doing> clients{};
+    std::optional<Trouble> fate{}; ///< Of the next holder.
 };
 
 /// A run at one moment.

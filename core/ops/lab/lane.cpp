@@ -1,11 +1,12 @@
 #include "ops/lab/lane.h"
 
 #include "herdlock/guard/client.h"
+#include "herdlock/guard/strategy.h"
 #include "herdlock/store/either_stop.h"
 #include "herdlock/store/text.h"
-#include "ops/lab/arrivals.h"
 #include "ops/lab/classic_lock.h"
 
+#include <QRandomGenerator>
 #include <QScopeGuard>
 
 namespace herdlock::ops::lab {
@@ -26,16 +27,13 @@ Lane::Lane(const Setup& setup, const LaneSpec& spec, std::shared_ptr<Store> cach
       m_cache(std::move(cache)),
       m_clock(clock),
       m_over(std::move(over)),
-      m_seats(static_cast<std::size_t>(setup.clients) + 1) {
-    for (Seat& seat : m_seats) {
-        seat.host = std::make_shared<Host>(m_cache, m_clock, m_over);
-    }
+      m_hosts(static_cast<std::size_t>(setup.clients) + 1) {
+    std::ranges::generate(m_hosts, [this] { return std::make_shared<Host>(m_cache, m_clock, m_over); });
 }
 
 Policy Lane::policy() const {
     const bool refreshes = m_spec.defence == Defence::Early || m_spec.defence == Defence::XFetch;
-    return {.strategy =
-                m_spec.defence <= Defence::XFetch ? static_cast<Strategy>(m_spec.defence) : Strategy::Wait,
+    return {.strategy = strategyNamed(LaneSpec{m_spec.defence}.name().toStdString()).value_or(Strategy::Wait),
             .ttl = m_setup.ttl,
             .refreshAt = refreshes ? m_setup.refreshAt : 0ms,
             .lease = m_setup.lease,
@@ -46,9 +44,10 @@ Policy Lane::policy() const {
 }
 
 Result<void> Lane::fill() {
+    QRandomGenerator random(m_setup.seed);
     Result<void> filled;
     for (int key = 0; filled && key < m_setup.keys; ++key) {
-        const double share = 1 - (policy().jitter * key / m_setup.keys);
+        const double share = 1 - (policy().jitter * random.generateDouble());
         filled =
             m_cache->set(keyNumbered(key), {"0", std::chrono::ceil<Millis>(m_setup.firstExpiry() * share)});
     }
@@ -57,10 +56,13 @@ Result<void> Lane::fill() {
 
 void Lane::begin(Instant start) {
     m_start = start;
+    while (std::cmp_less(m_seats.size(), m_setup.clients)) {
+        m_seats.push_back({Arrivals(m_setup, m_seats.size(), start)});
+    }
     if (m_spec.defence == Defence::Updater) {
-        const std::shared_ptr<Host>& host = m_seats.back().host;
+        const std::shared_ptr<Host>& host = m_hosts.back();
         Updater& updater = m_updater.emplace(std::make_shared<Client>(host), policy(), observer(),
-                                             static_cast<unsigned>(std::min(m_setup.keys, m_setup.capacity)));
+                                             static_cast<unsigned>(m_setup.updaterThreads()));
         for (int key = 0; key < m_setup.keys; ++key) {
             // The setup has been checked, so the interval is sound.
             std::ignore = updater.keep(keyNumbered(key), m_setup.ttl - m_setup.refreshAt,
@@ -71,7 +73,8 @@ void Lane::begin(Instant start) {
 
 Observer Lane::observer() {
     return [this](const Observation& seen) {
-        if (seen.event == Event::Generated || seen.event == Event::Refreshed || seen.event == Event::Fenced) {
+        if (!m_over.stop_requested() &&
+            (seen.event == Event::Generated || seen.event == Event::Refreshed || seen.event == Event::Fenced)) {
             const std::scoped_lock lock(m_mutex);
             ++(seen.event == Event::Fenced ? m_figures.fenced : m_figures.stored);
         }
@@ -89,7 +92,7 @@ Lane::Reader Lane::readerOn(const std::shared_ptr<Host>& host) {
         return [this, generator,
                 classic = ClassicLock{*host, m_clock, policy(), beforeExpire}](const std::string& key) {
             auto fetched = classic.fetch(key, generator, m_over);
-            if (fetched && fetched->source == Fetched::Source::Generated) {
+            if (fetched && fetched->source == Fetched::Source::Generated && !m_over.stop_requested()) {
                 noteClassicWrite(key, fetched->value);
             }
             return fetched;
@@ -124,8 +127,9 @@ Result<Value> Lane::rebuild(Host& host, const std::stop_token& stop) {
         strike(host, *m_fate);
     }
     lock.unlock();
-    const auto call =
-        host.isDead() ? failure(ErrorCode::GeneratorFailed, std::string()) : m_origin.call(ended.token());
+    const auto call = host.isDead() || m_over.stop_requested()
+                          ? failure(ErrorCode::GeneratorFailed, std::string())
+                          : m_origin.call(ended.token());
     host.sitOutStall();
     return call.map([](int number) { return Value(std::to_string(number)); });
 }
@@ -144,11 +148,10 @@ void Lane::make(Trouble trouble, Millis lasts) {
         return;
     }
     m_fate = trouble;
-    const auto holder = std::ranges::find_if(m_seats, [this](const Seat& seat) {
-        return seat.host->rebuilding > 0 && seat.host->backAt() <= m_clock.now();
-    });
-    if (holder != m_seats.end()) {
-        strike(*holder->host, trouble);
+    const auto holder = std::ranges::find_if(
+        m_hosts, [this](const auto& host) { return host->rebuilding > 0 && host->backAt() <= m_clock.now(); });
+    if (holder != m_hosts.end()) {
+        strike(**holder, trouble);
     }
 }
 
@@ -163,85 +166,93 @@ void Lane::strike(Host& host, Trouble trouble) {
     m_fate.reset();
 }
 
-void Lane::play(std::size_t client, const std::atomic<Instant>& end) {
-    Seat& seat = m_seats[client];
-    Host& host = *seat.host;
-    const Reader read = readerOn(seat.host);
-    Arrivals arrivals(m_setup, client, m_start);
-    // While it is, the experiment and not the machine has made this client late.
-    bool heldUp = false;
-    for (; arrivals.due() < end.load() && m_clock.sleepUntil(std::max(arrivals.due(), host.backAt()), m_over);
-         arrivals.next()) {
-        seat.waitingSince = arrivals.due();
+void Lane::play(std::size_t client) {
+    Host& host = *m_hosts[client];
+    const Reader read = readerOn(m_hosts[client]);
+    std::unique_lock lock(m_mutex);
+    for (Seat& seat = m_seats[client]; seat.arrivals[0].due < m_start + m_setup.duration; seat.arrivals.pop()) {
+        const auto [due, key] = seat.arrivals[0];
+        lock.unlock();
+        if (!m_clock.sleepUntil(std::max(due, host.backAt()), m_over)) {
+            return;
+        }
         const int rebuilds = host.rebuilds;
-        auto fetched = read(keyNumbered(arrivals.key()));
+        const auto fetched = read(keyNumbered(key));
+        lock.lock();
         if (m_over.stop_requested()) {
-            break;
+            return;
         }
-        const Instant now = m_clock.now();
-        const bool rebuilt = host.rebuilds != rebuilds;
-        const bool plainHit = fetched && fetched->source == Fetched::Source::Cache && !rebuilt;
-        const std::scoped_lock lock(m_mutex);
-        seat.last = record(host.isDead() ? failure(ErrorCode::Cancelled, std::string()) : fetched,
-                           now - arrivals.due(), rebuilt);
-        seat.waitingSince = Instant::max();
-        if (plainHit && !heldUp) {
-            ++m_plainHits;
-            m_lateHits += now - arrivals.due() > longestHit ? 1 : 0;
-        }
-        heldUp = !plainHit || (heldUp && now - arrivals.due() > longestHit);
-    }
-    m_clock.sleepUntil(m_clock.now() + 24h, m_over);
-    // Leaving these out would hide the worst of an overload.
-    for (const std::scoped_lock lock(m_mutex); arrivals.due() < end.load(); arrivals.next()) {
-        ++m_figures.requests;
-        ++m_figures.unfinished;
-        m_latencies.add(end.load() - arrivals.due());
+        record(seat, host.isDead() ? failure(ErrorCode::Cancelled, std::string()) : fetched,
+               host.rebuilds != rebuilds);
     }
 }
 
-Doing Lane::record(const Result<Fetched>& fetched, Latency latency, bool rebuilt) {
+void Lane::record(Seat& seat, const Result<Fetched>& fetched, bool rebuilt) {
+    const Instant now = m_clock.now();
+    const Latency latency = now - seat.arrivals[0].due;
+    const bool wasHeld = seat.arrivals[0].due < seat.heldUntil;
+    const bool waited = fetched && fetched->source == Fetched::Source::Waited;
     ++m_figures.requests;
     m_figures.rebuilt += rebuilt ? 1 : 0;
+    m_figures.waited += waited || (wasHeld && seat.heldByWaiting) ? 1 : 0;
     m_latencies.add(latency);
     m_slowest = std::max(m_slowest, latency);
-    if (fetched) {
-        m_figures.waited += fetched->source == Fetched::Source::Waited ? 1 : 0;
-        return Doing::Served;
+    seat.last = Doing::Served;
+    if (!fetched) {
+        const bool empty = fetched.error().code == ErrorCode::NotFound;
+        ++(empty ? m_figures.empty : m_figures.errors);
+        seat.last = empty ? Doing::Empty : Doing::Failed;
     }
-    const bool empty = fetched.error().code == ErrorCode::NotFound;
-    ++(empty ? m_figures.empty : m_figures.errors);
-    return empty ? Doing::Empty : Doing::Failed;
+    if (!fetched || waited || rebuilt) {
+        seat.heldUntil = now;
+        seat.heldByWaiting = waited;
+    } else if (!wasHeld) {
+        ++m_plainHits;
+        m_lateHits += latency > longestHit ? 1 : 0;
+    }
+}
+
+Doing Lane::doingOf(std::size_t client, Instant now) const {
+    constexpr Millis noticeableWait = 30ms;
+    if (m_hosts[client]->backAt() > now) {
+        return Doing::Down;
+    }
+    if (m_hosts[client]->rebuilding > 0) {
+        return Doing::Rebuilding;
+    }
+    return now - m_seats[client].arrivals[0].due > noticeableWait ? Doing::Waiting : m_seats[client].last;
 }
 
 void Lane::sample(Frame& frame, LaneFrame& own) {
-    constexpr Millis noticeableWait = 30ms;
     const OriginModel::Load load = m_origin.read();
     const Instant now = m_start + frame.elapsed;
+    const bool over = m_over.stop_requested();
     const std::scoped_lock lock(m_mutex);
-    own.clients.resize(m_seats.size() - 1);
-    for (std::size_t client = 0; client < own.clients.size(); ++client) {
-        const Seat& seat = m_seats[client];
-        const Latency waiting = now - std::min(seat.waitingSince.load(), now);
-        m_slowest = std::max(m_slowest, waiting);
-        // Once the run is over, the picture stays as it was at the end.
-        if (m_over.stop_requested()) {
-            continue;
+    Figures figures = m_figures;
+    // Requests without an answer count their wait so far. Leaving them out would hide the worst of an overload.
+    Latencies latencies = m_latencies;
+    own.clients.resize(m_seats.size());
+    for (std::size_t client = 0; client < m_seats.size(); ++client) {
+        Arrivals& arrivals = m_seats[client].arrivals;
+        const std::size_t open = arrivals.dueBefore(now);
+        // Until the last sample, a long queue is only probed, or measuring would become the load.
+        const std::size_t step = over ? 1 : 1 + open / 32;
+        for (std::size_t place = 0; place < open; place += step) {
+            latencies.add(now - arrivals[place].due, static_cast<int>(std::min(step, open - place)));
         }
-        if (seat.host->backAt() > now) {
-            own.clients[client] = Doing::Down;
-        } else if (seat.host->rebuilding > 0) {
-            own.clients[client] = Doing::Rebuilding;
-        } else {
-            own.clients[client] = waiting > noticeableWait ? Doing::Waiting : seat.last.load();
-        }
+        figures.unfinished += static_cast<int>(open);
+        m_slowest = std::max<Latency>(m_slowest, now - arrivals[0].due);
+        // The picture stays as it was at the end.
+        own.clients[client] = over ? own.clients[client] : doingOf(client, now);
     }
-    m_figures.originCalls = load.calls;
-    m_figures.peak = load.peak;
-    m_figures.p50 = m_latencies.percentile(0.5);
-    m_figures.p99 = m_latencies.percentile(0.99);
-    own.samples.push_back({frame.elapsed, load.recentPeak, std::exchange(m_slowest, {}), m_figures});
+    figures.requests += figures.unfinished;
+    figures.originCalls = load.calls;
+    figures.peak = load.peak;
+    figures.p50 = latencies.percentile(0.5);
+    figures.p99 = latencies.percentile(0.99);
+    own.samples.push_back({frame.elapsed, load.recentPeak, std::exchange(m_slowest, {}), figures});
     own.marks = m_marks;
+    own.fate = over ? std::nullopt : m_fate;
     frame.plainHits += std::exchange(m_plainHits, 0);
     frame.lateHits += std::exchange(m_lateHits, 0);
 }

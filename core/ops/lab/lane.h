@@ -1,11 +1,10 @@
 #pragma once
 
 #include "herdlock/guard/updater.h"
+#include "ops/lab/arrivals.h"
 #include "ops/lab/host.h"
 #include "ops/lab/latencies.h"
 #include "ops/lab/origin_model.h"
-
-#include <deque>
 
 namespace herdlock::ops::lab {
 
@@ -21,8 +20,8 @@ public:
     Result<void> fill();
     /// Before any client is played.
     void begin(Instant start);
-    /// Is one client, until the run is over. `end` then says when that was.
-    void play(std::size_t client, const std::atomic<Instant>& end);
+    /// Is one client, until the run is over.
+    void play(std::size_t client);
     /// A kill or a stall waits for the next rebuild, if none is running.
     void make(Trouble trouble, Millis lasts);
     /// Adds a sample, and what each client is doing, to this lane's part of the frame.
@@ -30,9 +29,11 @@ public:
 
 private:
     struct Seat {
-        std::shared_ptr<Host> host;
-        std::atomic<Instant> waitingSince = Instant::max(); ///< When its request was due.
-        std::atomic<Doing> last = Doing::Served;
+        Arrivals arrivals;
+        Doing last = Doing::Served;
+        /// Requests that were due before this queued behind one that was no plain hit.
+        Instant heldUntil{};
+        bool heldByWaiting = false;
     };
     using Reader = std::function<Result<Fetched>(const std::string& key)>;
 
@@ -41,7 +42,8 @@ private:
     Observer observer();
     Result<Value> rebuild(Host& host, const std::stop_token& stop);
     void strike(Host& host, Trouble trouble);
-    Doing record(const Result<Fetched>& fetched, Latency latency, bool rebuilt);
+    void record(Seat& seat, const Result<Fetched>& fetched, bool rebuilt);
+    [[nodiscard]] Doing doingOf(std::size_t client, Instant now) const;
     void noteClassicWrite(const std::string& key, const Value& value);
 
     const Setup& m_setup;
@@ -50,10 +52,11 @@ private:
     Clock& m_clock;
     const std::stop_token m_over;
     OriginModel m_origin{m_setup, m_clock};
-    std::deque<Seat> m_seats; ///< The last is the updater's.
+    std::vector<std::shared_ptr<Host>> m_hosts; ///< The last is the updater's.
     Instant m_start;
 
     std::mutex m_mutex;
+    std::vector<Seat> m_seats;
     std::optional<Trouble> m_fate; ///< Of the next holder.
     std::vector<Mark> m_marks;
     Figures m_figures;

@@ -10,10 +10,10 @@ constexpr Latency firstBucket{0.001};
 
 } // namespace
 
-void Latencies::add(Latency latency) {
+void Latencies::add(Latency latency, int times) {
     const double steps = std::log(std::max(latency / firstBucket, 1.0)) / std::log(bucketGrowth);
-    ++m_buckets.at(std::min(static_cast<std::size_t>(std::lround(steps)), m_buckets.size() - 1));
-    ++m_count;
+    m_buckets.at(std::min(static_cast<std::size_t>(std::lround(steps)), m_buckets.size() - 1)) += times;
+    m_count += times;
 }
 
 Latency Latencies::percentile(double share) const {

@@ -7,7 +7,7 @@ namespace herdlock::ops::lab {
 /// Percentiles to within 1%, in constant memory.
 class Latencies {
 public:
-    void add(Latency latency);
+    void add(Latency latency, int times = 1);
     /// `share` is from 0 to 1.
     [[nodiscard]] Latency percentile(double share) const;
 

@@ -13,7 +13,11 @@ namespace {
 
 /// A client that rebuilds has a second thread, for its timeout or its lease. In an outage all of them do.
 std::size_t threadsFor(const Setup& setup) {
-    return setup.lanes.size() * (2 * static_cast<std::size_t>(setup.clients) + 2);
+    int hosts = 0;
+    for (const LaneSpec& lane : setup.lanes) {
+        hosts += setup.clients + 1 + (lane.defence == Defence::Updater ? setup.updaterThreads() : 0);
+    }
+    return 2 * static_cast<std::size_t>(hosts);
 }
 
 /// The limit may be the user's, the control group's or that of memory, so only trying tells.

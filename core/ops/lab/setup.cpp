@@ -75,7 +75,10 @@ QString Setup::text() const {
         parts += knob.title + ": " + knob.text(knob.of(*this));
     }
     return QObject::tr("On a private %1; the origin is a model of a database. %2.")
-        .arg(titleOf(backend), parts.join("; "));
+               .arg(titleOf(backend), parts.join("; ")) +
+           (backend == ServerKind::Memcached
+                ? " " + QObject::tr("On memcached, Herdlock's own lease is at least 3 s.")
+                : "");
 }
 
 Result<void> Setup::check() const {
@@ -85,6 +88,10 @@ Result<void> Setup::check() const {
     if (refreshAt >= ttl || lease >= ttl) {
         return wrongSetup(
             QObject::tr("The refresh window and the lease must be shorter than the TTL (%1).").arg(shown(ttl)));
+    }
+    if (std::ranges::any_of(script, [this](const Cue& cue) { return cue.at >= duration; })) {
+        return wrongSetup(
+            QObject::tr("Trouble must come before the end of the run (%1).").arg(shown(duration)));
     }
     return {};
 }

@@ -9,7 +9,6 @@
 
 namespace herdlock::ops::lab {
 
-/// The first five are the guard's strategies, in their order.
 enum class Defence { None, Wait, Status, Early, XFetch, Updater, Classic };
 inline constexpr std::array allDefences{Defence::None,   Defence::Wait,    Defence::Status, Defence::Early,
                                         Defence::XFetch, Defence::Updater, Defence::Classic};
@@ -52,6 +51,8 @@ struct Setup {
     [[nodiscard]] QString text() const;
     /// The keys start with this much of their TTL, so that even a short run sees them expire.
     [[nodiscard]] Millis firstExpiry() const { return std::min(ttl, std::max(duration / 3, 2 * originTime)); }
+    /// An updater rebuilds as many keys at once as the origin can take.
+    [[nodiscard]] int updaterThreads() const { return std::min(keys, capacity); }
     bool operator==(const Setup&) const = default;
 
     ServerKind backend = ServerKind::Redis;
