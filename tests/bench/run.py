@@ -121,7 +121,7 @@ def lab(report: Report) -> None:
                                  ("Redis", "present", "1920x1080")):
         command = ["xvfb-run", "-a", "-s", f"-screen 0 {screen}x24", str(BENCH_CLIENT.with_name("bench_lab"))]
         runs = [map(int, subprocess.check_output([*command, server, view]).split()) for _ in range(3)]
-        stall, stop, lanes, clients, requests = map(max, zip(*runs))
+        stall, stop, lanes, clients, requests = (max(figures) for figures in zip(*runs))
         report.row(server, view, lanes, clients, f"{requests:,}", f"{stall / 1000:.0f}", f"{stop / 1000:.0f}")
         report.target(f"Lab, {server}, {view}: no stall of 50 ms", f"{stall / 1000:.0f} ms", stall < 50_000)
 

@@ -42,7 +42,7 @@ private slots:
 
     void refusesWhatMakesNoSenseOrIsBeyondTheMachine() {
         Ctl ctl;
-        VERIFY_ENDS(ctl({"lab", "--clients", "501"}), 2, "Clients must be from 1 to 500");
+        VERIFY_ENDS(ctl({"lab", "--clients", "501"}), 2, "Clients must be a number from 1 to 500");
         VERIFY_ENDS(ctl({"lab", "--strategy", "none,pray"}), 2, "'pray' is not a strategy");
         VERIFY_ENDS(ctl({"lab", "--strategy", "none,wait,early,status,xfetch"}), 2, "one to 4");
         VERIFY_ENDS(ctl({"lab", "--trouble", "1m kill"}), 2, "before the end");

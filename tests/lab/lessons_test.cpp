@@ -88,7 +88,8 @@ private slots:
 
     void aShortLease() {
         QVERIFY(lane(6, 1).peak >= 2);
-        QCOMPARE(lane(6, 2).peak, 1);
+        QCOMPARE(lane(6, 1).stored, 0);
+        QCOMPARE(std::tuple(lane(6, 2).peak, lane(6, 2).stored, lane(6, 2).errors), std::tuple(1, 1, 0));
     }
 
     void aCrashedHolder() {

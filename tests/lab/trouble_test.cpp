@@ -67,6 +67,13 @@ private slots:
         QCOMPARE(frame.lanes[0].figures().rebuilt, 0);
     }
 
+    void aKillThatWaitsIsNotLostToAStall() {
+        const Frame frame = runUntil("wait", "0s kill, 0s stall, 0s expire",
+                                     [](const Frame& now) { return now.lanes[0].marks.size() == 3; });
+        QCOMPARE(frame.lanes[0].marks.at(1).trouble, ops::lab::Trouble::Kill);
+        QCOMPARE(frame.lanes[0].figures().errors, 1);
+    }
+
     void aLockSparesAFailingOrigin() {
         const Frame frame = runUntil("none,wait", "0s fail-origin, 0s expire",
                                      [](const Frame& now) { return now.lanes[0].figures().errors >= 50; });

@@ -24,7 +24,6 @@ private slots:
     void theFirstLessonRunsFromTheWelcomePageAndIsExported() {
         WindowDriver driver;
         driver.click("openLab");
-        driver.click("run");
         driver.click("expire");
         driver.await([&] { return frameOf(driver).lanes.at(0).figures().peak > 100; }, "the spike");
         driver.click("run");
@@ -56,6 +55,7 @@ private slots:
         QCOMPARE(std::tuple(setup.lanes.size(), setup.ttl, setup.lease),
                  std::tuple(std::size_t{4}, Millis(3s), Millis(1500)));
 
+        const QSize size = driver.window().size();
         driver.press(Qt::Key_F11);
         QVERIFY(driver.window().isFullScreen());
         QCOMPARE(driver.showing<ui::Sidebar>(), nullptr);
@@ -63,6 +63,7 @@ private slots:
         driver.awaitText("8. Many keys expiring together");
         driver.press(Qt::Key_Escape);
         QVERIFY(!driver.window().isFullScreen());
+        QTRY_COMPARE(driver.window().size(), size);
         driver.window().showFullScreen();
         driver.press(Qt::Key_1, Qt::ControlModifier);
         driver.find<QPushButton>("openLab");

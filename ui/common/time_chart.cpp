@@ -24,8 +24,8 @@ void paintEvents(QPainter& painter, const QRectF& plot, const TimeChart& chart, 
     const auto xOf = [&](double time) {
         return plot.left() + plot.width() * std::min(time / chart.seconds, 1.0);
     };
-    double taken = 0;
-    int row = 0;
+    // How far each line of captions is taken. One that finds no room is left out.
+    std::vector<double> taken(static_cast<std::size_t>(std::max(plot.height() / lineHeight, 1.0)));
     for (const auto& [from, to, caption] : chart.events) {
         const double x = xOf(from);
         painter.fillRect(QRectF(x, plot.top(), xOf(to) - x, plot.height()), colours.wash(Tone::Accent));
@@ -33,9 +33,13 @@ void paintEvents(QPainter& painter, const QRectF& plot, const TimeChart& chart, 
         painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()));
         const double width = painter.fontMetrics().horizontalAdvance(caption);
         const double left = x + 4 + width > plot.right() ? x - 4 - width : x + 4;
-        row = left < taken && (row + 2) * lineHeight <= plot.height() ? row + 1 : 0;
-        taken = std::max(taken, left + width);
-        painter.drawText(QPointF(left, plot.top() + (row + 0.9) * lineHeight), caption);
+        if (const auto line = std::ranges::find_if(taken, [&](double end) { return end < left; });
+            line != taken.end()) {
+            *line = left + width;
+            painter.drawText(
+                QPointF(left, plot.top() + (static_cast<double>(line - taken.begin()) + 0.9) * lineHeight),
+                caption);
+        }
     }
 }
 

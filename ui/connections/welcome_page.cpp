@@ -62,7 +62,7 @@ WelcomePage::WelcomePage(Connector& connector)
 
     QPushButton* connectButton = newButton(tr("Connect…"), "connect", "primary");
     QPushButton* demoButton = newButton(tr("Try the demo"), "demo");
-    QPushButton* labButton = newButton(tr("Stampede lab"), "openLab");
+    QPushButton* labButton = newButton(tr("Watch a stampede"), "openLab");
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(connectButton);
     buttons->addWidget(demoButton);

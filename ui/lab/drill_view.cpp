@@ -11,6 +11,7 @@ DrillView::DrillView(std::shared_ptr<ops::lab::Drill> drill, ActivityList& activ
     QPushButton* leave = newButton(tr("Back to the lessons"), "leaveDrill");
     auto* top = new QHBoxLayout;
     top->setContentsMargins(20, 16, 20, 0);
+    top->setSpacing(10);
     top->addWidget(m_briefing, 1);
     for (QPushButton* button : {m_giveUp, m_another, leave}) {
         top->addWidget(button);

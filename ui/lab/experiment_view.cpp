@@ -102,13 +102,16 @@ QWidget* ExperimentView::buildSide(QAction* present, QAction* drill) {
     auto* column = new QVBoxLayout(side);
     column->setContentsMargins(0, 10, 0, 16);
     column->addLayout(picker);
-    column->addWidget(scrolling(body), 1);
+    m_scroller = scrolling(body);
+    column->addWidget(m_scroller, 1);
     column->addLayout(buttons);
     return side;
 }
 
 QWidget* ExperimentView::buildStageBar(QAction* present) {
     auto* bar = new QWidget;
+    // Or the window would grow to hold both it and the side panel, as one takes the other's place.
+    bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* row = new QHBoxLayout(bar);
     row->setContentsMargins({});
     row->addWidget(buttonFor(m_run, "primary"));
@@ -126,7 +129,7 @@ const lab::Lesson* ExperimentView::lesson() const {
 
 void ExperimentView::showLesson() {
     const lab::Lesson* chosen = lesson();
-    m_watch->display(chosen == nullptr ? tr("Pick up to four strategies. All get the same requests.")
+    m_watch->display(chosen == nullptr ? tr("Up to four strategies of your choice get the same requests.")
                                        : chosen->watch);
     m_knobs->setSetup(chosen == nullptr ? lab::Setup() : chosen->setup, chosen == nullptr);
 }
@@ -141,12 +144,20 @@ void ExperimentView::reset() {
     showState();
 }
 
+void ExperimentView::startIfIdle() {
+    if (!m_experiment && !m_board->frame().over) {
+        toggleRun();
+    }
+}
+
 void ExperimentView::toggleRun() {
     if (m_experiment) {
-        m_runner.requestStop();
+        stop();
         return;
     }
     reset();
+    m_activities.dismissFinished();
+    m_scroller->ensureVisible(0, 0);
     m_experiment = std::make_shared<lab::Experiment>(m_knobs->setup());
     const auto work = [this, experiment = m_experiment](Job& job) {
         const auto watch = [&](const lab::Frame& frame) {
@@ -174,6 +185,7 @@ void ExperimentView::conclude(const Result<lab::Frame>& frame) {
 
 void ExperimentView::setPresenting(bool presenting) {
     m_presenting = presenting;
+    m_activities.dismissFinished();
     m_board->setMagnified(presenting);
     showState();
 }
@@ -189,13 +201,13 @@ void ExperimentView::showState() {
     m_export->setEnabled(!running && m_board->frame().elapsed > 0ms);
 
     const bool borneOut = !m_conclusion.isEmpty() && lesson()->isBorneOutBy(m_board->frame());
-    m_verdict->say(borneOut ? Tone::Good : Tone::Muted, m_presenting ? QString() : m_conclusion);
+    m_verdict->say(borneOut ? Tone::Accent : Tone::Muted, m_presenting ? QString() : m_conclusion);
     m_stageTitle->display(m_lessons->currentText());
     m_stageText->display(m_conclusion.isEmpty() ? m_watch->text() : m_conclusion);
-    m_side->setHidden(m_presenting);
     for (QWidget* part : std::initializer_list<QWidget*>{m_stageTitle, m_stageText, m_stageBar}) {
         part->setVisible(m_presenting);
     }
+    m_side->setHidden(m_presenting);
     emit statusChanged();
 }
 

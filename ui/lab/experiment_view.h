@@ -21,8 +21,9 @@ public:
     [[nodiscard]] QString status() const;
     /// Large type, and only the controls that a talk needs.
     void setPresenting(bool presenting);
-    /// Ends a run, and discards it.
-    void reset();
+    /// Unless there is a run on show.
+    void startIfIdle();
+    void stop() { m_runner.requestStop(); }
 
 signals:
     void statusChanged();
@@ -34,6 +35,8 @@ private:
     QWidget* buildSide(QAction* present, QAction* drill);
     QWidget* buildStageBar(QAction* present);
     void showLesson();
+    /// Ends a run, and discards it.
+    void reset();
     void toggleRun();
     void conclude(const Result<lab::Frame>& frame);
     void showState();
@@ -55,8 +58,9 @@ private:
     QWidget* m_troublePanel = new QWidget;
     QPushButton* m_export = newButton(tr("Export"), "export");
     QWidget* m_side = nullptr;
+    QScrollArea* m_scroller = nullptr;
     QWidget* m_stageBar = nullptr;
-    Label* m_stageTitle = new Label({}, "hero");
+    Label* m_stageTitle = new Label({}, "figure");
     Label* m_stageText = new Label({}, "stage");
     Banner* m_verdict = new Banner;
     Banner* m_problem = new Banner;

@@ -95,9 +95,9 @@ QLayout* KnobPanel::addRow(const lab::Knob& knob) {
 }
 
 void KnobPanel::setSetup(const lab::Setup& setup, bool choosesLanes) {
-    const ServerKind backend = m_setup.backend;
-    m_setup = setup;
-    m_setup.backend = backend;
+    const lab::Setup before = std::exchange(m_setup, setup);
+    m_setup.backend = before.backend;
+    m_setup.clients = before.clients;
     m_laneChoices->setVisible(choosesLanes);
     showSetup();
 }

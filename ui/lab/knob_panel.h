@@ -17,7 +17,8 @@ public:
     KnobPanel();
 
     [[nodiscard]] const lab::Setup& setup() const { return m_setup; }
-    /// Keeps the backend. A lesson's lanes are its own, because its conclusion is about them.
+    /// Keeps the backend and the clients, which depend on the machine. A lesson's lanes are its own, because
+    /// its conclusion is about them.
     void setSetup(const lab::Setup& setup, bool choosesLanes);
 
 signals:

@@ -50,6 +50,12 @@ LabPage::LabPage(ActivityList& activities, QThreadPool& pool) : m_activities(act
     new QShortcut(Qt::Key_Escape, this, this, &LabPage::stopPresenting);
 }
 
+void LabPage::greet() {
+    if (m_drill == nullptr) {
+        m_experiment->startIfIdle();
+    }
+}
+
 QFrame* LabPage::buildHeader() {
     QFrame* header = newFrame("header");
     header->setFixedHeight(52);
@@ -84,7 +90,7 @@ void LabPage::showDrill(DrillView* drill) {
         old->deleteLater();
     }
     if (drill != nullptr) {
-        m_experiment->reset();
+        m_experiment->stop();
         m_stack->setCurrentIndex(m_stack->addWidget(drill));
         connect(&drill->page(), &Page::statusChanged, this, &LabPage::statusChanged);
         connect(drill, &DrillView::anotherRequested, this, &LabPage::startDrill);

@@ -21,6 +21,8 @@ public:
     /// Null unless a drill is on.
     [[nodiscard]] Page* drillPage() const { return m_drill == nullptr ? nullptr : &m_drill->page(); }
     [[nodiscard]] bool isPresenting() const { return m_present->isChecked(); }
+    /// Starts the lesson, unless something is on show already.
+    void greet();
     void stopPresenting() { m_present->setChecked(false); }
 
     /// Makes the series of drills repeatable.

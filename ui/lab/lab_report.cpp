@@ -1,5 +1,6 @@
 #include "ui/lab/lab_report.h"
 
+#include "ui/actions/outcome_look.h"
 #include "ui/lab/lane_picture.h"
 
 #include <QBuffer>
@@ -29,16 +30,25 @@ QString chartsOf(const lab::Frame& frame) {
 }
 
 QString tableOf(const lab::Frame& frame) {
+    const QMap<QString, QString> titles{{"p50_ms", QObject::tr("p50 latency")},
+                                        {"p99_ms", QObject::tr("p99 latency")},
+                                        {"empty", QObject::tr("Empty answers")},
+                                        {"waited", QObject::tr("Requests that waited")},
+                                        {"rebuilt", QObject::tr("Requests that rebuilt")},
+                                        {"unfinished", QObject::tr("Unanswered at the end")},
+                                        {"stored", QObject::tr("Values stored")},
+                                        {"fenced", QObject::tr("Late results refused")},
+                                        {"overwritten", QObject::tr("Newer values overwritten")}};
     const lab::Figures none;
     QString heading = "<th></th>";
     std::vector<QString> rows;
     for (const auto& [name, value] : none.named()) {
-        rows.push_back(element("th", QString(name).replace("_ms", " (ms)").replace('_', ' ')));
+        rows.push_back(element("th", titles.value(name, inWords(QString(name).replace('_', ' ')))));
     }
     for (const lab::LaneFrame& lane : frame.lanes) {
         heading += element("th", lane.spec.title());
         for (std::size_t row = 0; const auto& [name, value] : lane.figures().named()) {
-            rows[row++] += element("td", QString("%L1").arg(value, 0, 'g', 12));
+            rows[row++] += element("td", lab::shownFigure(name, value));
         }
     }
     return "<table>\n<tr>" + heading + "</tr>\n<tr>" +

@@ -49,7 +49,7 @@ public:
     LanePainter(QPainter& painter, const lab::Frame& frame, const Colours& colours)
         : m_painter(painter), m_frame(frame), m_colours(colours) {
         double calls = frame.setup.capacity * 1.5;
-        double slowest = static_cast<double>(frame.setup.originTime.count());
+        auto slowest = static_cast<double>(frame.setup.originTime.count());
         for (const lab::LaneFrame& lane : frame.lanes) {
             calls = std::max<double>(calls, lane.figures().peak);
             for (const lab::Sample& sample : lane.samples) {
@@ -165,7 +165,9 @@ private:
     void paintClients(const QRectF& area, const lab::LaneFrame& lane) {
         setType(smallType);
         const QString note = noteOn(lane);
-        note.isEmpty() ? write(area, Tone::Muted, QObject::tr("Clients now")) : write(area, Tone::Accent, note);
+        note.isEmpty() ? write(area, Tone::Muted,
+                               m_frame.over ? QObject::tr("Clients at the end") : QObject::tr("Clients now"))
+                       : write(area, Tone::Accent, note);
         // Two lines of legend are kept free, so that the grid does not jump.
         const QRectF room = area.adjusted(0, lineHeight + 3, 0, -2 * lineHeight - 2);
         const int count = m_frame.setup.clients;

@@ -26,8 +26,16 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
     restoreGeometry(m_settings.value("geometry").toByteArray());
     showCurrent();
 
-    connect(m_sidebar, &Sidebar::chosen, this, [this](int entry) { showPage(static_cast<PageId>(entry)); });
-    connect(m_welcome, &WelcomePage::labRequested, this, [this] { showPage(PageId::Lab); });
+    connect(m_sidebar, &Sidebar::chosen, this, [this](int entry) {
+        // With no cache of their own, the only locks that a trainee can mean are the drill's.
+        const bool meansDrill = static_cast<PageId>(entry) == PageId::Locks && m_workspace == nullptr &&
+                                m_lab->drillPage() != nullptr;
+        showPage(meansDrill ? PageId::Lab : static_cast<PageId>(entry));
+    });
+    connect(m_welcome, &WelcomePage::labRequested, this, [this] {
+        showPage(PageId::Lab);
+        m_lab->greet();
+    });
     connect(m_lab, &LabPage::statusChanged, this, &MainWindow::showStatus);
     connect(m_lab, &LabPage::presentingChanged, this, [this, before = Qt::WindowStates()]() mutable {
         setWindowState(m_lab->isPresenting() ? (before = windowState()) | Qt::WindowFullScreen : before);

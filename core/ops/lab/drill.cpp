@@ -68,10 +68,12 @@ Result<void> Drill::plant(std::uint32_t seed) {
     m_victim = drillKeys.at(seed % drillKeys.size());
     const std::string decoy = drillKeys.at((seed + 1) % drillKeys.size());
     const std::string lock = LockName().lockOf(m_victim);
-    Result<void> planted =
-        m_incident == Incident::ClassicWithoutExpiry
-            ? m_store->set(lock, {"1", std::nullopt})
-            : m_store->set(lock, {LockToken::issue(m_clock.wallNow() - 41min, 1h).text(), 19min});
+    LockToken crashed = LockToken::issue(m_clock.wallNow() - 41min, 1h);
+    crashed.host = "web-07";
+    crashed.pid = 2210;
+    Result<void> planted = m_incident == Incident::ClassicWithoutExpiry
+                               ? m_store->set(lock, {"1", std::nullopt})
+                               : m_store->set(lock, {crashed.text(), 19min});
     for (const std::string key : drillKeys) {
         const bool isMissing = key == m_victim || key == decoy;
         planted =

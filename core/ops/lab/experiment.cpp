@@ -33,10 +33,12 @@ public:
             ready = ready.and_then([&] { return lane.fill(); });
         }
         return ready.map([this] {
-            m_start = m_clock.now();
+            // Waking the clients takes a while, which is no strategy's fault.
+            m_start = m_clock.now() + 100us * std::ssize(m_clients);
             m_end = m_start + m_setup.duration;
             std::ranges::for_each(m_lanes, [this](Lane& lane) { lane.begin(m_start); });
             m_go.request_stop();
+            m_clock.sleepUntil(m_start, {});
         });
     }
 
@@ -79,9 +81,9 @@ public:
 
     /// False if some client could not start a thread that its guard needed.
     bool finish() {
-        m_over.request_stop();
-        // Rounded up, so that every request that was answered had come due.
+        // Rounded up, so that every request that is answered has come due.
         m_end = std::min(m_end, m_start + m_clock.since(m_start) + 1ms);
+        m_over.request_stop();
         m_clients.clear();
         return !m_outOfThreads;
     }
@@ -138,6 +140,7 @@ Result<Frame> Experiment::run(const Watcher& watcher, const std::stop_token& sto
     }
     return sound.map([&] {
         stage.sample(frame);
+        frame.over = true;
         return std::move(frame);
     });
 } catch (const std::system_error&) {

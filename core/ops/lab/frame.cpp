@@ -10,8 +10,12 @@ QString shownLatency(Latency latency) {
     return QObject::tr("%L1 ms").arg(ms, 0, 'f', ms < 9.95 ? 1 : 0);
 }
 
+QString shownFigure(const QString& name, double value) {
+    return name.endsWith("_ms") ? shownLatency(Latency(value)) : QString("%L1").arg(qRound(value));
+}
+
 std::vector<std::pair<QString, double>> Figures::named() const {
-    const auto rounded = [](Latency latency) { return std::round(latency.count() * 100) / 100; };
+    const auto rounded = [](Latency latency) { return std::round(latency.count() * 1000) / 1000; };
     return {{"requests", requests},
             {"origin_calls", originCalls},
             {"peak_concurrency", peak},

@@ -11,6 +11,9 @@ using Latency = std::chrono::duration<double, std::milli>;
 /// "0.4 ms", "12 ms", "6.9 s"
 QString shownLatency(Latency latency);
 
+/// One of Figures::named().
+QString shownFigure(const QString& name, double value);
+
 /// What one lane has measured so far.
 struct Figures {
     /// By the names of JSON, CSV and lessons. Times are in milliseconds.
@@ -73,6 +76,7 @@ struct Frame {
 
     Setup setup{};
     Millis elapsed{};
+    bool over = false;
     std::vector<LaneFrame> lanes{};
     int plainHits = 0; ///< Requests that nothing in the experiment should have slowed.
     int lateHits = 0;  ///< Those of them that were slow all the same.

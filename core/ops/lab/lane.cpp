@@ -85,8 +85,8 @@ Lane::Reader Lane::readerOn(const std::shared_ptr<Host>& host) {
     const Generator generator = std::bind_front(&Lane::rebuild, this, std::ref(*host));
     if (m_spec.defence == Defence::Classic) {
         const auto beforeExpire = [this, host] {
-            if (const std::scoped_lock lock(m_mutex); m_fate == Trouble::Kill) {
-                strike(*host, Trouble::Kill);
+            if (const std::scoped_lock lock(m_mutex); !m_fates.empty() && m_fates.front() == Trouble::Kill) {
+                strike(*host);
             }
         };
         return [this, generator,
@@ -121,15 +121,15 @@ Result<Value> Lane::rebuild(Host& host, const std::stop_token& stop) {
     const EitherStop ended(stop, host.death());
     std::unique_lock lock(m_mutex);
     ++host.rebuilding;
-    ++host.rebuilds;
+
     const auto leave = qScopeGuard([&] { --host.rebuilding; });
-    if (m_fate) {
-        strike(host, *m_fate);
-    }
+    strike(host);
     lock.unlock();
-    const auto call = host.isDead() || m_over.stop_requested()
-                          ? failure(ErrorCode::GeneratorFailed, std::string())
-                          : m_origin.call(ended.token());
+    if (host.isDead() || m_over.stop_requested()) {
+        return failure(ErrorCode::GeneratorFailed, std::string());
+    }
+    ++host.rebuilds;
+    const auto call = m_origin.call(ended.token());
     host.sitOutStall();
     return call.map([](int number) { return Value(std::to_string(number)); });
 }
@@ -147,15 +147,21 @@ void Lane::make(Trouble trouble, Millis lasts) {
         m_marks.push_back({trouble, m_clock.since(m_start), lasts});
         return;
     }
-    m_fate = trouble;
+    if (std::ranges::count(m_fates, trouble) == 0) {
+        m_fates.push_back(trouble);
+    }
     const auto holder = std::ranges::find_if(
         m_hosts, [this](const auto& host) { return host->rebuilding > 0 && host->backAt() <= m_clock.now(); });
     if (holder != m_hosts.end()) {
-        strike(**holder, trouble);
+        strike(**holder);
     }
 }
 
-void Lane::strike(Host& host, Trouble trouble) {
+void Lane::strike(Host& host) {
+    if (m_fates.empty() || host.isDead()) {
+        return;
+    }
+    const Trouble trouble = m_fates.front();
     constexpr Millis restartTime = 1s;
     const Capabilities server = m_cache->capabilities();
     // Long enough for the lease to run out, and for a successor to finish first.
@@ -163,7 +169,7 @@ void Lane::strike(Host& host, Trouble trouble) {
         std::max(m_setup.lease, server.shortestLease) + 2 * server.tick + m_setup.originTime + 1s;
     trouble == Trouble::Kill ? host.kill(m_clock.now() + restartTime) : host.stall(m_clock.now() + stall);
     m_marks.push_back({trouble, m_clock.since(m_start), trouble == Trouble::Kill ? 0ms : stall});
-    m_fate.reset();
+    m_fates.pop_front();
 }
 
 void Lane::play(std::size_t client) {
@@ -252,7 +258,7 @@ void Lane::sample(Frame& frame, LaneFrame& own) {
     figures.p99 = latencies.percentile(0.99);
     own.samples.push_back({frame.elapsed, load.recentPeak, std::exchange(m_slowest, {}), figures});
     own.marks = m_marks;
-    own.fate = over ? std::nullopt : m_fate;
+    own.fate = over || m_fates.empty() ? std::nullopt : std::optional(m_fates.front());
     frame.plainHits += std::exchange(m_plainHits, 0);
     frame.lateHits += std::exchange(m_lateHits, 0);
 }

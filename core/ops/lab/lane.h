@@ -6,6 +6,8 @@
 #include "ops/lab/latencies.h"
 #include "ops/lab/origin_model.h"
 
+#include <deque>
+
 namespace herdlock::ops::lab {
 
 /// One strategy's clients, keys and origin. Each client is a host of its own, with a guard of its own; they
@@ -41,7 +43,8 @@ private:
     Reader readerOn(const std::shared_ptr<Host>& host);
     Observer observer();
     Result<Value> rebuild(Host& host, const std::stop_token& stop);
-    void strike(Host& host, Trouble trouble);
+    /// With the next fate, if there is one.
+    void strike(Host& host);
     void record(Seat& seat, const Result<Fetched>& fetched, bool rebuilt);
     [[nodiscard]] Doing doingOf(std::size_t client, Instant now) const;
     void noteClassicWrite(const std::string& key, const Value& value);
@@ -57,7 +60,7 @@ private:
 
     std::mutex m_mutex;
     std::vector<Seat> m_seats;
-    std::optional<Trouble> m_fate; ///< Of the next holder.
+    std::deque<Trouble> m_fates; ///< Of the next holders.
     std::vector<Mark> m_marks;
     Figures m_figures;
     Latencies m_latencies;

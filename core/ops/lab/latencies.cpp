@@ -19,7 +19,8 @@ void Latencies::add(Latency latency, int times) {
 Latency Latencies::percentile(double share) const {
     auto left = static_cast<int>(std::ceil(share * m_count));
     for (std::size_t bucket = 0; left > 0; ++bucket) {
-        if ((left -= m_buckets.at(bucket)) <= 0) {
+        left -= m_buckets.at(bucket);
+        if (left <= 0) {
             return firstBucket * std::pow(bucketGrowth, bucket);
         }
     }

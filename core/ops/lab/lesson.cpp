@@ -19,8 +19,7 @@ std::map<QString, Quantity> quantitiesOf(const Frame& frame) {
     for (int number = 0; const LaneFrame& lane : frame.lanes) {
         ++number;
         for (const auto& [name, value] : lane.figures().named()) {
-            all[QString("%1.%2").arg(number).arg(name)] = {
-                value, name.endsWith("_ms") ? shownLatency(Latency(value)) : QString("%L1").arg(qRound(value))};
+            all[QString("%1.%2").arg(number).arg(name)] = {value, shownFigure(name, value)};
         }
     }
     return all;
@@ -86,7 +85,7 @@ QString Lesson::conclusionOf(const Frame& frame) const {
            (isBorneOutBy(frame)
                 ? point
                 : QObject::tr(
-                      "These counts do not show the lesson's point. Did the run end early, or have other settings or trouble?"));
+                      "These counts differ from the lesson's own, as they can after trouble, other settings or an early stop."));
 }
 
 } // namespace herdlock::ops::lab

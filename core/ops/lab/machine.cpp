@@ -43,7 +43,7 @@ Result<void> checkMachine(const Setup& setup) {
         return failure(
             ErrorCode::InvalidArgument,
             QObject::tr(
-                "This run needs %1 open files, and this process may have %2. Use fewer lanes, or raise the limit with: ulimit -n %1")
+                "This run needs %1 open files, and this process may have %2. Raise the limit with: ulimit -n %1")
                 .arg(needed)
                 .arg(files.rlim_cur));
     }

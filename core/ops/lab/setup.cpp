@@ -47,9 +47,8 @@ QString nameOf(Trouble trouble) {
 }
 
 QString captionOf(Trouble trouble) {
-    const std::array captions{QObject::tr("expired"), QObject::tr("holder killed"),
-                              QObject::tr("holder stalled"), QObject::tr("origin fails"),
-                              QObject::tr("cache down")};
+    const std::array captions{QObject::tr("expired"), QObject::tr("killed"), QObject::tr("stalled"),
+                              QObject::tr("origin fails"), QObject::tr("no cache")};
     return captions.at(static_cast<std::size_t>(trouble));
 }
 
@@ -122,11 +121,12 @@ QString Knob::text(qint64 value) const {
 }
 
 Result<qint64> Knob::parse(const QString& typed) const {
-    const auto value =
-        isDuration() ? parseDuration(typed.toStdString()).map([](Millis time) { return qint64{time.count()}; })
+    auto value = isDuration()
+                     ? parseDuration(typed.toStdString()).map([](Millis time) { return qint64{time.count()}; })
                      : typed.toLongLong();
     if (value && (*value < least || *value > most)) {
-        return wrongSetup(QObject::tr("%1 must be from %2 to %3.").arg(title, text(least), text(most)));
+        return wrongSetup(
+            QObject::tr("%1 must be a number from %2 to %3.").arg(title, text(least), text(most)));
     }
     return value;
 }
