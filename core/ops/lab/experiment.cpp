@@ -6,6 +6,9 @@
 #include "ops/lab/machine.h"
 #include "ops/sandbox/private_server.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <list>
 #include <thread>
 
@@ -92,6 +95,10 @@ private:
     void addClients(Lane& lane) {
         for (std::size_t client = 0; std::cmp_less(client, m_setup.clients); ++client) {
             m_clients.emplace_back([this, &lane, client] {
+                // When a stampede ends, hundreds of clients want the processor at once. The window must come
+                // first.
+                constexpr int niceness = 15;
+                setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), niceness);
                 m_clock.sleepFor(24h, EitherStop(m_go.get_token(), m_over.get_token()).token());
                 try {
                     if (m_go.stop_requested()) {
