@@ -1,16 +1,19 @@
 add_library(herdlock_ui STATIC
     actions/action_dialog.cpp
     actions/activity_list.cpp
+    actions/export_button.cpp
     actions/invalidate_dialog.cpp
     actions/keep_warm_dialog.cpp
     actions/regenerate_dialog.cpp
     actions/release_dialog.cpp
+    actions/release_many_dialog.cpp
     actions/warm_dialog.cpp
     audit/audit_model.cpp
     audit/audit_page.cpp
     common/badge.cpp
     common/banner.cpp
     common/cell_delegate.cpp
+    common/cells_table.cpp
     common/colours.cpp
     common/detail_pane.cpp
     common/empty_state.cpp
@@ -19,10 +22,13 @@ add_library(herdlock_ui STATIC
     common/form.cpp
     common/job_runner.cpp
     common/label.cpp
+    common/list_page.cpp
     common/live_model.cpp
     common/live_table.cpp
     common/page.cpp
     common/question.cpp
+    common/save_dialog.cpp
+    common/segments.cpp
     common/text_tabs.cpp
     common/theme.cpp
     common/time_chart.cpp
@@ -31,10 +37,18 @@ add_library(herdlock_ui STATIC
     connections/password_dialog.cpp
     connections/server_monitor.cpp
     connections/welcome_page.cpp
+    keys/convention_dialog.cpp
+    keys/family_detail.cpp
+    keys/family_table.cpp
+    keys/key_actions.cpp
+    keys/key_cells.cpp
     keys/key_detail.cpp
+    keys/key_export.cpp
     keys/key_loader.cpp
     keys/key_model.cpp
     keys/keys_page.cpp
+    keys/watch_monitor.cpp
+    keys/watch_table.cpp
     lab/drill_view.cpp
     lab/experiment_view.cpp
     lab/knob_panel.cpp
@@ -42,11 +56,20 @@ add_library(herdlock_ui STATIC
     lab/lab_report.cpp
     lab/lane_board.cpp
     lab/lane_picture.cpp
+    locks/finished_table.cpp
+    locks/lock_board.cpp
     locks/lock_detail.cpp
     locks/lock_model.cpp
     locks/lock_monitor.cpp
     locks/locks_page.cpp
     locks/timeline.cpp
+    overview/chart_card.cpp
+    overview/finding_list.cpp
+    overview/forecast_card.cpp
+    overview/health_monitor.cpp
+    overview/history_card.cpp
+    overview/node_table.cpp
+    overview/overview_page.cpp
     recipes/match_list.cpp
     recipes/recipe_detail.cpp
     recipes/recipe_dialog.cpp
@@ -56,12 +79,14 @@ add_library(herdlock_ui STATIC
     recipes/recipes_page.cpp
     recipes/secret_dialog.cpp
     recipes/trial_pane.cpp
+    shell/desktop_notice.cpp
     shell/header.cpp
     shell/main_window.cpp
     shell/shortcuts_dialog.cpp
     shell/sidebar.cpp
     shell/workspace.cpp
     warming/keep_warm_panel.cpp
+    warming/key_supply.cpp
     warming/run_pane.cpp
     warming/schedule_model.cpp
     warming/setup_pane.cpp

@@ -2,9 +2,13 @@ find_package(CLI11 REQUIRED)
 
 add_executable(herdlockctl
     audit.cpp
+    check.cpp
+    checkup.cpp
     consent.cpp
     context.cpp
+    conventions.cpp
     fetch.cpp
+    health.cpp
     interruption.cpp
     invalidate.cpp
     key_report.cpp
@@ -14,6 +18,7 @@ add_executable(herdlockctl
     main.cpp
     observation.cpp
     profiles.cpp
+    prometheus.cpp
     recipes.cpp
     refresh.cpp
     regenerate.cpp
@@ -23,7 +28,7 @@ add_executable(herdlockctl
     verb.cpp
     warm.cpp)
 
-set_target_properties(herdlockctl PROPERTIES AUTOMOC OFF)
+set_target_properties(herdlockctl PROPERTIES AUTOMOC OFF UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(herdlockctl PRIVATE HERDLOCK_VERSION="${PROJECT_VERSION}")
 target_include_directories(herdlockctl PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(herdlockctl PRIVATE herdlock_ops CLI11::CLI11)

@@ -14,18 +14,12 @@ struct AuditVerb {
         std::vector<QStringList> rows{{"WHEN", "WHO", "WHERE", "ACTION", "TARGET", "OUTCOME", "REASON"}};
         for (const ops::AuditEntry& entry : *entries | std::views::reverse) {
             if (context.json) {
-                printJson({{"id", entry.id},
-                           {"time", entry.when.toString(Qt::ISODateWithMs)},
-                           {"who", entry.who},
-                           {"program", entry.program},
-                           {"profile", entry.profile},
-                           {"server", entry.server},
-                           {"action", entry.action},
-                           {"target", entry.target},
-                           {"detail", entry.detail},
-                           {"reason", entry.reason},
-                           {"outcome", entry.outcome},
-                           {"message", entry.message}});
+                QJsonObject object;
+                const QJsonArray cells = entry.cells();
+                for (qsizetype index = 0; const QString& column : ops::AuditEntry::columns()) {
+                    object.insert(column, cells[index++]);
+                }
+                printJson(object);
             } else {
                 rows.push_back({entry.localTime(), entry.who, entry.place(), entry.action, entry.target,
                                 entry.outcome, ops::shown(entry.reason.toStdString())});

@@ -73,12 +73,21 @@ Result<ops::Profile> Context::profile() const {
     });
 }
 
+Result<std::shared_ptr<ops::Session>> Context::openSession() const {
+    return profile()
+        .and_then([this](const ops::Profile& named) {
+            return ops::Session::open(
+                named, home,
+                {.expect = expect, .lockName = lockKey ? std::optional(named.lockName) : std::nullopt});
+        })
+        .map([](std::shared_ptr<ops::Session> session) {
+            maskOutput(session->masks());
+            return session;
+        });
+}
+
 ExitCode Context::withSession(const std::function<ExitCode(ops::Session&)>& work) const {
-    const auto session = profile().and_then([this](const ops::Profile& named) {
-        return ops::Session::open(
-            named, home,
-            {.expect = expect, .lockName = lockKey ? std::optional(named.lockName) : std::nullopt});
-    });
+    const auto session = openSession();
     if (!session) {
         return report(session.error());
     }

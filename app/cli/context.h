@@ -10,6 +10,7 @@ enum class ExitCode { Done = 0, Failed = 1, Usage = 2, Refused = 3, Unreachable 
 struct Context {
     /// The named cache, with its password. Asks for that on a terminal if the keychain has none.
     [[nodiscard]] Result<ops::Profile> profile() const;
+    [[nodiscard]] Result<std::shared_ptr<ops::Session>> openSession() const;
     /// Runs `work` on a session with the named cache, or says why there is none.
     ExitCode withSession(const std::function<ExitCode(ops::Session&)>& work) const;
 

@@ -28,7 +28,7 @@ Run defineInvalidate(CLI::App& verb, Context& context) {
     auto self = std::make_shared<InvalidateVerb>(context);
     addKey(verb, "KEY", self->key, "The key to drop, never a pattern");
     self->consent.addTo(verb);
-    return onSession(self);
+    return onKey(self);
 }
 
 } // namespace herdlock::cli

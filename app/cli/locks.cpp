@@ -5,12 +5,8 @@ namespace {
 
 struct LocksVerb {
     ExitCode run(ops::Session& session) const {
-        using Depth = ops::LockTracker::Depth;
-        const auto recipes = session.recipes().reload();
-        for (const auto& broken : recipes->broken) {
-            warn(broken.message);
-        }
-        const auto swept = session.locks().sweep(observation.deep ? Depth::AlsoByType : Depth::ByName, {});
+        prepareToJudge(session);
+        const auto swept = session.locks().sweep(observation.depth(), {});
         if (!swept) {
             return report(swept.error());
         }
@@ -24,11 +20,7 @@ struct LocksVerb {
             return !snapshot.locks.empty();
         });
 
-        auto gaps = swept->missingNodes.empty() ? snapshot.unreadable : swept->missingNodes;
-        if (swept->endedEarly) {
-            gaps.push_back(
-                {ErrorCode::TooBig, "It stops at " + std::to_string(ops::LockTracker::mostLocks) + " locks."});
-        }
+        const auto gaps = gapsOf(*swept, snapshot);
         if (context.json) {
             std::ranges::for_each(snapshot.locks, [](const ops::LockReport& lock) { printJson(jsonOf(lock)); });
         } else if (!snapshot.locks.empty()) {
@@ -42,9 +34,9 @@ struct LocksVerb {
     static void printLocks(const std::vector<ops::LockReport>& locks) {
         std::vector<QStringList> rows{{"VERDICT", "LOCK", "HOLDER", "HELD FOR", "LEASE LEFT", "INSTANCE"}};
         for (const ops::LockReport& lock : locks) {
-            rows.push_back({nameOf(lock.verdict()) + (lock.judgement.blocking ? ", blocking" : ""),
-                            ops::shown(lock.name), lock.holderText(), lock.ageText(),
-                            ops::shownTtl(lock.evidence.ttl), lock.identity().instance.value_or("-")});
+            rows.push_back({nameOf(lock.verdict()) + (lock.judgement.blocking ? ", blocking" : ""), lock.title,
+                            lock.holderText(), lock.ageText(), ops::shownTtl(lock.evidence.ttl),
+                            lock.identity().instance.value_or("-")});
             if (lock.isProblem()) {
                 std::ranges::for_each(lock.judgement.reasons,
                                       [&](const QString& reason) { rows.push_back({"", reason}); });

@@ -19,16 +19,19 @@ struct VerbEntry {
 };
 
 constexpr auto verbs = std::to_array<VerbEntry>({
+    {"health", "Print the findings and figures of a cache, also for Prometheus", defineHealth},
+    {"check", "Say whether a cache is well, as a monitoring plugin", defineCheck},
     {"keys", "List keys", defineKeys},
     {"locks", "List locks, each with a verdict and its reasons", defineLocks},
     {"show", "Show one key, its lock and the start of its value", defineShow},
-    {"release", "Remove one instance of a lock", defineRelease},
+    {"release", "Remove locks, each by the instance that was seen", defineRelease},
     {"fetch", "Print a key's value, generating it under the lock if need be", defineFetch, true},
     {"regenerate", "Rebuild a key under its lock; the old value stays until success", defineRegenerate, true},
     {"invalidate", "Drop a value, and defeat a generation in flight", defineInvalidate},
     {"warm", "Rebuild many keys, each under its lock, at a pace that spares the origin", defineWarm, true},
     {"refresh", "Keep warm the keys that recipes name, as a service or once", defineRefresh},
     {"recipes", "List, check and try the recipes that say how keys are rebuilt", defineRecipes},
+    {"conventions", "List and check the conventions by which locks are recognised", defineConventions},
     {"lab", "Compare strategies under a real stampede, on a private server", defineLab},
     {"audit", "Print the log of operator writes", defineAudit},
     {"profiles", "List, add or remove saved connections", defineProfiles},
@@ -48,15 +51,16 @@ void addGlobalOptions(CLI::App& app, Context& context) {
         "Exit codes: 0 done, 1 failed, 2 wrong usage, 3 busy or refused, 4 unreachable or login refused.");
 }
 
-ExitCode wrongUsage(QString message) {
+ExitCode wrongUsage(const CLI::App& app, QString message) {
     // The parser repeats arguments that it did not expect, and one may be a URL with its password.
     static const QRegularExpression login("://.*@");
-    return report({ops::Outcome::Kind::Invalid,
-                   message.replace(login, "://...@") + "\n" + QObject::tr("See herdlockctl --help.")});
+    message = message.replace(login, "://...@") + "\n" + QObject::tr("See herdlockctl --help.");
+    return app.got_subcommand("check") ? cannotCheck(message) : report({ops::Outcome::Kind::Invalid, message});
 }
 
 ExitCode dispatch(std::span<char*> line) {
     Context context;
+    maskOutput(ops::ConventionBook(context.home.conventions()).current()->masks);
     CLI::App app("Inspect and control cache locks on Redis and memcached.", "herdlockctl");
     app.fallthrough()->require_subcommand(0, 1);
     addGlobalOptions(app, context);
@@ -75,13 +79,14 @@ ExitCode dispatch(std::span<char*> line) {
         app.exit(helped);
         return ExitCode::Done;
     } catch (const CLI::ParseError& error) {
-        return wrongUsage(error.what());
+        return wrongUsage(app, error.what());
     }
     for (std::size_t i = 0; i < verbs.size(); ++i) {
         if (app.got_subcommand(verbs.at(i).name)) {
             return verbs.at(i).takesCommand || context.command.empty()
                        ? runs[i]()
-                       : wrongUsage(QObject::tr("Only fetch, regenerate and warm take a command after --."));
+                       : wrongUsage(app,
+                                    QObject::tr("Only fetch, regenerate and warm take a command after --."));
         }
     }
     std::cerr << app.help();

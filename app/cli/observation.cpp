@@ -6,7 +6,8 @@ namespace herdlock::cli {
 
 void Observation::addTo(CLI::App& verb, Context& context) {
     addDuration(verb, "--observe", duration, "How long to watch before judging (2s)");
-    addDuration(verb, "--expect", context.expect, "How long a generation may take (the recipe's, or 20s)");
+    addDuration(verb, "--expect", context.expect,
+                "How long a generation may take (the recipe's, the convention's, or 20s)");
     verb.add_flag("--deep", deep, "Also find Symfony and Redisson locks, whatever their names");
 }
 
@@ -25,7 +26,7 @@ QJsonObject jsonOf(const ops::LockReport& lock) {
     const ops::LockIdentity& identity = lock.identity();
     return {{"lock", ops::shown(lock.name)},
             {"guards", identity.guards ? QJsonValue(ops::shown(*identity.guards)) : QJsonValue()},
-            {"convention", nameOf(identity.convention)},
+            {"convention", identity.convention->name},
             {"holder", jsonOf(identity.holder)},
             {"ttl_ms", jsonOf(lock.evidence.ttl)},
             {"age_ms", jsonOf(lock.evidence.watched ? Ttl(lock.evidence.age) : std::nullopt)},
@@ -34,6 +35,23 @@ QJsonObject jsonOf(const ops::LockReport& lock) {
             {"reasons", QJsonArray::fromStringList(lock.judgement.reasons)},
             {"instance", jsonOf(identity.instance)},
             {"node", lock.node}};
+}
+
+std::vector<Error> gapsOf(const ScanSummary& sweep, const ops::LockSnapshot& snapshot) {
+    auto gaps = sweep.missingNodes.empty() ? snapshot.unreadable : sweep.missingNodes;
+    if (sweep.endedEarly) {
+        gaps.push_back(
+            {ErrorCode::TooBig, "It stops at " + std::to_string(ops::LockTracker::mostLocks) + " locks."});
+    }
+    return gaps;
+}
+
+void prepareToJudge(ops::Session& session) {
+    const auto recipes = session.recipes().reload();
+    for (const auto& broken : recipes->broken) {
+        warn(broken.message);
+    }
+    std::ranges::for_each(session.conventions().current()->broken, warn);
 }
 
 } // namespace herdlock::cli

@@ -11,10 +11,18 @@ struct Observation {
     /// Calls `look` now and then until the time is up, or it returns false.
     void run(ops::Session& session, const std::function<bool()>& look) const;
 
+    [[nodiscard]] ops::LockTracker::Depth depth() const {
+        return deep ? ops::LockTracker::Depth::AlsoByType : ops::LockTracker::Depth::ByName;
+    }
+
     std::optional<Millis> duration;
     bool deep = false;
 };
 
 QJsonObject jsonOf(const ops::LockReport& lock);
+/// Why some locks may be missing from a listing.
+std::vector<Error> gapsOf(const ScanSummary& sweep, const ops::LockSnapshot& snapshot);
+/// Reads the recipes, and warns of each recipe or convention that is left out of the verdicts.
+void prepareToJudge(ops::Session& session);
 
 } // namespace herdlock::cli

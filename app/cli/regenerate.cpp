@@ -31,7 +31,7 @@ Run defineRegenerate(CLI::App& verb, Context& context) {
     addSettings(verb, self->settings);
     self->consent.addTo(verb);
     verb.footer("The matching recipe is used, unless the options are followed by: -- COMMAND...");
-    return onSession(self);
+    return onKey(self);
 }
 
 } // namespace herdlock::cli

@@ -1,71 +1,123 @@
 #include "ops/actions/release.h"
 
 #include "app/cli/consent.h"
+#include "app/cli/interruption.h"
 #include "app/cli/observation.h"
+#include "herdlock/store/text.h"
 
 namespace herdlock::cli {
 namespace {
 
-struct ReleaseVerb {
-    ExitCode run(ops::Session& session) const {
-        const auto plan =
-            ops::checkWritable(session.profile())
-                .and_then([&] { return observe(session); })
-                .and_then([&](const ops::LockReport& seen) {
-                    return planRelease(
-                        session.profile(),
-                        {seen, instance ? std::optional(QString::fromStdString(*instance)) : std::nullopt,
-                         force});
-                });
-        if (!plan) {
-            return conclude(context, "lock", lock, plan.error());
+/// The instance that was there at the first look. One that comes later is not what the operator meant.
+struct Named {
+    /// False once there is no point in looking again.
+    bool lookAgain(ops::Session& session) {
+        if (!seen) {
+            return false;
         }
-        const QString account =
-            QStringList{plan->summary(), plan->lock.judgement.reasons.join(' '), plan->consequence()}.join(
-                '\n');
-        if (dryRun) {
-            if (context.json) {
-                printJson({{"lock", ops::shown(lock)}, {"outcome", "would-release"}, {"message", account}});
-            }
-            tell(QObject::tr("Would release. %1").arg(account));
-            return ExitCode::Done;
-        }
-        const auto approval = consent.obtain(session.profile(), account + "\n" + QObject::tr("Release it?"));
-        return conclude(context, "lock", lock,
-                        approval ? applyRelease(session, *plan, *approval) : approval.error());
+        const bool isFirst = seen->name.empty();
+        seen = session.locks()
+                   .look(name)
+                   .map_error(ops::Outcome::of)
+                   .and_then([&](const std::optional<ops::LockReport>& now) -> ops::Planned<ops::LockReport> {
+                       if (!now) {
+                           return tl::unexpected(ops::lockIsGone(ops::shown(name)));
+                       }
+                       if (!isFirst && !now->isSameInstance(*seen)) {
+                           return tl::unexpected(ops::lockChanged(now->title));
+                       }
+                       return *now;
+                   });
+        return seen && seen->evidence.watched;
     }
 
-    /// Watches the instance that is there now. One that comes later is not what the operator meant.
-    ops::Planned<ops::LockReport> observe(ops::Session& session) const {
-        session.recipes().reload();
-        std::optional<ops::LockReport> first;
-        ops::Planned<ops::LockReport> seen;
+    std::string name;
+    ops::Planned<ops::LockReport> seen{};
+};
+
+struct ReleaseVerb {
+    ExitCode run(ops::Session& session) {
+        if (!more.empty() && (instance || force)) {
+            return report({ops::Outcome::Kind::Invalid,
+                           QObject::tr("--instance and --force are for one lock at a time.")});
+        }
+        std::vector<ops::ReleasePlan> plans;
+        QStringList accounts;
+        for (const Named& named : observe(session)) {
+            const auto plan = named.seen.and_then([&](const ops::LockReport& seen) {
+                return planRelease(
+                    session.profile(),
+                    {seen, instance ? std::optional(QString::fromStdString(*instance)) : std::nullopt, force});
+            });
+            if (plan) {
+                plans.push_back(*plan);
+                accounts +=
+                    QStringList{plan->summary(), plan->lock.judgement.reasons.join(' '), plan->consequence()}
+                        .join('\n');
+            } else {
+                note(named.name, plan.error());
+            }
+        }
+        if (dryRun) {
+            for (qsizetype index = 0; const ops::ReleasePlan& plan : plans) {
+                const QString& account = accounts[index++];
+                if (context.json) {
+                    printJson({{"lock", plan.lock.title}, {"outcome", "would-release"}, {"message", account}});
+                }
+                tell(QObject::tr("Would release. %1").arg(account));
+            }
+        } else if (!plans.empty()) {
+            apply(session, plans, accounts.join("\n\n"));
+        }
+        return code;
+    }
+
+    std::vector<Named> observe(ops::Session& session) const {
+        prepareToJudge(session);
+        std::vector<Named> named;
+        std::vector names{lock};
+        std::ranges::transform(more, std::back_inserter(names), unescapeKey);
+        for (const std::string& given : names) {
+            const auto name = checkWritable(session.profile()).and_then([&] {
+                return session.unmasked(given).map_error(ops::Outcome::of);
+            });
+            named.push_back(
+                {name.value_or(given), name.map([](const std::string&) { return ops::LockReport(); })});
+        }
         observation.run(session, [&] {
-            seen = session.locks()
-                       .look(lock)
-                       .map_error(ops::Outcome::of)
-                       .and_then([&](const std::optional<ops::LockReport>& now) -> decltype(seen) {
-                           if (!now) {
-                               return tl::unexpected(ops::lockIsGone(lock));
-                           }
-                           if (first && !now->isSameInstance(*first)) {
-                               return tl::unexpected(ops::lockChanged(lock));
-                           }
-                           first = now;
-                           return *now;
-                       });
-            return seen && seen->evidence.watched;
+            return std::ranges::count_if(named, [&](Named& each) { return each.lookAgain(session); }) > 0;
         });
-        return seen;
+        return named;
+    }
+
+    void apply(ops::Session& session, const std::vector<ops::ReleasePlan>& plans, const QString& account) {
+        const QString question =
+            plans.size() == 1 ? QObject::tr("Release it?") : QObject::tr("Release these %1?").arg(plans.size());
+        const auto ended = [this](const ops::ReleasePlan& plan, const ops::Outcome& outcome) {
+            note(plan.lock.name, outcome);
+        };
+        if (const auto approval = consent.obtain(session.profile(), account + "\n" + question)) {
+            applyReleases(session, plans, *approval, ended, Interruption().token());
+        } else {
+            std::ranges::for_each(plans, [&](const ops::ReleasePlan& plan) { ended(plan, approval.error()); });
+        }
+    }
+
+    /// The exit code is that of the first lock that was not released.
+    void note(const std::string& name, const ops::Outcome& outcome) {
+        const ExitCode ended = conclude(context, "lock", name, outcome);
+        code = code == ExitCode::Done ? ended : code;
     }
 
     const Context& context;
     std::string lock{};
+    std::vector<std::string> more{};
     std::optional<std::string> instance{};
     bool force = false;
     bool dryRun = false;
     Observation observation{};
     Consent consent{};
+    ExitCode code = ExitCode::Done;
 };
 
 } // namespace
@@ -73,6 +125,7 @@ struct ReleaseVerb {
 Run defineRelease(CLI::App& verb, Context& context) {
     auto self = std::make_shared<ReleaseVerb>(context);
     addKey(verb, "LOCK", self->lock, "The lock's own name, as `locks` prints it");
+    verb.add_option("MORE", self->more, "Further locks, each judged and released by itself");
     verb.add_option("--instance", self->instance, "Only if it is still this instance")->type_name("ID");
     verb.add_flag("--force", self->force, "Even if its holder may be alive");
     verb.add_flag("--dry-run", self->dryRun, "Say what would happen");

@@ -11,15 +11,13 @@ struct ShowVerb {
         if (!head) {
             return report(head.error());
         }
-        const auto looked = session.locks().look(session.lockNames().of(key).lockOf(key));
-        // A key can be too long to have a lock.
-        const bool lockUnknown = !looked && looked.error().code != ErrorCode::InvalidArgument;
+        const auto looked = session.locks().lookGuarding(key);
         const auto lock = looked.value_or(std::nullopt);
         const auto& value = *head;
         const QString node =
             value ? QString::fromStdString(session.inspector().nodes().at(value->facts.node)) : QString();
         context.json ? printObject(value, node, lock) : printText(value, node, lock);
-        if (lockUnknown) {
+        if (!looked) {
             return report(looked.error());
         }
         return value || lock ? ExitCode::Done
@@ -85,7 +83,7 @@ struct ShowVerb {
 Run defineShow(CLI::App& verb, Context& context) {
     auto self = std::make_shared<ShowVerb>(context);
     addKey(verb, "KEY", self->key, "The key, never a pattern");
-    return onSession(self);
+    return onKey(self);
 }
 
 } // namespace herdlock::cli

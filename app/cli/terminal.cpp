@@ -7,17 +7,35 @@
 #include <iostream>
 
 namespace herdlock::cli {
+namespace {
+
+/// The streams belong to the process, and so does this. It is set before any other thread starts.
+ops::Masks& outputMasks() {
+    static ops::Masks masks;
+    return masks;
+}
+
+std::string masked(std::string text) {
+    return outputMasks().hides(text) ? outputMasks().in(QString::fromStdString(text)).toStdString()
+                                     : std::move(text);
+}
+
+} // namespace
+
+void maskOutput(ops::Masks masks) {
+    outputMasks() = std::move(masks);
+}
 
 void print(std::string_view bytes) {
     std::cout << bytes;
 }
 
 void printLine(const QString& line) {
-    std::cout << line.toStdString() << '\n';
+    std::cout << masked(line.toStdString()) << '\n';
 }
 
 void printJson(const QJsonObject& object) {
-    std::cout << QJsonDocument(object).toJson(QJsonDocument::Compact).constData() << '\n';
+    std::cout << masked(QJsonDocument(object).toJson(QJsonDocument::Compact).toStdString()) << '\n';
 }
 
 void printTable(const std::vector<QStringList>& rows) {
@@ -39,7 +57,7 @@ void printTable(const std::vector<QStringList>& rows) {
 }
 
 void tell(const QString& message) {
-    std::cerr << message.toStdString() + '\n';
+    std::cerr << masked(message.toStdString()) + '\n';
 }
 
 void warn(const QString& message) {
@@ -68,7 +86,7 @@ bool canAsk() {
 }
 
 QString ask(const QString& question) {
-    std::cerr << question.toStdString();
+    std::cerr << masked(question.toStdString());
     std::string answer;
     std::getline(std::cin, answer);
     return QString::fromStdString(answer).trimmed();

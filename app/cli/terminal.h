@@ -1,6 +1,6 @@
 #pragma once
 
-#include "herdlock/store/store.h"
+#include "ops/conventions/masks.h"
 
 #include <QJsonObject>
 #include <QStringList>
@@ -10,6 +10,9 @@
 
 /// Data goes to standard output; messages and questions go to standard error.
 namespace herdlock::cli {
+
+/// From now on, all that is written has its session ids masked, but for the bytes of print().
+void maskOutput(ops::Masks masks);
 
 void print(std::string_view bytes);
 void printLine(const QString& line);

@@ -11,6 +11,8 @@ namespace herdlock::cli {
 using Run = std::function<ExitCode()>;
 
 /// Each declares its options on `verb`, and is defined in the file of its name.
+Run defineHealth(CLI::App& verb, Context& context);
+Run defineCheck(CLI::App& verb, Context& context);
 Run defineKeys(CLI::App& verb, Context& context);
 Run defineLocks(CLI::App& verb, Context& context);
 Run defineShow(CLI::App& verb, Context& context);
@@ -21,15 +23,31 @@ Run defineInvalidate(CLI::App& verb, Context& context);
 Run defineWarm(CLI::App& verb, Context& context);
 Run defineRefresh(CLI::App& verb, Context& context);
 Run defineRecipes(CLI::App& verb, Context& context);
+Run defineConventions(CLI::App& verb, Context& context);
 Run defineLab(CLI::App& verb, Context& context);
 Run defineAudit(CLI::App& verb, Context& context);
 Run defineProfiles(CLI::App& verb, Context& context);
+
+/// How `check` ends when it cannot even begin: to a monitoring system, exit code 2 would mean critical.
+ExitCode cannotCheck(const QString& why);
 
 /// For a verb with a `context` and a `run(session)`.
 template <class Verb>
 Run onSession(std::shared_ptr<Verb> verb) {
     return
         [verb] { return verb->context.withSession([&](ops::Session& session) { return verb->run(session); }); };
+}
+
+/// The same for one that also has a `key`, which may have been typed in its masked form.
+template <class Verb>
+Run onKey(std::shared_ptr<Verb> verb) {
+    return [verb] {
+        return verb->context.withSession([&](ops::Session& session) {
+            const auto found =
+                session.unmasked(verb->key).map([&](const std::string& key) { verb->key = key; });
+            return found ? verb->run(session) : report(found.error());
+        });
+    };
 }
 
 /// An option whose text `parse` turns into a Result.

@@ -14,19 +14,20 @@ struct Request {
     bool demo = false;
     std::optional<Url> url{};
     std::optional<QString> profile{};
-    ui::PageId page = ui::PageId::Locks;
+    ui::PageId page = ui::PageId::Overview;
 };
 
 Result<Request> parseArguments(const QStringList& arguments) {
     QCommandLineParser parser;
     parser.setApplicationDescription(QObject::tr("A dashboard for cache locks on Redis and memcached."));
-    parser.addOptions({{"demo", QObject::tr("Run a small shop on a private Redis and memcached.")},
-                       {"url", QObject::tr("Connect to this cache."), "URL"},
-                       {"profile", QObject::tr("Open this saved connection."), "NAME"},
-                       {"page", QObject::tr("Start on this page: locks, keys, warming, recipes, audit or lab."),
-                        "NAME", "locks"},
-                       {{"h", "help"}, QObject::tr("Show this help.")},
-                       {"version", QObject::tr("Show the version.")}});
+    parser.addOptions(
+        {{"demo", QObject::tr("Run a small shop on a private Redis and memcached.")},
+         {"url", QObject::tr("Connect to this cache."), "URL"},
+         {"profile", QObject::tr("Open this saved connection."), "NAME"},
+         {"page", QObject::tr("Start on this page: overview, locks, keys, warming, recipes, audit or lab."),
+          "NAME", "overview"},
+         {{"h", "help"}, QObject::tr("Show this help.")},
+         {"version", QObject::tr("Show the version.")}});
     const auto wrong = [](const QString& cause) { return ops::failure(ErrorCode::InvalidArgument, cause); };
     if (!parser.parse(arguments) || !parser.positionalArguments().isEmpty()) {
         return wrong(parser.positionalArguments().isEmpty()
@@ -43,8 +44,9 @@ Result<Request> parseArguments(const QStringList& arguments) {
     const auto* page = std::ranges::find(ui::allPages, parser.value("page").toLower(),
                                          [](const ui::PageInfo& each) { return QString(each.name); });
     if (page == ui::allPages.end()) {
-        return wrong(QObject::tr("There is no page '%1': use locks, keys, warming, recipes, audit or lab.")
-                         .arg(parser.value("page")));
+        return wrong(
+            QObject::tr("There is no page '%1': use overview, locks, keys, warming, recipes, audit or lab.")
+                .arg(parser.value("page")));
     }
     Request request{.demo = parser.isSet("demo"), .page = page->id};
     if (parser.isSet("profile")) {

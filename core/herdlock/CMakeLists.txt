@@ -23,8 +23,12 @@ add_library(herdlock_core STATIC
     memcached/meta_connection.cpp
     memcached/metadump.cpp
     memcached/node_pool.cpp
+    memcached/node_stats.cpp
     net/socket.cpp
     redis/connection.cpp
+    redis/info.cpp
+    redis/lookup_counter.cpp
+    redis/notifications.cpp
     redis/redis_inspector.cpp
     redis/redis_store.cpp
     redis/reply.cpp
@@ -34,7 +38,8 @@ add_library(herdlock_core STATIC
     store/duration.cpp
     store/inspector.cpp
     store/text.cpp
-    store/url.cpp)
+    store/url.cpp
+    store/vitals.cpp)
 add_library(Herdlock::core ALIAS herdlock_core)
 
 # These headers are a promise to every program built against them. All others are free to change.

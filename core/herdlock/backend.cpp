@@ -8,12 +8,23 @@
 #include "herdlock/redis/redis_store.h"
 
 namespace herdlock {
+namespace {
+
+Backend openRedis(const Url& url, const std::shared_ptr<Footprint>& footprint) {
+    const auto server = std::make_shared<redis::Server>(url, footprint);
+    return {std::make_shared<redis::RedisStore>(server), std::make_shared<redis::RedisInspector>(server),
+            [url, footprint](std::uint32_t database) {
+                Url other = url;
+                other.database = database;
+                return openRedis(other, footprint);
+            }};
+}
+
+} // namespace
 
 Result<Backend> Backend::open(const Url& url) {
     if (url.kind == ServerKind::Redis) {
-        const auto server = std::make_shared<redis::Server>(url);
-        return Backend{std::make_shared<redis::RedisStore>(server),
-                       std::make_shared<redis::RedisInspector>(server)};
+        return openRedis(url, std::make_shared<Footprint>());
     }
     if (!url.user.empty() || !url.password.empty()) {
         return failure(ErrorCode::InvalidArgument,

@@ -12,6 +12,8 @@ struct Backend {
 
     std::shared_ptr<Store> store;
     std::shared_ptr<Inspector> inspector;
+    /// Opens another database of the same server. Null where there is only one.
+    std::function<Backend(std::uint32_t database)> inDatabase{};
 };
 
 } // namespace herdlock

@@ -11,6 +11,7 @@ add_library(herdlock_ops STATIC
     actions/fetch.cpp
     actions/invalidate.cpp
     actions/keep_warm.cpp
+    actions/lock_site.cpp
     actions/outcome.cpp
     actions/rebuild.cpp
     actions/regenerate.cpp
@@ -18,15 +19,37 @@ add_library(herdlock_ops STATIC
     actions/trial.cpp
     actions/warm.cpp
     audit/audit_log.cpp
+    conventions/convention.cpp
+    conventions/convention_book.cpp
+    conventions/convention_draft.cpp
+    conventions/convention_file.cpp
+    conventions/lock_identity.cpp
+    conventions/lock_names.cpp
+    conventions/masks.cpp
+    databases.cpp
     display.cpp
     files/database.cpp
+    files/export.cpp
     files/home.cpp
     files/toml_file.cpp
     files/toml_writer.cpp
+    health/alarm.cpp
+    health/expiry_forecast.cpp
+    health/figures.cpp
+    health/finding.cpp
+    health/flow.cpp
+    health/health_history.cpp
+    health/key_sample.cpp
+    health/lock_findings.cpp
+    health/survey.cpp
+    keys/key_census.cpp
+    keys/key_families.cpp
     keys/key_order.cpp
     keys/key_range.cpp
     keys/key_scan.cpp
     keys/key_table.cpp
+    keys/watch_list.cpp
+    keys/watched_key.cpp
     lab/classic_lock.cpp
     lab/drill.cpp
     lab/experiment.cpp
@@ -38,10 +61,13 @@ add_library(herdlock_ops STATIC
     lab/machine.cpp
     lab/origin_model.cpp
     lab/setup.cpp
-    locks/convention.cpp
-    locks/lock_history.cpp
+    locks/finished_lock.cpp
+    locks/hearsay.cpp
+    locks/instance_record.cpp
+    locks/lock_reader.cpp
     locks/lock_report.cpp
     locks/lock_tracker.cpp
+    locks/short_leases.cpp
     locks/sightings.cpp
     locks/verdict.cpp
     process/command_line.cpp
@@ -51,7 +77,6 @@ add_library(herdlock_ops STATIC
     profiles/profile_store.cpp
     recipes/key_pattern.cpp
     recipes/live_matches.cpp
-    recipes/lock_names.cpp
     recipes/recipe.cpp
     recipes/recipe_book.cpp
     recipes/recipe_file.cpp
@@ -88,8 +113,8 @@ add_library(herdlock_ops STATIC
     warming/warm_plan.cpp
     warming/warm_run.cpp)
 
-file(GLOB lessons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/lessons/*.toml)
-qt_add_resources(herdlock_ops lessons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${lessons})
+file(GLOB shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*/*.toml)
+qt_add_resources(herdlock_ops shipped PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shipped})
 
 set_target_properties(herdlock_ops PROPERTIES AUTOMOC OFF)
 target_link_libraries(herdlock_ops

@@ -1,7 +1,5 @@
 #include "ops/session.h"
 
-#include "ops/profiles/read_only_store.h"
-
 namespace herdlock::ops {
 
 Result<std::shared_ptr<Session>> Session::open(const Profile& profile, const Home& home,
@@ -13,14 +11,38 @@ Result<std::shared_ptr<Session>> Session::open(const Profile& profile, const Hom
 
 Session::Session(Profile profile, const Backend& backend, const Home& home, const Options& options)
     : m_profile(std::move(profile)),
+      m_databases(backend, m_profile),
       m_inspector(backend.inspector),
-      m_client(std::make_shared<Client>(
-          m_profile.readOnly ? std::make_shared<ReadOnlyStore>(backend.store) : backend.store, options.clock)),
+      m_client(std::make_shared<Client>(m_databases.at().store, options.clock)),
       m_audit(home.auditLog()),
       m_recipes(home.recipes()),
+      m_conventions(home.conventions(), m_profile.url.prefix),
+      m_watchList(home.watchList(), m_profile.address()),
       m_naming{m_profile.lockName, options.lockName},
-      m_locks(*m_inspector, *options.clock, m_recipes, Sightings(home.sightings(), m_profile.address()),
-              {m_naming, backend.store->capabilities().tick, options.expect, m_profile.refreshWindow()}) {}
+      m_locks(LockReader(m_databases, *options.clock, [this] { return lockNames(); },
+                         {m_profile.url.kind, options.expect, m_profile.refreshWindow()}),
+              *options.clock, Sightings(home.sightings(), m_profile.address())) {}
+
+Result<std::string> Session::unmasked(const std::string& name, const std::stop_token& stop) const {
+    const Masks hiding = masks();
+    const auto glob = hiding.globBehind(name);
+    if (!glob) {
+        return name;
+    }
+    std::string found = name;
+    const auto compare = [&, wanted = shown(name)](std::string_view key, const KeyFacts&) {
+        const bool isIt = hiding.shown(key) == wanted;
+        found = isIt ? key : found;
+        return !isIt;
+    };
+    return m_inspector->scan(*glob, Detail::Name, compare, stop)
+        .and_then([&](const ScanSummary& summary) -> Result<std::string> {
+            if (!summary.endedEarly && !summary.missingNodes.empty()) {
+                return tl::unexpected(summary.missingNodes.front());
+            }
+            return found;
+        });
+}
 
 Millis Session::refreshWindowOf(std::string_view key) const {
     const auto recipes = m_recipes.current();

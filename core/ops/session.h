@@ -1,9 +1,9 @@
 #pragma once
 
-#include "herdlock/backend.h"
 #include "herdlock/guard/client.h"
 #include "ops/audit/audit_log.h"
 #include "ops/files/home.h"
+#include "ops/keys/watch_list.h"
 #include "ops/locks/lock_tracker.h"
 #include "ops/profiles/profile.h"
 
@@ -29,20 +29,33 @@ public:
     /// For actions only. On a read-only profile it refuses every write.
     [[nodiscard]] const std::shared_ptr<Client>& client() const { return m_client; }
     [[nodiscard]] Inspector& inspector() const { return *m_inspector; }
+    /// For actions only.
+    Databases& databases() { return m_databases; }
     [[nodiscard]] const AuditLog& audit() const { return m_audit; }
     /// The matching recipe's, or else the profile's. Does no I/O.
     [[nodiscard]] Millis refreshWindowOf(std::string_view key) const;
     /// Does no I/O.
-    [[nodiscard]] LockNames lockNames() const { return {m_naming, m_recipes.current()}; }
+    [[nodiscard]] LockNames lockNames() const {
+        return {m_naming, m_recipes.current(), m_conventions.current()};
+    }
+    /// Does no I/O.
+    [[nodiscard]] Masks masks() const { return m_conventions.current()->masks; }
+    /// The key or lock that a masked name stands for. Any other name, or one that is not found, is given back.
+    [[nodiscard]] Result<std::string> unmasked(const std::string& name, const std::stop_token& stop = {}) const;
+    [[nodiscard]] const WatchList& watchList() const { return m_watchList; }
+    ConventionBook& conventions() { return m_conventions; }
     RecipeBook& recipes() { return m_recipes; }
     LockTracker& locks() { return m_locks; }
 
 private:
     Profile m_profile;
+    Databases m_databases;
     std::shared_ptr<Inspector> m_inspector;
     std::shared_ptr<Client> m_client;
     AuditLog m_audit;
     RecipeBook m_recipes;
+    ConventionBook m_conventions;
+    WatchList m_watchList;
     LockNaming m_naming;
     LockTracker m_locks;
 };

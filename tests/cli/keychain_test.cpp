@@ -1,4 +1,5 @@
 #include "tests/support/ctl.h"
+#include "tests/support/private_bus.h"
 
 #include <QDirIterator>
 
@@ -35,17 +36,9 @@ private slots:
         const TestCache cache(Topology::Redis, {"--requirepass", "hunter2"});
         Ctl ctl;
         const std::string home = ctl.path("").toStdString();
-        const std::string bus = "unix:path=" + home + "/bus";
-        // A bus without service files starts no keyring but ours.
-        writeFile(
-            ctl.path("bus.conf"),
-            QByteArray::fromStdString(
-                "<busconfig><listen>" + bus +
-                "</listen><policy context='default'>"
-                "<allow own='*'/><allow send_destination='*'/><allow receive_sender='*'/></policy></busconfig>"));
+        const PrivateBus privateBus;
+        const std::string bus = privateBus.address().toStdString();
         const auto desktop = must(ops::ProcessGroup::open());
-        must(desktop->spawn({{"dbus-daemon", "--nofork", "--config-file", home + "/bus.conf"}}));
-        QTRY_VERIFY_WITH_TIMEOUT(Socket::open({.host = home + "/bus"}, Instant::clock::now() + 1s), 60'000);
         must(desktop->spawn(
             {{"sh", "-c", "printf login | gnome-keyring-daemon --foreground --unlock --components=secrets"},
              {"DBUS_SESSION_BUS_ADDRESS=" + bus, "HOME=" + home, "XDG_DATA_HOME=" + home,

@@ -8,10 +8,10 @@ class FormatsTest : public OperatorTest {
     Q_OBJECT
 
     std::string php(const char* client, const char* verb, const std::string& json) {
-        return must(
-            ops::runCommand({"php", FORMATS_PHP, cache().isRedis() ? "redis" : "memcached",
-                             std::to_string(cache().url().endpoints.front().port), client, "hot", verb, json},
-                            {}, 1min, {}));
+        return must(ops::runCommand(
+            {"php", SOURCE_DIR "/tests/support/formats.php", cache().isRedis() ? "redis" : "memcached",
+             std::to_string(cache().url().endpoints.front().port), client, "hot", verb, json},
+            {}, 1min, {}));
     }
 
     void store(const std::string& output, ops::Encoding encoding) {

@@ -10,7 +10,7 @@ class LockTrackerTest : public OperatorTest {
         QStringList lines;
         for (const ops::LockReport& lock : session().locks().poll().locks) {
             lines +=
-                QStringList{ops::shown(lock.name), nameOf(lock.identity().convention), nameOf(lock.verdict())}
+                QStringList{ops::shown(lock.name), lock.identity().convention->name, nameOf(lock.verdict())}
                     .join(' ');
         }
         return lines.join(", ");

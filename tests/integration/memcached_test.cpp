@@ -86,7 +86,7 @@ private slots:
         QVERIFY(alive < before.size());
         QCOMPARE(after.table.size(), alive);
         QCOMPARE(after.summary.missingNodes.size(), 1U);
-        QCOMPARE(must(cache.inspector().describe()).missingNodes.size(), 1U);
+        QCOMPARE(must(cache.inspector().describe()).missingNodes().size(), 1U);
     }
 };
 

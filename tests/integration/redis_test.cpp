@@ -11,7 +11,7 @@ class RedisTest : public QObject {
 private slots:
     void namesEachLoginProblemWithoutThePassword() {
         const TestCache locked(Topology::RedisOnSocket);
-        VERIFY_MENTIONS(QString::fromStdString(must(reach(locked.url())).product), "Redis ");
+        VERIFY_MENTIONS(QString::fromStdString(must(reach(locked.url())).product()), "Redis ");
         Url url = locked.url();
         url.password = "hunter2";
         QCOMPARE(codeOf(reach(url)), ErrorCode::LoginRefused);

@@ -101,7 +101,6 @@ private slots:
         writeFile(home().recipes() + "/users.toml", origin.recipe().replace("product:", "user:"));
         start(*runOf("user:1\nproduct:1\nuser:2", {.concurrency = 1})).get();
         QCOMPARE(locks, (std::vector<std::string>{"lock:user:1", "lock:user:2", "product:1:mutex"}));
-        QCOMPARE(session().lockNames().glob(), "[lp][or][co][kd]?*");
     }
 
     void jittersByATenthUnlessTheRecipeSaysOtherwise() {

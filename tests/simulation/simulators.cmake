@@ -11,7 +11,7 @@ function(add_simulator name source)
     target_compile_options(${name} PRIVATE -O0 -w)
     set_target_properties(${name} PROPERTIES
         AUTOMOC OFF UNITY_BUILD OFF RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    add_dependencies(simulation_tests ${name})
+    add_dependencies(library_tests ${name})
 endfunction()
 
 function(safeguard name promise file text replacement)
@@ -31,7 +31,7 @@ endfunction()
 
 add_simulator(simulate "")
 include(simulation/safeguards.cmake)
-target_compile_definitions(simulation_tests PRIVATE SIMULATE="$<TARGET_FILE:simulate>" SAFEGUARDS="${safeguards}")
+target_compile_definitions(library_tests PRIVATE SIMULATE="$<TARGET_FILE:simulate>" SAFEGUARDS="${safeguards}")
 if(HERDLOCK_STRICT OR HERDLOCK_SANITIZE)
     set_tests_properties(simulation/safeguards_test PROPERTIES DISABLED ON)
 endif()

@@ -41,6 +41,24 @@ protected:
         return look();
     }
 
+    void saveConvention(const QString& name, const QByteArray& fields) {
+        writeFile(home().conventions() + "/" + name + ".toml", "version = 1\n" + fields);
+        session().conventions().reload();
+    }
+
+    /// After a sweep: each lock's name, convention and subject, in the order of their names.
+    QStringList listLocks(ops::LockTracker::Depth depth = ops::LockTracker::Depth::ByName) {
+        must(session().locks().sweep(depth, {}));
+        QStringList lines;
+        for (const ops::LockReport& lock : session().locks().poll().locks) {
+            lines += QStringList{lock.title, lock.identity().convention->name, lock.identity().subject}
+                         .join(' ')
+                         .trimmed();
+        }
+        lines.sort();
+        return lines;
+    }
+
     void saveRecipe(const ops::Arguments& command) {
         must(session().recipes().add({.name = "hot",
                                       .pattern = must(ops::KeyPattern::parse("h{rest}")),

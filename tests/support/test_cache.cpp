@@ -56,6 +56,33 @@ void TestCache::put(std::string_view key, const Value& value, Ttl ttl) const {
     must(store()->set(key, {value, ttl}));
 }
 
+void TestCache::fill(const std::string& stem, int count, const std::string& value,
+                     std::chrono::seconds ttl) const {
+    const std::string seconds = std::to_string(ttl.count());
+    if (isRedis()) {
+        redis({"EVAL", "for i = 0, ARGV[2] - 1 do redis.call('SET', ARGV[1] .. i, ARGV[3], 'EX', ARGV[4]) end",
+               "0", m_url.prefix + stem, std::to_string(count), value, seconds});
+    } else if (m_url.endpoints.size() == 1) {
+        std::string commands;
+        for (int i = 0; i < count; ++i) {
+            commands.append("set ")
+                .append(stem)
+                .append(std::to_string(i))
+                .append(" 0 ")
+                .append(seconds)
+                .append(" ");
+            commands.append(std::to_string(value.size())).append(" noreply\r\n").append(value).append("\r\n");
+        }
+        Socket socket = must(Socket::open(m_url.endpoints.front(), Instant::clock::now() + 60s));
+        must(socket.send(commands + "version\r\n"));
+        must(socket.receive());
+    } else {
+        for (int i = 0; i < count; ++i) {
+            put(stem + std::to_string(i), value, ttl);
+        }
+    }
+}
+
 std::string TestCache::get(std::string_view key) const {
     return must(store()->read(key)).value_or(Entry{absent}).value.bytes;
 }
@@ -83,9 +110,9 @@ qint64 TestCache::figure(const std::string& name) const {
         const QRegularExpression line(QString::fromStdString("\n" + name + R"(:(\d+))"));
         return line.match(QString::fromUtf8(QByteArrayView(redis({"INFO"}).text()))).captured(1).toLongLong();
     }
-    std::atomic<std::uint64_t> sent = 0;
+    Footprint footprint;
     memcached::MetaConnection connection(
-        must(Socket::open(m_url.endpoints.front(), Instant::clock::now() + 20s)), sent);
+        must(Socket::open(m_url.endpoints.front(), Instant::clock::now() + 20s)), footprint);
     return must(must(connection.stats()).number(name));
 }
 

@@ -39,6 +39,9 @@ public:
     [[nodiscard]] Inspector& inspector() const { return *m_backend.inspector; }
 
     void put(std::string_view key, const Value& value, Ttl ttl = 600s) const;
+    /// Quickly: `stem` and each number from 0.
+    void fill(const std::string& stem, int count, const std::string& value = "v",
+              std::chrono::seconds ttl = 600s) const;
     /// "(absent)" for a miss.
     [[nodiscard]] std::string get(std::string_view key) const;
     [[nodiscard]] Ttl ttlOf(std::string_view key) const;
@@ -46,6 +49,10 @@ public:
     LockToken plantLock(std::string_view lock, Millis left,
                         LockToken::State state = LockToken::State::Held) const;
 
+    /// Another database of its Redis.
+    [[nodiscard]] std::shared_ptr<Store> database(std::uint32_t number) const {
+        return m_backend.inDatabase(number).store;
+    }
     redis::Reply redis(redis::Command command) const;
     /// A figure from INFO or `stats`, of the first node.
     [[nodiscard]] qint64 figure(const std::string& name) const;

@@ -24,7 +24,7 @@ private slots:
         driver.awaitText("Connected to Redis");
         driver.type("name", "shop");
         driver.click("connect");
-        driver.find<ui::Page>("locks");
+        driver.find<ui::Page>("overview");
         driver.awaitText("asked for each time");
         QVERIFY(!readFile(driver.home().profiles() + "/shop.toml").contains("hunter2"));
 
@@ -36,7 +36,7 @@ private slots:
         driver.awaitText("refused the user name or password");
         driver.type("password", "hunter2");
         driver.click("connect");
-        driver.awaitText("No locks are held");
+        driver.awaitText("The cache is well");
     }
 
     void aBrokenProfileSaysWhyAndCanBeRemoved() {
@@ -58,6 +58,7 @@ private slots:
         WindowDriver driver;
         Url hasty = cache.url();
         hasty.timeout = 2s;
+        driver.window().showPage(ui::PageId::Locks);
         driver.window().connector().open({.url = hasty});
         driver.awaitRow("Stale");
         cache.signalNode(0, SIGSTOP);

@@ -12,6 +12,8 @@ private slots:
     void bothServersShowIncidentsThatTheRecipesRepair() {
         WindowDriver driver;
         driver.click("demo");
+        driver.awaitText("600 keys like offer:* expire together");
+        driver.press(Qt::Key_2, Qt::ControlModifier);
         for (const char* server : {"Redis ", "memcached "}) {
             driver.awaitText(server);
             driver.awaitRow("Active");
@@ -32,8 +34,8 @@ private slots:
     void hasARecipeOfEachKindToTry() {
         WindowDriver driver;
         driver.click("demo");
-        driver.find<ui::Page>("locks");
-        driver.press(Qt::Key_4, Qt::ControlModifier);
+        driver.find<ui::Page>("overview");
+        driver.press(Qt::Key_5, Qt::ControlModifier);
         for (const QString kind : {"Command", "HTTP", "SQL"}) {
             driver.pickRow(R"(.*\|)" + kind + R"(\|)");
             driver.click("edit");
@@ -44,7 +46,7 @@ private slots:
             driver.click("cancel");
         }
         driver.awaitRow(R"(orders\|.*HTTP trigger)");
-        driver.press(Qt::Key_3, Qt::ControlModifier);
+        driver.press(Qt::Key_4, Qt::ControlModifier);
         driver.type("keys", "customer:{1..3}:orders");
         driver.click("start");
         driver.click("confirm");

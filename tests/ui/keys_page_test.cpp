@@ -13,7 +13,7 @@ class KeysPageTest : public OnEachServer {
 
     void openKeys(WindowDriver& driver) {
         driver.connectTo(cache());
-        driver.press(Qt::Key_2, Qt::ControlModifier);
+        driver.press(Qt::Key_3, Qt::ControlModifier);
     }
 
     static void awaitPreview(WindowDriver& driver, const QString& start) {

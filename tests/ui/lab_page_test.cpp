@@ -45,7 +45,7 @@ private slots:
 
     void anOwnExperimentIsSetUpAndPresented() {
         WindowDriver driver;
-        driver.press(Qt::Key_6, Qt::ControlModifier);
+        driver.press(Qt::Key_7, Qt::ControlModifier);
         QTest::keyClick(&driver.find<QComboBox>("lessons"), Qt::Key_End);
         driver.find<QCheckBox>("classic").click();
         QVERIFY(!driver.find<QCheckBox>("xfetch").isEnabled());
@@ -65,7 +65,7 @@ private slots:
         QVERIFY(!driver.window().isFullScreen());
         QTRY_COMPARE(driver.window().size(), size);
         driver.window().showFullScreen();
-        driver.press(Qt::Key_1, Qt::ControlModifier);
+        driver.press(Qt::Key_2, Qt::ControlModifier);
         driver.find<QPushButton>("openLab");
         QVERIFY(driver.window().isFullScreen());
     }
@@ -75,7 +75,7 @@ private slots:
         users.plantLock("lock:mine", 10min);
         WindowDriver driver;
         driver.connectTo(users);
-        driver.press(Qt::Key_6, Qt::ControlModifier);
+        driver.press(Qt::Key_7, Qt::ControlModifier);
         driver.find<ui::LabPage>().seedDrills(1);
         driver.click("drill");
         driver.awaitText("You have been paged");
@@ -92,7 +92,7 @@ private slots:
         driver.awaitText("Repaired in");
         driver.awaitText("You also released a healthy lock: " + healthy + ".");
         driver.click("leaveDrill");
-        driver.press(Qt::Key_1, Qt::ControlModifier);
+        driver.press(Qt::Key_2, Qt::ControlModifier);
         driver.awaitRow(R"(Stale\|lock:mine)");
         QVERIFY(!QFile::exists(driver.home().auditLog()));
     }

@@ -38,11 +38,11 @@ private slots:
         QCOMPARE(cache().get("lock:hot_items"), absent);
         QVERIFY(cache().get("lock:report") != absent);
 
-        driver.press(Qt::Key_2, Qt::ControlModifier);
+        driver.press(Qt::Key_3, Qt::ControlModifier);
         driver.pickRow(R"(hot_items\|string)");
         QTRY_COMPARE_WITH_TIMEOUT(driver.find<QPlainTextEdit>("preview").toPlainText(), "fresh items", 60'000);
 
-        driver.press(Qt::Key_5, Qt::ControlModifier);
+        driver.press(Qt::Key_6, Qt::ControlModifier);
         driver.awaitRow(R"(.*\|Regenerated\|Release and regenerate\|hot_items)");
         driver.awaitText("checkout hangs");
     }
@@ -105,6 +105,23 @@ private slots:
         driver.click("noticeButton");
         driver.awaitText("was cancelled");
         QCOMPARE(cache().get("lock:hot_items"), absent);
+    }
+
+    void onlyTheStaleOnesOfASelectionAreReleased() {
+        WindowDriver driver;
+        for (const char* lock : {"lock:a", "lock:b", "lock:c"}) {
+            cache().plantLock(lock, 10min);
+        }
+        cache().plantLock("lock:alive", 1h);
+        driver.connectTo(cache());
+        driver.pickRow(R"(Stale\|lock:b)");
+        driver.press(Qt::Key_Down, Qt::ShiftModifier);
+        driver.press(Qt::Key_Down, Qt::ShiftModifier);
+        driver.awaitText("3 locks selected");
+        driver.click("releaseStale");
+        driver.click("confirm");
+        driver.awaitText("Released 2 of 2 locks");
+        QVERIFY(cache().get("lock:a") != absent && cache().get("lock:alive") != absent);
     }
 
     void filtersAndPauses() {

@@ -10,7 +10,7 @@ class RecipesPageTest : public OnEachServer {
 
     void open(WindowDriver& driver) {
         driver.connectTo(cache());
-        driver.press(Qt::Key_4, Qt::ControlModifier);
+        driver.press(Qt::Key_5, Qt::ControlModifier);
     }
 
 private slots:

@@ -9,7 +9,7 @@ class WarmingPageTest : public OnEachServer {
     void open(WindowDriver& driver, const QByteArray& recipe, const QStringList& boxes = {}) {
         writeFile(driver.home().recipes() + "/products.toml", recipe);
         driver.connectTo(cache(), "shop", boxes);
-        driver.press(Qt::Key_3, Qt::ControlModifier);
+        driver.press(Qt::Key_4, Qt::ControlModifier);
     }
 
 private slots:
@@ -86,13 +86,13 @@ private slots:
             cache().put(key, "old");
         }
         open(driver, origin.recipe());
-        driver.press(Qt::Key_2, Qt::ControlModifier);
+        driver.press(Qt::Key_3, Qt::ControlModifier);
         driver.pickRow("other");
         driver.press(Qt::Key_Down, Qt::ShiftModifier);
         driver.click("warmKeys");
         driver.awaitText("2 keys: 0 missing, 0 due, 1 fresh, 1 without a recipe");
 
-        driver.press(Qt::Key_2, Qt::ControlModifier);
+        driver.press(Qt::Key_3, Qt::ControlModifier);
         driver.type("filter", "product");
         driver.awaitText("4 of 5 listed");
         driver.click("warmKeys");

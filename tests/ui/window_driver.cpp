@@ -1,6 +1,8 @@
 #include "tests/ui/window_driver.h"
 
 #include <QApplication>
+#include <QLineEdit>
+#include <QMenu>
 #include <QRegularExpression>
 
 namespace herdlock::test {
@@ -73,7 +75,20 @@ void WindowDriver::connectTo(const TestCache& cache, const QString& name, const 
         click(box);
     }
     click("connect");
+    find<ui::Page>("overview");
+    press(Qt::Key_2, Qt::ControlModifier);
     find<ui::Page>("locks");
+}
+
+QByteArray WindowDriver::exportAs(const QString& suffix) {
+    const QTemporaryDir folder;
+    const QString path = folder.filePath("out." + suffix);
+    find<QPushButton>("export").menu()->findChild<QAction*>(suffix)->trigger();
+    awaitDialog();
+    find<QLineEdit>("fileNameEdit").setText(path);
+    QTest::keyClick(&find<QLineEdit>("fileNameEdit"), Qt::Key_Return);
+    awaitText("Saved " + path);
+    return readFile(path);
 }
 
 QStringList WindowDriver::rows() {

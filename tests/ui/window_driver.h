@@ -37,8 +37,11 @@ public:
     void click(const QString& button);
     void type(const QString& field, const QString& text);
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
-    /// Through the welcome page and the connection dialog. Each of `boxes` is ticked.
+    /// Through the welcome page and the connection dialog. Each of `boxes` is ticked. Ends on the Locks page.
     void connectTo(const TestCache& cache, const QString& name = {}, const QStringList& boxes = {});
+
+    /// Through the page's Export menu and the file dialog. Gives what the file then holds.
+    QByteArray exportAs(const QString& suffix);
 
     ui::LiveTable& table() { return find<ui::LiveTable>(); }
     /// Each row's cells, joined by bars.

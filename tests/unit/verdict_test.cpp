@@ -9,7 +9,7 @@ class VerdictTest : public QObject {
     using State = ops::GuardedValue::State;
 
     static ops::Evidence own(Millis left) {
-        return {.identity = {.convention = ops::Convention::Herdlock,
+        return {.identity = {.convention = ops::conventionNamed(ops::Conventions::shipped(), "herdlock"),
                              .guards = "hot",
                              .token = LockToken{.lease = 30s}},
                 .ttl = left,
@@ -17,7 +17,9 @@ class VerdictTest : public QObject {
     }
 
     static ops::Evidence classic(Ttl left, std::optional<Millis> watched) {
-        return {.identity = {.convention = ops::Convention::Classic, .guards = "hot"},
+        return {.identity = {.convention = ops::conventionNamed(ops::Conventions::shipped(), "classic"),
+                             .guards = "hot",
+                             .subject = "hot"},
                 .ttl = left,
                 .age = watched.value_or(0s),
                 .watched = watched};
@@ -82,7 +84,7 @@ private slots:
         evidence.refreshWindow = std::nullopt;
         evidence.valueRefreshed = true;
         QCOMPARE(verdictOf(evidence), "leftover");
-        evidence.identity.convention = ops::Convention::Unknown;
+        evidence.identity.convention = ops::Convention::unknown();
         QCOMPARE(verdictOf(evidence), "active");
     }
 

@@ -14,7 +14,7 @@ ActionDialog::ActionDialog(std::shared_ptr<ops::Session> session, const QString&
     heading->addWidget(new Label(tr("%1 on %2").arg(verb, profile.title()), "section"), 1);
     heading->addWidget(new Badge({profile.production ? tr("PRODUCTION") : QString(), Tone::Bad, false}));
     Label* name = Label::forName();
-    name->display(ops::shown(target.substr(0, 300)));
+    name->display(m_session->masks().shown(target).left(300));
 
     QVBoxLayout* column = dialogColumn(this, 540);
     column->addLayout(heading);
@@ -51,13 +51,17 @@ void ActionDialog::describeLock(const ops::LockReport& lock) {
 }
 
 void ActionDialog::describe(const QString& consequence) {
-    m_story->addWidget(new Label(consequence));
+    m_story->addWidget(new Label(m_session->masks().in(consequence)));
 }
 
 void ActionDialog::describe(const std::vector<Fact>& facts) {
     auto* list = new FactList;
     list->setFacts(facts);
     m_story->addWidget(list);
+}
+
+void ActionDialog::describe(QWidget* more) {
+    m_story->addWidget(more);
 }
 
 void ActionDialog::finishForm() {
@@ -96,7 +100,8 @@ void ActionDialog::accept() {
     submit();
 }
 
-void ActionDialog::start(const Operation& operation) {
+void ActionDialog::start(Operation operation) {
+    operation.title = m_session->masks().in(operation.title);
     // The operator may have cancelled while the plan was being made.
     if (isVisible()) {
         emit confirmed(operation);
@@ -107,7 +112,7 @@ void ActionDialog::start(const Operation& operation) {
 void ActionDialog::refuse(const QString& why) {
     m_submitting = false;
     updateConfirm();
-    m_problem->say(Tone::Bad, why);
+    m_problem->say(Tone::Bad, m_session->masks().in(why));
 }
 
 } // namespace herdlock::ui

@@ -40,13 +40,14 @@ protected:
 
     /// Called when the operator goes ahead. Ends in start() or refuse(), perhaps later.
     virtual void submit() = 0;
-    void start(const Operation& operation);
+    void start(Operation operation);
     void refuse(const QString& why);
 
     /// Shows a lock that is to be released, and asks for force if its holder may be alive.
     void describeLock(const ops::LockReport& lock);
     void describe(const QString& consequence);
     void describe(const std::vector<Fact>& facts);
+    void describe(QWidget* more);
     Form& form() { return *m_form; }
     /// Adds the common fields after a subclass's own.
     void finishForm();

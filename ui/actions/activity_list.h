@@ -16,6 +16,7 @@ public:
 
     /// Opens the dialog, and runs what it confirms.
     void confirm(ActionDialog* dialog);
+    void run(const Operation& operation);
     /// A message that stays until it is dismissed or the next write starts.
     void notify(Tone tone, const QString& text);
     void dismissFinished();
@@ -33,7 +34,6 @@ private:
     class Notice;
 
     Notice* addNotice();
-    void run(const Operation& operation);
 
     QThreadPool& m_pool;
     QVBoxLayout* m_column = new QVBoxLayout(this);

@@ -1,6 +1,7 @@
 #include "ui/actions/regenerate_dialog.h"
 
 #include "ops/process/command_line.h"
+#include "ui/actions/encoding_captions.h"
 #include "ui/common/theme.h"
 
 namespace herdlock::ui {
@@ -27,7 +28,11 @@ RegenerateDialog::RegenerateDialog(std::shared_ptr<ops::Session> session, QThrea
             ? tr("Herdlock swaps this instance for a lock of its own, rebuilds %1, and frees the callers that wait. "
                  "If the lock changes hands first, nothing is done.")
                   .arg(ops::shown(m_key))
-            : tr("Herdlock takes the key's lock and rebuilds the value. The old value stays until the new one is ready."));
+            : tr("Herdlock takes the lock %1 and rebuilds the value. The old value stays until the new one is ready.")
+                  .arg(ops::shown(this->session()->lockNames().of(m_key).lockOf(m_key))));
+    if (m_lock && m_lock->valueDatabase) {
+        describe(tr("The value goes into database %1.").arg(m_lock->valueDatabase.value_or(0)));
+    }
     if (doubt) {
         describe(tr("A broken recipe may be the one for this key. %1").arg(*doubt));
     }
@@ -48,9 +53,9 @@ void RegenerateDialog::buildForm() {
     m_command->setFont(fixedFont());
     m_command->setPlaceholderText("php bin/build.php {key}");
     m_command->setToolTip(tr("It runs without a shell and prints the value. {key} is the key."));
-    m_encoding->addItems({tr("Not named: refuse to replace another format"), tr("raw: the bytes as printed"),
-                          tr("json: checked, and flagged for PHP"),
-                          tr("php: JSON, stored as PHP serializes it")});
+    for (const auto& [name, caption] : encodingCaptions()) {
+        m_encoding->addItem(caption);
+    }
     m_flags->setPlaceholderText(tr("The encoding's"));
     m_pattern->setFont(fixedFont());
     m_pattern->setText(QString::fromStdString(ops::KeyPattern::exactly(m_key)));
@@ -143,6 +148,10 @@ void RegenerateDialog::submit() {
                   .pattern = request->pattern,
                   .source = ops::CommandSource{request->command},
                   .settings = request->settings};
+        // So that later runs lock as this application does.
+        if (m_lock && m_lock->identity().convention->lockName().value_or(LockName()) != LockName()) {
+            toSave->convention = m_lock->identity().convention->name;
+        }
     }
     const auto plan = [session = session(), request = *request, toSave](const Job& job) {
         auto planned = planRegenerate(*session, request, job.stopToken());

@@ -2,6 +2,7 @@
 
 #include "ui/common/detail_pane.h"
 #include "ui/common/fact_list.h"
+#include "ui/common/pace.h"
 
 namespace herdlock::ui {
 namespace {
@@ -50,14 +51,32 @@ private:
     FactList* m_facts = new FactList;
 };
 
-AuditPage::AuditPage(std::shared_ptr<ops::Session> session, QThreadPool& pool)
-    : Page("audit", tr("Filter entries (Ctrl+F)")),
+AuditPage::AuditPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool)
+    : ListPage("audit", tr("Filter entries (Ctrl+F)")),
       m_session(std::move(session)),
       m_reader(pool),
       m_detail(new AuditDetail) {
     m_table->addCopyAction(tr("Copy target"), AuditModel::TargetField);
-    assemble({m_table, m_detail});
-    connect(&filter(), &QLineEdit::textChanged, this, &AuditPage::showEntries);
+    m_period->setObjectName("period");
+    m_period->setAccessibleName(tr("Period"));
+    for (const auto& [title, hours] : {std::pair(tr("Any time"), 0),
+                                       {tr("Last hour"), 1},
+                                       {tr("Last 24 hours"), 24},
+                                       {tr("Last 7 days"), 7 * 24}}) {
+        m_period->addItem(title, hours);
+    }
+    m_problemsOnly->setCheckable(true);
+    auto* top = new QHBoxLayout;
+    top->addWidget(m_scope);
+    top->addStretch();
+    top->addWidget(m_problemsOnly);
+    top->addWidget(newExportButton("audit", activities, [this] { return listed(); }));
+    assemble({m_table, m_detail, top, m_period});
+
+    connect(&filter(), &QLineEdit::textChanged, this, &AuditPage::refresh);
+    connect(m_scope, &Segments::changed, this, &AuditPage::refresh);
+    connect(m_period, &QComboBox::currentIndexChanged, this, &AuditPage::refresh);
+    connect(m_problemsOnly, &QPushButton::toggled, this, &AuditPage::refresh);
     connect(m_table, &LiveTable::rowPicked, this, [this](int row) { m_detail->display(&m_model->at(row)); });
     m_ticker.callOnTimeout(this, [this] {
         if (isVisible() && !isPaused() && !m_table->isPicking() && !m_reader.isBusy()) {
@@ -67,31 +86,51 @@ AuditPage::AuditPage(std::shared_ptr<ops::Session> session, QThreadPool& pool)
     m_ticker.start(1s);
 }
 
+ops::AuditFilter AuditPage::wanted() {
+    const std::chrono::seconds period = std::chrono::hours(m_period->currentData().toInt());
+    const WallTime since = m_session->clock()->wallNow() - period;
+    return {.text = filter().text(),
+            .server = m_scope->chosen() == 0 ? QString() : m_session->profile().address(),
+            .since =
+                period == 0s ? QDateTime() : QDateTime::fromMSecsSinceEpoch(since.time_since_epoch().count()),
+            .problemsOnly = m_problemsOnly->isChecked(),
+            .masks = m_session->masks()};
+}
+
+ExportSource AuditPage::listed() {
+    return [session = m_session, wanted = wanted()] {
+        return session->audit().latest(std::nullopt, wanted).map([](std::vector<ops::AuditEntry> entries) {
+            const std::size_t count = entries.size();
+            return ops::Export{ops::AuditEntry::columns(), "target", count,
+                               [all = std::move(entries)](std::size_t row) { return all[row].cells(); }};
+        });
+    };
+}
+
 void AuditPage::refresh() {
-    m_reader.run([session = m_session](Job&) { return session->audit().latest(auditRowsShown); },
-                 [this](Result<std::vector<ops::AuditEntry>> entries) {
+    m_reader.run([session = m_session,
+                  wanted = wanted()](Job&) { return session->audit().latest(auditRowsShown, wanted); },
+                 [this, started = m_session->clock()->now()](Result<std::vector<ops::AuditEntry>> entries) {
+                     // A filter that finds little reads the whole log.
+                     m_ticker.start(restAfter(m_session->clock()->since(started), 1s));
                      m_entries = std::move(entries);
                      showEntries();
                  });
 }
 
 void AuditPage::showEntries() {
-    auto entries = m_entries.value_or(std::vector<ops::AuditEntry>());
+    const ops::AuditFilter narrowed = wanted();
     if (!m_entries) {
         m_table->emptyState().explain(tr("The audit log cannot be read"), ops::shown(m_entries.error()));
-    } else if (entries.empty()) {
+    } else if (narrowed.text.isEmpty() && narrowed.server.isEmpty() && narrowed.since.isNull() &&
+               !narrowed.problemsOnly) {
         m_table->emptyState().explain(
             tr("Nothing has been changed yet"),
             tr("Every release, regeneration, invalidation and warm run is logged here, from this window and from herdlockctl."));
     } else {
         m_table->emptyState().explain(tr("No entry matches"), {});
     }
-    std::erase_if(entries, [wanted = filter().text()](const ops::AuditEntry& entry) {
-        const QStringList fields{entry.localTime(), entry.who,    entry.place(), entry.action,
-                                 entry.target,      entry.reason, entry.outcome};
-        return !wanted.isEmpty() && !fields.join('\n').contains(wanted, Qt::CaseInsensitive);
-    });
-    m_model->setEntries(std::move(entries));
+    m_model->setEntries(m_entries.value_or(std::vector<ops::AuditEntry>()));
     if (!m_table->selectedRow()) {
         m_table->selectRow(0);
     }
@@ -106,7 +145,7 @@ QString AuditPage::status() const {
     }
     return std::ssize(*m_entries) < auditRowsShown
                ? tr("Entries: %L1, newest first").arg(m_entries->size())
-               : tr("The latest %L1 entries. herdlockctl audit prints them all.").arg(auditRowsShown);
+               : tr("The latest %L1 entries. An export has all that match.").arg(auditRowsShown);
 }
 
 } // namespace herdlock::ui

@@ -1,20 +1,22 @@
 #pragma once
 
 #include "ops/session.h"
+#include "ui/actions/export_button.h"
 #include "ui/audit/audit_model.h"
 #include "ui/common/job_runner.h"
-#include "ui/common/page.h"
+#include "ui/common/list_page.h"
+#include "ui/common/segments.h"
 
 namespace herdlock::ui {
 
 class AuditDetail;
 
 /// The latest operator writes, from this window and from herdlockctl, on every cache.
-class AuditPage : public Page {
+class AuditPage : public ListPage {
     Q_OBJECT
 
 public:
-    AuditPage(std::shared_ptr<ops::Session> session, QThreadPool& pool);
+    AuditPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool);
 
     [[nodiscard]] QString status() const override;
     void refresh() override;
@@ -22,6 +24,8 @@ public:
     void setOutdated(bool /*outdated*/) override {}
 
 private:
+    [[nodiscard]] ops::AuditFilter wanted();
+    [[nodiscard]] ExportSource listed();
     void showEntries();
     void showEvent(QShowEvent* /*event*/) override { refresh(); }
 
@@ -32,6 +36,9 @@ private:
     AuditModel* m_model = new AuditModel(this);
     LiveTable* m_table = new LiveTable(m_model, tr("Audit log"));
     AuditDetail* m_detail;
+    Segments* m_scope = new Segments({{tr("All caches"), "allCaches"}, {tr("This cache"), "thisCache"}}, "tab");
+    QComboBox* m_period = new QComboBox;
+    QPushButton* m_problemsOnly = newButton(tr("Problems only"), "problemsOnly");
 };
 
 } // namespace herdlock::ui

@@ -19,9 +19,10 @@ public:
     [[nodiscard]] const QString& text() const { return m_text; }
     [[nodiscard]] Tone tone() const { return m_tone; }
 
-protected:
     /// Puts a control after the text.
     void append(QWidget* control) { m_row->addWidget(control); }
+
+protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:

@@ -17,6 +17,17 @@ void paintBar(QPainter& painter, QRectF track, double share, const QColor& ink, 
     painter.drawRoundedRect(track, 3, 3);
 }
 
+void paintSpread(QPainter& painter, const QRectF& area, const std::vector<double>& shares,
+                 const Colours& colours) {
+    const double width = area.width() / static_cast<double>(shares.size());
+    for (QRectF slot(area.left(), area.top(), width - 1, area.height()); const double share : shares) {
+        const double height = share > 0 ? std::max(area.height() * share, 2.0) : 1;
+        painter.fillRect(slot.adjusted(0, slot.height() - height, 0, 0),
+                         share > 0 ? colours.accent : colours.edge);
+        slot.translate(width, 0);
+    }
+}
+
 } // namespace
 
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -31,7 +42,9 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                       option.state.testFlag(QStyle::State_Selected) ? colours.selection : colours.surface);
     painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), colours.line);
 
-    if (cell.form == Cell::Form::Pill) {
+    if (!cell.spread.empty()) {
+        paintSpread(*painter, area.adjusted(0, 8, 0, -8), cell.spread, colours);
+    } else if (cell.form == Cell::Form::Pill) {
         const Pill pill{cell.text, cell.tone};
         pill.paint(*painter,
                    QStyle::alignedRect(option.direction, Qt::AlignLeft | Qt::AlignVCenter,

@@ -16,8 +16,9 @@ struct Cell {
     QString text{};
     Tone tone = Tone::Plain;
     Form form = Form::Text;
-    std::optional<double> bar{}; ///< A share from 0 to 1, drawn in the tone before plain text.
-    QString toolTip{};           ///< The text itself, if empty.
+    std::optional<double> bar{};  ///< A share from 0 to 1, drawn in the tone before plain text.
+    QString toolTip{};            ///< The text itself, if empty.
+    std::vector<double> spread{}; ///< Shares from 0 to 1, drawn as a small histogram in place of the text.
 };
 
 /// Draws the Cell that a model gives for Cell::role.

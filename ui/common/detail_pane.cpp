@@ -4,7 +4,8 @@
 
 namespace herdlock::ui {
 
-DetailPane::DetailPane(const QString& emptyTitle, const QString& emptyAdvice) {
+DetailPane::DetailPane(const QString& emptyTitle, const QString& emptyAdvice)
+    : m_empty(new EmptyState(emptyTitle, emptyAdvice)) {
     setProperty("look", "card");
     setMinimumWidth(330);
 
@@ -19,7 +20,7 @@ DetailPane::DetailPane(const QString& emptyTitle, const QString& emptyAdvice) {
     m_footer->setContentsMargins(20, 0, 20, 16);
     m_footer->setSpacing(8);
 
-    m_stack->addWidget(new EmptyState(emptyTitle, emptyAdvice));
+    m_stack->addWidget(m_empty);
     m_stack->addWidget(filled);
 }
 

@@ -14,12 +14,16 @@ class DetailPane : public QFrame {
 public:
     DetailPane(const QString& emptyTitle, const QString& emptyAdvice);
 
+    /// Changes what it says while nothing is picked.
+    void explain(const QString& title, const QString& advice) { m_empty->explain(title, advice); }
+
 protected:
     QVBoxLayout& body() { return *m_body; }
     QVBoxLayout& footer() { return *m_footer; }
     void setFilled(bool filled) { m_stack->setCurrentIndex(filled ? 1 : 0); }
 
 private:
+    EmptyState* m_empty;
     QStackedLayout* m_stack = new QStackedLayout(this);
     QVBoxLayout* m_body = new QVBoxLayout;
     QVBoxLayout* m_footer = new QVBoxLayout;

@@ -3,8 +3,6 @@
 #include "ui/common/label.h"
 #include "ui/common/theme.h"
 
-#include <QWheelEvent>
-
 namespace herdlock::ui {
 
 Form::Form() {
@@ -34,11 +32,7 @@ QPlainTextEdit* newTextBox(int lines, const QString& hint) {
 }
 
 QComboBox* newChoiceBox() {
-    class Box : public QComboBox {
-    protected:
-        void wheelEvent(QWheelEvent* event) override { event->ignore(); }
-    };
-    auto* box = new Box;
+    auto* box = new Unwheeled<QComboBox>;
     box->setFocusPolicy(Qt::StrongFocus);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     return box;

@@ -6,6 +6,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QWheelEvent>
 
 namespace herdlock::ui {
 
@@ -22,6 +23,16 @@ public:
 /// A field of this many lines of fixed-width text. Tab leaves it.
 QPlainTextEdit* newTextBox(int lines, const QString& hint);
 /// For a form that scrolls: the wheel passes over it without changing it.
+template <class Control>
+class Unwheeled : public Control {
+public:
+    using Control::Control;
+
+protected:
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
+
+/// Unwheeled, and as narrow as its form needs.
 QComboBox* newChoiceBox();
 /// Lets `content` scroll up and down when there is no room for it.
 QScrollArea* scrolling(QLayout* content);

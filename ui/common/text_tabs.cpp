@@ -26,15 +26,13 @@ private:
 };
 
 TextTabs::TextTabs(const QString& heading, std::vector<Tab> tabs) : m_tabs(std::move(tabs)) {
+    std::vector<Segments::Choice> choices;
+    std::ranges::transform(m_tabs, std::back_inserter(choices),
+                           [](const Tab& tab) { return Segments::Choice{tab.title, tab.name}; });
+    m_buttons = new Segments(choices);
     auto* row = new QHBoxLayout;
-    row->setSpacing(2);
     row->addWidget(new Label(heading, "section"), 1);
-    for (int id = 0; const Tab& tab : m_tabs) {
-        QPushButton* button = newButton(tab.title, tab.name, "segment");
-        button->setCheckable(true);
-        m_buttons.addButton(button, id++);
-        row->addWidget(button);
-    }
+    row->addWidget(m_buttons);
     QFont font = fixedFont();
     font.setPointSizeF(font.pointSizeF() * 0.9);
     m_view->setFont(font);
@@ -49,7 +47,7 @@ TextTabs::TextTabs(const QString& heading, std::vector<Tab> tabs) : m_tabs(std::
     column->setContentsMargins({});
     column->addLayout(row);
     column->addWidget(m_view, 1);
-    connect(&m_buttons, &QButtonGroup::idClicked, this, &TextTabs::showChosen);
+    connect(m_buttons, &Segments::changed, this, &TextTabs::showChosen);
     choose(0);
     (new Painter(*this))->setParent(this);
 }
@@ -61,18 +59,18 @@ void TextTabs::setTexts(const QStringList& texts, const QString& hint) {
 }
 
 void TextTabs::choose(int tab) {
-    m_buttons.button(tab)->setChecked(true);
+    m_buttons->choose(tab);
     showChosen();
 }
 
 void TextTabs::showChosen() {
-    for (QAbstractButton* button : m_buttons.buttons()) {
-        button->setEnabled(!m_texts.value(m_buttons.id(button)).isEmpty());
+    for (int tab = 0; tab < std::ssize(m_tabs); ++tab) {
+        m_buttons->button(tab).setEnabled(!m_texts.value(tab).isEmpty());
     }
     m_view->setLineWrapMode(chosenStyle() == Tab::Style::Columns ? QPlainTextEdit::NoWrap
                                                                  : QPlainTextEdit::WidgetWidth);
     // Setting the same text again would lose the place in it.
-    if (const QString text = m_texts.value(m_buttons.checkedId()); text != m_view->toPlainText()) {
+    if (const QString text = m_texts.value(m_buttons->chosen()); text != m_view->toPlainText()) {
         m_view->setPlainText(text);
     }
 }

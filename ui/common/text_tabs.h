@@ -1,6 +1,7 @@
 #pragma once
 
-#include <QButtonGroup>
+#include "ui/common/segments.h"
+
 #include <QPlainTextEdit>
 
 namespace herdlock::ui {
@@ -29,12 +30,12 @@ private:
 
     void showChosen();
     [[nodiscard]] Tab::Style chosenStyle() const {
-        return m_tabs.at(static_cast<std::size_t>(m_buttons.checkedId())).style;
+        return m_tabs.at(static_cast<std::size_t>(m_buttons->chosen())).style;
     }
 
     std::vector<Tab> m_tabs;
     QStringList m_texts;
-    QButtonGroup m_buttons;
+    Segments* m_buttons = nullptr;
     QPlainTextEdit* m_view = new QPlainTextEdit;
 };
 

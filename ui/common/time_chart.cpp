@@ -1,12 +1,13 @@
 #include "ui/common/time_chart.h"
 
 #include <cmath>
+#include <span>
 
 namespace herdlock::ui {
 namespace {
 
 /// The highest point of each pixel's column, so that a long run costs no more to draw and loses no spike.
-QPolygonF thinned(const QList<QPointF>& points, const QTransform& toPlot) {
+QPolygonF thinned(std::span<const QPointF> points, const QTransform& toPlot) {
     QPolygonF line;
     for (const QPointF& point : points) {
         const QPointF placed = toPlot.map(point);
@@ -17,6 +18,28 @@ QPolygonF thinned(const QList<QPointF>& points, const QTransform& toPlot) {
         }
     }
     return line;
+}
+
+void paintLine(QPainter& painter, const QList<QPointF>& points, const QTransform& toPlot, const QPen& pen,
+               const QColor& fill) {
+    const double floor = toPlot.map(QPointF()).y();
+    for (auto start = points.begin(); start != points.end();) {
+        const auto gap =
+            std::find_if(start, points.end(), [](const QPointF& point) { return std::isnan(point.y()); });
+        if (QPolygonF line = thinned({start, gap}, toPlot); !line.isEmpty()) {
+            // A point by itself would not show.
+            if (line.size() == 1) {
+                line.prepend(line.front() - QPointF(2, 0));
+            }
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(fill);
+            painter.drawPolygon(QPolygonF(line)
+                                << QPointF(line.back().x(), floor) << QPointF(line.front().x(), floor));
+            painter.setPen(pen);
+            painter.drawPolyline(line);
+        }
+        start = gap == points.end() ? gap : gap + 1;
+    }
 }
 
 void paintEvents(QPainter& painter, const QRectF& plot, const TimeChart& chart, const Colours& colours) {
@@ -80,15 +103,18 @@ void TimeChart::paint(QPainter& painter, const QRectF& plot, const Colours& colo
               QObject::tr("%L1 s").arg(tick * step));
     }
 
-    if (const QPolygonF line = thinned(points, toPlot); !line.isEmpty()) {
-        QColor wash = ink;
-        wash.setAlphaF(0.2F);
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(wash);
-        painter.drawPolygon(QPolygonF(line) << QPointF(line.back().x(), plot.bottom())
-                                            << QPointF(line.front().x(), plot.bottom()));
-        painter.setPen(QPen(ink, 1.8, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
-        painter.drawPolyline(line);
+    const auto penOf = [this](const QColor& colour) {
+        return QPen(colour, lineWidth, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin);
+    };
+    QColor wash = ink;
+    wash.setAlphaF(0.2F);
+    paintLine(painter, points, toPlot, penOf(ink), wash);
+    for (const Layer& layer : stack) {
+        wash = layer.ink;
+        wash.setAlphaF(0.35F);
+        // Each covers the one before it, so that their colours do not mix.
+        paintLine(painter, layer.points, toPlot, Qt::NoPen, colours.surface);
+        paintLine(painter, layer.points, toPlot, penOf(layer.ink), wash);
     }
     if (limit) {
         rule(limit->value, QPen(colours.muted, 1, Qt::DashLine));

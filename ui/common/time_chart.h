@@ -21,6 +21,11 @@ struct TimeChart {
         QString caption;
     };
 
+    struct Layer {
+        QList<QPointF> points;
+        QColor ink;
+    };
+
     /// The least round number that is not below `value`.
     static double roundedUp(double value);
 
@@ -28,7 +33,7 @@ struct TimeChart {
     void paint(QPainter& painter, const QRectF& plot, const Colours& colours) const;
 
     QString title{};
-    QList<QPointF> points{}; ///< Seconds, and the value.
+    QList<QPointF> points{}; ///< Seconds, and the value. One that is not a number makes a gap.
     double seconds = 1;
     double top = 1;
     QColor ink{};
@@ -36,6 +41,8 @@ struct TimeChart {
     std::optional<Limit> limit{};
     std::vector<Event> events{};
     bool showsTimes = true;
+    double lineWidth = 1.8;
+    std::vector<Layer> stack{}; ///< Parts of a whole, as running sums, the greatest first.
 };
 
 } // namespace herdlock::ui

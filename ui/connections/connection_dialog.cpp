@@ -18,7 +18,7 @@ std::pair<Tone, QString> probe(const Url& url, const std::stop_token& stop) {
         return {Tone::Bad, ops::shown(server.error())};
     }
     QStringList doubts;
-    for (const Error& missing : server->missingNodes) {
+    for (const Error& missing : server->missingNodes()) {
         doubts += ops::shown(missing);
     }
     const auto listed = backend->inspector->scan("*", Detail::Name, [](auto, auto) { return false; }, stop);

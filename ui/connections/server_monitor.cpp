@@ -3,15 +3,15 @@
 namespace herdlock::ui {
 
 QString describeServer(const ServerInfo& server, const Url& url) {
-    QStringList parts{QString::fromStdString(server.product)};
+    QStringList parts{QString::fromStdString(server.product())};
     if (const std::size_t nodes = url.endpoints.size(); nodes > 1) {
-        parts += ServerMonitor::tr("%1 of %2 nodes").arg(nodes - server.missingNodes.size()).arg(nodes);
+        parts += ServerMonitor::tr("%1 of %2 nodes").arg(nodes - server.missingNodes().size()).arg(nodes);
     }
     if (!url.prefix.empty()) {
         parts += ServerMonitor::tr("prefix %1").arg(ops::shown(url.prefix));
     }
     parts += ServerMonitor::tr("%L1 ms").arg(
-        std::max(std::chrono::duration<double, std::milli>(server.roundTrip).count(), 0.1), 0, 'f', 1);
+        std::max(std::chrono::duration<double, std::milli>(server.roundTrip()).count(), 0.1), 0, 'f', 1);
     return parts.join(" · ");
 }
 

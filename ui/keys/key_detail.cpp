@@ -15,7 +15,7 @@ bool seemsUnchanged(const ops::KeyRow& a, const ops::KeyRow& b) {
 } // namespace
 
 KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& locks, QThreadPool& pool,
-                     QAction* regenerate, QAction* invalidate)
+                     const Actions& actions)
     : DetailPane(
           tr("No key selected"),
           tr("Pick one to see its value. To open a key that is not listed, type its full name in the filter and press Enter.")),
@@ -41,8 +41,12 @@ KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& l
         footer().addWidget(new Label(tr("This connection is read-only."), "small"));
     }
     auto* buttons = new QHBoxLayout;
-    buttons->addWidget(buttonFor(regenerate, "primary"));
-    buttons->addWidget(buttonFor(invalidate));
+    buttons->addWidget(buttonFor(actions.regenerate, "primary"));
+    buttons->addWidget(buttonFor(actions.invalidate));
+    auto* more = new QHBoxLayout;
+    more->addWidget(buttonFor(actions.watch, "compact"));
+    more->addWidget(buttonFor(actions.treatAsLocks, "compact"), 1);
+    footer().addLayout(more);
     footer().addLayout(buttons);
 }
 
@@ -53,7 +57,7 @@ void KeyDetail::setKey(const std::string& key) {
     m_row.reset();
     m_preview.reset();
     m_missing = false;
-    m_name->display(ops::shown(key));
+    m_name->display(m_session->masks().shown(key));
     m_problem->clear();
     setFilled(true);
     showFacts();
@@ -94,7 +98,9 @@ void KeyDetail::load(const std::optional<ops::KeyRow>& known) {
     }
     m_reader.run([session = m_session, key = *m_key, known](Job&) { return read(*session, key, known); },
                  [this](Reading reading) {
-                     m_problem->say(Tone::Bad, reading.row ? QString() : ops::shown(reading.row.error()));
+                     m_problem->say(Tone::Bad, reading.row
+                                                   ? QString()
+                                                   : m_session->masks().in(ops::shown(reading.row.error())));
                      if (reading.row) {
                          m_row = *reading.row;
                          m_missing = !m_row;
@@ -142,7 +148,7 @@ void KeyDetail::showFacts() {
          {tr("Node"),
           m_row ? QString::fromStdString(m_session->inspector().nodes().at(m_row->node)) : QString()},
          {.name = tr("Lock"),
-          .value = ops::shown(lockName),
+          .value = held == nullptr ? QString() : held->title,
           .follow = [this, lockName] { emit lockRequested(lockName); }},
          recipeFact(recipe == nullptr ? std::nullopt : std::optional(recipe->name),
                     std::bind_front(&KeyDetail::recipeRequested, this))});

@@ -15,8 +15,15 @@ class KeyDetail : public DetailPane {
     Q_OBJECT
 
 public:
+    struct Actions {
+        QAction* regenerate;
+        QAction* invalidate;
+        QAction* watch;
+        QAction* treatAsLocks;
+    };
+
     KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& locks, QThreadPool& pool,
-              QAction* regenerate, QAction* invalidate);
+              const Actions& actions);
 
     [[nodiscard]] const std::optional<std::string>& key() const { return m_key; }
     void setKey(const std::string& key);

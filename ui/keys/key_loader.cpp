@@ -21,8 +21,8 @@ void KeyLoader::setActive(bool active) {
     }
 }
 
-void KeyLoader::setQuery(ops::KeyQuery query) {
-    m_query = std::move(query);
+void KeyLoader::setRequest(KeyRequest request) {
+    m_request = std::move(request);
     arrange(Cause::NewQuery);
 }
 
@@ -64,14 +64,44 @@ void KeyLoader::takeTable(ops::KeyTable table) {
     }
 }
 
+std::function<bool(const ops::KeyRow&)> KeyLoader::filterByState() const {
+    return [session = m_session, names = m_session->lockNames(), board = m_locks.board(),
+            now = m_session->clock()->now(), state = m_request.state,
+            selection = m_request.selection](const ops::KeyRow& row) {
+        if (!selection.admits(row)) {
+            return false;
+        }
+        switch (state) {
+        case KeyRequest::State::Locked:
+            return board->guarding(row.name) != nullptr;
+        case KeyRequest::State::Due:
+            return row.expiry && *row.expiry - now <= session->refreshWindowOf(row.name) &&
+                   !names.mayBeLock(row.name);
+        case KeyRequest::State::NoExpiry:
+            return !row.expiry;
+        case KeyRequest::State::Any:
+            break;
+        }
+        return true;
+    };
+}
+
 void KeyLoader::arrange(Cause cause) {
     m_tableIsUnarranged = false;
-    m_query.lockRank = [board = m_locks.board()](std::string_view key) {
+    ops::KeyQuery query = m_request.query;
+    query.admits = filterByState();
+    query.masks = m_session->masks();
+    query.lockRank = [board = m_locks.board()](std::string_view key) {
         const ops::LockReport* lock = board->guarding(key);
         return lock == nullptr ? INT_MAX : static_cast<int>(lock->verdict());
     };
-    const auto work = [table = m_table, query = m_query](const Job& job) {
-        return std::make_shared<const KeyView>(KeyView{table, arrangeKeys(table, query, job.stopToken())});
+    const auto work = [table = m_table, query, grouped = m_request.grouped](const Job& job) {
+        KeyView view{table, arrangeKeys(table, query, job.stopToken())};
+        if (grouped) {
+            view.census =
+                std::make_shared<const ops::KeyCensus>(ops::KeyCensus::of(table, view.order, job.stopToken()));
+        }
+        return std::make_shared<const KeyView>(std::move(view));
     };
     m_arranger.run(work, [this, cause](const std::shared_ptr<const KeyView>& view) {
         if (m_tableIsUnarranged) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ops/keys/key_census.h"
 #include "ops/keys/key_order.h"
 #include "ui/locks/lock_monitor.h"
 
@@ -11,6 +12,17 @@ namespace herdlock::ui {
 struct KeyView {
     ops::KeyTable table{};
     std::vector<ops::RowId> order{};
+    std::shared_ptr<const ops::KeyCensus> census{}; ///< Of those rows, if they were to be grouped.
+};
+
+/// Which keys the operator wants to see, and how.
+struct KeyRequest {
+    enum class State { Any, Locked, Due, NoExpiry };
+
+    ops::KeyQuery query{};
+    State state = State::Any;
+    ops::KeySelection selection{};
+    bool grouped = false;
 };
 
 /// Scans the keys again and again while it is active, and has workers sort and filter them.
@@ -28,7 +40,7 @@ public:
 
     /// A page that nobody sees puts no load on the server.
     void setActive(bool active);
-    void setQuery(ops::KeyQuery query);
+    void setRequest(KeyRequest request);
     void rescan();
 
     [[nodiscard]] bool isScanning() const { return m_scanner.isBusy(); }
@@ -43,11 +55,12 @@ signals:
 private:
     void takeTable(ops::KeyTable table);
     void arrange(Cause cause);
+    [[nodiscard]] std::function<bool(const ops::KeyRow&)> filterByState() const;
 
     std::shared_ptr<ops::Session> m_session;
     const LockMonitor& m_locks;
     ops::KeyTable m_table;
-    ops::KeyQuery m_query;
+    KeyRequest m_request;
     std::optional<Scan> m_lastScan;
     bool m_active = false;
     bool m_tableIsWhole = false;

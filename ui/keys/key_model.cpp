@@ -1,6 +1,6 @@
 #include "ui/keys/key_model.h"
 
-#include "ui/locks/verdict_look.h"
+#include "ui/keys/key_cells.h"
 
 namespace herdlock::ui {
 
@@ -34,10 +34,10 @@ Cell KeyModel::cellAt(int row, int column) const {
     const auto current = correction == m_corrections.end() ? scanned(row) : correction->second;
     const auto field = static_cast<ops::KeyColumn>(column);
     if (field == ops::KeyColumn::Name) {
-        return {ops::shown(key), current ? Tone::Plain : Tone::Muted, Cell::Form::Name};
+        return {m_session->masks().shown(key), current ? Tone::Plain : Tone::Muted, Cell::Form::Name};
     }
     if (field == ops::KeyColumn::Lock) {
-        return lockCell(key);
+        return lockStateOf(key);
     }
     if (!current) {
         return {field == ops::KeyColumn::Ttl ? tr("gone") : QString(), Tone::Muted};
@@ -46,32 +46,14 @@ Cell KeyModel::cellAt(int row, int column) const {
         return {ops::shown(nameOf(current->type)), Tone::Muted};
     }
     if (field == ops::KeyColumn::Size) {
-        return {.text = current->size ? ops::shownSize(*current->size) : tr("unknown"),
-                .toolTip = tr("Memory on the server, its overhead included")};
+        return sizeCell(current->size);
     }
-    return ttlCell(key, current->ttlAt(m_session->clock()->now()));
+    return ttlCell(*m_session, key, current->ttlAt(m_session->clock()->now()));
 }
 
-Cell KeyModel::ttlCell(std::string_view key, Ttl ttl) const {
-    if (!ttl || *ttl == 0ms) {
-        return {ttl ? tr("expired") : ops::shownCountdown(ttl), Tone::Muted};
-    }
-    const Millis window = m_session->refreshWindowOf(key);
-    if (*ttl > window || m_session->lockNames().keyOf(key)) {
-        return {ops::shownCountdown(ttl)};
-    }
-    return {.text = tr("due · %1").arg(ops::shownCountdown(ttl)),
-            .tone = Tone::Warning,
-            .toolTip = tr("Inside its refresh window of %1").arg(ops::shown(window))};
-}
-
-Cell KeyModel::lockCell(std::string_view key) const {
+Cell KeyModel::lockStateOf(std::string_view key) const {
     if (const ops::LockReport* lock = m_locks->guarding(key)) {
-        return {titleOf(lock->verdict()),
-                toneOf(lock->verdict()),
-                Cell::Form::Pill,
-                {},
-                tr("Locked by %1").arg(lock->holderText())};
+        return lockCell(*lock);
     }
     return {m_locks->named(key) == nullptr ? QString() : tr("is a lock"), Tone::Muted};
 }

@@ -32,8 +32,7 @@ private:
     [[nodiscard]] ops::KeyRow scanned(int row) const {
         return m_view->table.row(m_view->order[static_cast<std::size_t>(row)]);
     }
-    [[nodiscard]] Cell ttlCell(std::string_view key, Ttl ttl) const;
-    [[nodiscard]] Cell lockCell(std::string_view key) const;
+    [[nodiscard]] Cell lockStateOf(std::string_view key) const;
 
     std::shared_ptr<ops::Session> m_session;
     std::shared_ptr<const KeyView> m_view = std::make_shared<KeyView>();

@@ -1,39 +1,94 @@
 #include "ui/keys/keys_page.h"
 
 #include "ops/keys/key_scan.h"
-#include "ui/actions/invalidate_dialog.h"
-#include "ui/actions/regenerate_dialog.h"
+#include "ui/keys/key_export.h"
 
 #include <QHeaderView>
 
 namespace herdlock::ui {
 
-KeysPage::KeysPage(std::shared_ptr<ops::Session> session, const LockMonitor& locks, ActivityList& activities,
-                   QThreadPool& pool)
-    : Page("keys", tr("Filter keys (Ctrl+F)")),
+KeysPage::KeysPage(std::shared_ptr<ops::Session> session, LockMonitor& locks, WatchMonitor& watches,
+                   ActivityList& activities, QThreadPool& pool)
+    : ListPage("keys", tr("Filter keys (Ctrl+F)")),
       m_session(std::move(session)),
       m_locks(locks),
+      m_watches(watches),
       m_loader(m_session, locks, pool),
       m_corrector(pool),
+      m_unmasker(pool),
       m_model(new KeyModel(m_session, this)),
-      m_table(new LiveTable(m_model, tr("Keys"))) {
-    createActions(activities, pool);
-    m_detail = new KeyDetail(m_session, locks, pool, m_regenerate, m_invalidate);
+      m_table(new LiveTable(m_model, tr("Keys"))),
+      m_actions(new KeyActions(m_session, locks, watches, activities, pool, this)),
+      m_detail(new KeyDetail(m_session, locks, pool, m_actions->all())) {
     m_table->enableSorting(static_cast<int>(ops::KeyColumn::Name));
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    assemble({.table = m_table, .detail = m_detail, .tool = buttonFor(m_warm)});
+    createActions();
+    arrangeParts(activities);
+    connectParts(activities);
+    m_ticker.callOnTimeout(this, &KeysPage::tick);
+    m_ticker.start(1s);
+    showEmptiness();
+}
 
-    connect(&m_loader, &KeyLoader::arranged, this, &KeysPage::takeView);
-    connect(m_table, &LiveTable::pickingEnded, this, &KeysPage::showWaitingView);
-    connect(m_table, &LiveTable::rowPicked, this, [this](int row) { openKey(m_model->nameAt(row)); });
-    connect(m_table->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &KeysPage::applyQuery);
-    connect(&filter(), &QLineEdit::textChanged, this, &KeysPage::applyQuery);
-    connect(&filter(), &QLineEdit::returnPressed, this, [this] {
-        if (!filter().text().isEmpty()) {
-            reveal(ops::typed(filter().text()));
+void KeysPage::createActions() {
+    m_actions->addTo(*m_table);
+    m_actions->addTo(*m_watched);
+    m_warm->setObjectName("warmKeys");
+    m_warm->setShortcut(QKeySequence("Ctrl+G"));
+    connect(m_warm, &QAction::triggered, this, [this] { emit warmRequested(listedKeys()); });
+    m_listFamily->setObjectName("listFamily");
+    connect(m_listFamily, &QAction::triggered, this, [this] {
+        if (const ops::Family* family = m_families->selected()) {
+            narrowTo(m_families->keysOf(*family));
         }
     });
+    m_families->addActions({m_listFamily, m_warm});
+    m_watched->addAction(m_warm);
+    m_table->addAction(m_warm);
+    m_table->addCopyAction(tr("Copy name"), static_cast<int>(ops::KeyColumn::Name));
+}
+
+void KeysPage::arrangeParts(ActivityList& activities) {
+    auto* top = new QHBoxLayout;
+    top->addWidget(m_views);
+    top->addStretch();
+    top->addWidget(newExportButton("keys", activities, [this] {
+        return m_views->chosen() == Watched ? exportOf(m_watches.keys(), *m_session)
+                                            : exportOf(m_model->view(), *m_session, m_locks.board());
+    }));
+    top->addWidget(buttonFor(m_warm));
+
+    m_state->setObjectName("state");
+    m_state->setAccessibleName(tr("Which keys"));
+    m_state->addItems({tr("All keys"), tr("Locked"), tr("Due"), tr("No expiry")});
+    QPushButton* widen = newButton(tr("Show all"), "showAll", "segment");
+    connect(widen, &QPushButton::clicked, this, [this] { narrowTo({}); });
+    m_narrowed->append(widen);
+
+    m_familyDetail = new FamilyDetail(m_listFamily);
+    m_details->addWidget(m_detail);
+    m_details->addWidget(m_familyDetail);
+    assemble({m_table, m_details, top, m_state, m_narrowed});
+    for (LiveTable* table : std::initializer_list<LiveTable*>{m_families, m_watched, m_table}) {
+        showTable(table);
+    }
+}
+
+void KeysPage::connectParts(ActivityList& activities) {
+    connect(&m_loader, &KeyLoader::arranged, this, &KeysPage::takeView);
+    connect(&m_watches, &WatchMonitor::updated, this, &KeysPage::showOtherViews);
+    connect(m_views, &Segments::changed, this, &KeysPage::switchView);
+    connect(m_state, &QComboBox::currentIndexChanged, this, &KeysPage::applyRequest);
+    connect(&filter(), &QLineEdit::textChanged, this, &KeysPage::applyRequest);
+    connect(&filter(), &QLineEdit::returnPressed, this, &KeysPage::takeTypedName);
+    connect(m_table, &LiveTable::pickingEnded, this, &KeysPage::showWaitingView);
+    connect(m_families, &LiveTable::pickingEnded, this, &KeysPage::showWaitingView);
+    connect(m_table, &LiveTable::rowPicked, this, [this](int row) { openKey(m_model->nameAt(row)); });
+    connect(m_table->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &KeysPage::applyRequest);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &KeysPage::updateActions);
+    connect(m_watched, &LiveTable::rowPicked, this, [this](int row) { openKey(m_watched->nameAt(row)); });
+    connect(m_families, &LiveTable::rowPicked, this, &KeysPage::showFamily);
+    connect(m_families, &LiveTable::activated, m_listFamily, &QAction::trigger);
     connect(m_detail, &KeyDetail::lockRequested, this, &KeysPage::lockRequested);
     connect(m_detail, &KeyDetail::recipeRequested, this, &KeysPage::recipeRequested);
     // A large cache is not scanned again for one write: the rows on screen are corrected instead.
@@ -41,25 +96,6 @@ KeysPage::KeysPage(std::shared_ptr<ops::Session> session, const LockMonitor& loc
         constexpr ops::RowId smallCache = 50'000;
         m_model->keyCount() < smallCache ? refresh() : m_detail->reload();
     });
-    m_ticker.callOnTimeout(this, &KeysPage::tick);
-    m_ticker.start(1s);
-    showEmptiness();
-}
-
-void KeysPage::createActions(ActivityList& activities, QThreadPool& pool) {
-    m_regenerate =
-        m_table->addAction(tr("Regenerate…"), QKeySequence("Ctrl+R"), this, [this, &activities, &pool] {
-            activities.confirm(
-                new RegenerateDialog(m_session, pool, m_detail->key().value_or(""), std::nullopt, this));
-        });
-    m_regenerate->setObjectName("regenerate");
-    m_invalidate = m_table->addAction(tr("Invalidate…"), QKeySequence("Ctrl+D"), this, [this, &activities] {
-        activities.confirm(new InvalidateDialog(m_session, m_detail->key().value_or(""), this));
-    });
-    m_invalidate->setObjectName("invalidate");
-    m_warm = m_table->addAction({}, QKeySequence("Ctrl+G"), this, &KeysPage::requestWarming);
-    m_warm->setObjectName("warmKeys");
-    m_table->addCopyAction(tr("Copy name"), static_cast<int>(ops::KeyColumn::Name));
 }
 
 void KeysPage::refresh() {
@@ -70,8 +106,53 @@ void KeysPage::refresh() {
 void KeysPage::reveal(const std::string& key) {
     m_table->clearSelection();
     openKey(key);
-    filter().setText(ops::shown(key));
-    applyQuery();
+    m_state->setCurrentIndex(0);
+    filter().setText(m_session->masks().shown(key));
+    narrowTo({});
+}
+
+void KeysPage::list(const ops::KeySelection& selection) {
+    m_state->setCurrentIndex(0);
+    filter().clear();
+    narrowTo(selection);
+}
+
+void KeysPage::narrowTo(const ops::KeySelection& selection) {
+    m_selection = selection;
+    m_views->choose(Keys);
+    switchView();
+}
+
+void KeysPage::switchView() {
+    const int view = m_views->chosen();
+    showTable(std::array<LiveTable*, 3>{m_table, m_families, m_watched}.at(static_cast<std::size_t>(view)));
+    m_details->setCurrentIndex(view == Families ? 1 : 0);
+    m_state->setHidden(view == Watched);
+    m_narrowed->say(Tone::Accent, view == Keys && !m_selection.title.isEmpty()
+                                      ? tr("Only %1.").arg(m_selection.title)
+                                      : QString());
+    filter().setPlaceholderText(view == Watched ? tr("Filter, or type a key and press Enter to watch it")
+                                                : tr("Filter keys (Ctrl+F)"));
+    applyRequest();
+    showEmptiness();
+    tick();
+}
+
+void KeysPage::takeTypedName() {
+    const std::string name = ops::typed(filter().text());
+    if (name.empty()) {
+        return;
+    }
+    if (m_views->chosen() == Watched) {
+        m_watches.setWatched(name, true);
+        filter().clear();
+    } else if (m_session->masks().globBehind(name)) {
+        m_unmasker.run([session = m_session, name](
+                           const Job& job) { return session->unmasked(name, job.stopToken()).value_or(name); },
+                       std::bind_front(&KeysPage::reveal, this));
+    } else {
+        reveal(name);
+    }
 }
 
 void KeysPage::openKey(const std::string& key) {
@@ -80,44 +161,75 @@ void KeysPage::openKey(const std::string& key) {
 }
 
 void KeysPage::updateActions() {
-    const int selected = m_table->selectedCount();
-    const auto& key = m_detail->key();
-    // A lock is released, by its instance, on the Locks page.
-    const bool writable = key && selected < 2 && !m_session->profile().readOnly &&
-                          ops::checkNotALock(m_session->lockNames(), *key);
-    m_regenerate->setEnabled(writable);
-    m_invalidate->setEnabled(writable);
-    m_warm->setText(selected > 1 ? tr("Warm %L1 selected…").arg(selected) : tr("Warm all listed…"));
-    m_warm->setEnabled(m_model->rowCount() > 0);
+    const int view = m_views->chosen();
+    const int selected = view == Keys ? m_table->selectedCount() : 0;
+    m_actions->setKey(selected < 2 && view != Families ? m_detail->key() : std::nullopt);
+    if (view == Keys) {
+        const QString all = m_selection.expiring ? tr("Warm these with jitter…") : tr("Warm all listed…");
+        m_warm->setText(selected > 1 ? tr("Warm %L1 selected…").arg(selected) : all);
+        m_warm->setEnabled(m_model->rowCount() > 0);
+    } else {
+        m_warm->setText(view == Families ? tr("Warm this family…") : tr("Warm all watched…"));
+        m_warm->setEnabled(view == Families ? m_families->selected() != nullptr : !m_watches.keys().empty());
+    }
 }
 
-void KeysPage::requestWarming() {
+KeySupply KeysPage::listedKeys() {
+    if (const ops::Family* family = m_views->chosen() == Families ? m_families->selected() : nullptr) {
+        return KeySupply::of(m_session, m_families->keysOf(*family));
+    }
+    if (m_views->chosen() == Watched) {
+        ops::KeyList list{.from = tr("the watch list")};
+        std::ranges::transform(m_watches.keys(), std::back_inserter(list.keys), &ops::WatchedKey::name);
+        return KeySupply::of(list);
+    }
     const bool bySelection = m_table->selectedCount() > 1;
     const auto spans = bySelection ? m_table->selectedSpans() : std::vector{std::pair(0, m_model->rowCount())};
-    QString title = bySelection ? tr("the selection on the Keys page") : tr("the list on the Keys page");
-    if (!bySelection && !filter().text().isEmpty()) {
-        title = tr("the listed keys with '%1'").arg(filter().text());
+    QString title = m_selection.title.isEmpty() ? tr("the list on the Keys page") : m_selection.title;
+    if (bySelection || !filter().text().isEmpty()) {
+        title = bySelection ? tr("the selection on the Keys page")
+                            : tr("the listed keys with '%1'").arg(filter().text());
     }
-    emit warmRequested(
-        {title, [view = m_model->view(), names = m_session->lockNames(), spans, title](const std::stop_token&) {
-             ops::KeyList list{.from = title};
-             for (auto [row, end] : spans) {
-                 for (; row < end && list.keys.size() <= ops::mostWarmKeys; ++row) {
-                     if (const auto key = view->table.name(view->order[static_cast<std::size_t>(row)]);
-                         !names.keyOf(key)) {
-                         list.keys.emplace_back(key);
-                     }
-                 }
-             }
-             return list;
-         }});
+    const auto read = [view = m_model->view(), names = m_session->lockNames(), locks = m_locks.board(), spans,
+                       title](const std::stop_token&) {
+        ops::KeyList list{.from = title};
+        for (auto [row, end] : spans) {
+            for (; row < end && list.keys.size() <= ops::mostWarmKeys; ++row) {
+                if (const auto key = view->table.name(view->order[static_cast<std::size_t>(row)]);
+                    !names.keyOf(key) && locks->named(key) == nullptr) {
+                    list.keys.emplace_back(key);
+                }
+            }
+        }
+        return list;
+    };
+    return {title, read, m_selection.expiring.has_value()};
 }
 
-void KeysPage::applyQuery() {
+void KeysPage::applyRequest() {
     const QHeaderView* header = m_table->horizontalHeader();
-    m_loader.setQuery({.filter = ops::typed(filter().text()),
-                       .column = static_cast<ops::KeyColumn>(header->sortIndicatorSection()),
-                       .descending = header->sortIndicatorOrder() == Qt::DescendingOrder});
+    m_loader.setRequest({.query = {.filter = ops::typed(filter().text()),
+                                   .column = static_cast<ops::KeyColumn>(header->sortIndicatorSection()),
+                                   .descending = header->sortIndicatorOrder() == Qt::DescendingOrder},
+                         .state = static_cast<KeyRequest::State>(m_state->currentIndex()),
+                         .selection = m_views->chosen() == Keys ? m_selection : ops::KeySelection(),
+                         .grouped = m_views->chosen() == Families});
+    showOtherViews();
+}
+
+void KeysPage::showOtherViews() {
+    if (m_views->chosen() == Watched && !isPaused()) {
+        m_watched->display(*m_session, m_watches, filter().text());
+    } else if (const auto& census = m_model->view()->census; census && m_views->chosen() == Families) {
+        m_families->display(census, m_session->masks(), m_session->clock()->now());
+        showFamily();
+    }
+    updateActions();
+}
+
+void KeysPage::showFamily() {
+    m_familyDetail->display(m_families->selected(), m_session->masks(), m_session->clock()->now());
+    updateActions();
 }
 
 void KeysPage::takeView(const std::shared_ptr<const KeyView>& view, KeyLoader::Cause cause) {
@@ -128,13 +240,14 @@ void KeysPage::takeView(const std::shared_ptr<const KeyView>& view, KeyLoader::C
         }
         m_model->setView(std::exchange(m_waiting, nullptr));
         m_table->scrollToTop();
-    } else if (!m_table->isPicking() || m_model->rowCount() == 0) {
+    } else if (!(m_table->isPicking() || m_families->isPicking()) || m_model->rowCount() == 0) {
         showWaitingView();
     }
     if (const auto& key = m_detail->key();
         key && !m_table->selectedRow() && cause == KeyLoader::Cause::NewQuery) {
         m_table->selectRow(m_model->rowOf(*key).value_or(-1));
     }
+    showOtherViews();
     showEmptiness();
 }
 
@@ -148,7 +261,7 @@ void KeysPage::showWaitingView() {
 
 void KeysPage::showEmptiness() {
     const auto& scan = m_loader.lastScan();
-    EmptyState& empty = m_table->emptyState();
+    EmptyState& empty = m_views->chosen() == Families ? m_families->emptyState() : m_table->emptyState();
     if (!scan) {
         empty.explain(tr("Looking for keys…"), tr("Nothing found yet."));
     } else if (m_model->keyCount() > 0) {
@@ -162,17 +275,20 @@ void KeysPage::showEmptiness() {
                                          ? tr("This cache is empty.")
                                          : tr("No key starts with the prefix %1").arg(ops::shown(prefix)));
     } else {
-        explainFailure(scan->summary.error(), tr("To open one key, type its full name above and press Enter."));
+        explainFailure(
+            empty, scan->summary.error(),
+            tr("To open one key, type its full name above and press Enter. Watching keys works too."));
     }
-    showGaps(scan ? gapsOf(scan->summary, tr("It stops at %L1 keys.").arg(ops::mostKeys))
-                  : std::vector<Error>());
+    showGaps(scan && m_views->chosen() != Watched
+                 ? gapsOf(scan->summary, tr("It stops at %L1 keys.").arg(ops::mostKeys))
+                 : std::vector<Error>());
     updateActions();
     emit statusChanged();
 }
 
 void KeysPage::tick() {
     const bool live = isVisible() && !isPaused();
-    m_loader.setActive(live);
+    m_loader.setActive(live && m_views->chosen() != Watched);
     if (live) {
         m_model->setLocks(m_locks.board());
         m_detail->check();
@@ -183,7 +299,7 @@ void KeysPage::tick() {
 void KeysPage::correctVisibleRows() {
     const auto& scan = m_loader.lastScan();
     const bool fresh = scan && !m_waiting && m_session->clock()->since(scan->finished) < 3s;
-    if (fresh || m_corrector.isBusy()) {
+    if (fresh || m_corrector.isBusy() || m_views->chosen() != Keys) {
         return;
     }
     std::vector<std::string> keys;
@@ -213,6 +329,9 @@ QString KeysPage::status() const {
                                : tr("%L1 of %L2 listed").arg(m_model->rowCount()).arg(m_model->keyCount());
     if (isPaused()) {
         return tr("Paused: these keys may have changed") + " · " + listed;
+    }
+    if (m_views->chosen() == Watched) {
+        return tr("%1 watched, checked every second").arg(ops::shownKeys(m_watches.keys().size()));
     }
     if (!scan) {
         return tr("Scanning… %1 so far").arg(listed);

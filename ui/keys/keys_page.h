@@ -1,24 +1,30 @@
 #pragma once
 
 #include "ui/actions/activity_list.h"
-#include "ui/common/page.h"
-#include "ui/keys/key_detail.h"
+#include "ui/common/list_page.h"
+#include "ui/common/segments.h"
+#include "ui/keys/family_detail.h"
+#include "ui/keys/key_actions.h"
 #include "ui/keys/key_model.h"
+#include "ui/keys/watch_table.h"
 #include "ui/warming/key_supply.h"
 
 namespace herdlock::ui {
 
-class KeysPage : public Page {
+/// The keys in three views: one by one, by family, and those that are watched.
+class KeysPage : public ListPage {
     Q_OBJECT
 
 public:
-    KeysPage(std::shared_ptr<ops::Session> session, const LockMonitor& locks, ActivityList& activities,
-             QThreadPool& pool);
+    KeysPage(std::shared_ptr<ops::Session> session, LockMonitor& locks, WatchMonitor& watches,
+             ActivityList& activities, QThreadPool& pool);
 
     [[nodiscard]] QString status() const override;
     void refresh() override;
     /// Opens a key whether or not it is listed.
     void reveal(const std::string& key);
+    void list(const ops::KeySelection& selection);
+    void showFamilies() { m_views->choose(Families); }
 
 signals:
     void lockRequested(const std::string& lock);
@@ -26,13 +32,22 @@ signals:
     void warmRequested(const herdlock::ui::KeySupply& keys);
 
 private:
-    void createActions(ActivityList& activities, QThreadPool& pool);
+    enum View { Keys, Families, Watched };
+
+    void createActions();
+    void arrangeParts(ActivityList& activities);
+    void connectParts(ActivityList& activities);
+    void switchView();
+    void takeTypedName();
     void openKey(const std::string& key);
+    void narrowTo(const ops::KeySelection& selection);
     void updateActions();
-    void requestWarming();
-    void applyQuery();
+    [[nodiscard]] KeySupply listedKeys();
+    void applyRequest();
     void takeView(const std::shared_ptr<const KeyView>& view, KeyLoader::Cause cause);
     void showWaitingView();
+    void showOtherViews();
+    void showFamily();
     void showEmptiness();
     void tick();
     void correctVisibleRows();
@@ -42,16 +57,27 @@ private:
 
     std::shared_ptr<ops::Session> m_session;
     const LockMonitor& m_locks;
+    WatchMonitor& m_watches;
     KeyLoader m_loader;
     std::shared_ptr<const KeyView> m_waiting; ///< Held back while the operator is picking.
+    ops::KeySelection m_selection;
     JobRunner m_corrector;
+    JobRunner m_unmasker;
     QTimer m_ticker;
     KeyModel* m_model;
     LiveTable* m_table;
-    KeyDetail* m_detail = nullptr;
-    QAction* m_regenerate = nullptr;
-    QAction* m_invalidate = nullptr;
-    QAction* m_warm = nullptr;
+    KeyActions* m_actions;
+    KeyDetail* m_detail;
+    QAction* m_warm = new QAction(this);
+    QAction* m_listFamily = new QAction(tr("List these keys"), this);
+    FamilyTable* m_families = new FamilyTable;
+    FamilyDetail* m_familyDetail = nullptr;
+    WatchTable* m_watched = new WatchTable;
+    QStackedWidget* m_details = new QStackedWidget;
+    Segments* m_views = new Segments(
+        {{tr("Keys"), "allKeys"}, {tr("Families"), "families"}, {tr("Watched"), "watched"}}, "tab");
+    QComboBox* m_state = new QComboBox;
+    Banner* m_narrowed = new Banner;
 };
 
 } // namespace herdlock::ui

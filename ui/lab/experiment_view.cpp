@@ -1,8 +1,8 @@
 #include "ui/lab/experiment_view.h"
 
+#include "ui/common/save_dialog.h"
 #include "ui/lab/lab_report.h"
 
-#include <QFileDialog>
 #include <QMenu>
 #include <QSaveFile>
 
@@ -225,12 +225,7 @@ QString ExperimentView::status() const {
 }
 
 void ExperimentView::exportAs(const QString& suffix, const std::function<QByteArray()>& render) {
-    auto* dialog = new QFileDialog(this, tr("Export"), {}, "*." + suffix);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(suffix);
-    dialog->selectFile("stampede." + suffix);
-    connect(dialog, &QFileDialog::fileSelected, this, [this, render](const QString& path) {
+    askWhereToSave(this, "stampede." + suffix, [this, render](const QString& path) {
         const auto write = [path, render](Job&) {
             QSaveFile file(path);
             return file.open(QIODevice::WriteOnly) && file.write(render()) >= 0 && file.commit()
@@ -241,7 +236,6 @@ void ExperimentView::exportAs(const QString& suffix, const std::function<QByteAr
             m_activities.notify(told.first, told.second);
         });
     });
-    dialog->open();
 }
 
 } // namespace herdlock::ui

@@ -1,6 +1,6 @@
 #include "ui/lab/knob_panel.h"
 
-#include <QWheelEvent>
+#include "ui/common/form.h"
 
 namespace herdlock::ui {
 namespace {
@@ -19,15 +19,6 @@ std::vector<qint64> stopsOf(const lab::Knob& knob) {
     }
     return stops;
 }
-
-/// The panel scrolls, and the wheel must not turn what passes under it.
-class KnobSlider : public QSlider {
-public:
-    KnobSlider() : QSlider(Qt::Horizontal) {}
-
-protected:
-    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
-};
 
 } // namespace
 
@@ -75,7 +66,8 @@ void KnobPanel::addLaneChoices() {
 }
 
 QLayout* KnobPanel::addRow(const lab::Knob& knob) {
-    const Row& row = m_rows.emplace_back(Row{knob, stopsOf(knob), new KnobSlider, new Label({}, "value")});
+    const Row& row = m_rows.emplace_back(
+        Row{knob, stopsOf(knob), new Unwheeled<QSlider>(Qt::Horizontal), new Label({}, "value")});
     row.slider->setObjectName(knob.name);
     row.slider->setAccessibleName(knob.title);
     row.slider->setRange(0, static_cast<int>(row.stops.size()) - 1);

@@ -6,8 +6,7 @@
 namespace herdlock::ui {
 
 LockDetail::LockDetail(QAction* repair, QAction* release, bool readOnly)
-    : DetailPane(tr("No lock selected"), tr("Pick one to see who holds it, and whether it is stuck.")),
-      m_repair(buttonFor(repair)) {
+    : DetailPane({}, {}), m_repair(buttonFor(repair)), m_release(buttonFor(release)) {
     auto* badges = new QHBoxLayout;
     badges->addWidget(m_verdict);
     badges->addWidget(m_blocking);
@@ -25,7 +24,7 @@ LockDetail::LockDetail(QAction* repair, QAction* release, bool readOnly)
         footer().addWidget(new Label(tr("This connection is read-only."), "small"));
     }
     footer().addWidget(m_repair);
-    footer().addWidget(buttonFor(release));
+    footer().addWidget(m_release);
     m_why->setObjectName("why");
 }
 
@@ -36,23 +35,33 @@ void LockDetail::display(const LockModel::Row* row) {
     }
     const ops::LockReport& lock = *row->lock;
     const ops::LockIdentity& identity = lock.identity();
-    m_name->display(ops::shown(lock.name));
+    m_name->display(lock.title);
     m_verdict->setPill(row->gone ? Pill{tr("Gone")} : pillOf(lock.verdict()));
     m_blocking->setPill(row->gone ? Pill() : blockingPill(lock));
     m_why->displayParagraphs(row->gone ? QStringList(tr("This lock has been released, or has expired."))
                                        : lock.judgement.reasons);
-    m_facts->setFacts({{.name = tr("Guards"),
-                        .value = ops::shown(identity.guards.value_or("")),
-                        .follow = [this] { emit guardedKeyRequested(); }},
-                       {tr("Holder"), identity.holder.value_or("")},
-                       {tr("Convention"), titleOf(identity.convention)},
-                       {tr("Lock value"), identity.token ? QString() : ops::shown(lock.value.substr(0, 80))},
-                       {tr("Node"), lock.node},
-                       recipeFact(lock.recipe, std::bind_front(&LockDetail::recipeRequested, this))});
+    m_facts->setFacts(
+        {{.name = tr("Guards"),
+          .value = lock.valueDatabase
+                       ? tr("%1, in database %2").arg(identity.subject, QString::number(*lock.valueDatabase))
+                       : identity.subject,
+          .follow = identity.guards && !lock.valueDatabase ? [this] { emit guardedKeyRequested(); }
+                                                           : std::function<void()>()},
+         {tr("Holder"), identity.holder.value_or("")},
+         {tr("Convention"), identity.convention->title},
+         {tr("Lock value"),
+          identity.token ? QString() : ops::shown(lock.value.substr(0, 80)).replace("\\x0a", " ")},
+         {tr("Expected"),
+          identity.token ? QString() : tr("done within %1").arg(ops::shown(lock.evidence.expected))},
+         {tr("Node"), lock.node},
+         lock.isRepairable() ? recipeFact(lock.recipe, std::bind_front(&LockDetail::recipeRequested, this))
+                             : Fact()});
     m_timeline->setLock(lock);
     m_timelineTitle->display(tr("Last %1").arg(ops::shown(m_timeline->span())));
     // Only a lock that may be released without force invites the click.
-    setLook(m_repair, lock.isProblem() && !needsForce(lock.verdict()) && !row->gone ? "primary" : "");
+    const bool invites = lock.isProblem() && !needsForce(lock.verdict()) && !row->gone;
+    setLook(m_repair, invites ? "primary" : "");
+    setLook(m_release, invites && !lock.isRepairable() ? "primary" : "");
 }
 
 } // namespace herdlock::ui

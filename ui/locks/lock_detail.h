@@ -31,6 +31,7 @@ private:
     Label* m_timelineTitle = new Label({}, "section");
     Timeline* m_timeline = new Timeline;
     QPushButton* m_repair;
+    QPushButton* m_release;
 };
 
 } // namespace herdlock::ui

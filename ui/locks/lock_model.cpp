@@ -13,7 +13,8 @@ using ops::LockReport;
 bool passes(const LockReport& lock, const LockModel::View& view) {
     const auto mentions = [&](const QString& text) { return text.contains(view.filter, Qt::CaseInsensitive); };
     return (!view.problemsOnly || lock.isProblem() || lock.name == view.selected) &&
-           (view.filter.isEmpty() || mentions(ops::shown(lock.name)) || mentions(lock.holderText()));
+           (view.filter.isEmpty() || mentions(lock.title) || mentions(ops::shown(lock.name)) ||
+            mentions(lock.holderText()));
 }
 
 bool comesBefore(const LockReport& a, const LockReport& b, LockModel::Field field) {
@@ -61,7 +62,7 @@ Cell valueCell(const LockReport& lock, Millis elapsed) {
     if (value.state == GuardedValue::State::Missing) {
         return {LockModel::tr("missing"), lock.isProblem() ? Tone::Bad : Tone::Muted};
     }
-    return {LockModel::tr("unknown"), Tone::Muted};
+    return {lock.identity().guards ? LockModel::tr("unknown") : "–", Tone::Muted};
 }
 
 } // namespace
@@ -116,7 +117,18 @@ void LockModel::updateInPlace(const std::shared_ptr<const LockBoard>& board, con
 }
 
 void LockModel::setRows(std::vector<Row> rows) {
-    replaceRows(rows.size(), [&] { m_rows = std::move(rows); });
+    replaceRows(rows.size(), [&] {
+        m_rows = std::move(rows);
+        m_rowsByName.clear();
+        for (int number = 0; const Row& row : m_rows) {
+            m_rowsByName[row.lock->name] = number++;
+        }
+    });
+}
+
+std::optional<int> LockModel::rowOf(const std::string& name) const {
+    const auto found = m_rowsByName.find(name);
+    return found == m_rowsByName.end() ? std::nullopt : std::optional(found->second);
 }
 
 Cell LockModel::cellAt(int row, int column) const {
@@ -133,7 +145,7 @@ Cell LockModel::cellAt(int row, int column) const {
                            {},
                            lock.judgement.reasons.join('\n')};
     case NameField:
-        return {ops::shown(lock.name), ink, Cell::Form::Name};
+        return {lock.title, ink, Cell::Form::Name};
     case HolderField:
         return {lock.holderText(), ink};
     case AgeField:

@@ -32,6 +32,7 @@ public:
 
     [[nodiscard]] const Row& at(int row) const { return m_rows.at(static_cast<std::size_t>(row)); }
     [[nodiscard]] std::string nameAt(int row) const override { return at(row).lock->name; }
+    [[nodiscard]] std::optional<int> rowOf(const std::string& name) const override;
 
 protected:
     [[nodiscard]] Cell cellAt(int row, int column) const override;
@@ -41,6 +42,7 @@ private:
 
     std::shared_ptr<const Clock> m_clock;
     std::vector<Row> m_rows;
+    std::unordered_map<std::string_view, int> m_rowsByName; ///< For a selection of thousands.
 };
 
 } // namespace herdlock::ui

@@ -4,41 +4,27 @@
 
 namespace herdlock::ui {
 
-LockBoard::LockBoard(ops::LockSnapshot snapshot) : m_snapshot(std::move(snapshot)) {
-    for (const ops::LockReport& lock : m_snapshot.locks) {
-        m_byName[lock.name] = &lock;
-        if (const auto& key = lock.identity().guards) {
-            m_byKey[*key] = &lock;
-        }
-    }
-}
-
-const ops::LockReport* LockBoard::named(std::string_view lock) const {
-    const auto found = m_byName.find(lock);
-    return found == m_byName.end() ? nullptr : found->second;
-}
-
-const ops::LockReport* LockBoard::guarding(std::string_view key) const {
-    const auto found = m_byKey.find(key);
-    return found == m_byKey.end() ? nullptr : found->second;
-}
-
-int LockBoard::count(ops::Verdict verdict) const {
-    return static_cast<int>(std::ranges::count(m_snapshot.locks, verdict, &ops::LockReport::verdict));
-}
-
 LockMonitor::LockMonitor(std::shared_ptr<ops::Session> session, QThreadPool& pool)
-    : m_session(std::move(session)), m_sweeper(pool), m_poller(pool), m_follower(pool) {
+    : m_session(std::move(session)), m_sweeper(pool), m_poller(pool), m_follower(pool), m_listener(pool) {
     m_nextSweep.setSingleShot(true);
     m_nextSweep.callOnTimeout(this, &LockMonitor::sweep);
     m_nextPoll.setSingleShot(true);
     m_nextPoll.setInterval(1s);
     m_nextPoll.callOnTimeout(this, &LockMonitor::poll);
+    m_nextListen.setSingleShot(true);
+    m_nextListen.callOnTimeout(this, &LockMonitor::listen);
     sweep();
+    listen();
     m_nextPoll.start();
 }
 
+void LockMonitor::setDepth(ops::LockTracker::Depth depth) {
+    m_depth = depth;
+    sweep();
+}
+
 void LockMonitor::refresh() {
+    m_forecastDue = {};
     poll();
     // A sweep that is under way is nearer its end than a new one.
     if (!m_sweeper.isBusy()) {
@@ -47,22 +33,37 @@ void LockMonitor::refresh() {
 }
 
 void LockMonitor::follow(const std::string& lock) {
-    m_follower.run([session = m_session,
-                    lock](Job&) { return session->locks().look(lock).value_or(std::nullopt).has_value(); },
-                   [this](bool exists) {
-                       if (exists) {
-                           poll();
-                       }
-                   });
+    m_follower.run(
+        [session = m_session, lock](const Job& job) {
+            return session->locks()
+                .look(session->unmasked(lock, job.stopToken()).value_or(lock))
+                .value_or(std::nullopt)
+                .has_value();
+        },
+        [this](bool exists) {
+            if (exists) {
+                poll();
+            }
+        });
 }
 
 void LockMonitor::sweep() {
     m_nextSweep.stop();
-    const auto work = [session = m_session](const Job& job) {
+    const Instant started = m_session->clock()->now();
+    const bool forecasting = started >= m_forecastDue;
+    m_forecastDue = forecasting ? started + 15s : m_forecastDue;
+    const auto work = [session = m_session, depth = m_depth, forecasting](const Job& job) {
         session->recipes().reload();
-        return session->locks().sweep(ops::LockTracker::Depth::ByName, job.stopToken());
+        session->conventions().reload();
+        return forecasting ? ops::Survey::take(*session, depth, job.stopToken())
+                           : ops::Survey{session->locks().sweep(depth, job.stopToken())};
     };
-    m_sweeper.run(work, [this, started = m_session->clock()->now()](Result<ScanSummary> summary) {
+    m_sweeper.run(work, [this, started, forecasting](ops::Survey survey) {
+        auto& [summary, forecast] = survey;
+        if (forecasting) {
+            m_forecastDue = forecast ? m_forecastDue : Instant();
+            m_forecast = std::move(forecast);
+        }
         // A timeout is no measure of the keyspace.
         const bool measured = summary && summary->missingNodes.empty();
         const Millis rest = restAfter(m_session->clock()->since(started), 1s);
@@ -70,6 +71,17 @@ void LockMonitor::sweep() {
         if (!std::exchange(m_swept, Sweep{std::move(summary), m_session->clock()->now()})) {
             poll();
         }
+    });
+}
+
+void LockMonitor::listen() {
+    const auto work = [this, session = m_session](Job& job) {
+        return session->locks().listen([&] { job.post([this] { m_deafness.reset(); }); }, job.stopToken());
+    };
+    m_listener.run(work, [this](const Result<void>& ended) {
+        m_deafness = ended ? tr("No keyspace notification has come yet.") : ops::shown(ended.error());
+        const bool isPassing = ended || ended.error().code == ErrorCode::Unreachable;
+        m_nextListen.start(isPassing ? 1s : 60s);
     });
 }
 

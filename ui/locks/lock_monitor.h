@@ -1,34 +1,15 @@
 #pragma once
 
-#include "ops/session.h"
+#include "ops/health/survey.h"
 #include "ui/common/job_runner.h"
+#include "ui/locks/lock_board.h"
 
 #include <QTimer>
 
 namespace herdlock::ui {
 
-/// The locks at one moment, for every page that shows some. Immutable.
-class LockBoard {
-public:
-    LockBoard() = default;
-    explicit LockBoard(ops::LockSnapshot snapshot);
-    Q_DISABLE_COPY_MOVE(LockBoard)
-
-    [[nodiscard]] const ops::LockSnapshot& snapshot() const { return m_snapshot; }
-    /// Null if there is none.
-    [[nodiscard]] const ops::LockReport* named(std::string_view lock) const;
-    [[nodiscard]] const ops::LockReport* guarding(std::string_view key) const;
-    [[nodiscard]] int count(ops::Verdict verdict) const;
-
-private:
-    using Index = std::unordered_map<std::string_view, const ops::LockReport*>;
-
-    ops::LockSnapshot m_snapshot;
-    Index m_byName;
-    Index m_byKey;
-};
-
-/// Sweeps for new locks and checks the known ones, for as long as a connection is open.
+/// Sweeps for new locks and checks the known ones, for as long as a connection is open. Now and then a sweep
+/// also gives an expiry forecast, so that this costs no pass of its own.
 class LockMonitor : public QObject {
     Q_OBJECT
 
@@ -47,7 +28,15 @@ public:
     [[nodiscard]] const std::vector<Error>& unreadable() const { return m_unreadable; }
     [[nodiscard]] Millis pollInterval() const { return m_nextPoll.intervalAsDuration(); }
 
+    /// Null before the first.
+    [[nodiscard]] const Result<std::shared_ptr<const ops::ExpiryForecast>>& forecast() const {
+        return m_forecast;
+    }
+    /// Why locks that are shorter than a sweep may be missed. Nothing while they are heard of.
+    [[nodiscard]] const std::optional<QString>& deafness() const { return m_deafness; }
+
     void refresh();
+    void setDepth(ops::LockTracker::Depth depth);
     /// Follows this lock even where no sweep finds it, and closely enough for it to be released.
     void follow(const std::string& lock);
 
@@ -57,17 +46,24 @@ signals:
 private:
     void sweep();
     void poll();
+    void listen();
 
     std::shared_ptr<ops::Session> m_session;
     std::shared_ptr<const LockBoard> m_board = std::make_shared<LockBoard>();
     std::vector<Error> m_unreadable;
     std::optional<Sweep> m_swept;
     std::optional<Sweep> m_reflected;
+    ops::LockTracker::Depth m_depth = ops::LockTracker::Depth::ByName;
+    Result<std::shared_ptr<const ops::ExpiryForecast>> m_forecast;
+    Instant m_forecastDue;
+    std::optional<QString> m_deafness = tr("No keyspace notification has come yet.");
     JobRunner m_sweeper;
     JobRunner m_poller;
     JobRunner m_follower;
+    JobRunner m_listener;
     QTimer m_nextSweep;
     QTimer m_nextPoll;
+    QTimer m_nextListen;
 };
 
 } // namespace herdlock::ui

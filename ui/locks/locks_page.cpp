@@ -2,6 +2,7 @@
 
 #include "ui/actions/regenerate_dialog.h"
 #include "ui/actions/release_dialog.h"
+#include "ui/actions/release_many_dialog.h"
 
 #include <QHeaderView>
 
@@ -9,7 +10,7 @@ namespace herdlock::ui {
 
 LocksPage::LocksPage(std::shared_ptr<ops::Session> session, LockMonitor& monitor, ActivityList& activities,
                      QThreadPool& pool)
-    : Page("locks", tr("Filter locks (Ctrl+F)")),
+    : ListPage("locks", tr("Filter locks (Ctrl+F)")),
       m_session(std::move(session)),
       m_monitor(monitor),
       m_board(monitor.board()),
@@ -19,17 +20,21 @@ LocksPage::LocksPage(std::shared_ptr<ops::Session> session, LockMonitor& monitor
     m_detail = new LockDetail(m_repair, m_release, m_session->profile().readOnly);
     m_problemsOnly->setCheckable(true);
     m_table->enableSorting(LockModel::VerdictField);
-    assemble({m_table, m_detail, m_figures, m_problemsOnly});
+    m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    assemble({m_table, m_detail, m_figures, newTools(), newFootnote()});
+    showTable(m_finished);
+    showTable(m_table);
 
     connect(&m_monitor, &LockMonitor::updated, this, &LocksPage::takeUpdate);
-    connect(m_table, &LiveTable::pickingEnded, this, &LocksPage::arrange);
+    connect(m_views, &Segments::changed, this, &LocksPage::switchTable);
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &LocksPage::showSelection);
+    connect(m_table, &LiveTable::pickingEnded, this, &LocksPage::takeUpdate);
     connect(m_table->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &LocksPage::arrange);
     connect(m_problemsOnly, &QPushButton::toggled, this, &LocksPage::arrange);
     connect(&filter(), &QLineEdit::textChanged, this, &LocksPage::arrange);
     connect(&filter(), &QLineEdit::returnPressed, this,
             [this] { m_monitor.follow(ops::typed(filter().text())); });
     connect(m_table, &LiveTable::rowPicked, this, [this](int row) {
-        showSelection();
         if (const ops::LockReport& lock = *m_model->at(row).lock; !lock.evidence.watched) {
             m_monitor.follow(lock.name);
         }
@@ -38,6 +43,35 @@ LocksPage::LocksPage(std::shared_ptr<ops::Session> session, LockMonitor& monitor
     connect(m_detail, &LockDetail::guardedKeyRequested, this,
             [this] { emit keyRequested(selected()->lock->identity().guards.value_or("")); });
     arrange();
+}
+
+QWidget* LocksPage::newTools() {
+    auto* tools = new QWidget;
+    auto* row = new QHBoxLayout(tools);
+    row->setContentsMargins({});
+    row->addWidget(m_views);
+    row->addWidget(m_problemsOnly);
+    return tools;
+}
+
+QWidget* LocksPage::newFootnote() {
+    auto* footnote = new QWidget;
+    auto* row = new QHBoxLayout(footnote);
+    row->setContentsMargins({});
+    row->setSpacing(14);
+    row->addWidget(m_coverage, 1);
+    if (m_session->profile().url.kind == ServerKind::Redis) {
+        auto* deep = new QCheckBox(tr("Dee&p sweep"));
+        deep->setObjectName("deep");
+        deep->setToolTip(tr(
+            "Also find Symfony and Redisson locks, whatever their names. A sweep then costs about three times as much."));
+        connect(deep, &QCheckBox::toggled, this, [this](bool on) {
+            m_monitor.setDepth(on ? ops::LockTracker::Depth::AlsoByType : ops::LockTracker::Depth::ByName);
+        });
+        row->addWidget(deep);
+    }
+    row->addWidget(buttonFor(m_releaseStale));
+    return footnote;
 }
 
 void LocksPage::createActions(ActivityList& activities, QThreadPool& pool) {
@@ -52,15 +86,40 @@ void LocksPage::createActions(ActivityList& activities, QThreadPool& pool) {
         activities.confirm(new ReleaseDialog(m_session, *selected()->lock, this));
     });
     m_release->setObjectName("release");
+    m_releaseStale = m_table->addAction({}, QKeySequence("Ctrl+Shift+D"), this, [this, &activities] {
+        std::vector<ops::LockReport> locks;
+        std::ranges::transform(staleLocks(), std::back_inserter(locks), [](const auto* lock) { return *lock; });
+        activities.confirm(new ReleaseManyDialog(m_session, std::move(locks), this));
+    });
+    m_releaseStale->setObjectName("releaseStale");
     m_table->addCopyAction(tr("Copy name"), LockModel::NameField);
 }
 
-void LocksPage::reveal(const std::string& lock) {
+void LocksPage::reveal(const std::optional<std::string>& lock) {
+    m_views->choose(0);
     filter().clear();
-    m_problemsOnly->setChecked(false);
-    if (const auto row = m_model->rowOf(lock)) {
-        m_table->selectRow(*row);
+    m_problemsOnly->setChecked(!lock);
+    if (const auto row = lock ? m_model->rowOf(*lock) : std::nullopt) {
+        m_table->setCurrentIndex(m_model->index(*row, 0));
     }
+}
+
+void LocksPage::switchTable() {
+    showTable(showsFinished() ? m_finished : m_table);
+    showBoard();
+}
+
+std::vector<const ops::LockReport*> LocksPage::staleLocks() const {
+    std::vector<const ops::LockReport*> stale;
+    for (auto [row, end] : m_table->selectedCount() > 1 ? m_table->selectedSpans()
+                                                        : std::vector{std::pair(0, m_model->rowCount())}) {
+        for (; row < end; ++row) {
+            if (const auto& [lock, gone] = m_model->at(row); !gone && lock->verdict() == ops::Verdict::Stale) {
+                stale.push_back(lock.get());
+            }
+        }
+    }
+    return stale;
 }
 
 LockModel::View LocksPage::view() {
@@ -83,7 +142,8 @@ void LocksPage::takeUpdate() {
         return;
     }
     m_board = m_monitor.board();
-    m_table->isPicking() ? m_model->updateInPlace(m_board, view()) : m_model->arrange(m_board, view());
+    m_table->isPicking() || m_table->selectedCount() > 1 ? m_model->updateInPlace(m_board, view())
+                                                         : m_model->arrange(m_board, view());
     showBoard();
 }
 
@@ -94,9 +154,14 @@ void LocksPage::arrange() {
 
 void LocksPage::showBoard() {
     // With a problem at the top, the repair is two clicks away.
-    if (selected() == nullptr && m_model->rowCount() > 0 && m_model->at(0).lock->isProblem()) {
-        m_table->selectRow(0);
+    if (isVisible() && m_table->selectedCount() == 0 && m_model->rowCount() > 0 &&
+        m_model->at(0).lock->isProblem()) {
+        m_table->setCurrentIndex(m_model->index(0, 0));
     }
+    if (showsFinished() && !m_finished->isPicking()) {
+        m_finished->display(m_board->snapshot().finished, filter().text(), m_problemsOnly->isChecked());
+    }
+    showCoverage();
     showFigures();
     showEmptiness();
     showSelection();
@@ -135,24 +200,54 @@ void LocksPage::showEmptiness() {
     } else if (sweep->summary && !sweep->summary->missingNodes.empty()) {
         empty.explain(tr("No locks on the nodes that answered"), tr("The other nodes may hold some."));
     } else if (sweep->summary) {
-        empty.explain(tr("No locks are held"),
-                      tr("No key is named like %1. A lock that lasts under a second can come and go unseen.")
-                          .arg(ops::shown(m_session->profile().lockName.pattern())));
+        empty.explain(
+            tr("No locks are held"),
+            tr("No key is named like %1, or like the lock of a known library. To add a kind, pick one on the Keys page and choose Treat keys like this as locks.")
+                .arg(ops::shown(m_session->profile().lockName.pattern())));
     } else {
-        explainFailure(sweep->summary.error(),
+        explainFailure(empty, sweep->summary.error(),
                        tr("To follow one lock, type its full name above and press Enter."));
     }
     if (sweep && gaps.empty()) {
         gaps = gapsOf(sweep->summary, tr("It stops at %L1 locks.").arg(ops::LockTracker::mostLocks));
     }
+    for (const QString& fault : m_session->conventions().current()->broken) {
+        gaps.push_back({ErrorCode::InvalidArgument, fault.toStdString()});
+    }
     showGaps(gaps);
 }
 
+void LocksPage::showCoverage() {
+    const auto& deafness = m_monitor.deafness();
+    m_coverage->display(deafness ? tr("A lock shorter than a sweep may be missed. %1").arg(*deafness)
+                                 : tr("Locks shorter than a sweep are caught by keyspace notifications."));
+}
+
 void LocksPage::showSelection() {
-    const LockModel::Row* row = selected();
-    const bool actionable = row != nullptr && !row->gone && !m_session->profile().readOnly;
+    const LockModel::Row* row = showsFinished() ? nullptr : selected();
+    const bool writable = !m_session->profile().readOnly;
+    const bool actionable = row != nullptr && !row->gone && writable;
+    const bool repairable = row == nullptr || row->lock->isRepairable();
     m_release->setEnabled(actionable);
-    m_repair->setEnabled(actionable && row->lock->identity().guards);
+    m_release->setText(repairable ? tr("Release only…") : tr("Release…"));
+    m_repair->setEnabled(actionable);
+    m_repair->setVisible(repairable);
+
+    const int picked = m_table->selectedCount();
+    const std::size_t stale = staleLocks().size();
+    m_releaseStale->setText(tr("Release %L1 stale…").arg(stale));
+    m_releaseStale->setVisible(writable && !showsFinished() && stale >= (picked > 1 ? 1 : 2));
+    if (showsFinished()) {
+        m_detail->explain(
+            tr("Finished locks"),
+            tr("The last %L1 are kept. A time is exact where the server told of both the taking and the end.")
+                .arg(ops::LockTracker::mostFinished));
+    } else if (picked > 1) {
+        m_detail->explain(tr("%L1 locks selected").arg(picked),
+                          tr("The stale ones among them can be released together, each by its own instance."));
+    } else {
+        m_detail->explain(tr("No lock selected"), tr("Pick one to see who holds it, and whether it is stuck."));
+    }
     m_detail->display(row);
 }
 

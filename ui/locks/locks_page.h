@@ -2,12 +2,14 @@
 
 #include "ui/actions/activity_list.h"
 #include "ui/common/figure_row.h"
-#include "ui/common/page.h"
+#include "ui/common/list_page.h"
+#include "ui/common/segments.h"
+#include "ui/locks/finished_table.h"
 #include "ui/locks/lock_detail.h"
 
 namespace herdlock::ui {
 
-class LocksPage : public Page {
+class LocksPage : public ListPage {
     Q_OBJECT
 
 public:
@@ -16,7 +18,8 @@ public:
 
     [[nodiscard]] QString status() const override;
     void refresh() override { m_monitor.refresh(); }
-    void reveal(const std::string& lock);
+    /// Without a name, the locks that are problems.
+    void reveal(const std::optional<std::string>& lock);
 
 signals:
     void keyRequested(const std::string& key);
@@ -24,12 +27,20 @@ signals:
 
 private:
     void createActions(ActivityList& activities, QThreadPool& pool);
+    QWidget* newTools();
+    QWidget* newFootnote();
+    void switchTable();
     void takeUpdate();
     void arrange();
     void showBoard();
     void showFigures();
     void showEmptiness();
     void showSelection();
+    void showCoverage();
+    void showEvent(QShowEvent* /*event*/) override { showBoard(); }
+    [[nodiscard]] bool showsFinished() const { return m_views->chosen() == 1; }
+    /// Of several selected ones, or else of all that are listed.
+    [[nodiscard]] std::vector<const ops::LockReport*> staleLocks() const;
     [[nodiscard]] LockModel::View view();
     [[nodiscard]] const LockModel::Row* selected() const;
 
@@ -38,10 +49,14 @@ private:
     std::shared_ptr<const LockBoard> m_board; ///< Lags the monitor's while paused.
     LockModel* m_model;
     LiveTable* m_table;
+    FinishedTable* m_finished = new FinishedTable;
     LockDetail* m_detail = nullptr;
+    Segments* m_views = new Segments({{tr("Held"), "held"}, {tr("Finished"), "finished"}}, "tab");
+    Label* m_coverage = new Label({}, "small");
     QPushButton* m_problemsOnly = newButton(tr("Problems only"), "problemsOnly");
     QAction* m_repair = nullptr;
     QAction* m_release = nullptr;
+    QAction* m_releaseStale = nullptr;
     FigureRow* m_figures = new FigureRow;
 };
 

@@ -5,45 +5,14 @@
 
 namespace herdlock::ui {
 
-class MatchList::Model : public LiveModel {
-public:
-    struct Row {
-        std::string key;
-        QString winner; ///< Empty if it is this recipe.
-    };
-
-    explicit Model(QObject* parent)
-        : LiveModel({{MatchList::tr("Key")}, {MatchList::tr("Recipe"), 170, Qt::AlignRight}}, parent) {}
-
-    void setRows(std::vector<Row> rows) {
-        replaceRows(rows.size(), [&] { m_matches = std::move(rows); });
-    }
-    [[nodiscard]] std::string nameAt(int row) const override {
-        return m_matches.at(static_cast<std::size_t>(row)).key;
-    }
-
-protected:
-    [[nodiscard]] Cell cellAt(int row, int column) const override {
-        const auto& [key, winner] = m_matches.at(static_cast<std::size_t>(row));
-        if (column == 0) {
-            return {ops::shown(key), winner.isEmpty() ? Tone::Plain : Tone::Muted, Cell::Form::Name};
-        }
-        return {winner.isEmpty() ? QString() : MatchList::tr("'%1' wins").arg(winner), Tone::Warning};
-    }
-
-private:
-    std::vector<Row> m_matches;
-};
-
 MatchList::MatchList(std::shared_ptr<ops::Session> session, QThreadPool& pool, QString saved)
     : m_session(std::move(session)),
       m_saved(std::move(saved)),
       m_searcher(pool),
-      m_model(new Model(this)),
-      m_table(new LiveTable(m_model, tr("Cached keys that match"))) {
+      m_table(
+          new CellsTable({{tr("Key")}, {tr("Recipe"), 170, Qt::AlignRight}}, tr("Cached keys that match"))) {
     m_table->horizontalHeader()->hide();
-    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 10);
-    m_table->setFixedHeight(5 * m_table->verticalHeader()->defaultSectionSize() + 8);
+    m_table->setCompact(5);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->addWidget(m_summary);
@@ -54,7 +23,8 @@ MatchList::MatchList(std::shared_ptr<ops::Session> session, QThreadPool& pool, Q
     // A glimpse is not worth a whole sweep of a large cache.
     m_patience.setSingleShot(true);
     m_patience.callOnTimeout(&m_searcher, &JobRunner::requestStop);
-    connect(m_table, &LiveTable::rowPicked, this, [this](int row) { emit keyPicked(m_model->nameAt(row)); });
+    connect(m_table, &LiveTable::rowPicked, this,
+            [this](int row) { emit keyPicked(ops::typed(m_session->masks().shown(m_table->nameAt(row)))); });
     showMatches();
 }
 
@@ -82,7 +52,9 @@ void MatchList::search() {
         [this, example = m_pattern->example()](const ops::LiveMatches& found) {
             m_found = found;
             showMatches();
-            emit keySuggested(found.keys.empty() ? example : found.keys.front());
+            emit keySuggested(found.keys.empty() || m_session->masks().hides(found.keys.front())
+                                  ? example
+                                  : found.keys.front());
         });
 }
 
@@ -91,18 +63,21 @@ void MatchList::showMatches() {
     m_summary->display(tr("Cached keys that match"));
     if (!m_pattern || !m_found) {
         empty.explain({}, m_pattern ? tr("Looking…") : tr("Type a pattern, such as product:{id} or report:*"));
-        m_model->setRows({});
+        m_table->setRows({});
         return;
     }
     ops::Recipes rivals = *m_session->recipes().current();
     std::erase_if(rivals.all, [this](const ops::Recipe& each) { return each.name == m_saved; });
     rivals.all.push_back({.name = m_name, .pattern = *m_pattern});
-    std::vector<Model::Row> rows;
+    CellsTable::Rows rows;
     std::size_t lost = 0;
     for (const std::string& key : m_found->keys) {
         const ops::Recipe* winner = rivals.find(key);
-        rows.push_back({key, winner == &rivals.all.back() ? QString() : winner->name});
-        lost += rows.back().winner.isEmpty() ? 0U : 1U;
+        const bool isOurs = winner == &rivals.all.back();
+        rows.push_back({key,
+                        {{m_session->masks().shown(key), isOurs ? Tone::Plain : Tone::Muted, Cell::Form::Name},
+                         {isOurs ? QString() : tr("'%1' wins").arg(winner->name), Tone::Warning}}});
+        lost += isOurs ? 0U : 1U;
     }
     if (!rows.empty()) {
         m_summary->display(
@@ -116,7 +91,7 @@ void MatchList::showMatches() {
         empty.explain({}, m_found->whole ? tr("None is cached now.")
                                          : tr("None in the part of the cache that was looked at."));
     }
-    m_model->setRows(std::move(rows));
+    m_table->setRows(std::move(rows));
 }
 
 } // namespace herdlock::ui

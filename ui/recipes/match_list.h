@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ops/recipes/live_matches.h"
+#include "ui/common/cells_table.h"
 #include "ui/common/job_runner.h"
-#include "ui/common/live_table.h"
 
 namespace herdlock::ui {
 
@@ -22,8 +22,6 @@ signals:
     void keySuggested(const std::string& key);
 
 private:
-    class Model;
-
     void search();
     void showMatches();
 
@@ -36,8 +34,7 @@ private:
     QTimer m_typing;
     QTimer m_patience;
     Label* m_summary = new Label({}, "section");
-    Model* m_model;
-    LiveTable* m_table;
+    CellsTable* m_table;
 };
 
 } // namespace herdlock::ui

@@ -37,6 +37,7 @@ std::vector<Fact> factsOf(const ops::Recipe& recipe, const LockName& lockName) {
             {RecipeDetail::tr("Lock"), recipe.writer == ops::Writer::LockingApplication
                                            ? RecipeDetail::tr("%1, taken by the application").arg(lock)
                                            : lock},
+            {RecipeDetail::tr("Convention"), recipe.convention},
             {RecipeDetail::tr("Keeps warm"),
              kept.isEmpty() ? QString() : kept.join(", ").left(200) + ", " + recipe.rhythm()}};
 }

@@ -14,7 +14,7 @@ RecipeDialog::RecipeDialog(std::shared_ptr<ops::Session> session, QThreadPool& p
       m_session(std::move(session)),
       m_before(recipe),
       m_saver(pool),
-      m_form(new RecipeForm(recipe.value_or(ops::Recipe()), m_session->profile().lockName)),
+      m_form(new RecipeForm(recipe.value_or(ops::Recipe()), m_session->lockNames())),
       m_scroller(scrolling(m_form)),
       m_matches(new MatchList(m_session, pool, m_form->name())),
       m_trial(new TrialPane(m_session, pool)) {

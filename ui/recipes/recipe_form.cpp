@@ -1,6 +1,7 @@
 #include "ui/recipes/recipe_form.h"
 
 #include "ops/recipes/recipe_file.h"
+#include "ui/actions/encoding_captions.h"
 #include "ui/common/label.h"
 
 namespace herdlock::ui {
@@ -15,13 +16,13 @@ QString example(const char* text) {
 
 } // namespace
 
-RecipeForm::RecipeForm(const ops::Recipe& recipe, const LockName& usualLock) {
+RecipeForm::RecipeForm(const ops::Recipe& recipe, const ops::LockNames& names) {
     m_name->setText(recipe.name);
     m_name->setPlaceholderText(example("products"));
     addField(tr("&Name"), m_name, "name");
     add("pattern", tr("&Pattern"), FieldKind::Code, example("product:{id}"));
     addSourceFields();
-    addValueFields(usualLock);
+    addValueFields(names);
     addHeading(tr("Keep warm"));
     add("keep", tr("&Keys"), FieldKind::List, tr("One key or range a line: product:{1..50}"));
     add("every", tr("Ever&y"), FieldKind::Line, tr("Ahead of expiry; or an interval, such as 5m"));
@@ -67,22 +68,25 @@ void RecipeForm::addSourceFields() {
         {CommandTrigger, HttpTrigger});
 }
 
-void RecipeForm::addValueFields(const LockName& usualLock) {
+void RecipeForm::addValueFields(const ops::LockNames& names) {
     const Policy usual;
     const Kinds storing{Command, Http, Sql};
     addHeading(tr("Value"));
-    add("encoding", tr("&Encoding"),
-        {{"", tr("Not named: refuse to replace another format")},
-         {"raw", tr("raw: the bytes as they come")},
-         {"json", tr("json: checked, and flagged for PHP")},
-         {"php", tr("php: JSON, stored as PHP serializes it")}},
-        storing);
+    add("encoding", tr("&Encoding"), encodingCaptions(), storing);
     add("flags", tr("&Flags"), FieldKind::Number, tr("On memcached: the encoding's"), storing);
     add("ttl", tr("&TTL"), FieldKind::Line, ops::shown(durationText(usual.ttl)));
     add("jitter", tr("&Jitter"), FieldKind::Number, tr("10% in a warm run"), storing);
     add("refresh_at", tr("Refresh &window"), FieldKind::Line, tr("A sixth of the TTL"));
     addHeading(tr("Lock"));
-    add("lock_key", tr("&Lock name"), FieldKind::Code, ops::shown(usualLock.pattern()));
+    RecipeField::Choices conventions{{"", tr("As the lock's name implies")}};
+    for (const auto& convention : names.conventions().all) {
+        if (convention->regenerates && convention->covers.empty()) {
+            conventions.emplace_back(convention->name, convention->title);
+        }
+    }
+    add("convention", tr("Convent&ion"), conventions, {});
+    add("lock_key", tr("&Lock name"), FieldKind::Code,
+        tr("The convention's, or %1").arg(ops::shown(names.under(nullptr).pattern())));
     add("lease", tr("Le&ase"), FieldKind::Line, tr("Chosen to fit the refresh window"));
     add("timeout", tr("Time&out"), FieldKind::Line, ops::shown(durationText(usual.longestGeneration)));
     add("expect", tr("E&xpected time"), FieldKind::Line, tr("A lock held for longer is suspect"));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/recipes/recipe.h"
+#include "ops/conventions/lock_names.h"
 #include "ui/common/form.h"
 #include "ui/recipes/recipe_field.h"
 
@@ -18,7 +18,7 @@ public:
         QWidget* field; ///< May be null.
     };
 
-    RecipeForm(const ops::Recipe& recipe, const LockName& usualLock);
+    RecipeForm(const ops::Recipe& recipe, const ops::LockNames& names);
 
     [[nodiscard]] tl::expected<ops::Recipe, Mistake> read() const;
     [[nodiscard]] QString name() const { return m_name->text().trimmed(); }
@@ -49,7 +49,7 @@ private:
     void add(const Entry& entry);
     void addHeading(const QString& title);
     void addSourceFields();
-    void addValueFields(const LockName& usualLock);
+    void addValueFields(const ops::LockNames& names);
     [[nodiscard]] bool applies(const Entry& entry) const;
     void showRelevantRows();
 

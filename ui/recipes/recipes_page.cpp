@@ -26,7 +26,7 @@ Result<ops::KeyList> cachedKeysOf(const ops::Session& session, const ops::Recipe
 } // namespace
 
 RecipesPage::RecipesPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool)
-    : Page("recipes", tr("Filter recipes, or type a key (Ctrl+F)")),
+    : ListPage("recipes", tr("Filter recipes, or type a key (Ctrl+F)")),
       m_session(std::move(session)),
       m_activities(activities),
       m_pool(pool) {

@@ -2,14 +2,14 @@
 
 #include "ui/actions/activity_list.h"
 #include "ui/common/job_runner.h"
-#include "ui/common/page.h"
+#include "ui/common/list_page.h"
 #include "ui/recipes/recipe_detail.h"
 #include "ui/warming/key_supply.h"
 
 namespace herdlock::ui {
 
 /// The saved recipes. It follows their files, which people also edit by hand.
-class RecipesPage : public Page {
+class RecipesPage : public ListPage {
     Q_OBJECT
 
 public:

@@ -52,7 +52,7 @@ void Header::setProfile(const ops::Profile& profile) {
 
 void Header::setServer(const Result<ServerInfo>& server) {
     if (server) {
-        m_state->setTone(server->missingNodes.empty() ? Tone::Good : Tone::Warning);
+        m_state->setTone(server->missingNodes().empty() ? Tone::Good : Tone::Warning);
     } else {
         m_state->setTone(Tone::Bad);
     }

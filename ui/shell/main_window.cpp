@@ -81,7 +81,6 @@ void MainWindow::buildFrame() {
 }
 
 void MainWindow::buildMenus() {
-
     QMenu* file = menuBar()->addMenu(tr("&Connection"));
     file->addAction(tr("&New…"), QKeySequence::New, this, [this] {
         leaveLab();
@@ -233,7 +232,7 @@ Page* MainWindow::currentList() const {
 
 void MainWindow::leaveLab() {
     if (m_page == PageId::Lab) {
-        showPage(PageId::Locks);
+        showPage(PageId::Overview);
     }
 }
 

@@ -46,7 +46,7 @@ private:
     Connector m_connector;
     std::map<QString, std::optional<WarmTicket>>
         m_warmRuns; ///< For each connection, because a run outlives its page.
-    PageId m_page = PageId::Locks;
+    PageId m_page = PageId::Overview;
     bool m_showsDemo = false; ///< The demo leaves no trace, not even a window size.
     QAction* m_disconnect = nullptr;
     Sidebar* m_sidebar = new Sidebar;

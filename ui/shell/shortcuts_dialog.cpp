@@ -12,13 +12,17 @@ ShortcutsDialog::ShortcutsDialog(QWidget* parent) : QDialog(parent) {
 
     auto* list = new FactList;
     list->setFacts(
-        {{tr("Ctrl+1 to 6"), tr("Locks, Keys, Warming, Recipes, Audit, Lab")},
+        {{tr("Ctrl+1 to 7"), tr("Overview, Locks, Keys, Warming, Recipes, Audit, Lab")},
          {"Ctrl+F", tr("Filter. Enter there opens the key or lock of exactly that name")},
          {"F5", tr("Refresh now")},
          {tr("Space"), tr("Pause or resume the list, or a warm run")},
          {"Ctrl+C", tr("Copy the selected names")},
          {"Ctrl+R", tr("Regenerate a key; release and regenerate a lock; edit a recipe")},
          {"Ctrl+D", tr("Invalidate a key; release a lock; delete a recipe")},
+         {"Ctrl+Shift+D", tr("Release the stale locks that are selected or listed")},
+         {"Ctrl+B", tr("Watch a key, or stop")},
+         {"Ctrl+L", tr("Treat keys like this one as locks")},
+         {tr("Left, Right"), tr("Read a chart. Enter lists the keys of a forecast's bar")},
          {"Ctrl+G",
           tr("Warm the selected or listed keys, those of a recipe, or those planned; start or stop a lesson")},
          {"F11", tr("Present the lab. Page Up and Page Down then change the lesson")},

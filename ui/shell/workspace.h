@@ -3,8 +3,7 @@
 #include "ui/actions/activity_list.h"
 #include "ui/actions/warm_dialog.h"
 #include "ui/common/page.h"
-#include "ui/connections/server_monitor.h"
-#include "ui/locks/lock_monitor.h"
+#include "ui/overview/health_monitor.h"
 #include "ui/shell/pages.h"
 
 #include <QSettings>
@@ -36,10 +35,17 @@ signals:
     void alertsChanged(herdlock::ui::PageId page, int count);
 
 private:
-    void showConnection(const Result<ServerInfo>& server);
+    /// Connects a page's request to `act`, which runs once `target` is showing.
+    template <class Sender, class... Arguments, class Act>
+    void lead(Sender* sender, void (Sender::*request)(Arguments...), PageId target, Act act);
+    void showConnection();
+    void countAlerts();
 
     ServerMonitor m_server;
     LockMonitor m_locks;
+    WatchMonitor m_watches;
+    HealthMonitor m_health;
+    std::optional<Error> m_lost; ///< Why the server does not answer.
     std::vector<Page*> m_pages;
     QWidget* m_outageRow = new QWidget;
     Banner* m_outage = new Banner;

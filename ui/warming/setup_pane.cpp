@@ -88,6 +88,12 @@ Result<SetupPane::Options> SetupPane::options() const {
 }
 
 void SetupPane::setSupply(const std::optional<KeySupply>& supply) {
+    // The usual tenth would leave keys with a TTL of ten minutes expiring within one.
+    if (const bool spreads = supply && supply->expireTogether;
+        spreads || (m_supply && m_supply->expireTogether)) {
+        m_all->setChecked(spreads);
+        m_jitter->setText(spreads ? "50%" : "");
+    }
     m_supply = supply;
     m_supplyTitle->display(supply ? tr("From %1").arg(supply->title) : QString());
     m_supplyCard->setVisible(supply.has_value());

@@ -47,8 +47,9 @@ void WarmView::select(const QString& filter, bool problemsOnly) {
     });
 }
 
-WarmModel::WarmModel(QObject* parent)
-    : LiveModel({{tr("State"), 124}, {tr("Key"), 190}, {tr("Recipe"), 100}, {tr("Note")}}, parent) {}
+WarmModel::WarmModel(ops::Masks masks, QObject* parent)
+    : LiveModel({{tr("State"), 124}, {tr("Key"), 190}, {tr("Recipe"), 100}, {tr("Note")}}, parent),
+      m_masks(std::move(masks)) {}
 
 void WarmModel::setView(WarmView view) {
     replaceRows(view.rows.size(), [&] { m_view = std::move(view); });
@@ -56,7 +57,7 @@ void WarmModel::setView(WarmView view) {
 
 WarmModel::Row WarmModel::at(int row) const {
     const ops::Target& target = m_view.plan->targets[indexAt(row)];
-    Row shown{ops::shown(target.key),
+    Row shown{m_masks.shown(target.key),
               pillOf(target.need),
               target.builder == nullptr ? QString() : target.builder->recipe().name,
               {},

@@ -30,7 +30,7 @@ public:
         QString message; ///< In full.
     };
 
-    explicit WarmModel(QObject* parent);
+    WarmModel(ops::Masks masks, QObject* parent);
 
     void setView(WarmView view);
     [[nodiscard]] Row at(int row) const;
@@ -44,6 +44,7 @@ protected:
 private:
     [[nodiscard]] std::size_t indexAt(int row) const { return m_view.rows.at(static_cast<std::size_t>(row)); }
 
+    ops::Masks m_masks;
     WarmView m_view;
 };
 

@@ -6,7 +6,7 @@ namespace herdlock::ui {
 
 WarmingPage::WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& activities,
                          std::optional<WarmTicket>& ticket, QThreadPool& pool)
-    : Page("warming", tr("Filter keys (Ctrl+F)")),
+    : ListPage("warming", tr("Filter keys (Ctrl+F)")),
       m_session(std::move(session)),
       m_activities(activities),
       m_ticket(ticket),

@@ -2,7 +2,7 @@
 
 #include "ui/actions/warm_dialog.h"
 #include "ui/common/figure_row.h"
-#include "ui/common/page.h"
+#include "ui/common/list_page.h"
 #include "ui/warming/keep_warm_panel.h"
 #include "ui/warming/run_pane.h"
 #include "ui/warming/setup_pane.h"
@@ -12,7 +12,7 @@
 namespace herdlock::ui {
 
 /// Shows the plan for the keys in its setup pane, or else one run until a new one is asked for.
-class WarmingPage : public Page {
+class WarmingPage : public ListPage {
     Q_OBJECT
 
 public:
@@ -63,7 +63,7 @@ private:
     QTimer m_typing;
     QTimer m_ticker;
     FigureRow* m_figures = new FigureRow;
-    WarmModel* m_model = new WarmModel(this);
+    WarmModel* m_model = new WarmModel(m_session->masks(), this);
     LiveTable* m_table = new LiveTable(m_model, tr("Keys to warm"));
     QPushButton* m_problemsOnly = newButton(tr("Problems only"), "problemsOnly");
     QAction* m_start = new QAction(this);

@@ -20,10 +20,11 @@ Handle newHandle() {
     return client;
 }
 
-Link::Link(Socket socket, Endpoint node, std::atomic<std::uint64_t>& sent)
-    : m_meta(std::move(socket), sent), m_node(std::move(node)), m_sent(sent) {}
+Link::Link(Socket socket, Endpoint node, Footprint& footprint)
+    : m_meta(std::move(socket), footprint), m_node(std::move(node)) {}
 
 Lookup<Head> Link::get(const std::string& key, std::string_view flags, std::size_t limit) {
+    const auto looking = m_meta.footprint().looking();
     return m_meta.send(("mg " + key + " ").append(flags).append("\r\n")).and_then([&] {
         return m_meta.nextItem(limit);
     });
@@ -111,7 +112,7 @@ memcached_st* Link::client() {
         static_cast<std::uint64_t>(std::max(std::chrono::ceil<Millis>(socket().deadline() - now), 1ms).count());
     memcached_behavior_set(m_client.get(), MEMCACHED_BEHAVIOR_CONNECT_TIMEOUT, left);
     memcached_behavior_set(m_client.get(), MEMCACHED_BEHAVIOR_POLL_TIMEOUT, left);
-    ++m_sent;
+    ++m_meta.footprint().commands;
     return m_client.get();
 }
 

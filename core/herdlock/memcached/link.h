@@ -17,7 +17,7 @@ Handle newHandle();
 /// Keys are as stored: checked, and with their prefix.
 class Link {
 public:
-    Link(Socket socket, Endpoint node, std::atomic<std::uint64_t>& sent);
+    Link(Socket socket, Endpoint node, Footprint& footprint);
 
     Socket& socket() { return m_meta.socket(); }
     MetaConnection& meta() { return m_meta; }
@@ -40,7 +40,6 @@ private:
 
     MetaConnection m_meta;
     Endpoint m_node;
-    std::atomic<std::uint64_t>& m_sent;
     Handle m_client;
     Instant m_clientUsed;
     std::optional<Stats> m_settings;

@@ -1,6 +1,7 @@
 #include "herdlock/memcached/memcached_inspector.h"
 
 #include "herdlock/memcached/metadump.h"
+#include "herdlock/memcached/node_stats.h"
 #include "herdlock/store/text.h"
 
 #include <fnmatch.h>
@@ -90,6 +91,7 @@ std::vector<Lookup<T>> MemcachedInspector::forEach(std::span<const std::string> 
                 for (const Request& request : batch) {
                     commands += request.command;
                 }
+                const auto looking = link.meta().footprint().looking();
                 Result<void> going = link.meta().send(commands);
                 for (const Request& request : batch) {
                     going = going.and_then(
@@ -113,24 +115,21 @@ std::vector<std::string> MemcachedInspector::nodes() const {
     return names;
 }
 
+std::uint64_t MemcachedInspector::commandsSent() const {
+    std::int64_t sent = 0;
+    for (const Footprint& node : m_pool->footprints()) {
+        sent += node.commands;
+    }
+    return static_cast<std::uint64_t>(sent);
+}
+
 Result<ServerInfo> MemcachedInspector::describe() {
     ServerInfo server;
     for (std::uint16_t node = 0; node < m_pool->size(); ++node) {
-        const auto answered = m_pool->links(node).with([&](Link& link) {
-            const auto start = std::chrono::steady_clock::now();
-            return link.meta().stats().map([&](const Stats& stats) {
-                const auto took =
-                    std::chrono::ceil<std::chrono::microseconds>(std::chrono::steady_clock::now() - start);
-                server.roundTrip = std::max(server.roundTrip, took);
-                server.product = "memcached " + escapeKey(stats.text("version"));
-            });
-        });
-        if (!answered) {
-            server.missingNodes.push_back(answered.error());
-        }
+        server.nodes.push_back(m_pool->links(node).with([](Link& link) { return readVitals(link.meta()); }));
     }
-    if (server.missingNodes.size() == m_pool->size()) {
-        return tl::unexpected(server.missingNodes.front());
+    if (server.missingNodes().size() == m_pool->size()) {
+        return failure(server.nodes.front());
     }
     return server;
 }
@@ -207,6 +206,16 @@ std::vector<Lookup<Head>> MemcachedInspector::heads(std::span<const std::string>
 Result<std::shared_ptr<Pin>> MemcachedInspector::pin(std::string_view key) {
     auto pin = std::make_shared<CasPin>(m_pool, key);
     return pin->grip().map([&]() -> std::shared_ptr<Pin> { return pin; });
+}
+
+Result<void> MemcachedInspector::listen(std::span<const std::string> /*globs*/, const ChangeSink& /*sink*/,
+                                        const std::stop_token& /*stop*/) {
+    return failure(ErrorCode::Unsupported, "memcached sends no keyspace notifications.");
+}
+
+Result<void> MemcachedInspector::wake(const WakeUp& /*wakeUp*/) {
+    // It has neither lists nor channels, so whoever waits on it polls.
+    return {};
 }
 
 } // namespace herdlock::memcached

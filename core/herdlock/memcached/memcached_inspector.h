@@ -9,7 +9,7 @@ public:
     explicit MemcachedInspector(std::shared_ptr<NodePool> pool) : m_pool(std::move(pool)) {}
 
     [[nodiscard]] std::vector<std::string> nodes() const override;
-    [[nodiscard]] std::uint64_t commandsSent() const override { return m_pool->commandsSent; }
+    [[nodiscard]] std::uint64_t commandsSent() const override;
 
     Result<ServerInfo> describe() override;
     Result<ScanSummary> scan(std::string_view glob, Detail detail, const KeySink& sink,
@@ -17,6 +17,9 @@ public:
     std::vector<Lookup<KeyFacts>> facts(std::span<const std::string> keys, Detail detail) override;
     std::vector<Lookup<Head>> heads(std::span<const std::string> keys, std::size_t limit) override;
     Result<std::shared_ptr<Pin>> pin(std::string_view key) override;
+    Result<void> listen(std::span<const std::string> globs, const ChangeSink& sink,
+                        const std::stop_token& stop) override;
+    Result<void> wake(const WakeUp& wakeUp) override;
 
 private:
     /// Pipelines `verb key options` to each key's node, and has `read` take each reply.

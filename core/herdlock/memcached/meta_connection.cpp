@@ -27,7 +27,7 @@ std::optional<std::int64_t> Stats::number(std::string_view name) const {
 }
 
 Result<void> MetaConnection::send(std::string_view commands) {
-    m_sent += static_cast<std::uint64_t>(std::ranges::count(commands, '\n'));
+    m_footprint.commands += std::ranges::count(commands, '\n');
     return m_socket.send(commands);
 }
 
@@ -58,6 +58,7 @@ Lookup<Head> MetaConnection::nextItem(std::size_t limit) {
     if (!line) {
         return failure(line);
     }
+    m_footprint.noteLookup(*line != "EN");
     if (*line == "EN") {
         return std::nullopt;
     }

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "herdlock/net/footprint.h"
 #include "herdlock/net/socket.h"
 #include "herdlock/store/inspector.h"
 
-#include <atomic>
 #include <map>
 
 namespace herdlock::memcached {
@@ -23,10 +23,10 @@ private:
 /// A text connection for what libmemcached lacks: TTLs and listing. Keys must have been checked.
 class MetaConnection {
 public:
-    MetaConnection(Socket socket, std::atomic<std::uint64_t>& sent)
-        : m_socket(std::move(socket)), m_sent(sent) {}
+    MetaConnection(Socket socket, Footprint& footprint) : m_socket(std::move(socket)), m_footprint(footprint) {}
 
     Socket& socket() { return m_socket; }
+    Footprint& footprint() { return m_footprint; }
 
     /// Each command ends in CRLF.
     Result<void> send(std::string_view commands);
@@ -43,7 +43,7 @@ private:
     Result<void> fill();
 
     Socket m_socket;
-    std::atomic<std::uint64_t>& m_sent;
+    Footprint& m_footprint;
     std::string m_input;
     std::size_t m_position = 0;
 };

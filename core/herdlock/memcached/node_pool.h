@@ -21,6 +21,7 @@ public:
     [[nodiscard]] std::uint16_t size() const { return static_cast<std::uint16_t>(m_links.size()); }
     [[nodiscard]] Result<PlacedKey> place(std::string_view key) const;
     Pool<Link>& links(std::uint16_t node) { return m_links.at(node); }
+    [[nodiscard]] const std::deque<Footprint>& footprints() const { return m_footprints; }
 
     /// Calls `use(link, storedKey)` with a link to the key's node.
     template <class Use>
@@ -31,10 +32,10 @@ public:
     }
 
     const Url url;
-    std::atomic<std::uint64_t> commandsSent = 0;
 
 private:
     Handle m_router; ///< Only places keys. It never connects.
+    std::deque<Footprint> m_footprints;
     std::deque<Pool<Link>> m_links;
 };
 

@@ -4,20 +4,20 @@
 
 namespace herdlock::redis {
 
-Server::Server(Url address)
+Server::Server(Url address, std::shared_ptr<Footprint> shared)
     : url(std::move(address)),
-      pool([this](Instant deadline) { return Connection::open(url, commandsSent, deadline); }, url.timeout) {}
+      footprint(std::move(shared)),
+      pool([this](Instant deadline) { return Connection::open(url, *footprint, deadline); }, url.timeout) {}
 
-Connection::Connection(Socket socket, std::atomic<std::uint64_t>& sent)
-    : m_socket(std::move(socket)), m_sent(sent), m_reader(redisReaderCreate(), redisReaderFree) {}
+Connection::Connection(Socket socket, Footprint& footprint)
+    : m_socket(std::move(socket)), m_footprint(footprint), m_reader(redisReaderCreate(), redisReaderFree) {}
 
-Result<std::unique_ptr<Connection>> Connection::open(const Url& url, std::atomic<std::uint64_t>& sent,
-                                                     Instant deadline) {
+Result<std::unique_ptr<Connection>> Connection::open(const Url& url, Footprint& footprint, Instant deadline) {
     auto socket = Socket::open(url.endpoints.front(), deadline);
     if (!socket) {
         return failure(socket);
     }
-    auto connection = std::make_unique<Connection>(std::move(*socket), sent);
+    auto connection = std::make_unique<Connection>(std::move(*socket), footprint);
     Result<Reply> greeted;
     if (!url.user.empty()) {
         greeted = connection->call({"AUTH", url.user, url.password});
@@ -42,6 +42,7 @@ void Connection::queue(Command command) {
         m_queued.append(argument).append("\r\n");
     }
     ++m_queuedCount;
+    m_lookups.noteQueued(*command.begin());
 }
 
 void Connection::queueWrite(std::string_view key, const std::optional<Write>& write) {
@@ -55,7 +56,12 @@ void Connection::queueWrite(std::string_view key, const std::optional<Write>& wr
 }
 
 Result<void> Connection::send() {
-    m_sent += std::exchange(m_queuedCount, 0);
+    m_lookups.clear();
+    return transmit();
+}
+
+Result<void> Connection::transmit() {
+    m_footprint.commands += static_cast<std::int64_t>(std::exchange(m_queuedCount, 0));
     auto sent = m_socket.send(m_queued);
     m_queued.clear();
     // Room for a read is kept, room for a large value is not.
@@ -66,8 +72,18 @@ Result<void> Connection::send() {
 }
 
 Result<std::vector<Reply>> Connection::flush() {
+    const auto looking = m_lookups.hasLookups() ? m_footprint.looking() : std::shared_lock<std::shared_mutex>();
+    auto replies = exchange();
+    if (replies) {
+        m_lookups.count(*replies, m_footprint);
+    }
+    m_lookups.clear();
+    return replies;
+}
+
+Result<std::vector<Reply>> Connection::exchange() {
     const std::size_t expected = m_queuedCount;
-    if (const auto sent = send(); !sent) {
+    if (const auto sent = transmit(); !sent) {
         return failure(sent);
     }
     std::vector<Reply> replies;

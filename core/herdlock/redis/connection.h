@@ -1,9 +1,7 @@
 #pragma once
 
 #include "herdlock/net/pool.h"
-#include "herdlock/redis/reply.h"
-
-#include <atomic>
+#include "herdlock/redis/lookup_counter.h"
 
 struct redisReader;
 
@@ -15,11 +13,10 @@ using Command = std::initializer_list<std::string_view>;
 /// call but no deadline, and raises SIGPIPE in the host program.
 class Connection {
 public:
-    /// Connects, logs in and selects the database. Counts its commands in `sent`.
-    static Result<std::unique_ptr<Connection>> open(const Url& url, std::atomic<std::uint64_t>& sent,
-                                                    Instant deadline);
+    /// Connects, logs in and selects the database.
+    static Result<std::unique_ptr<Connection>> open(const Url& url, Footprint& footprint, Instant deadline);
 
-    Connection(Socket socket, std::atomic<std::uint64_t>& sent);
+    Connection(Socket socket, Footprint& footprint);
 
     Socket& socket() { return m_socket; }
 
@@ -41,10 +38,13 @@ public:
     Result<bool> commit(std::string_view key, const std::optional<Write>& write);
 
 private:
+    Result<void> transmit();
+    Result<std::vector<Reply>> exchange();
     Result<Reply> nextReply();
 
     Socket m_socket;
-    std::atomic<std::uint64_t>& m_sent;
+    Footprint& m_footprint;
+    LookupCounter m_lookups;
     std::unique_ptr<redisReader, void (*)(redisReader*)> m_reader;
     std::string m_queued;
     std::size_t m_queuedCount = 0;
@@ -52,14 +52,15 @@ private:
 
 /// One Redis server: what a store and its inspector share.
 struct Server {
-    explicit Server(Url address);
+    /// The databases of one server share a footprint.
+    explicit Server(Url address, std::shared_ptr<Footprint> shared = std::make_shared<Footprint>());
 
     [[nodiscard]] std::string fullName(std::string_view key) const {
         return std::string(url.prefix).append(key);
     }
 
     const Url url;
-    std::atomic<std::uint64_t> commandsSent = 0;
+    const std::shared_ptr<Footprint> footprint;
     Pool<Connection> pool;
 };
 

@@ -1,5 +1,7 @@
 #include "herdlock/redis/redis_inspector.h"
 
+#include "herdlock/redis/info.h"
+#include "herdlock/redis/notifications.h"
 #include "herdlock/redis/watch_pin.h"
 #include "herdlock/store/text.h"
 
@@ -8,15 +10,6 @@ namespace {
 
 /// Keys in one SCAN page or pipeline. Larger ones finish little sooner, and hold other clients up.
 constexpr std::size_t batchSize = 500;
-
-std::optional<std::string_view> infoField(std::string_view info, std::string_view name) {
-    for (const std::string_view line : split(info, '\n')) {
-        if (line.starts_with(name) && line.substr(name.size()).starts_with(':')) {
-            return trimmed(line.substr(name.size() + 1));
-        }
-    }
-    return std::nullopt;
-}
 
 // MEMORY USAGE rather than STRLEN, which would count as a use and so change the eviction order.
 void askFacts(Connection& connection, const std::string& name, Detail detail) {
@@ -76,27 +69,7 @@ Result<Reply> RedisInspector::call(Command command) {
 }
 
 Result<ServerInfo> RedisInspector::describe() {
-    return m_server->pool.with([](Connection& connection) -> Result<ServerInfo> {
-        const auto start = std::chrono::steady_clock::now();
-        const auto pong = connection.call({"PING"});
-        if (!pong && pong.error().code != ErrorCode::Forbidden) {
-            return failure(pong);
-        }
-        ServerInfo server{.product = "Redis",
-                          .roundTrip = std::chrono::ceil<std::chrono::microseconds>(
-                              std::chrono::steady_clock::now() - start)};
-        // Managed servers forbid INFO, and nothing depends on it.
-        const Reply info = connection.call({"INFO", "server"}).value_or(Reply());
-        if (infoField(info.text(), "redis_mode").value_or("standalone") != "standalone") {
-            return failure(ErrorCode::Unsupported, "This version cannot work with Redis Cluster or Sentinel.");
-        }
-        if (const auto valkey = infoField(info.text(), "valkey_version")) {
-            server.product = "Valkey " + escapeKey(*valkey);
-        } else if (const auto version = infoField(info.text(), "redis_version")) {
-            server.product += " " + escapeKey(*version);
-        }
-        return server;
-    });
+    return readVitals(*m_server).map([](const NodeVitals& node) { return ServerInfo{{node}}; });
 }
 
 Result<ScanSummary> RedisInspector::scan(std::string_view glob, Detail detail, const KeySink& sink,
@@ -224,6 +197,26 @@ Result<void> RedisInspector::readMembers(const std::string& key, Head& head, std
 
 Result<std::shared_ptr<Pin>> RedisInspector::pin(std::string_view key) {
     return WatchPin::open(m_server, key);
+}
+
+Result<void> RedisInspector::listen(std::span<const std::string> globs, const ChangeSink& sink,
+                                    const std::stop_token& stop) {
+    return listenForChanges(*m_server, globs, sink, stop);
+}
+
+Result<void> RedisInspector::wake(const WakeUp& wakeUp) {
+    const auto send = [&](Connection& connection) {
+        if (wakeUp.way == WakeUp::Way::Channel) {
+            return connection.call({"PUBLISH", wakeUp.name, wakeUp.message});
+        }
+        // LTRIM rather than DEL: a key of another type is somebody's data, and is then left as it is.
+        const std::string list = m_server->fullName(wakeUp.name);
+        return connection.call({"LPUSH", list, wakeUp.message}).and_then([&](const Reply&) {
+            connection.queue({"LTRIM", list, "0", "0"});
+            return connection.call({"PEXPIRE", list, "1000"});
+        });
+    };
+    return m_server->pool.with(send, Call::Insistent).map([](const Reply&) {});
 }
 
 } // namespace herdlock::redis

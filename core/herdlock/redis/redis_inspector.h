@@ -12,7 +12,9 @@ public:
     [[nodiscard]] std::vector<std::string> nodes() const override {
         return {m_server->url.endpoints.front().name()};
     }
-    [[nodiscard]] std::uint64_t commandsSent() const override { return m_server->commandsSent; }
+    [[nodiscard]] std::uint64_t commandsSent() const override {
+        return static_cast<std::uint64_t>(m_server->footprint->commands);
+    }
 
     Result<ServerInfo> describe() override;
     Result<ScanSummary> scan(std::string_view glob, Detail detail, const KeySink& sink,
@@ -20,6 +22,9 @@ public:
     std::vector<Lookup<KeyFacts>> facts(std::span<const std::string> keys, Detail detail) override;
     std::vector<Lookup<Head>> heads(std::span<const std::string> keys, std::size_t limit) override;
     Result<std::shared_ptr<Pin>> pin(std::string_view key) override;
+    Result<void> listen(std::span<const std::string> globs, const ChangeSink& sink,
+                        const std::stop_token& stop) override;
+    Result<void> wake(const WakeUp& wakeUp) override;
 
 private:
     Result<Reply> call(Command command);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "herdlock/store/store.h"
+#include "herdlock/store/vitals.h"
 
 #include <functional>
 #include <memory>
@@ -63,12 +64,27 @@ struct ScanSummary {
 /// Returns false to end the scan. It must not block: a slow reader stalls a memcached thread.
 using KeySink = std::function<bool(std::string_view key, const KeyFacts& facts)>;
 
-struct ServerInfo {
-    bool operator==(const ServerInfo&) const = default;
+/// Something that the server says has happened to a key.
+struct KeyChange {
+    enum class Kind { Written, Removed, Expired, Evicted };
 
-    std::string product{}; ///< With its version, where the server tells.
-    std::chrono::microseconds roundTrip{};
-    std::vector<Error> missingNodes{};
+    Kind kind;
+    std::string key;
+};
+
+/// Returns false to stop listening.
+using ChangeSink = std::function<bool(std::span<const KeyChange> changes)>;
+
+/// How another library's waiters learn that a lock has ended.
+struct WakeUp {
+    enum class Way {
+        List,    ///< `name` is a key, which holds the message alone for a second.
+        Channel, ///< `name` is a channel, which takes no prefix.
+    };
+
+    Way way;
+    std::string name;
+    std::string message;
 };
 
 /// A grip on a key exactly as it was when pinned. Any later write to the key breaks it. Thread-safe.
@@ -100,6 +116,11 @@ public:
     /// Reads at most `limit` bytes of each value.
     virtual std::vector<Lookup<Head>> heads(std::span<const std::string> keys, std::size_t limit) = 0;
     virtual Result<std::shared_ptr<Pin>> pin(std::string_view key) = 0;
+    /// Blocks, and passes on the changes to keys that match, if the server is set to tell of them. Once they
+    /// are known to come, `sink` is also called several times a second with none.
+    virtual Result<void> listen(std::span<const std::string> globs, const ChangeSink& sink,
+                                const std::stop_token& stop) = 0;
+    virtual Result<void> wake(const WakeUp& wakeUp) = 0;
 
     Lookup<Head> head(const std::string& key, std::size_t limit) { return heads({&key, 1}, limit).front(); }
 };

@@ -14,7 +14,27 @@ Planned<void> checkNotALock(const LockNames& names, std::string_view key) {
                        QObject::tr("%1 is the lock of %2, not a value. To remove a lock, release it.")
                            .arg(shown(key), shown(*guarded)));
     }
+    if (names.conventions().masks.globBehind(key)) {
+        return refusal(Outcome::Kind::Invalid, QObject::tr("%1 is a masked name, not a key.").arg(shown(key)));
+    }
     return {};
+}
+
+Planned<void> checkNotAnotherLock(Session& session, const std::string& key) {
+    if (!session.lockNames().mayBeLock(key)) {
+        return {};
+    }
+    return session.locks()
+        .glance(key)
+        .map_error(Outcome::of)
+        .and_then([](const std::optional<LockReport>& lock) -> Planned<void> {
+            if (lock) {
+                return refusal(Outcome::Kind::Invalid,
+                               QObject::tr("%1 is a lock (%2), not a value. To remove a lock, release it.")
+                                   .arg(lock->title, lock->identity().convention->title));
+            }
+            return {};
+        });
 }
 
 Planned<void> checkApproval(const Profile& profile, const Approval& approval) {
@@ -33,20 +53,22 @@ Outcome auditedWrite(const Session& session, const Intent& intent, const Approva
     if (const auto approved = checkApproval(profile, approval); !approved) {
         return approved.error();
     }
+    const Masks masks = session.masks();
     const auto id = session.audit().begin(
         {.when = QDateTime::fromMSecsSinceEpoch(session.clock()->wallNow().time_since_epoch().count()),
          .profile = profile.name,
          .server = profile.address(),
          .action = intent.action,
-         .target = shown(intent.target),
-         .detail = intent.detail,
-         .reason = approval.reason});
+         .target = masks.shown(intent.target),
+         .detail = masks.in(intent.detail),
+         .reason = masks.in(approval.reason)});
     if (!id) {
         return {Outcome::Kind::Failed,
                 QObject::tr("Nothing was done, because the audit log cannot be written. %1.")
                     .arg(shown(id.error()))};
     }
     Outcome outcome = act();
+    outcome.message = masks.in(outcome.message);
     if (const auto logged = session.audit().finish(*id, outcome.name(), outcome.message.section('\n', 0, 0));
         !logged) {
         outcome.message +=

@@ -21,10 +21,12 @@ struct Intent {
 Planned<void> checkWritable(const Profile& profile);
 /// Refuses a lock's name as a key: writing it as a value would get round its verdict and its instance.
 Planned<void> checkNotALock(const LockNames& names, std::string_view key);
+/// The same for a name that only its value makes a lock, which takes a look at the server.
+Planned<void> checkNotAnotherLock(Session& session, const std::string& key);
 Planned<void> checkApproval(const Profile& profile, const Approval& approval);
 
 /// The one door for operator writes: checks the profile's rules, logs the intent, acts, logs the outcome.
-/// If the intent cannot be logged, `act` is not called.
+/// Session ids are masked in both. If the intent cannot be logged, `act` is not called.
 Outcome auditedWrite(const Session& session, const Intent& intent, const Approval& approval,
                      const std::function<Outcome()>& act);
 

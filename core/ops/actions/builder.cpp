@@ -6,16 +6,25 @@
 
 namespace herdlock::ops {
 
-Planned<Builder> Builder::of(const Session& session, Recipe recipe, const LockName& lockName) {
-    Policy policy = recipe.settings.policy(lockName);
+Planned<Builder> Builder::of(const Session& session, Recipe recipe, const Locking& locking) {
+    const Convention& convention = *locking.convention;
+    // The scripts of such a library fail on a plain value under their lock's name.
+    if (convention.type != KeyType::String && session.profile().url.kind == ServerKind::Redis &&
+        recipe.writer != Writer::LockingApplication) {
+        return refusal(
+            Outcome::Kind::Invalid,
+            QObject::tr(
+                "Herdlock cannot hold a lock of %1, which is a Redis %2. Use a trigger, and leave the locking to the application.")
+                .arg(convention.title, shown(nameOf(convention.type))));
+    }
+    Policy policy = recipe.settings.policy(locking.name);
     if (recipe.writer == Writer::LockingApplication) {
         // A lock that the application does not know, so that two of us still trigger it only once.
         policy.lockName = "herdlock:trigger:{key}";
     }
     return Scope::of(session.client(), policy)
-        .map([&](std::shared_ptr<Scope> scope) {
-            return Builder(std::move(recipe), lockName, std::move(scope));
-        })
+        .map(
+            [&](std::shared_ptr<Scope> scope) { return Builder(std::move(recipe), locking, std::move(scope)); })
         .map_error(Outcome::of);
 }
 

@@ -10,15 +10,15 @@ namespace herdlock::ops {
 /// A recipe that has been fitted to a cache. Once prepared it does not change, and any thread may use it.
 class Builder {
 public:
-    /// Does no I/O. `recipe` has its final settings, and `lockName` is the application's.
-    static Planned<Builder> of(const Session& session, Recipe recipe, const LockName& lockName);
+    /// Does no I/O. `recipe` has its final settings, and `locking` is the application's.
+    static Planned<Builder> of(const Session& session, Recipe recipe, const Locking& locking);
 
     /// Finds the program and the secrets, so that their absence is known before any lock is touched.
     Planned<void> prepare(const std::stop_token& stop);
 
     [[nodiscard]] const Recipe& recipe() const { return m_recipe; }
     [[nodiscard]] const Terms& terms() const { return m_scope->terms; }
-    [[nodiscard]] const LockName& applicationsLock() const { return m_lockName; }
+    [[nodiscard]] const Locking& locking() const { return m_locking; }
 
     /// Fails if the server could not hold the key or its lock.
     [[nodiscard]] Planned<Subject> subjectOf(std::string_view key) const;
@@ -38,11 +38,11 @@ public:
                                                         const std::optional<Head>& cached) const;
 
 private:
-    Builder(Recipe recipe, LockName lockName, std::shared_ptr<Scope> scope)
-        : m_recipe(std::move(recipe)), m_lockName(std::move(lockName)), m_scope(std::move(scope)) {}
+    Builder(Recipe recipe, Locking locking, std::shared_ptr<Scope> scope)
+        : m_recipe(std::move(recipe)), m_locking(std::move(locking)), m_scope(std::move(scope)) {}
 
     Recipe m_recipe;
-    LockName m_lockName;
+    Locking m_locking;
     std::shared_ptr<Scope> m_scope;
     Blanks m_secrets;
 };

@@ -16,8 +16,11 @@ Planned<InvalidatePlan> planInvalidate(const Session& session, const std::string
         .map([&] { return InvalidatePlan{key}; });
 }
 
-Outcome applyInvalidate(const Session& session, const InvalidatePlan& plan, const Approval& approval) {
+Outcome applyInvalidate(Session& session, const InvalidatePlan& plan, const Approval& approval) {
     return auditedWrite(session, {"invalidate", plan.key, {}}, approval, [&] {
+        if (const auto plain = checkNotAnotherLock(session, plan.key); !plain) {
+            return plain.error();
+        }
         const auto done = Guard(session.client(), {.lockName = session.lockNames().of(plan.key).pattern()})
                               .invalidate(plan.key);
         if (!done) {
@@ -28,7 +31,8 @@ Outcome applyInvalidate(const Session& session, const InvalidatePlan& plan, cons
                 .arg(shown(plan.key));
         if (done->lock == Invalidated::Lock::Removed) {
             message += " " + QObject::tr("The generation in flight will not be stored.");
-        } else if (done->lock == Invalidated::Lock::Foreign) {
+        } else if (done->lock == Invalidated::Lock::Foreign ||
+                   session.locks().lookGuarding(plan.key).value_or(std::nullopt)) {
             message +=
                 " " +
                 QObject::tr(

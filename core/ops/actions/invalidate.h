@@ -12,6 +12,6 @@ struct InvalidatePlan {
 
 /// Does no I/O.
 Planned<InvalidatePlan> planInvalidate(const Session& session, const std::string& key);
-Outcome applyInvalidate(const Session& session, const InvalidatePlan& plan, const Approval& approval);
+Outcome applyInvalidate(Session& session, const InvalidatePlan& plan, const Approval& approval);
 
 } // namespace herdlock::ops

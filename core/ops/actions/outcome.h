@@ -11,6 +11,7 @@ struct Outcome {
         Regenerated,
         Invalidated,
         Warmed,
+        Exported,
         Fresh, ///< So it was left as it is.
         // Refused: nothing is wrong with the request, but now is not the moment.
         Busy,

@@ -1,6 +1,7 @@
 #include "ops/actions/rebuild.h"
 
 #include "herdlock/guard/holder.h"
+#include "ops/actions/lock_site.h"
 
 namespace herdlock::ops {
 namespace {
@@ -11,27 +12,35 @@ bool mayBeSwapped(const LockReport& lock) {
 
 class Rebuild {
 public:
-    Rebuild(Session& session, const Builder& builder, Origin& origin, const RebuildJob& job, Subject subject)
+    Rebuild(Session& session, const Builder& builder, Origin& origin, const RebuildJob& job, LockSite site,
+            Subject subject)
         : m_session(session),
           m_builder(builder),
           m_origin(origin),
           m_job(job),
           m_subject(std::move(subject)),
           m_key(shown(job.key)),
-          m_lock(builder.applicationsLock().lockOf(job.key)) {}
+          m_site(std::move(site)) {}
 
     Attempt run(const std::stop_token& cancel) {
-        const auto taken = checkCached().and_then([this] { return takeLock(); });
+        auto taken = checkNotAnotherLock(m_session, m_job.key)
+                         .and_then([this] { return checkCached(); })
+                         .and_then([this] { return checkOtherConventions(); })
+                         .and_then([this] { return takeLock(); });
         // Again, because another holder may have finished between our look and our lock.
         const auto wanted =
             taken.and_then([this](const auto&) { return m_job.onlyIfDue ? checkCached() : Planned<void>(); });
         Attempt attempt = wanted ? underLock(**taken, cancel) : wanted.error();
+        if (taken && m_subject.lock == m_site.lock) {
+            taken->reset();
+            attempt.outcome.message += wake();
+        }
         if (m_swapped) {
             const QString released =
                 attempt.outcome.succeeded()
-                    ? QObject::tr("Released %1.").arg(shown(m_lock))
+                    ? QObject::tr("Released %1.").arg(shown(m_site.lock))
                     : QObject::tr("Released %1, but callers that poll for %2 wait until it is regenerated.")
-                          .arg(shown(m_lock), m_key);
+                          .arg(shown(m_site.lock), m_key);
             attempt.outcome.message.prepend(released + " ");
         }
         return attempt;
@@ -40,8 +49,32 @@ public:
 private:
     using Taken = Planned<std::unique_ptr<Holder>>;
 
+    [[nodiscard]] Inspector& values() const {
+        return *m_session.databases().at(m_site.valueDatabase).inspector;
+    }
+
+    QString wake() {
+        return wakeWaiters(m_session, *m_builder.locking().convention, m_site.lock, m_site.lockDatabase);
+    }
+
+    /// Our lock excludes nobody who goes by another name, so such a holder is at least not raced knowingly.
+    Planned<void> checkOtherConventions() {
+        if (m_job.replacing) {
+            return {};
+        }
+        for (const std::string& name :
+             m_session.locks().namesGuarding(m_job.key).value_or(std::vector<std::string>())) {
+            if (const auto lock =
+                    name == m_site.lock ? std::nullopt : m_session.locks().glance(name).value_or(std::nullopt);
+                lock && !mayBeSwapped(*lock) && !lock->valueDatabase) {
+                return busy(*lock);
+            }
+        }
+        return {};
+    }
+
     Planned<void> checkCached() {
-        return m_session.inspector()
+        return values()
             .head(m_job.key, signatureLength)
             .map_error(Outcome::of)
             .and_then([this](const std::optional<Head>& cached) -> Planned<void> {
@@ -98,7 +131,7 @@ private:
 
     /// A pin breaks on any write, even one of the same bytes, which is how we know that the application wrote.
     Attempt trigger(const std::stop_token& stop) {
-        Inspector& inspector = m_session.inspector();
+        Inspector& inspector = values();
         const auto pin = inspector.pin(m_job.key);
         if (!pin) {
             return Outcome::of(pin.error());
@@ -135,7 +168,7 @@ private:
     }
 
     Taken takeLock() {
-        if (m_lock != m_subject.lock) {
+        if (m_site.lock != m_subject.lock) {
             return clearWayForApplication().and_then([this] { return acquire(); });
         }
         if (m_job.replacing) {
@@ -152,6 +185,13 @@ private:
             return taken;
         }
         const auto lock = inTheWay(m_subject.lock);
+        if (const auto& database = m_site.lockDatabase) {
+            return refusal(
+                Outcome::Kind::Busy,
+                QObject::tr(
+                    "%1 was not regenerated, because its lock is held. Connect to database %2 to see it.")
+                    .arg(m_key, QString::number(*database)));
+        }
         if (!lock) {
             return refusal(
                 Outcome::Kind::Busy,
@@ -164,7 +204,7 @@ private:
 
     /// The application cannot take its lock while an old one lies there.
     Planned<void> clearWayForApplication() {
-        const auto lock = m_job.replacing ? m_job.replacing->lock : inTheWay(m_lock);
+        const auto lock = m_job.replacing ? m_job.replacing->lock : inTheWay(m_site.lock);
         if (!lock) {
             return {};
         }
@@ -175,11 +215,17 @@ private:
             swapLock(m_session, m_job.replacing.value_or(ReleasePlan{*lock, false}), std::nullopt);
         const auto why = left ? *left : Outcome::of(left.error());
         m_swapped = !why;
+        if (m_swapped) {
+            wake();
+        }
         return why && why->kind != Outcome::Kind::Gone ? tl::unexpected(*why) : Planned<void>();
     }
 
     /// Looked at closely only if it is about to be swapped.
     std::optional<LockReport> inTheWay(const std::string& name) {
+        if (m_site.lockDatabase) {
+            return std::nullopt;
+        }
         const auto lock = m_session.locks().glance(name).value_or(std::nullopt);
         return lock && mayBeSwapped(*lock) && !lock->identity().instance
                    ? m_session.locks().look(name).value_or(std::nullopt)
@@ -226,7 +272,7 @@ private:
     const RebuildJob& m_job;
     Subject m_subject;
     QString m_key;
-    std::string m_lock; ///< The application's, which is the one that we take unless it locks by itself.
+    LockSite m_site; ///< Its lock is the one that we take, unless the application locks by itself.
     std::optional<Head> m_cached;
     Instant m_started;
     bool m_swapped = false;
@@ -236,8 +282,12 @@ private:
 
 Attempt rebuild(Session& session, const Builder& builder, Origin& origin, const RebuildJob& job,
                 const std::stop_token& cancel) {
-    auto subject = builder.subjectOf(job.key);
-    return subject ? Rebuild(session, builder, origin, job, std::move(*subject)).run(cancel) : subject.error();
+    const auto site = LockSite::of(session, builder, job.key, job.replacing ? &job.replacing->lock : nullptr);
+    auto subject = site.subjectOf(session, builder, job.key);
+    Attempt attempt = subject ? Rebuild(session, builder, origin, job, site, std::move(*subject)).run(cancel)
+                              : subject.error();
+    attempt.outcome.message = session.masks().in(attempt.outcome.message);
+    return attempt;
 }
 
 } // namespace herdlock::ops

@@ -22,6 +22,24 @@ Planned<Recipe> recipeFor(const Recipes& recipes, const RegenerateRequest& reque
     });
 }
 
+Planned<Locking> lockingFor(const Session& session, const RegenerateRequest& request) {
+    const LockNames names = session.lockNames();
+    return names.lockingUnder(names.recipes().find(request.key))
+        .map_error(Outcome::of)
+        .and_then([&](Locking locking) -> Planned<Locking> {
+            if (const auto& replacing = request.replacing) {
+                const LockReport& lock = replacing->lock;
+                if (!lock.isRepairable()) {
+                    return refusal(Outcome::Kind::Invalid,
+                                   QObject::tr("%1 guards nothing that can be regenerated. Release it only.")
+                                       .arg(lock.title));
+                }
+                locking.convention = conventionOfWaiters(session, lock);
+            }
+            return locking;
+        });
+}
+
 } // namespace
 
 Planned<RegeneratePlan> planRegenerate(Session& session, const RegenerateRequest& request,
@@ -33,11 +51,16 @@ Planned<RegeneratePlan> planRegenerate(Session& session, const RegenerateRequest
                        .and_then([&] { return recipeFor(*recipes, request); })
                        .and_then([&](Recipe recipe) {
                            recipe.settings = request.settings.over(recipe.settings);
-                           return Builder::of(session, std::move(recipe), names.of(request.key));
+                           return lockingFor(session, request).and_then([&](const Locking& locking) {
+                               return Builder::of(session, std::move(recipe), locking);
+                           });
                        });
+    Inspector& values = *session.databases()
+                             .at(request.replacing ? request.replacing->lock.valueDatabase : std::nullopt)
+                             .inspector;
     return builder.and_then([&](const Builder& made) { return made.subjectOf(request.key); })
         .and_then([&](const Subject&) { return builder->prepare(stop); })
-        .and_then([&] { return session.inspector().head(request.key, signatureLength).map_error(Outcome::of); })
+        .and_then([&] { return values.head(request.key, signatureLength).map_error(Outcome::of); })
         .and_then([&](const std::optional<Head>& cached) { return builder->checkFormat(request.key, cached); })
         .map([&] {
             return RegeneratePlan{std::move(*builder), {.key = request.key, .replacing = request.replacing}};

@@ -3,9 +3,8 @@
 namespace herdlock::ops {
 
 QString ReleasePlan::summary() const {
-    QStringList sentences{
-        QObject::tr("%1 is %2. Holder: %3. Held for: %4.")
-            .arg(shown(lock.name), nameOf(lock.verdict()), lock.holderText(), lock.ageText())};
+    QStringList sentences{QObject::tr("%1 is %2. Holder: %3. Held for: %4.")
+                              .arg(lock.title, nameOf(lock.verdict()), lock.holderText(), lock.ageText())};
     if (const auto& instance = lock.identity().instance) {
         sentences += QObject::tr("Instance: %1.").arg(*instance);
     }
@@ -16,18 +15,31 @@ QString ReleasePlan::summary() const {
 }
 
 QString ReleasePlan::consequence() const {
-    QStringList sentences{
-        QObject::tr("Only this instance is removed: if the lock changes hands first, it stays.")};
+    return (QStringList(
+                QObject::tr("Only this instance is removed: if the lock changes hands first, it stays.")) +
+            sideEffects())
+        .join(' ');
+}
+
+QStringList ReleasePlan::sideEffects() const {
+    QStringList sentences;
     if (needsForce(lock.verdict())) {
         sentences += lock.identity().token
                          ? QObject::tr("Its holder may be alive. Its result will then be thrown away.")
                          : QObject::tr("Its holder may be alive. A second generation can then run beside it.");
     }
-    if (lock.judgement.blocking && lock.identity().convention == Convention::Classic) {
+    if (lock.judgement.blocking && lock.identity().convention->neverDeleted) {
         sentences +=
             QObject::tr("Callers that already wait will go on waiting: only a stored value frees them.");
     }
-    return sentences.join(' ');
+    const Convention& convention = *lock.identity().convention;
+    if (convention.wakeUp) {
+        sentences += QObject::tr("Waiters are then woken, as %1 does it.").arg(convention.title);
+    }
+    if (!convention.caution.isEmpty()) {
+        sentences += convention.caution;
+    }
+    return sentences;
 }
 
 Planned<ReleasePlan> planRelease(const Profile& profile, const ReleaseRequest& request) {
@@ -36,19 +48,19 @@ Planned<ReleasePlan> planRelease(const Profile& profile, const ReleaseRequest& r
         return failure(writable);
     }
     if (request.instance && request.instance != lock.identity().instance) {
-        return tl::unexpected(lockChanged(lock.name));
+        return tl::unexpected(lockChanged(lock.title));
     }
     if (!lock.identity().instance && !lock.pin) {
         return refusal(
             Outcome::Kind::Failed,
             QObject::tr(
                 "%1 cannot be told from a later lock of that name, because the server would not watch it.")
-                .arg(shown(lock.name)));
+                .arg(lock.title));
     }
     if (needsForce(lock.verdict()) && !request.force) {
         return refusal(Outcome::Kind::NeedsForce,
                        QObject::tr("%1 is %2, so releasing it needs force. %3")
-                           .arg(shown(lock.name), nameOf(lock.verdict()), lock.judgement.reasons.join(' ')));
+                           .arg(lock.title, nameOf(lock.verdict()), lock.judgement.reasons.join(' ')));
     }
     return ReleasePlan{lock, request.force};
 }
@@ -56,13 +68,57 @@ Planned<ReleasePlan> planRelease(const Profile& profile, const ReleaseRequest& r
 Outcome applyRelease(Session& session, const ReleasePlan& plan, const Approval& approval) {
     return auditedWrite(session, {"release", plan.lock.name, plan.summary()}, approval, [&] {
         const auto left = swapLock(session, plan, std::nullopt);
-        if (left && !*left && plan.lock.identity().token) {
-            session.client()->store->announce(plan.lock.name);
+        if (const auto why = left ? *left : Outcome::of(left.error())) {
+            return *why;
         }
-        return left ? left->value_or(Outcome{Outcome::Kind::Released,
-                                             QObject::tr("Released %1.").arg(shown(plan.lock.name))})
-                    : Outcome::of(left.error());
+        const LockReport& lock = plan.lock;
+        if (lock.identity().token) {
+            session.client()->store->announce(lock.name);
+        }
+        return Outcome{Outcome::Kind::Released,
+                       QObject::tr("Released %1.").arg(lock.title) +
+                           wakeWaiters(session, *conventionOfWaiters(session, lock), lock.name)};
     });
+}
+
+Outcome applyReleases(Session& session, const std::vector<ReleasePlan>& plans, const Approval& approval,
+                      const std::function<void(const ReleasePlan&, const Outcome&)>& ended,
+                      const std::stop_token& cancel) {
+    std::size_t released = 0;
+    std::optional<Outcome> firstLeft;
+    bool hopeless = false;
+    for (const ReleasePlan& plan : plans) {
+        // Each further try could cost a whole timeout, unless the lock is on another node.
+        const Outcome outcome =
+            hopeless || cancel.stop_requested()
+                ? Outcome{Outcome::Kind::Cancelled, QObject::tr("%1 was not tried.").arg(plan.lock.title)}
+                : applyRelease(session, plan, approval);
+        hopeless |= outcome.kind == Outcome::Kind::Unreachable && session.inspector().nodes().size() == 1;
+        released += outcome.succeeded() ? 1U : 0U;
+        if (!outcome.succeeded() && (!firstLeft || (firstLeft->refused() && !outcome.refused()))) {
+            firstLeft = outcome;
+        }
+        ended(plan, outcome);
+    }
+    const QString tally = QObject::tr("Released %L1 of %L2 locks.").arg(released).arg(plans.size());
+    return firstLeft ? Outcome{firstLeft->kind, tally + " " + firstLeft->message}
+                     : Outcome{Outcome::Kind::Released, tally};
+}
+
+std::shared_ptr<const Convention> conventionOfWaiters(const Session& session, const LockReport& lock) {
+    const LockNames names = session.lockNames();
+    const auto& key = lock.identity().guards;
+    const auto locking = names.lockingUnder(key ? names.recipes().find(*key) : nullptr);
+    const bool isApplications =
+        lock.identity().token && key && locking && locking->name.lockOf(*key) == lock.name;
+    return isApplications ? locking->convention : lock.identity().convention;
+}
+
+QString wakeWaiters(Session& session, const Convention& convention, std::string_view lock,
+                    std::optional<std::uint32_t> database) {
+    const auto wakeUp = convention.wakeUpOf(lock, session.profile().url.prefix);
+    const auto woken = wakeUp ? session.databases().at(database).inspector->wake(*wakeUp) : Result<void>();
+    return woken ? QString() : " " + QObject::tr("Its waiters were not woken. %1").arg(shown(woken.error()));
 }
 
 // The lock is pinned first and judged second, so that what is removed is exactly what was judged.
@@ -79,7 +135,7 @@ Result<std::optional<Outcome>> swapLock(Session& session, const ReleasePlan& pla
         }
         const auto& now = *look;
         if (!now) {
-            return lockIsGone(shownLock.name);
+            return lockIsGone(shownLock.title);
         }
         if (!now->isSameInstance(shownLock)) {
             break;
@@ -87,24 +143,23 @@ Result<std::optional<Outcome>> swapLock(Session& session, const ReleasePlan& pla
         if (needsForce(now->verdict()) && !plan.force) {
             return Outcome{Outcome::Kind::Revived,
                            QObject::tr("%1 has come back to life, so it was left alone. %2")
-                               .arg(shown(shownLock.name), now->judgement.reasons.join(' '))};
+                               .arg(shownLock.title, now->judgement.reasons.join(' '))};
         }
         if (const auto swapped = (*pin)->swap(successor); !swapped || *swapped) {
             return swapped.map([](bool) { return std::optional<Outcome>(); });
         }
     }
-    return lockChanged(shownLock.name);
+    return lockChanged(shownLock.title);
 }
 
-Outcome lockIsGone(std::string_view lock) {
-    return {Outcome::Kind::Gone,
-            QObject::tr("There is no lock %1 now, so nothing was removed.").arg(shown(lock))};
+Outcome lockIsGone(const QString& lock) {
+    return {Outcome::Kind::Gone, QObject::tr("There is no lock %1 now, so nothing was removed.").arg(lock)};
 }
 
-Outcome lockChanged(std::string_view lock) {
+Outcome lockChanged(const QString& lock) {
     return {Outcome::Kind::Changed,
             QObject::tr("%1 is no longer the lock that was seen, so it was left alone. Look at it again.")
-                .arg(shown(lock))};
+                .arg(lock)};
 }
 
 } // namespace herdlock::ops

@@ -14,6 +14,8 @@ struct ReleasePlan {
     /// The lock, its holder and its verdict, in a line.
     [[nodiscard]] QString summary() const;
     [[nodiscard]] QString consequence() const;
+    /// The part of that which depends on the lock.
+    [[nodiscard]] QStringList sideEffects() const;
 
     LockReport lock;
     bool force;
@@ -22,13 +24,23 @@ struct ReleasePlan {
 /// Does no I/O.
 Planned<ReleasePlan> planRelease(const Profile& profile, const ReleaseRequest& request);
 Outcome applyRelease(Session& session, const ReleasePlan& plan, const Approval& approval);
+/// One after another, each by its own instance and with its own row in the audit log. The outcome is that of
+/// the first that failed, or else of the first that was left.
+Outcome applyReleases(Session& session, const std::vector<ReleasePlan>& plans, const Approval& approval,
+                      const std::function<void(const ReleasePlan&, const Outcome&)>& ended,
+                      const std::stop_token& cancel);
 
 /// Removes the planned instance, or puts `successor` in its place, in one conditional step. An outcome says
 /// why it was left. For actions that are already inside auditedWrite().
 Result<std::optional<Outcome>> swapLock(Session& session, const ReleasePlan& plan,
                                         const std::optional<Write>& successor);
+/// Its own, unless it is Herdlock that holds the application's lock.
+std::shared_ptr<const Convention> conventionOfWaiters(const Session& session, const LockReport& lock);
+/// For a lock that has just been removed. Gives what to add to the outcome's message, if it failed.
+QString wakeWaiters(Session& session, const Convention& convention, std::string_view lock,
+                    std::optional<std::uint32_t> database = std::nullopt);
 
-Outcome lockIsGone(std::string_view lock);
-Outcome lockChanged(std::string_view lock);
+Outcome lockIsGone(const QString& lock);
+Outcome lockChanged(const QString& lock);
 
 } // namespace herdlock::ops

@@ -1,5 +1,7 @@
 #include "ops/audit/audit_log.h"
 
+#include "ops/actions/outcome.h"
+
 #include <QCoreApplication>
 #include <QSysInfo>
 
@@ -22,6 +24,31 @@ QString operatorName() {
 }
 
 } // namespace
+
+QStringList AuditEntry::columns() {
+    return {"id",     "time",   "who",    "program", "profile", "server",
+            "action", "target", "detail", "reason",  "outcome", "message"};
+}
+
+QJsonArray AuditEntry::cells() const {
+    return {id,      when.toString(Qt::ISODateWithMs),
+            who,     program,
+            profile, server,
+            action,  target,
+            detail,  reason,
+            outcome, message};
+}
+
+bool AuditFilter::admits(const AuditEntry& entry) const {
+    const auto outcome = Outcome::named(entry.outcome);
+    const auto mentionsText = [&] {
+        const QStringList fields{entry.localTime(), entry.who,    entry.place(), entry.action, entry.target,
+                                 entry.detail,      entry.reason, entry.outcome, entry.message};
+        return fields.join('\n').contains(masks.in(text), Qt::CaseInsensitive);
+    };
+    return (server.isEmpty() || entry.server == server) && (since.isNull() || entry.when >= since) &&
+           (!problemsOnly || !outcome || !outcome->succeeded()) && (text.isEmpty() || mentionsText());
+}
 
 AuditLog::AuditLog(const QString& path)
     : m_database(path,
@@ -51,20 +78,31 @@ Result<void> AuditLog::finish(qint64 id, const QString& outcome, const QString& 
     });
 }
 
-Result<std::vector<AuditEntry>> AuditLog::latest(std::optional<qint64> limit) const {
+Result<std::vector<AuditEntry>> AuditLog::latest(std::optional<qint64> limit, const AuditFilter& filter) const {
     std::vector<AuditEntry> entries;
     const auto collect = [&](QSqlQuery query) {
         const auto text = [&](const char* column) { return query.value(column).toString(); };
-        while (query.next()) {
-            entries.push_back({query.value("id").toLongLong(),
-                               QDateTime::fromString(text("time"), Qt::ISODateWithMs), text("who"),
-                               text("program"), text("profile"), text("server"), text("action"), text("target"),
-                               text("detail"), text("reason"), text("outcome"), text("message")});
+        const auto masked = [&](const char* column) { return filter.masks.in(text(column)); };
+        while (std::ssize(entries) != limit && query.next()) {
+            AuditEntry entry{query.value("id").toLongLong(),
+                             QDateTime::fromString(text("time"), Qt::ISODateWithMs),
+                             text("who"),
+                             text("program"),
+                             text("profile"),
+                             text("server"),
+                             text("action"),
+                             masked("target"),
+                             masked("detail"),
+                             masked("reason"),
+                             text("outcome"),
+                             masked("message")};
+            if (filter.admits(entry)) {
+                entries.push_back(std::move(entry));
+            }
         }
     };
     const auto select = [&](const Database::Transaction& transaction) {
-        return transaction.run("SELECT * FROM audit ORDER BY id DESC LIMIT ?", {limit.value_or(-1)})
-            .map(collect);
+        return transaction.run("SELECT * FROM audit ORDER BY id DESC").map(collect);
     };
     return m_database.read(select).map([&] { return std::move(entries); });
 }

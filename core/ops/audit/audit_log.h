@@ -1,8 +1,10 @@
 #pragma once
 
+#include "ops/conventions/masks.h"
 #include "ops/files/database.h"
 
 #include <QDateTime>
+#include <QJsonArray>
 
 #include <vector>
 
@@ -11,6 +13,9 @@ namespace herdlock::ops {
 struct AuditEntry {
     [[nodiscard]] QString localTime() const { return when.toLocalTime().toString("yyyy-MM-dd HH:mm:ss"); }
     [[nodiscard]] QString place() const { return profile.isEmpty() ? server : profile; }
+    /// As they are called in the table, in JSON and in an export.
+    static QStringList columns();
+    [[nodiscard]] QJsonArray cells() const;
     bool operator==(const AuditEntry&) const = default;
 
     qint64 id = 0;
@@ -27,6 +32,17 @@ struct AuditEntry {
     QString message{};
 };
 
+/// Which entries to read. What is left empty admits all.
+struct AuditFilter {
+    [[nodiscard]] bool admits(const AuditEntry& entry) const;
+
+    QString text{}; ///< In any field, in any letter case.
+    QString server{};
+    QDateTime since{};
+    bool problemsOnly = false; ///< Those that were refused, failed or never ended.
+    Masks masks{};             ///< For rows from before a convention had its mask.
+};
+
 /// Every operator write, from either program. Safe to use from several threads and processes.
 class AuditLog {
 public:
@@ -36,7 +52,8 @@ public:
     [[nodiscard]] Result<qint64> begin(const AuditEntry& intent) const;
     [[nodiscard]] Result<void> finish(qint64 id, const QString& outcome, const QString& message) const;
     /// Newest first.
-    [[nodiscard]] Result<std::vector<AuditEntry>> latest(std::optional<qint64> limit) const;
+    [[nodiscard]] Result<std::vector<AuditEntry>> latest(std::optional<qint64> limit,
+                                                         const AuditFilter& filter = {}) const;
 
 private:
     Database m_database;

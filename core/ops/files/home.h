@@ -12,9 +12,11 @@ struct Home {
 
     [[nodiscard]] QString profiles() const { return config + "/profiles"; }
     [[nodiscard]] QString recipes() const { return config + "/recipes"; }
+    [[nodiscard]] QString conventions() const { return config + "/conventions"; }
     [[nodiscard]] QString windowLayout() const { return config + "/window.ini"; }
     [[nodiscard]] QString auditLog() const { return data + "/audit.sqlite"; }
     [[nodiscard]] QString sightings() const { return data + "/sightings.sqlite"; }
+    [[nodiscard]] QString watchList() const { return data + "/watched.sqlite"; }
 
     QString config;
     QString data;

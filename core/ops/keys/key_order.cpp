@@ -35,7 +35,11 @@ std::vector<RowId> arrangeKeys(const KeyTable& table, const KeyQuery& query, con
     };
     std::vector<Ranked> ranked;
     for (RowId id = 0; id < table.size() && !stop.stop_requested(); ++id) {
-        if (containsFolded(table.name(id), query.filter)) {
+        const std::string_view name = table.name(id);
+        const bool matches =
+            containsFolded(name, query.filter) ||
+            (query.masks.hides(name) && containsFolded(typed(query.masks.shown(name)), query.filter));
+        if (matches && (!query.admits || query.admits(table.row(id)))) {
             ranked.push_back({rankOf(table.row(id), query), id});
         }
     }

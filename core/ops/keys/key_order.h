@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ops/conventions/masks.h"
 #include "ops/keys/key_table.h"
 
 namespace herdlock::ops {
@@ -12,6 +13,8 @@ struct KeyQuery {
     bool descending = false;
     /// Orders the Lock column, lowest first.
     std::function<int(std::string_view key)> lockRank{};
+    std::function<bool(const KeyRow& row)> admits{}; ///< A further filter.
+    Masks masks{};                                   ///< So that a name is also found as it is shown.
 };
 
 /// The rows that pass the filter, in order. Equal rows are ordered by name, so that they keep their places

@@ -14,7 +14,9 @@ Result<KeyListing> listKeys(Inspector& inspector, const Clock& clock, const KeyS
             return false;
         }
         const Instant now = clock.now();
-        builder.add(KeyRow::of(key, facts, now));
+        if (const auto row = KeyRow::of(key, facts, now); !scan.admits || scan.admits(row)) {
+            builder.add(row);
+        }
         if (scan.progress && now >= nextReport) {
             scan.progress(builder.table());
             // Each report is sorted anew, so growing gaps keep the whole cost in proportion.
@@ -25,6 +27,13 @@ Result<KeyListing> listKeys(Inspector& inspector, const Clock& clock, const KeyS
     return inspector.scan(scan.glob, scan.detail, collect, stop).map([&](ScanSummary summary) {
         return KeyListing{builder.table(), std::move(summary)};
     });
+}
+
+std::optional<Error> gapIn(const Result<ScanSummary>& summary) {
+    if (!summary) {
+        return summary.error();
+    }
+    return summary->missingNodes.empty() ? std::nullopt : std::optional(summary->missingNodes.front());
 }
 
 std::string typedGlob(std::string_view text) {

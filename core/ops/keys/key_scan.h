@@ -11,6 +11,7 @@ struct KeyScan {
     std::string glob = "*";
     Detail detail = Detail::Full;
     RowId limit = mostKeys;
+    std::function<bool(const KeyRow&)> admits{}; ///< If given, other keys are left out.
     /// Given the keys so far: soon after the start, then at growing intervals. Must not block.
     std::function<void(KeyTable)> progress{};
 };
@@ -22,6 +23,9 @@ struct KeyListing {
 
 Result<KeyListing> listKeys(Inspector& inspector, const Clock& clock, const KeyScan& scan,
                             const std::stop_token& stop);
+
+/// Why the server, or one of its nodes, could not be listed.
+std::optional<Error> gapIn(const Result<ScanSummary>& summary);
 
 /// A glob as people type it, where `\xNN` is that byte and a backslash escapes only `*?[]\`, in the form
 /// that servers read.

@@ -3,6 +3,7 @@
 #include "herdlock/guard/guard.h"
 #include "herdlock/guard/lock_token.h"
 #include "ops/actions/outcome.h"
+#include "ops/sandbox/shop.h"
 
 namespace herdlock::ops::lab {
 namespace {
@@ -68,9 +69,7 @@ Result<void> Drill::plant(std::uint32_t seed) {
     m_victim = drillKeys.at(seed % drillKeys.size());
     const std::string decoy = drillKeys.at((seed + 1) % drillKeys.size());
     const std::string lock = LockName().lockOf(m_victim);
-    LockToken crashed = LockToken::issue(m_clock.wallNow() - 41min, 1h);
-    crashed.host = "web-07";
-    crashed.pid = 2210;
+    const LockToken crashed = Shop::crashedHolder(m_clock.wallNow());
     Result<void> planted = m_incident == Incident::ClassicWithoutExpiry
                                ? m_store->set(lock, {"1", std::nullopt})
                                : m_store->set(lock, {crashed.text(), 19min});

@@ -5,10 +5,10 @@
 namespace herdlock::ops {
 
 QString LockReport::holderText() const {
-    const Convention convention = identity().convention;
+    const auto& convention = identity().convention;
     const QString unknown = QObject::tr("unknown");
     return identity().holder.value_or(
-        convention == Convention::Unknown ? unknown : unknown + " (" + nameOf(convention) + ")");
+        convention == Convention::unknown() ? unknown : unknown + " (" + convention->name + ")");
 }
 
 QString LockReport::ageText(Millis later) const {

@@ -16,6 +16,8 @@ struct LockReport {
     [[nodiscard]] const LockIdentity& identity() const { return evidence.identity; }
     [[nodiscard]] Verdict verdict() const { return judgement.verdict; }
     [[nodiscard]] bool isProblem() const { return verdict() <= Verdict::Failed; }
+    /// Whether there is a value that Herdlock could rebuild in its holder's place.
+    [[nodiscard]] bool isRepairable() const { return identity().guards && identity().convention->regenerates; }
     /// Only our own locks say when they were taken. Any other may be older than its age.
     [[nodiscard]] bool ageIsExact() const { return identity().token.has_value(); }
     [[nodiscard]] QString holderText() const;
@@ -25,6 +27,7 @@ struct LockReport {
     [[nodiscard]] bool isWorseThan(const LockReport& other) const;
 
     std::string name{};
+    QString title{}; ///< The name for people, masked.
     std::string value{};
     QString node{};
     Evidence evidence{};
@@ -32,6 +35,8 @@ struct LockReport {
     Instant seen{};
     Millis fullLease{}; ///< From the token, or the longest TTL seen.
     std::optional<QString> recipe{};
+    /// Of the guarded key, if that is not the connection's.
+    std::optional<std::uint32_t> valueDatabase{};
     std::vector<TimelineMark> timeline{};
     /// Stands in for the instance where there is none.
     std::shared_ptr<Pin> pin{};

@@ -1,61 +1,101 @@
 #include "ops/locks/lock_tracker.h"
 
 namespace herdlock::ops {
-namespace {
 
-GuardedValue guardedValueOf(const Lookup<KeyFacts>& facts) {
-    if (!facts) {
-        return {};
-    }
-    const auto& present = *facts;
-    return present ? GuardedValue{GuardedValue::State::Present, present->ttl}
-                   : GuardedValue{GuardedValue::State::Missing};
-}
+LockTracker::LockTracker(LockReader reader, Clock& clock, Sightings sightings)
+    : m_reader(std::move(reader)), m_clock(clock), m_sightings(std::move(sightings)) {}
 
-} // namespace
-
-LockTracker::LockTracker(Inspector& inspector, Clock& clock, const RecipeBook& recipes, Sightings sightings,
-                         Options options)
-    : m_inspector(inspector),
-      m_clock(clock),
-      m_recipes(recipes),
-      m_options(std::move(options)),
-      m_sightings(std::move(sightings)) {}
-
-Result<ScanSummary> LockTracker::sweep(Depth depth, const std::stop_token& stop) {
-    const LockNames named = lockNames();
+// Names are matched here, not by the server: no one glob covers prefixes and suffixes alike.
+Result<ScanSummary> LockTracker::sweep(Depth depth, const std::stop_token& stop, const Bystander& bystander) {
+    const LockNames names = m_reader.names();
+    const bool deep = depth == Depth::AlsoByType;
     std::set<std::string> found;
     const auto collect = [&](std::string_view key, const KeyFacts& facts) {
-        if (named.keyOf(key) || mayBeFreeNamedLock(facts)) {
+        const bool isNamed = names.mayBeLock(key);
+        if (isNamed || (deep && mayBeFreeNamedLock(facts))) {
             found.emplace(key);
+        }
+        if (!isNamed && bystander) {
+            bystander(key, facts);
         }
         return found.size() < mostLocks;
     };
-    auto summary = depth == Depth::ByName ? m_inspector.scan(named.glob(), Detail::Name, collect, stop)
-                                          : m_inspector.scan("*", Detail::Full, collect, stop);
+    auto summary = m_reader.inspector().scan("*", deep ? Detail::Full : Detail::Name, collect, stop);
+
     const std::scoped_lock lock(m_mutex);
+    if (summary && !summary->endedEarly && summary->missingNodes.empty()) {
+        // A masked or free name cannot be looked up by itself, so only a sweep shows that it has gone.
+        std::set<std::string> titles;
+        for (const std::string& name : found) {
+            titles.insert(typed(names.conventions().masks.shown(name)));
+        }
+        m_sightings.forgetIf([&](const std::string& title) {
+            return (deep || names.conventions().masks.globBehind(title)) && !titles.contains(title);
+        });
+    }
     m_candidates.merge(found);
     return summary;
+}
+
+Result<void> LockTracker::listen(const std::function<void()>& hearing, const std::stop_token& stop) {
+    // A busy server takes thousands of locks a second. Those that are not read at once wait for the next poll.
+    constexpr std::size_t mostAtOnce = 10;
+    constexpr Millis leastPause = 50ms;
+    const LockNames names = m_reader.names();
+    const auto globs = names.globs();
+    Instant nextRead;
+    Instant nextCheck = m_clock.now() + 1s;
+    bool announced = false;
+    const auto hear = [&](std::span<const KeyChange> changes) {
+        if (!std::exchange(announced, true)) {
+            hearing();
+        }
+        const Instant now = m_clock.now();
+        std::vector<std::string> taken;
+        for (const KeyChange& change : changes) {
+            if (names.mayBeLock(change.key) && m_hearsay.note(change, now) && taken.size() < mostAtOnce) {
+                taken.push_back(change.key);
+            }
+        }
+        if (const std::unique_lock lock(m_mutex, std::try_to_lock); lock && !taken.empty() && now >= nextRead) {
+            examine(taken, 0);
+            nextRead = now + leastPause;
+        }
+        if (now < nextCheck) {
+            return true;
+        }
+        nextCheck = now + 1s;
+        return m_reader.names().globs() == globs;
+    };
+    auto ended = m_reader.inspector().listen(globs, hear, stop);
+    m_hearsay.clear();
+    return ended;
 }
 
 LockSnapshot LockTracker::poll() {
     const std::scoped_lock lock(m_mutex);
     std::set<std::string> names = std::exchange(m_candidates, {});
+    std::ranges::move(m_hearsay.unread(m_clock.now()), std::inserter(names, names.end()));
     std::size_t pins = 0;
     for (const auto& [name, followed] : m_followed) {
         names.insert(name);
-        pins += followed.pin ? 1U : 0U;
+        pins += followed.last.pin ? 1U : 0U;
     }
     // Locks remembered from an earlier run either show at once or are forgotten.
+    const LockNames named = m_reader.names();
     for (const auto& [name, sighting] : m_sightings.all()) {
-        if (lockNames().keyOf(name)) {
+        if (named.mayBeLock(name) && !named.conventions().masks.globBehind(name)) {
             names.insert(name);
         }
     }
 
     LockSnapshot snapshot;
+    m_byGuardedKey.clear();
     for (auto& look : examine({names.begin(), names.end()}, mostPins - std::min(pins, mostPins))) {
         if (LockReport* report = presentIn(look)) {
+            if (const auto& key = report->identity().guards; key && !report->valueDatabase) {
+                m_byGuardedKey.emplace(*key, report->name);
+            }
             snapshot.locks.push_back(std::move(*report));
         } else if (!look &&
                    std::ranges::count(snapshot.unreadable, look.error().message, &Error::message) == 0) {
@@ -63,6 +103,9 @@ LockSnapshot LockTracker::poll() {
         }
     }
     std::ranges::sort(snapshot.locks, &LockReport::isWorseThan);
+    snapshot.finished = m_finished;
+    snapshot.shortLeases =
+        m_shortLeases.update(m_clock.now(), std::bind_front(&LockReader::isValueMissing, &m_reader));
     if (const auto saved = m_sightings.save(); !saved) {
         snapshot.unsaved = saved.error();
     }
@@ -80,24 +123,66 @@ Lookup<LockReport> LockTracker::glance(const std::string& name) {
     if (const std::scoped_lock lock(m_mutex); m_followed.contains(name) || m_sightings.all().contains(name)) {
         return std::move(examine({name}, 0).front());
     }
-    std::vector looks{sighted(name, m_inspector.head(name, longestLockValue))};
-    addGuardedValues(looks);
-    if (LockReport* report = presentIn(looks.front())) {
-        LockHistory(report->seen, false).update(*report, m_clock.wallNow(), {});
+    auto look = std::move(m_reader.read({&name, 1}).front().lock);
+    if (LockReport* report = presentIn(look)) {
+        InstanceRecord(report->seen, false).update(*report, m_clock.wallNow(), {});
     }
-    return std::move(looks.front());
+    return look;
+}
+
+Result<std::vector<std::string>> LockTracker::namesGuarding(const std::string& key) {
+    std::vector<std::string> names = m_reader.names().locksOf(key);
+    {
+        // A name with the application's prefix in it cannot be guessed, but a sweep may have found it.
+        const std::scoped_lock lock(m_mutex);
+        for (auto [known, end] = m_byGuardedKey.equal_range(key); known != end; ++known) {
+            if (std::ranges::count(names, known->second) == 0) {
+                names.push_back(known->second);
+            }
+        }
+    }
+    std::vector<std::string> present;
+    auto facts = m_reader.inspector().facts(names, Detail::Expiry);
+    // A key can be too long to have a lock, and a pool's node may be down that holds only an unlikely name.
+    if (!facts.front() && facts.front().error().code != ErrorCode::InvalidArgument) {
+        return failure(facts.front());
+    }
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (presentIn(facts[i]) != nullptr) {
+            present.push_back(std::move(names[i]));
+        }
+    }
+    return present;
+}
+
+Lookup<LockReport> LockTracker::lookGuarding(const std::string& key) {
+    return namesGuarding(key).and_then([this](const std::vector<std::string>& names) -> Lookup<LockReport> {
+        std::optional<LockReport> worst;
+        for (const std::string& name : names) {
+            auto seen = look(name);
+            if (!seen) {
+                return seen;
+            }
+            if (const LockReport* report = presentIn(seen);
+                report != nullptr && (!worst || report->isWorseThan(*worst))) {
+                worst = *report;
+            }
+        }
+        return worst;
+    });
 }
 
 std::vector<Lookup<LockReport>> LockTracker::examine(const std::vector<std::string>& names,
                                                      std::size_t sparePins) {
+    takeHearsay();
     const Instant started = m_clock.now();
-    const auto heads = m_inspector.heads(names, longestLockValue);
     std::vector<Lookup<LockReport>> looks;
-    looks.reserve(names.size());
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        looks.push_back(sighted(names[i], heads[i]));
+    for (auto& [lock, isOtherKey] : m_reader.read(names)) {
+        if (isOtherKey) {
+            m_hearsay.dismiss(names[looks.size()]);
+        }
+        looks.push_back(std::move(lock));
     }
-    addGuardedValues(looks);
 
     // Pins are few, so locks that are blocking get them first.
     for (const bool blocking : {true, false}) {
@@ -120,68 +205,25 @@ std::vector<Lookup<LockReport>> LockTracker::examine(const std::vector<std::stri
     return looks;
 }
 
-Lookup<LockReport> LockTracker::sighted(const std::string& name, const Lookup<Head>& head) const {
-    return head.map([&](const std::optional<Head>& present) -> std::optional<LockReport> {
-        auto identity = present ? recognise(*present, lockNames().keyOf(name)) : std::nullopt;
-        if (!present || !identity) {
-            return std::nullopt;
-        }
-        const auto recipes = m_recipes.current();
-        const Recipe* recipe = identity->guards ? recipes->find(*identity->guards) : nullptr;
-        LockReport report{
-            .name = name,
-            .value = present->value.bytes,
-            .node = QString::fromStdString(m_nodes.at(present->facts.node)),
-            .evidence = {.identity = std::move(*identity), .ttl = present->facts.ttl, .tick = m_options.tick},
-            .seen = m_clock.now()};
-        if (recipe != nullptr) {
-            report.recipe = recipe->name;
-            // Too narrow a guess would make a leftover of a lock whose holder is at work.
-            report.evidence.refreshWindow =
-                recipe->settings.refreshAt.value_or(std::max(recipe->refreshWindow(), m_options.refreshWindow));
-            report.evidence.expected = recipe->expect.value_or(defaultExpectedTime);
-        }
-        report.evidence.expected = m_options.expect.value_or(report.evidence.expected);
-        return report;
-    });
-}
-
-void LockTracker::addGuardedValues(std::vector<Lookup<LockReport>>& looks) {
-    std::vector<std::string> keys;
-    std::vector<LockReport*> guarding;
-    for (auto& look : looks) {
-        if (LockReport* report = presentIn(look); report != nullptr && report->identity().guards) {
-            keys.push_back(report->identity().guards.value_or(""));
-            guarding.push_back(report);
-        }
-    }
-    const auto facts = m_inspector.facts(keys, Detail::Expiry);
-    for (std::size_t i = 0; i < facts.size(); ++i) {
-        guarding[i]->evidence.value = guardedValueOf(facts[i]);
-    }
-}
-
 void LockTracker::pinDown(Lookup<LockReport>& look, std::size_t& sparePins) {
     LockReport& report = *presentIn(look);
     const std::string name = report.name;
-    if (const auto followed = m_followed.find(name); followed != m_followed.end() && followed->second.pin) {
-        if (followed->second.pin->intact().value_or(false)) {
-            report.pin = followed->second.pin;
+    if (const auto followed = m_followed.find(name);
+        followed != m_followed.end() && followed->second.last.pin) {
+        if (const auto& pin = followed->second.last.pin; pin->intact().value_or(false)) {
+            report.pin = pin;
             return;
         }
-        m_followed.erase(followed);
         ++sparePins;
     }
     if (sparePins == 0) {
         return;
     }
-    const auto pin = m_inspector.pin(name);
+    const auto pin = m_reader.inspector().pin(name);
     // One failure is enough: each could cost a whole timeout.
     sparePins = pin ? sparePins - 1 : 0;
     if (pin) {
-        std::vector again{sighted(name, m_inspector.head(name, longestLockValue))};
-        addGuardedValues(again);
-        look = std::move(again.front());
+        look = std::move(m_reader.read({&name, 1}).front().lock);
         if (LockReport* pinned = presentIn(look); pinned != nullptr && !pinned->identity().instance) {
             pinned->pin = *pin;
         }
@@ -190,30 +232,84 @@ void LockTracker::pinDown(Lookup<LockReport>& look, std::size_t& sparePins) {
 
 void LockTracker::follow(LockReport& look, Millis blur) {
     const auto& instance = look.identity().instance;
-    const auto remembered = m_sightings.all().find(look.name);
+    const std::string title = typed(look.title);
+    const auto remembered = m_sightings.all().find(title);
     const bool isRemembered = remembered != m_sightings.all().end() && remembered->second.instance == instance;
     const WallTime wallNow = m_clock.wallNow();
     const WallTime firstSeen =
         isRemembered ? std::clamp(remembered->second.firstSeen, wallNow - longestDuration, wallNow) : wallNow;
 
     auto followed = m_followed.find(look.name);
-    if (followed == m_followed.end() || followed->second.instance != instance ||
-        followed->second.pin != look.pin || (!instance && !look.pin)) {
-        const LockHistory history(look.seen - (wallNow - firstSeen),
-                                  isRemembered && remembered->second.valueRefreshed);
-        followed = m_followed.insert_or_assign(look.name, Followed{instance, look.pin, history}).first;
+    if (followed == m_followed.end() || !look.isSameInstance(followed->second.last)) {
+        // A pin also breaks when a lease is renewed, and a lock that had none may well be the same.
+        if (followed != m_followed.end() && (instance || look.value != followed->second.last.value ||
+                                             (followed->second.last.pin && !look.evidence.ttl))) {
+            finishUnheard(followed->second.last, FinishedLock::Ending::ChangedHands);
+        }
+        const InstanceRecord record(look.seen - (wallNow - firstSeen),
+                                    isRemembered && remembered->second.valueRefreshed);
+        followed = m_followed.insert_or_assign(look.name, Followed{record, {}}).first;
     }
-    LockHistory& history = followed->second.history;
-    history.update(look, wallNow, blur);
+    InstanceRecord& record = followed->second.record;
+    record.update(look, wallNow, blur);
+    followed->second.last = look;
+    m_hearsay.confirm(look.name);
     const bool worthKeeping = instance && !look.ageIsExact();
-    m_sightings.note(look.name, worthKeeping ? std::optional(Sighting{instance.value_or(""), firstSeen,
-                                                                      history.valueRefreshed()})
-                                             : std::nullopt);
+    m_sightings.note(
+        title, worthKeeping ? std::optional(Sighting{instance.value_or(""), firstSeen, record.valueRefreshed()})
+                            : std::nullopt);
 }
 
 void LockTracker::forget(const std::string& name) {
-    m_followed.erase(name);
+    if (const auto followed = m_followed.extract(name)) {
+        finishUnheard(followed.mapped().last, FinishedLock::Ending::Released);
+        m_sightings.note(typed(followed.mapped().last.title), std::nullopt);
+    }
     m_sightings.note(name, std::nullopt);
+}
+
+void LockTracker::takeHearsay() {
+    using Ending = FinishedLock::Ending;
+    for (const Hearsay::Ended& ended : m_hearsay.takeEnded()) {
+        constexpr std::array endings{Ending::Released, Ending::Released, Ending::Expired, Ending::Evicted};
+        const Ending ending = endings.at(static_cast<std::size_t>(ended.how));
+        const auto span = std::chrono::ceil<Millis>(ended.at - ended.taken.value_or(ended.at));
+        const auto followed = m_followed.find(ended.name);
+        if (followed != m_followed.end() && followed->second.record.firstSeen() <= ended.at) {
+            const LockReport& last = followed->second.last;
+            FinishedLock lock = FinishedLock::of(last, ending);
+            lock.held = std::max(span, lock.held + std::chrono::floor<Millis>(ended.at - last.seen));
+            lock.heldIsExact = ended.taken || last.ageIsExact();
+            file(lock, ended.at);
+            if (ending == Ending::Expired) {
+                m_shortLeases.noteExpiry(last);
+            }
+            m_sightings.note(typed(last.title), std::nullopt);
+            m_followed.erase(followed);
+        } else if (ended.taken && !ended.wasRead) {
+            file({.title = m_reader.names().conventions().masks.shown(ended.name),
+                  .ending = ending,
+                  .held = span,
+                  .heldIsExact = true},
+                 ended.at);
+        }
+    }
+}
+
+void LockTracker::finishUnheard(const LockReport& last, FinishedLock::Ending ending) {
+    const Ttl left = last.evidence.ttl;
+    const bool expired = left && m_clock.since(last.seen) + last.evidence.tick >= *left;
+    file(FinishedLock::of(last, expired ? FinishedLock::Ending::Expired : ending), m_clock.now());
+    if (expired) {
+        m_shortLeases.noteExpiry(last);
+    }
+}
+
+void LockTracker::file(FinishedLock lock, Instant ended) {
+    lock.number = m_finished.empty() ? 1 : m_finished.front().number + 1;
+    lock.ended = m_clock.wallNow() - m_clock.since(ended);
+    m_finished.push_front(std::move(lock));
+    m_finished.resize(std::min(m_finished.size(), mostFinished));
 }
 
 } // namespace herdlock::ops

@@ -1,15 +1,21 @@
 #pragma once
 
-#include "ops/locks/lock_history.h"
+#include "ops/locks/finished_lock.h"
+#include "ops/locks/hearsay.h"
+#include "ops/locks/instance_record.h"
+#include "ops/locks/lock_reader.h"
+#include "ops/locks/short_leases.h"
 #include "ops/locks/sightings.h"
-#include "ops/recipes/lock_names.h"
 
+#include <deque>
 #include <set>
 
 namespace herdlock::ops {
 
 struct LockSnapshot {
-    std::vector<LockReport> locks{}; ///< Worst first.
+    std::vector<LockReport> locks{};     ///< Worst first.
+    std::deque<FinishedLock> finished{}; ///< The latest first.
+    std::vector<ShortLease> shortLeases{};
     std::vector<Error> unreadable{}; ///< Why some known locks are not among them.
     std::optional<Error> unsaved{};  ///< Why ages will start again in the next run.
 };
@@ -19,55 +25,60 @@ class LockTracker {
 public:
     /// More are not followed.
     static constexpr std::size_t mostLocks = 50'000;
+    static constexpr std::size_t mostFinished = 1000;
     /// Each pin on Redis keeps a connection. A lock that is asked for by name gets one regardless.
     static constexpr std::size_t mostPins = 32;
 
-    struct Options {
-        LockNaming naming{};
-        Millis tick{};
-        std::optional<Millis> expect{}; ///< Wins over the recipes.
-        Millis refreshWindow{};         ///< The profile's.
-    };
     enum class Depth { ByName, AlsoByType };
+    using Bystander = std::function<void(std::string_view key, const KeyFacts& facts)>;
 
-    LockTracker(Inspector& inspector, Clock& clock, const RecipeBook& recipes, Sightings sightings,
-                Options options);
+    LockTracker(LockReader reader, Clock& clock, Sightings sightings);
 
-    /// Searches the keyspace for locks to follow. Holds up no other call.
-    Result<ScanSummary> sweep(Depth depth, const std::stop_token& stop);
+    /// Searches the keyspace once for the locks of all conventions, and shows `bystander` the keys that cannot
+    /// be one. Holds up no other call.
+    Result<ScanSummary> sweep(Depth depth, const std::stop_token& stop, const Bystander& bystander = {});
+    /// Hears of locks between sweeps, where the server tells of them. Blocks until `stop` fires, or it has to
+    /// be called again for other names. Calls `hearing` once it works.
+    Result<void> listen(const std::function<void()>& hearing, const std::stop_token& stop);
+
     /// Looks at every lock that is being followed.
     LockSnapshot poll();
     /// Looks at one lock, and follows it from now on.
     Lookup<LockReport> look(const std::string& name);
     /// Judges one lock by what is known of it already, at no lasting cost: a warm run may meet thousands.
     Lookup<LockReport> glance(const std::string& name);
+    /// The names of the keys that may be a lock on this one, and are there. It needs no listing.
+    Result<std::vector<std::string>> namesGuarding(const std::string& key);
+    /// The worst lock on a key, in any convention. It is followed from now on.
+    Lookup<LockReport> lookGuarding(const std::string& key);
 
 private:
     struct Followed {
-        std::optional<QString> instance;
-        std::shared_ptr<Pin> pin;
-        LockHistory history;
+        InstanceRecord record;
+        LockReport last;
     };
 
-    [[nodiscard]] LockNames lockNames() const { return {m_options.naming, m_recipes.current()}; }
     std::vector<Lookup<LockReport>> examine(const std::vector<std::string>& names, std::size_t sparePins);
-    [[nodiscard]] Lookup<LockReport> sighted(const std::string& name, const Lookup<Head>& head) const;
-    void addGuardedValues(std::vector<Lookup<LockReport>>& looks);
     /// For a lock without an instance: keeps its pin, or takes a new one and looks again under it.
     void pinDown(Lookup<LockReport>& look, std::size_t& sparePins);
     void follow(LockReport& look, Millis blur);
     void forget(const std::string& name);
+    void takeHearsay();
+    /// For a lock that is found to have gone, or to be another by now.
+    void finishUnheard(const LockReport& last, FinishedLock::Ending ending);
+    void file(FinishedLock lock, Instant ended);
 
-    Inspector& m_inspector;
+    const LockReader m_reader;
     Clock& m_clock;
-    const RecipeBook& m_recipes;
-    const Options m_options;
-    const std::vector<std::string> m_nodes = m_inspector.nodes();
+    Hearsay m_hearsay;
 
-    std::mutex m_mutex; ///< Held through a look, so that each history sees its looks in order.
+    std::mutex m_mutex; ///< Held through a look, so that each record sees its looks in order.
     Sightings m_sightings;
     std::set<std::string> m_candidates;
     std::map<std::string, Followed> m_followed;
+    std::multimap<std::string, std::string> m_byGuardedKey; ///< As of the last poll.
+    std::deque<FinishedLock> m_finished;
+    ShortLeases m_shortLeases;
 };
 
 } // namespace herdlock::ops

@@ -40,6 +40,14 @@ void Sightings::note(const std::string& lock, const std::optional<Sighting>& sig
     }
 }
 
+void Sightings::forgetIf(const std::function<bool(const std::string& lock)>& hasGone) {
+    for (const auto& [lock, sighting] : std::map(all())) {
+        if (hasGone(lock)) {
+            note(lock, std::nullopt);
+        }
+    }
+}
+
 Result<void> Sightings::save() {
     const auto changes = std::exchange(m_unsaved, {});
     if (changes.empty()) {

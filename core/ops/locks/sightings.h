@@ -16,7 +16,7 @@ struct Sighting {
 };
 
 /// When each foreign lock of one server was first seen, kept between runs: such a lock does not say how old
-/// it is. Not thread-safe.
+/// it is. Names must be masked. Not thread-safe.
 class Sightings {
 public:
     Sightings(const QString& path, QString server);
@@ -25,6 +25,7 @@ public:
     const std::map<std::string, Sighting>& all();
     /// Nothing means that the lock has gone.
     void note(const std::string& lock, const std::optional<Sighting>& sighting);
+    void forgetIf(const std::function<bool(const std::string& lock)>& hasGone);
     /// Writes what was noted. Losing it only makes ages start again, so a failure need not stop the caller.
     Result<void> save();
 

@@ -17,8 +17,8 @@ public:
         const auto& token = m_seen.identity.token;
         const Verdict verdict = token && m_seen.ttl ? ofOwn(*token, *m_seen.ttl) : ofForeign();
         if (blocking()) {
-            m_reasons += tr("The value it guards, %1, is missing, so callers are waiting.")
-                             .arg(shown(m_seen.identity.guards.value_or("")));
+            m_reasons +=
+                tr("The value it guards, %1, is missing, so callers are waiting.").arg(m_seen.identity.subject);
         }
         return {verdict, blocking(), m_reasons};
     }
@@ -67,8 +67,7 @@ private:
         }
         if (const auto finished = signOfFinishedWork()) {
             m_reasons += *finished;
-            return because(Verdict::Leftover,
-                           tr("The classic recipe never deletes its lock, so the work is done."));
+            return because(Verdict::Leftover, tr("Its holder never deletes such a lock, so the work is done."));
         }
         if (m_seen.renewing) {
             return ofLive(tr("It is being renewed."));
@@ -92,7 +91,7 @@ private:
 
     [[nodiscard]] std::optional<QString> signOfFinishedWork() const {
         // A lock that has outlived its value and can never expire is stale, whatever happened under it.
-        if (m_seen.identity.convention != Convention::Classic || (blocking() && !m_seen.ttl)) {
+        if (!m_seen.identity.convention->neverDeleted || (blocking() && !m_seen.ttl)) {
             return std::nullopt;
         }
         if (m_seen.valueRefreshed) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/locks/convention.h"
+#include "ops/conventions/lock_identity.h"
 
 #include <QStringList>
 

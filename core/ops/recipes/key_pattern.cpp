@@ -6,12 +6,28 @@
 
 namespace herdlock::ops {
 
+namespace {
+
+tl::unexpected<Error> wrongPattern(std::string_view text, const QString& cause) {
+    return failure(
+        ErrorCode::InvalidArgument,
+        QObject::tr("The pattern '%1' is wrong: %2.").arg(QString::fromUtf8(QByteArrayView(text)), cause));
+}
+
+} // namespace
+
 Result<KeyPattern> KeyPattern::parse(std::string_view text) {
-    const auto wrong = [&](const QString& cause) {
-        return failure(
-            ErrorCode::InvalidArgument,
-            QObject::tr("The pattern '%1' is wrong: %2.").arg(QString::fromUtf8(QByteArrayView(text)), cause));
-    };
+    return parseOfLocks(text).and_then([&](KeyPattern pattern) -> Result<KeyPattern> {
+        if (std::ranges::count(pattern.m_parts, "key", &Part::capture) != 0) {
+            return wrongPattern(
+                text, QObject::tr("a capture is a word other than 'key', which stands for the whole key"));
+        }
+        return pattern;
+    });
+}
+
+Result<KeyPattern> KeyPattern::parseOfLocks(std::string_view text) {
+    const auto wrong = std::bind_front(wrongPattern, text);
     if (text.empty()) {
         return wrong(QObject::tr("it is empty"));
     }
@@ -26,11 +42,11 @@ Result<KeyPattern> KeyPattern::parse(std::string_view text) {
     for (pattern.m_start = takeLiteral(); !rest.empty();) {
         const std::size_t last = rest.front() == '*' ? 0 : rest.find('}');
         const std::string capture(last == 0 ? "" : rest.substr(1, last - 1));
-        static const QRegularExpression name(R"(\A(?!key\z)[A-Za-z_]\w*\z)");
+        static const QRegularExpression name(R"(\A[A-Za-z_]\w*\z)");
         if (last == std::string_view::npos ||
             (last != 0 && !name.match(QString::fromStdString(capture)).hasMatch())) {
-            return wrong(QObject::tr(
-                "a capture is a word other than 'key' in braces, as in {id}. Write \\x7b for a brace itself"));
+            return wrong(
+                QObject::tr("a capture is a word in braces, as in {id}. Write \\x7b for a brace itself"));
         }
         if (!capture.empty() && std::ranges::count(pattern.m_parts, capture, &Part::capture) != 0) {
             return wrong(QObject::tr("two captures have the same name"));
@@ -83,6 +99,18 @@ std::string KeyPattern::glob() const {
         glob += "*" + globLiteral(part.literal);
     }
     return glob;
+}
+
+std::optional<std::string> KeyPattern::with(const Captures& captures) const {
+    std::string key = m_start;
+    for (const Part& part : m_parts) {
+        const auto given = captures.find(part.capture);
+        if (given == captures.end()) {
+            return std::nullopt;
+        }
+        key += given->second + part.literal;
+    }
+    return key;
 }
 
 std::string KeyPattern::example() const {

@@ -13,6 +13,8 @@ using Captures = Blanks;
 class KeyPattern {
 public:
     static Result<KeyPattern> parse(std::string_view text);
+    /// Of the names of locks, in which a capture may be called `key`.
+    static Result<KeyPattern> parseOfLocks(std::string_view text);
     /// The text of the pattern that matches this key alone.
     static std::string exactly(std::string_view key);
 
@@ -24,6 +26,8 @@ public:
     [[nodiscard]] const std::string& start() const { return m_start; }
     /// Matches the same keys, and a few more: those in which a capture would be empty.
     [[nodiscard]] std::string glob() const;
+    /// The key with these captures. Nothing if one is not given, or there is a `*`.
+    [[nodiscard]] std::optional<std::string> with(const Captures& captures) const;
     /// Some key that it matches.
     [[nodiscard]] std::string example() const;
     /// A key that both patterns match, if there is one.

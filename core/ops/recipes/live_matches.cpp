@@ -1,5 +1,7 @@
 #include "ops/recipes/live_matches.h"
 
+#include "ops/keys/key_scan.h"
+
 namespace herdlock::ops {
 
 LiveMatches LiveMatches::of(const Session& session, const KeyPattern& pattern, std::size_t limit,
@@ -13,11 +15,7 @@ LiveMatches LiveMatches::of(const Session& session, const KeyPattern& pattern, s
         return found.keys.size() < limit;
     };
     const auto summary = session.inspector().scan(pattern.glob(), Detail::Name, take, stop);
-    if (summary && !summary->missingNodes.empty()) {
-        found.problem = summary->missingNodes.front();
-    } else if (!summary && !stop.stop_requested()) {
-        found.problem = summary.error();
-    }
+    found.problem = stop.stop_requested() ? std::nullopt : gapIn(summary);
     found.whole = summary && !summary->endedEarly && !found.problem && !stop.stop_requested();
     std::ranges::sort(found.keys);
     found.keys.erase(std::ranges::unique(found.keys).begin(), found.keys.end());

@@ -59,6 +59,7 @@ struct Recipe {
     Settings settings{};
     std::optional<Millis> expect{}; ///< How long a generation should take, for verdicts.
     std::optional<LockName> lockName{};
+    QString convention{};            ///< The name of the one that the application locks by.
     std::vector<std::string> keep{}; ///< Keys and ranges to keep warm, as typed.
     std::optional<Millis> every{};   ///< Without it, they are refreshed in their refresh window.
 };

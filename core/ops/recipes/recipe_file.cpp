@@ -140,6 +140,7 @@ private:
         m_recipe.expect = m_file.duration("expect");
         m_recipe.lockName = m_file.parsed(
             "lock_key", [](const std::string& text) { return LockName::parse(unescapeKey(text)); });
+        m_recipe.convention = QString::fromStdString(m_file.text("convention").value_or(""));
 
         // One setting at a time, so that the complaint has the line of the one that is wrong.
         const Settings& all = m_recipe.settings;
@@ -243,6 +244,7 @@ TomlFields fieldsOf(const Recipe& recipe) {
             {"timeout", duration(settings.timeout)},
             {"expect", duration(recipe.expect)},
             {"lock_key", recipe.lockName ? TomlValue(escapeKey(recipe.lockName->pattern())) : TomlValue()},
+            {"convention", unlessEmpty(recipe.convention.toStdString())},
             {"keep", unlessEmpty(recipe.keep)},
             {"every", duration(recipe.every)}};
 }

@@ -55,6 +55,9 @@ LocalOrigin::Reply BackOffice::answer(const LocalOrigin::Request& request) {
     if (target.starts_with("/products/") && id > 0 && id % 100 != 13) {
         return {200, Shop::product(id, 19)};
     }
+    if (target.starts_with("/offers/") && id > 0) {
+        return {200, Shop::product(id, 9)};
+    }
     if (target.starts_with("/rebuild/orders/") && id > 0) {
         for (const auto& cache : m_caches) {
             std::ignore = cache->set("customer:" + std::to_string(id) + ":orders", {Shop::orders(), 24h});
@@ -73,6 +76,10 @@ std::vector<Recipe> BackOffice::recipes() const {
              .source = SqlSource{"sqlite:" + m_database.toStdString(),
                                  "SELECT items, total FROM carts WHERE customer = {id}", SqlSource::Shape::Row},
              .settings = {.ttl = 3min, .encoding = Encoding::Php}},
+            {.name = "offers",
+             .pattern = patternOf("offer:{id}"),
+             .source = HttpSource{m_service->url() + "/offers/{id}"},
+             .settings = {.ttl = 25min}},
             {.name = "orders",
              .pattern = patternOf("customer:{id}:orders"),
              .source = HttpSource{m_service->url() + "/rebuild/orders/{id}", {}, HttpSource::Method::Post},

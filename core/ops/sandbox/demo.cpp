@@ -14,7 +14,9 @@ Result<std::shared_ptr<Demo>> Demo::start() {
 }
 
 Result<void> Demo::openSite(ServerKind kind) {
-    return PrivateServer::start(kind).and_then([this](std::unique_ptr<PrivateServer> server) {
+    const Arguments options =
+        kind == ServerKind::Redis ? Arguments{"--notify-keyspace-events", "K$gx"} : Arguments();
+    return PrivateServer::start(kind, options).and_then([this](std::unique_ptr<PrivateServer> server) {
         return Backend::open(server->url()).and_then([&](const Backend& backend) {
             return Shop::open(backend.store).map([&](std::unique_ptr<Shop> shop) {
                 m_sites.push_back({std::move(server), backend.store, std::move(shop)});

@@ -1,7 +1,6 @@
 #include "ops/sandbox/shop.h"
 
 #include "herdlock/guard/lock_name.h"
-#include "herdlock/guard/lock_token.h"
 
 #include <QByteArray>
 
@@ -56,6 +55,10 @@ Item catalogueItem(int index) {
 Result<std::unique_ptr<Shop>> Shop::open(std::shared_ptr<Store> store) {
     auto shop = std::make_unique<Shop>(std::move(store));
     return shop->plantIncidents().map([&] {
+        // Before any window looks, or the rush would dwarf all else in its charts.
+        for (int index = 0; index < catalogueSize; ++index) {
+            shop->stock(index);
+        }
         const auto employ = [&](auto work) {
             shop->m_customers.emplace_back(std::bind_front(work, shop.get()));
         };
@@ -85,29 +88,48 @@ Value Shop::orders() {
     return qCompress(QByteArray("order 1004, paid, sent\n").repeated(40)).mid(4).toStdString();
 }
 
-Result<void> Shop::plantIncidents() {
-    // What a holder leaves behind when it dies 41 minutes into a lease of an hour.
-    LockToken crashed = LockToken::issue(m_clock->wallNow() - 41min, 1h);
+LockToken Shop::crashedHolder(WallTime now) {
+    LockToken crashed = LockToken::issue(now - 41min, 1h);
     crashed.host = "web-07";
     crashed.pid = 2210;
+    return crashed;
+}
+
+Result<void> Shop::plantIncidents() {
+    const LockToken crashed = crashedHolder(m_clock->wallNow());
     const LockName name;
-    // And what the classic SETNX leaves when its process dies before the EXPIRE.
+    // What the classic SETNX leaves when its process dies before the EXPIRE.
     return m_store->set(name.lockOf(hotItems), {std::string("1"), std::nullopt})
         .and_then([&] { return m_store->set(name.lockOf(stuckPrice), {crashed.text(), 19min}); })
         .and_then([&] {
             return m_store->set(stuckPrice, {std::string(R"({"region":"eu","id":"4411","price":29.95})"), 90s});
+        })
+        .and_then([&] {
+            // What an import leaves that gives every key the same TTL.
+            Result<void> imported;
+            for (int id = 1; id <= 600 && imported; ++id) {
+                imported = m_store->set("offer:" + std::to_string(id), {product(id, 9), 25min});
+            }
+            return imported;
         });
 }
 
 void Shop::browse(const std::stop_token& stop) {
-    // First the whole catalogue at once, then at a customer's pace.
-    for (int visit = 0; m_clock->sleepFor(visit < catalogueSize ? 0ms : 20ms, stop);
-         visit = visit < catalogueSize ? visit + 1 : visit) {
-        const Item item =
-            catalogueItem(visit < catalogueSize ? visit : static_cast<int>(m_clock->chance() * catalogueSize));
-        std::ignore = Guard(m_client, {.ttl = item.ttl, .jitter = 0.8})
-                          .fetch(item.key, [&](const std::stop_token&) { return item.value; }, stop);
+    while (m_clock->sleepFor(20ms, stop)) {
+        visit(static_cast<int>(m_clock->chance() * catalogueSize), stop);
     }
+}
+
+void Shop::stock(int index) {
+    const Item item = catalogueItem(index);
+    std::ignore = m_store->set(
+        item.key, {item.value, std::chrono::ceil<Millis>(item.ttl * (1 - 0.8 * m_clock->chance()))});
+}
+
+void Shop::visit(int index, const std::stop_token& stop) {
+    const Item item = catalogueItem(index);
+    std::ignore = Guard(m_client, {.ttl = item.ttl, .jitter = 0.8})
+                      .fetch(item.key, [&](const std::stop_token&) { return item.value; }, stop);
 }
 
 void Shop::keepAsking(const std::string& key, Millis ttl, Millis work, const std::stop_token& stop) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "herdlock/guard/client.h"
+#include "herdlock/guard/lock_token.h"
 #include "ops/display.h"
 
 #include <thread>
@@ -17,6 +18,8 @@ public:
     /// The values that the shop caches.
     static std::string product(int id, int price);
     static Value orders();
+    /// What a holder leaves behind when it dies 41 minutes into a lease of an hour.
+    static LockToken crashedHolder(WallTime now);
 
     explicit Shop(std::shared_ptr<Store> store) : m_store(std::move(store)) {}
     Shop(const Shop&) = delete;
@@ -25,6 +28,8 @@ public:
 
 private:
     Result<void> plantIncidents();
+    void stock(int index);
+    void visit(int index, const std::stop_token& stop);
     void browse(const std::stop_token& stop);
     void keepAsking(const std::string& key, Millis ttl, Millis work, const std::stop_token& stop);
     void runLegacyCode(const std::stop_token& stop);

@@ -39,6 +39,10 @@ std::string fillIn(std::string_view text, const Blanks& values,
     return filled.append(text.substr(copied));
 }
 
+std::string fillIn(std::string_view text, const Blanks& values) {
+    return fillIn(text, values, [](std::string_view, std::string_view value) { return std::string(value); });
+}
+
 Result<void> checkBlanks(std::string_view text, const Blanks& known) {
     for (const std::string& name : blanksIn(text)) {
         if (!isSecret(name) && !known.contains(name)) {

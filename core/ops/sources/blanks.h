@@ -18,6 +18,8 @@ bool isSecret(std::string_view blank);
 /// In one pass, so that braces in a key are never filled in themselves. Blanks without a value are left.
 std::string fillIn(std::string_view text, const Blanks& values,
                    const std::function<std::string(std::string_view name, std::string_view value)>& escape);
+/// With the values as they are.
+std::string fillIn(std::string_view text, const Blanks& values);
 
 /// Fails for a blank that is neither a secret nor one of `known`.
 Result<void> checkBlanks(std::string_view text, const Blanks& known);

@@ -60,11 +60,13 @@ private:
             });
     }
 
-    /// A typed command stands in for the recipe in everything but the name of the lock.
+    /// A typed command stands in for the recipe in everything but the lock.
     Planned<const Builder*> builderFor(const Recipe* found) {
-        const LockName& lockName = m_names.under(found);
+
         const bool isTyped = !m_request.command.empty();
-        const Builder*& known = m_builders[isTyped ? shown(lockName.pattern()) : found->name];
+        const Builder*& known = m_builders[isTyped ? shown(m_names.under(found).pattern()) +
+                                                         (found != nullptr ? found->convention : QString())
+                                                   : found->name];
         if (known != nullptr) {
             return known;
         }
@@ -77,9 +79,14 @@ private:
             recipe.settings.refreshAt = ttl - *every;
             recipe.settings.jitterPercent = 0;
         }
-        return Builder::of(m_session, std::move(recipe), lockName).map([&](Builder builder) {
-            return known = m_plan.builders.emplace_back(std::make_unique<Builder>(std::move(builder))).get();
-        });
+        return m_names.lockingUnder(found)
+            .map_error(Outcome::of)
+            .and_then(
+                [&](const Locking& locking) { return Builder::of(m_session, std::move(recipe), locking); })
+            .map([&](Builder builder) {
+                return known =
+                           m_plan.builders.emplace_back(std::make_unique<Builder>(std::move(builder))).get();
+            });
     }
 
     Planned<void> lookUp(const std::stop_token& stop) {

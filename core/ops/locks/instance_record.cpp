@@ -1,8 +1,8 @@
-#include "ops/locks/lock_history.h"
+#include "ops/locks/instance_record.h"
 
 namespace herdlock::ops {
 
-void LockHistory::update(LockReport& look, WallTime wallNow, Millis blur) {
+void InstanceRecord::update(LockReport& look, WallTime wallNow, Millis blur) {
     Evidence& evidence = look.evidence;
     const Instant now = look.seen;
     const Millis slack = blur + evidence.tick + 100ms;
@@ -35,7 +35,7 @@ void LockHistory::update(LockReport& look, WallTime wallNow, Millis blur) {
     look.timeline = m_timeline;
 }
 
-void LockHistory::mark(const TimelineMark& now) {
+void InstanceRecord::mark(const TimelineMark& now) {
     constexpr std::size_t mostMarks = 64;
     if (!m_timeline.empty() && m_timeline.back().verdict == now.verdict &&
         m_timeline.back().value == now.value) {

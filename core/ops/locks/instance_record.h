@@ -5,9 +5,9 @@
 namespace herdlock::ops {
 
 /// What only watching can tell about one instance of a lock.
-class LockHistory {
+class InstanceRecord {
 public:
-    LockHistory(Instant firstSeen, bool valueRefreshed)
+    InstanceRecord(Instant firstSeen, bool valueRefreshed)
         : m_firstSeen(firstSeen), m_valueRefreshed(valueRefreshed) {}
 
     /// Takes in a new look, and completes its evidence, judgement and timeline. An expiry that moved by less

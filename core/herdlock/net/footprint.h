@@ -1,0 +1,37 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <shared_mutex>
+
+namespace herdlock {
+
+/// What our own connections have added to one server's counters, so that a monitor can take it out again.
+/// Thread-safe.
+class Footprint {
+public:
+    /// To be held from sending look-ups until they have been counted.
+    [[nodiscard]] std::shared_lock<std::shared_mutex> looking() {
+        const std::scoped_lock queue(m_turnstile);
+        return std::shared_lock(m_lookups);
+    }
+
+    /// While this is held no look-up is under way, so the server has counted exactly those that we have.
+    [[nodiscard]] std::unique_lock<std::shared_mutex> atRest() {
+        const std::scoped_lock queue(m_turnstile);
+        return std::unique_lock(m_lookups);
+    }
+
+    void noteLookup(bool hit) { ++(hit ? hits : misses); }
+
+    std::atomic<std::int64_t> commands = 0;
+    std::atomic<std::int64_t> hits = 0;
+    std::atomic<std::int64_t> misses = 0;
+
+private:
+    std::mutex m_turnstile; ///< Without it, look-ups that overlap could put off a rest for ever.
+    std::shared_mutex m_lookups;
+};
+
+} // namespace herdlock

@@ -1,0 +1,100 @@
+#include "herdlock/redis/info.h"
+
+#include "herdlock/store/text.h"
+
+#include <map>
+
+namespace herdlock::redis {
+namespace {
+
+class Info {
+public:
+    explicit Info(Reply reply) : m_reply(std::move(reply)) {
+        for (const std::string_view line : split(m_reply.text(), '\n')) {
+            if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
+                m_fields[line.substr(0, colon)] = trimmed(line.substr(colon + 1));
+            }
+        }
+    }
+
+    [[nodiscard]] std::string_view text(std::string_view name) const {
+        const auto found = m_fields.find(name);
+        return found == m_fields.end() ? std::string_view() : found->second;
+    }
+
+    [[nodiscard]] std::optional<std::uint64_t> number(std::string_view name) const {
+        return parseNumber<std::uint64_t>(text(name));
+    }
+
+    [[nodiscard]] std::int64_t counter(std::string_view name) const {
+        return std::max<std::int64_t>(parseNumber<std::int64_t>(text(name)).value_or(0), 0);
+    }
+
+    [[nodiscard]] std::string product() const {
+        if (!text("valkey_version").empty()) {
+            return "Valkey " + escapeKey(text("valkey_version"));
+        }
+        return text("redis_version").empty() ? "Redis" : "Redis " + escapeKey(text("redis_version"));
+    }
+
+    [[nodiscard]] Evicts evicts() const {
+        if (number("maxmemory") == 0 || text("maxmemory_policy") == "noeviction") {
+            return Evicts::Nothing;
+        }
+        return text("maxmemory_policy").starts_with("volatile") ? Evicts::KeysWithExpiry : Evicts::AnyKey;
+    }
+
+    /// An empty database has no line.
+    [[nodiscard]] std::uint64_t keysIn(std::uint32_t database) const {
+        const std::string_view line = text("db" + std::to_string(database));
+        return numberField<std::uint64_t>(line.substr(0, line.find(',')), "keys").value_or(0);
+    }
+
+private:
+    Reply m_reply;
+    std::map<std::string_view, std::string_view> m_fields;
+};
+
+} // namespace
+
+Result<NodeVitals> readVitals(Server& server) {
+    return server.pool.with([&](Connection& connection) -> Result<NodeVitals> {
+        const Instant start = Instant::clock::now();
+        const auto pong = connection.call({"PING"});
+        if (!pong && pong.error().code != ErrorCode::Forbidden) {
+            return failure(pong);
+        }
+        NodeVitals node{.roundTrip =
+                            std::chrono::ceil<std::chrono::microseconds>(Instant::clock::now() - start)};
+
+        Footprint& own = *server.footprint;
+        const auto rest = own.atRest();
+        const auto reply = connection.call({"INFO"});
+        if (!reply && reply.error().code != ErrorCode::Forbidden &&
+            reply.error().code != ErrorCode::ServerFault) {
+            return failure(reply);
+        }
+        const Info info(reply.value_or(Reply()));
+        if (!info.text("redis_mode").empty() && info.text("redis_mode") != "standalone") {
+            return failure(ErrorCode::Unsupported, "This version cannot work with Redis Cluster or Sentinel.");
+        }
+        node.product = info.product();
+        if (info.number("keyspace_hits")) {
+            node.life = info.text("run_id");
+            node.uptime = std::chrono::seconds(info.counter("uptime_in_seconds"));
+            node.totals = {.hits = info.counter("keyspace_hits") - own.hits,
+                           .misses = info.counter("keyspace_misses") - own.misses,
+                           .commands = info.counter("total_commands_processed") - own.commands,
+                           .evictions = info.counter("evicted_keys"),
+                           .expiries = info.counter("expired_keys")};
+            node.memory = info.number("used_memory");
+            node.memoryLimit = info.number("maxmemory") == 0 ? std::nullopt : info.number("maxmemory");
+            node.keys = info.keysIn(server.url.database);
+            node.clients = info.number("connected_clients");
+            node.evicts = info.evicts();
+        }
+        return node;
+    });
+}
+
+} // namespace herdlock::redis

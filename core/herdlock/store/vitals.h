@@ -1,0 +1,52 @@
+#pragma once
+
+#include "herdlock/store/duration.h"
+
+#include <optional>
+#include <vector>
+
+namespace herdlock {
+
+/// Running totals, less what this connection has added itself. Only their differences mean anything.
+struct Totals {
+    bool operator==(const Totals&) const = default;
+
+    std::int64_t hits = 0;
+    std::int64_t misses = 0;
+    std::int64_t commands = 0;
+    std::int64_t evictions = 0;
+    std::int64_t expiries = 0;
+};
+
+/// What a node drops when its memory is full.
+enum class Evicts { Nothing, KeysWithExpiry, AnyKey };
+
+/// One node at one moment. Where statistics are forbidden, only the first two are known.
+struct NodeVitals {
+    bool operator==(const NodeVitals&) const = default;
+
+    std::string product{}; ///< With its version, where the server tells.
+    std::chrono::microseconds roundTrip{};
+    std::string life{}; ///< Changes with each restart.
+    std::optional<std::chrono::seconds> uptime{};
+    std::optional<Totals> totals{};
+    std::optional<std::uint64_t> memory{};
+    std::optional<std::uint64_t> memoryLimit{};
+    std::optional<std::uint64_t> keys{};
+    std::optional<std::uint64_t> clients{};
+    Evicts evicts = Evicts::AnyKey;
+};
+
+struct ServerInfo {
+    bool operator==(const ServerInfo&) const = default;
+
+    /// Of the first node that answered.
+    [[nodiscard]] std::string product() const;
+    /// To the slowest node.
+    [[nodiscard]] std::chrono::microseconds roundTrip() const;
+    [[nodiscard]] std::vector<Error> missingNodes() const;
+
+    std::vector<Result<NodeVitals>> nodes{};
+};
+
+} // namespace herdlock

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "herdlock/guard/lock_name.h"
+#include "herdlock/store/inspector.h"
+#include "herdlock/store/url.h"
+#include "ops/recipes/key_pattern.h"
+
+#include <QRegularExpression>
+
+namespace herdlock::ops {
+
+/// A lock's name, taken apart by a convention's pattern.
+struct NameParts {
+    std::string prefix{}; ///< The application's own, before the whole name.
+    Captures captures{};
+};
+
+/// How one library names, fills and releases its locks.
+struct Convention {
+    /// What may stand before the pattern.
+    enum class Prefix { None, EndingInColon, Any };
+    /// Where a library keeps its locks apart from its values.
+    struct Databases {
+        bool operator==(const Databases&) const = default;
+
+        std::uint32_t locks;
+        std::uint32_t values;
+    };
+
+    /// For a key that only its name makes a lock.
+    static const std::shared_ptr<const Convention>& unknown();
+
+    /// Nothing if the name is not of this convention, or its names are free.
+    [[nodiscard]] std::optional<NameParts> partsOf(std::string_view lock) const;
+    /// Its groups, if the type and the value are this convention's.
+    [[nodiscard]] std::optional<Blanks> read(const Head& head, ServerKind server) const;
+    /// Matches every name of its pattern.
+    [[nodiscard]] std::optional<std::string> glob() const;
+    [[nodiscard]] std::optional<std::string> keyOf(const NameParts& parts) const;
+    /// The inverse of keyOf(), for an application without a prefix.
+    [[nodiscard]] std::optional<std::string> lockOf(std::string_view key) const;
+    /// Its pattern as the library takes it, if that is the whole key with something around it.
+    [[nodiscard]] std::optional<LockName> lockName() const;
+    /// `urlPrefix` is the connection's, which a channel's name spells out.
+    [[nodiscard]] std::optional<WakeUp> wakeUpOf(std::string_view lock, std::string_view urlPrefix) const;
+
+    QString name{};
+    QString title{};
+    std::optional<KeyPattern> pattern{};
+    Prefix prefix = Prefix::None;
+    std::optional<QRegularExpression> nameCheck{};
+    KeyType type = KeyType::String;
+    std::optional<QRegularExpression> value{};
+    std::optional<QRegularExpression> memcachedValue{};
+    std::optional<KeyPattern> guards{};
+    std::string covers{}; ///< In words, where it guards no one key.
+    std::string holder = "{holder}";
+    std::optional<Millis> expect{};
+    bool neverDeleted = false;
+    bool regenerates = true;
+    std::optional<Databases> databases{};
+    std::optional<WakeUp> wakeUp{}; ///< Its name has blanks.
+    std::vector<std::string> mask{};
+    QString caution{};
+    bool enabled = true;
+};
+
+} // namespace herdlock::ops

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ops/conventions/convention_file.h"
+#include "ops/conventions/masks.h"
+
+#include <mutex>
+
+namespace herdlock::ops {
+
+/// The conventions in force at one moment.
+struct Conventions {
+    /// Those that come with Herdlock.
+    static const ConventionList& shipped();
+
+    ConventionList all{}; ///< The operator's first, so that they win.
+    QStringList broken{}; ///< What is wrong with each file that was left out.
+    Masks masks{};
+};
+
+/// The shipped conventions and the operator's, one file each. Thread-safe.
+class ConventionBook {
+public:
+    /// Reads the files, because no name may be shown before its mask is known.
+    explicit ConventionBook(const QString& directory, std::string urlPrefix = {});
+
+    /// Reads the files again, for people edit them by hand.
+    std::shared_ptr<const Conventions> reload();
+    /// As of the last reload. Does no I/O.
+    [[nodiscard]] std::shared_ptr<const Conventions> current() const;
+    [[nodiscard]] const QString& directory() const { return m_folder.directory(); }
+
+    /// Fails if the name is taken, or the fields make no convention.
+    Result<void> add(const QString& name, const TomlFields& fields);
+
+private:
+    TomlFolder m_folder;
+    std::string m_urlPrefix;
+    std::mutex m_reloading; ///< So that an older reading never replaces a newer one.
+    mutable std::mutex m_mutex;
+    std::shared_ptr<const Conventions> m_current;
+};
+
+} // namespace herdlock::ops

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ops/conventions/convention.h"
+#include "ops/files/toml_file.h"
+
+namespace herdlock::ops {
+
+using ConventionList = std::vector<std::shared_ptr<const Convention>>;
+
+/// Null if there is none.
+std::shared_ptr<const Convention> conventionNamed(const ConventionList& list, const QString& name);
+
+/// It starts from the one of `models` that its field `like` names, or else from the one of its own name.
+Result<Convention> readConvention(const QString& name, TomlReader& file, const ConventionList& models);
+
+} // namespace herdlock::ops

@@ -1,0 +1,111 @@
+#include "ops/conventions/lock_identity.h"
+
+#include <QCryptographicHash>
+
+namespace herdlock::ops {
+namespace {
+
+QString digestOf(std::string_view bytes) {
+    return QCryptographicHash::hash(shown(bytes).toUtf8(), QCryptographicHash::Sha256).toHex().left(12);
+}
+
+struct Fit {
+    std::shared_ptr<const Convention> convention = Convention::unknown();
+    std::optional<NameParts> parts{};
+    Blanks groups{};
+};
+
+/// A convention whose name and value both fit comes first. Failing that, a name that is known to be a lock's
+/// takes the first that fits by value, as does a collection, whose shapes are unmistakable.
+std::optional<Fit> bestFit(const LockNames& names, std::string_view name, const Head& head, ServerKind server) {
+    const bool isString = head.facts.type == KeyType::String;
+    const bool isNamed = isString && names.keyOf(name);
+    std::optional<Fit> byValue;
+    for (const auto& convention : names.conventions().all) {
+        auto parts = names.partsOf(*convention, name);
+        const bool takesOtherNames = !convention->pattern || convention->lockName() == LockName();
+        const bool mayFit = parts || (!byValue && takesOtherNames && (isNamed || !isString));
+        if (auto groups = mayFit ? convention->read(head, server) : std::nullopt) {
+            if (parts) {
+                return Fit{convention, std::move(parts), std::move(*groups)};
+            }
+            byValue = {convention, std::nullopt, std::move(*groups)};
+        }
+    }
+    return byValue || !isNamed ? byValue : Fit();
+}
+
+/// Herdlock's own token is a lock under any name, and guards what that name's library would.
+Fit fitOfToken(const LockNames& names, std::string_view name) {
+    Fit best;
+    for (const auto& convention : names.conventions().all) {
+        // The shortest prefix, or every name with "lock:" in it would be taken for a classic one.
+        if (auto parts = names.partsOf(*convention, name);
+            parts && convention->guards && (!best.parts || parts->prefix.size() < best.parts->prefix.size())) {
+            best = {convention, std::move(parts)};
+        }
+    }
+    return best;
+}
+
+std::optional<std::string> guardedKey(const LockNames& names, std::string_view name, const Fit& fit) {
+    auto named = names.keyOf(name);
+    if (!fit.parts || (named && names.isDeclared(*named) && !fit.convention->guards)) {
+        return named;
+    }
+    return fit.convention->keyOf(*fit.parts);
+}
+
+std::optional<QString> instanceOf(const Head& head, const Fit& fit) {
+    static const QRegularExpression randomToken(R"(\A[0-9a-fA-F-]{32,64}\z)");
+    const std::string& bytes = head.value.bytes;
+    if (const auto token = fit.groups.find("token"); token != fit.groups.end()) {
+        return digestOf(token->second);
+    }
+    if (head.facts.type != KeyType::String) {
+        return std::nullopt;
+    }
+    if (fit.convention == Convention::unknown() && randomToken.match(shown(bytes)).hasMatch()) {
+        return digestOf(bytes);
+    }
+    const std::uint64_t stamp = head.stamp.value_or(0);
+    return stamp == 0 ? std::nullopt : std::optional(digestOf(bytes).left(4) + "-" + QString::number(stamp));
+}
+
+} // namespace
+
+std::optional<LockIdentity> recognise(const LockNames& names, std::string_view name, const Head& head,
+                                      ServerKind server) {
+    if (!head.whole) {
+        return std::nullopt;
+    }
+    const auto token = head.facts.type == KeyType::String ? LockToken::parse(head.value.bytes) : std::nullopt;
+    const auto fit = token ? fitOfToken(names, name) : bestFit(names, name, head, server);
+    if (!fit) {
+        return std::nullopt;
+    }
+    LockIdentity lock{.convention = fit->convention, .guards = guardedKey(names, name, *fit), .token = token};
+    lock.subject = names.conventions().masks.shown(
+        lock.guards.value_or(fit->parts ? fillIn(fit->convention->covers, fit->parts->captures) : ""));
+    if (token) {
+        // Its value is still where the application keeps it.
+        Convention own = *conventionNamed(Conventions::shipped(), "herdlock");
+        own.databases = fit->convention->databases;
+        lock.convention = std::make_shared<const Convention>(std::move(own));
+        lock.holder = QString::fromStdString(token->holder());
+        lock.instance = shown(token->id);
+        return lock;
+    }
+    if (checkBlanks(lock.convention->holder, fit->groups)) {
+        lock.holder = shown(fillIn(lock.convention->holder, fit->groups));
+    }
+    lock.instance = instanceOf(head, *fit);
+    return lock;
+}
+
+bool mayBeFreeNamedLock(const KeyFacts& facts) {
+    return (facts.type == KeyType::Hash || facts.type == KeyType::SortedSet) &&
+           facts.size.value_or(0) <= longestLockValue;
+}
+
+} // namespace herdlock::ops

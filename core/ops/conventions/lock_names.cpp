@@ -1,0 +1,108 @@
+#include "ops/conventions/lock_names.h"
+
+namespace herdlock::ops {
+
+LockNames::LockNames(const LockNaming& naming, std::shared_ptr<const Recipes> recipes,
+                     std::shared_ptr<const Conventions> conventions)
+    : m_usual(naming.forced.value_or(naming.usual)),
+      m_forced(naming.forced.has_value()),
+      m_recipes(std::move(recipes)),
+      m_conventions(std::move(conventions)) {
+    for (const Recipe& recipe : m_recipes->all) {
+        const auto convention = conventionNamed(m_conventions->all, recipe.convention);
+        const auto own = recipe.lockName || !convention ? recipe.lockName : convention->lockName();
+        if (!m_forced && own && own != m_usual) {
+            m_exceptions.emplace_back(&recipe, *own);
+        }
+    }
+}
+
+const LockName& LockNames::under(const Recipe* recipe) const {
+    const auto found = std::ranges::find_if(
+        m_exceptions, [&](const auto& each) { return recipe != nullptr && each.first->name == recipe->name; });
+    return found == m_exceptions.end() ? m_usual : found->second;
+}
+
+Result<Locking> LockNames::lockingUnder(const Recipe* recipe) const {
+    Locking locking{under(recipe)};
+    if (recipe == nullptr || recipe->convention.isEmpty()) {
+        const auto& all = m_conventions->all;
+        // Many libraries use the usual name, so that one tells nothing.
+        const auto found = std::ranges::find_if(all, [&](const auto& each) {
+            return locking.name != LockName() && each->lockName() == locking.name;
+        });
+        locking.convention = found == all.end() ? locking.convention : *found;
+        return locking;
+    }
+    const auto named = conventionNamed(m_conventions->all, recipe->convention);
+    if (!named) {
+        return failure(ErrorCode::InvalidArgument,
+                       QObject::tr("The recipe '%1' names the convention '%2', and there is none of that name.")
+                           .arg(recipe->name, recipe->convention));
+    }
+    if (named->pattern && !named->lockName() && !recipe->lockName && !m_forced) {
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr(
+                "The convention '%1' does not name a lock after the whole key, so the recipe '%2' needs a lock_key.")
+                .arg(named->name, recipe->name));
+    }
+    locking.convention = named;
+    return locking;
+}
+
+std::optional<std::string> LockNames::keyOf(std::string_view lock) const {
+    for (const auto& [recipe, name] : m_exceptions) {
+        if (auto key = name.keyOf(lock); key && recipe->pattern.match(*key)) {
+            return key;
+        }
+    }
+    return m_usual.keyOf(lock);
+}
+
+bool LockNames::isDeclared(std::string_view key) const {
+    return m_usual != LockName() || m_recipes->find(key) != nullptr;
+}
+
+// A connection that names its locks otherwise has said that lock:{key} is not one of them.
+bool LockNames::isSuperseded(const Convention& convention) const {
+    return m_usual != LockName() && convention.pattern && convention.pattern->text() == "lock:{key}";
+}
+
+std::optional<NameParts> LockNames::partsOf(const Convention& convention, std::string_view lock) const {
+    auto parts = convention.partsOf(lock);
+    return parts && isSuperseded(convention) ? std::nullopt : parts;
+}
+
+bool LockNames::mayBeLock(std::string_view name) const {
+    return keyOf(name) || std::ranges::any_of(m_conventions->all, [&](const auto& each) {
+               return partsOf(*each, name).has_value();
+           });
+}
+
+std::vector<std::string> LockNames::locksOf(std::string_view key) const {
+    std::vector locks{of(key).lockOf(key)};
+    for (const auto& convention : m_conventions->all) {
+        if (auto lock = convention->lockOf(key);
+            lock && !isSuperseded(*convention) && std::ranges::count(locks, *lock) == 0) {
+            locks.push_back(std::move(*lock));
+        }
+    }
+    return locks;
+}
+
+std::vector<std::string> LockNames::globs() const {
+    std::vector globs{m_usual.glob()};
+    std::ranges::transform(m_exceptions, std::back_inserter(globs),
+                           [](const auto& each) { return each.second.glob(); });
+    for (const auto& convention : m_conventions->all) {
+        if (const auto glob = convention->glob()) {
+            globs.push_back(*glob);
+        }
+    }
+    std::ranges::sort(globs);
+    globs.erase(std::ranges::unique(globs).begin(), globs.end());
+    return globs;
+}
+
+} // namespace herdlock::ops

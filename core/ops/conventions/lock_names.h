@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ops/conventions/convention_book.h"
+#include "ops/recipes/recipe_book.h"
+
+namespace herdlock::ops {
+
+struct LockNaming {
+    LockName usual{};
+    std::optional<LockName> forced{}; ///< Wins over the recipes too.
+};
+
+/// How the application locks a key.
+struct Locking {
+    LockName name{};
+    std::shared_ptr<const Convention> convention = Convention::unknown();
+};
+
+/// How locks are named: as a key's recipe says, or else as the connection does; and as other libraries do.
+class LockNames {
+public:
+    LockNames(const LockNaming& naming, std::shared_ptr<const Recipes> recipes,
+              std::shared_ptr<const Conventions> conventions);
+
+    [[nodiscard]] const Recipes& recipes() const { return *m_recipes; }
+    [[nodiscard]] const Conventions& conventions() const { return *m_conventions; }
+
+    /// For a key of this recipe, which may be null.
+    [[nodiscard]] const LockName& under(const Recipe* recipe) const;
+    [[nodiscard]] const LockName& of(std::string_view key) const { return under(m_recipes->find(key)); }
+    /// Fails if the recipe names a convention that there is not.
+    [[nodiscard]] Result<Locking> lockingUnder(const Recipe* recipe) const;
+    /// Nothing unless the connection or a recipe names locks so. Such a name is never a value's.
+    [[nodiscard]] std::optional<std::string> keyOf(std::string_view lock) const;
+    /// Whether somebody has said that this key's lock is named as keyOf() reads it.
+    [[nodiscard]] bool isDeclared(std::string_view key) const;
+
+    /// Nothing if the name is not of this convention here.
+    [[nodiscard]] std::optional<NameParts> partsOf(const Convention& convention, std::string_view lock) const;
+    /// Whether the key is worth reading to see if it is a lock.
+    [[nodiscard]] bool mayBeLock(std::string_view name) const;
+    /// Every name that a lock on this key could have, its usual one first.
+    [[nodiscard]] std::vector<std::string> locksOf(std::string_view key) const;
+    /// Together they match every name that may be a lock's.
+    [[nodiscard]] std::vector<std::string> globs() const;
+
+private:
+    [[nodiscard]] bool isSuperseded(const Convention& convention) const;
+
+    LockName m_usual;
+    bool m_forced;
+    std::shared_ptr<const Recipes> m_recipes;
+    std::shared_ptr<const Conventions> m_conventions;
+    std::vector<std::pair<const Recipe*, LockName>> m_exceptions;
+};
+
+} // namespace herdlock::ops

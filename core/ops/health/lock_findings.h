@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ops/health/finding.h"
+
+namespace herdlock::ops {
+
+/// A few locks of a kind each get a finding, and more share one.
+std::vector<Finding> findingsOfLocks(const LockSnapshot& snapshot);
+
+} // namespace herdlock::ops

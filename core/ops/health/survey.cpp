@@ -1,0 +1,48 @@
+#include "ops/health/survey.h"
+
+#include "herdlock/store/text.h"
+#include "ops/health/key_sample.h"
+#include "ops/keys/key_scan.h"
+
+namespace herdlock::ops {
+
+Survey Survey::take(Session& session, LockTracker::Depth depth, const std::stop_token& stop) {
+    const Clock& clock = *session.clock();
+    KeySample sample;
+    Survey survey{session.locks().sweep(depth, stop, [&](std::string_view key, const KeyFacts& facts) {
+        sample.offer(key, facts, clock.now());
+    })};
+    survey.forecast =
+        survey.sweep
+            .and_then([&](const ScanSummary&) { return sample.complete(session.inspector(), clock, stop); })
+            .map([&](const KeyTable& table) {
+                return std::make_shared<const ExpiryForecast>(table, sample.weight(), clock.now(),
+                                                              session.masks());
+            });
+    return survey;
+}
+
+Result<std::vector<std::string>> listSelection(const Session& session, const KeySelection& selection,
+                                               std::size_t limit, const std::stop_token& stop) {
+    const LockNames names = session.lockNames();
+    const std::string family = selection.classifier ? selection.classifier->nameOf(selection.family) : "";
+    const KeyScan scan{
+        .glob = globLiteral(family.substr(0, family.find('*'))) + "*",
+        .detail = Detail::Expiry,
+        .limit = static_cast<RowId>(limit),
+        .admits = [&](const KeyRow& row) { return selection.admits(row) && !names.mayBeLock(row.name); }};
+    return listKeys(session.inspector(), *session.clock(), scan, stop)
+        .and_then([](const KeyListing& listing) -> Result<std::vector<std::string>> {
+            if (const auto gap = gapIn(listing.summary)) {
+                return tl::unexpected(*gap);
+            }
+            std::vector<std::string> keys;
+            keys.reserve(listing.table.size());
+            for (RowId id = 0; id < listing.table.size(); ++id) {
+                keys.emplace_back(listing.table.name(id));
+            }
+            return keys;
+        });
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "ops/health/expiry_forecast.h"
+#include "ops/session.h"
+
+namespace herdlock::ops {
+
+/// What one pass over the keyspace gives: locks to follow, and a forecast.
+struct Survey {
+    static Survey take(Session& session, LockTracker::Depth depth, const std::stop_token& stop);
+
+    Result<ScanSummary> sweep{};
+    Result<std::shared_ptr<const ExpiryForecast>> forecast{};
+};
+
+/// The names of all keys of a selection, other than locks.
+Result<std::vector<std::string>> listSelection(const Session& session, const KeySelection& selection,
+                                               std::size_t limit, const std::stop_token& stop);
+
+} // namespace herdlock::ops

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ops/keys/key_table.h"
+#include "ops/session.h"
+
+namespace herdlock::ops {
+
+/// One key of a watch list, as last seen.
+struct WatchedKey {
+    [[nodiscard]] bool isMissing() const { return row && !*row; }
+
+    std::string name{};
+    Lookup<KeyRow> row{}; ///< Without its name.
+    std::optional<LockReport> lock{};
+};
+
+/// Looks at each key and its lock. It needs no listing, and reads no cached value.
+std::vector<WatchedKey> lookAtWatched(Session& session, const std::vector<std::string>& keys);
+
+/// Adds a key to the session's watch list, unless it cannot or must not be kept there.
+Result<void> startWatching(const Session& session, const std::string& key);
+
+} // namespace herdlock::ops

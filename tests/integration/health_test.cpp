@@ -1,0 +1,96 @@
+#include "ops/actions/regenerate.h"
+#include "ops/health/finding.h"
+#include "tests/support/operator_test.h"
+
+namespace herdlock::test {
+
+class HealthTest : public OperatorTest {
+    Q_OBJECT
+
+    Totals totals() { return must(must(must(session().inspector().describe()).nodes.front()).totals); }
+
+private slots:
+    void ourOwnLookUpsAreNotInTheHitRate() {
+        cache().fill("product:", 3000);
+        cache().put("eternal", "v", std::nullopt);
+        cache().put("lock:eternal", "1", std::nullopt);
+        cache().put("illuminate:cache:flexible:lock:cold", "Zx81kQpw03LmNbVc");
+        if (cache().isRedis()) {
+            cache().redis({"HSET", "order", "name", "1"});
+        }
+        const Totals before = totals();
+        const auto beUnchanged = [&] {
+            QCOMPARE(std::pair(totals().hits, totals().misses), std::pair(before.hits, before.misses));
+        };
+        {
+            const std::jthread busy([&](const std::stop_token& stop) {
+                while (!stop.stop_requested()) {
+                    must(ops::Survey::take(session(), ops::LockTracker::Depth::AlsoByType, {}).forecast);
+                    session().locks().poll();
+                    ops::lookAtWatched(session(), {"eternal", "gone"});
+                }
+            });
+            const std::uint64_t enough =
+                session().inspector().commandsSent() + (cache().isRedis() ? 50'000 : 2000);
+            while (session().inspector().commandsSent() < enough && !QTest::currentTestFailed()) {
+                beUnchanged();
+            }
+        }
+        QCOMPARE(applyRegenerate(session(),
+                                 must(planRegenerate(session(), {.key = "hot", .command = {"true"}})), {}, {})
+                     .name(),
+                 "regenerated");
+        beUnchanged();
+
+        for (const char* key : {"hot", "hot", "hot", "gone"}) {
+            must(cache().store()->peek(key));
+        }
+        QCOMPARE(std::pair(totals().hits - before.hits, totals().misses - before.misses),
+                 (std::pair<std::int64_t, std::int64_t>(3, 1)));
+    }
+
+    void aRestartIsABreakEvenAQuickOne() {
+        ops::HealthHistory history(session().inspector().nodes());
+        for (int look = 0; look < 3; ++look) {
+            if (look == 2) {
+                cache().restart();
+            }
+            clock().advance(2s);
+            history.add(must(session().inspector().describe()), std::nullopt, clock());
+            QCOMPARE(history.samples(0).back().broken, look == 2);
+        }
+    }
+
+    void aCliffAmongManyKeysIsFoundInASampleAndListedWhole() {
+        cache().fill("user:", 110'000, "v", 7 * 24h);
+        cache().fill("offer:", 8000, "v", 20min);
+        const auto forecast = must(ops::Survey::take(session(), ops::LockTracker::Depth::ByName, {}).forecast);
+        QVERIFY(forecast->isEstimate());
+        QCOMPARE(forecast->cliffs().size(), 1U);
+        const ops::ExpiryBatch& cliff = forecast->cliffs().front();
+        QCOMPARE(forecast->nameOf(*cliff.family), "offer:*");
+        QVERIFY(cliff.keys > 7200 && cliff.keys < 8800);
+        QCOMPARE(must(listSelection(session(), forecast->keysOfCliff(cliff), 10'000, {})).size(), 8000U);
+    }
+
+    void theWatchListIsKeptAndBounded() {
+        must(startWatching(session(), "hot\xff"));
+        must(startWatching(session(), "hot\xff"));
+        VERIFY_MENTIONS(messageOf(startWatching(session(), "memc.sess.key.k3v9q2m8x7c4b6n1z5a0s8d7f6")),
+                        "session id");
+        reopen({});
+        QCOMPARE(must(session().watchList().keys()), std::vector<std::string>{"hot\xff"});
+        for (std::size_t key = 1; key < ops::WatchList::mostKeys; ++key) {
+            must(startWatching(session(), std::to_string(key)));
+        }
+        VERIFY_MENTIONS(messageOf(startWatching(session(), "more")), "at most 100");
+        must(session().watchList().remove("hot\xff"));
+        QCOMPARE(must(session().watchList().keys()).size(), ops::WatchList::mostKeys - 1);
+    }
+};
+
+HERDLOCK_TEST(HealthTest)
+
+} // namespace herdlock::test
+
+#include "health_test.moc"

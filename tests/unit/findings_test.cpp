@@ -1,0 +1,165 @@
+#include "ops/health/alarm.h"
+#include "tests/support/manual_clock.h"
+#include "tests/support/test_case.h"
+
+namespace herdlock::test {
+
+class FindingsTest : public QObject {
+    Q_OBJECT
+
+    /// A node that is looked at once a second.
+    struct Scene {
+        void pass(int seconds, const Totals& eachSecond = {}) {
+            for (; seconds > 0; --seconds) {
+                clock.advance(1s);
+                uptime += 1s;
+                for (const auto total : {&Totals::hits, &Totals::misses, &Totals::evictions}) {
+                    totals.*total += eachSecond.*total;
+                }
+                history.add(ServerInfo{{NodeVitals{.uptime = uptime, .totals = totals, .evicts = evicts}}},
+                            std::nullopt, clock);
+            }
+        }
+
+        void addLock(const std::string& name, ops::Verdict verdict, bool blocking, Ttl ttl) {
+            locks.locks.push_back({.name = name,
+                                   .title = ops::shown(name),
+                                   .evidence = {.ttl = ttl},
+                                   .judgement = {verdict, blocking}});
+        }
+
+        [[nodiscard]] std::vector<ops::Finding> findings() const {
+            return ops::findingsOf({history, locks, clock.now()});
+        }
+
+        [[nodiscard]] QString found() const {
+            QStringList lines;
+            for (const ops::Finding& finding : findings()) {
+                lines +=
+                    (nameOf(finding.severity) + " " + nameOf(finding.kind) + " " + finding.subjects.join('+'))
+                        .trimmed();
+            }
+            return lines.join(", ");
+        }
+
+        [[nodiscard]] double highestRate() const {
+            double highest = 0;
+            for (const ops::HealthSample& sample : history.samples(0)) {
+                highest = std::max(highest, sample.flow.perSecond(&Totals::hits).value_or(0));
+            }
+            return highest;
+        }
+
+        ManualClock clock;
+        ops::HealthHistory history{{"cache:6379"}};
+        ops::LockSnapshot locks;
+        std::chrono::seconds uptime = 1h;
+        Totals totals;
+        Evicts evicts = Evicts::AnyKey;
+    };
+
+private slots:
+    void anOutageAResetOrASleepIsAGapAndNoSpike() {
+        const std::array<std::function<void(Scene&)>, 3> breaks{
+            [](Scene& scene) {
+                scene.history.add(failure(ErrorCode::Unreachable, std::string("gone")), std::nullopt,
+                                  scene.clock);
+                scene.totals.hits += 1'000'000;
+            },
+            [](Scene& scene) { scene.totals.hits = 0; },
+            [](Scene& scene) {
+                scene.uptime += 8h;
+                scene.totals.hits += 1'000'000;
+            }};
+        for (const auto& happen : breaks) {
+            Scene scene;
+            scene.pass(10, {.hits = 100});
+            happen(scene);
+            scene.pass(10, {.hits = 100});
+            QCOMPARE(scene.highestRate(), 100.0);
+            for (std::size_t range = 0; range < ops::HealthHistory::ranges.size(); ++range) {
+                QVERIFY(std::ranges::any_of(scene.history.samples(range), &ops::HealthSample::broken));
+            }
+        }
+    }
+
+    void theHistoryIsBounded() {
+        Scene scene;
+        for (int look = 0; look < 3000; ++look) {
+            scene.clock.advance(59s);
+            scene.uptime += 59s;
+            scene.pass(1);
+        }
+        QCOMPARE(scene.history.samples(3).size(), 241U);
+        QVERIFY(scene.history.samples(0).size() <= 6);
+    }
+
+    void locksComeWorstFirstAndManyShareAFinding() {
+        using enum ops::Verdict;
+        Scene scene;
+        scene.pass(1);
+        scene.addLock("fine", Active, true, 10s);
+        QCOMPARE(scene.found(), "");
+        scene.addLock("eternal", Suspect, false, std::nullopt);
+        scene.addLock("slow", Suspect, true, 10s);
+        scene.addLock("stale", Stale, false, 10s);
+        scene.addLock("a", Stale, true, 10s);
+        scene.addLock("b", Stale, true, 10s);
+        const QString rest =
+            "warning stale-lock stale, warning blocking-lock slow, notice lock-without-expiry eternal";
+        QCOMPARE(scene.found(), "critical stale-lock a, critical stale-lock b, " + rest);
+        scene.addLock("c", Stale, true, 10s);
+        scene.addLock("d", Stale, true, 10s);
+        QCOMPARE(scene.found(), "critical stale-lock a+b+c+d, " + rest);
+    }
+
+    void aCollapseIsAFallAndNotJustALowRate() {
+        Scene scene;
+        scene.pass(200, {.hits = 20, .misses = 80});
+        QCOMPARE(scene.found(), "");
+        scene.pass(1300, {.hits = 95, .misses = 5});
+        QCOMPARE(scene.found(), "");
+        scene.pass(25, {.hits = 20, .misses = 80});
+        QCOMPARE(scene.findings().at(0).sentence, "The hit rate has fallen from 95% to 20%.");
+        scene.pass(25, {.misses = 1});
+        QCOMPARE(scene.found(), "");
+    }
+
+    void evictionsWarnWhileTheyGoOn() {
+        Scene scene;
+        scene.evicts = Evicts::KeysWithExpiry;
+        scene.pass(5, {.evictions = 10});
+        QCOMPARE(scene.found(), "warning evictions");
+        VERIFY_MENTIONS(scene.findings().at(0).sentence, "Any lock with an expiry");
+        scene.pass(70);
+        QCOMPARE(scene.found(), "notice evictions");
+        scene.evicts = Evicts::Nothing;
+        scene.pass(1);
+        QCOMPARE(scene.found(), "");
+    }
+
+    void aCriticalFindingIsNewsOnce() {
+        Scene scene;
+        ops::Alarm alarm;
+        const auto news = [&] { return alarm.newsAmong(scene.findings(), scene.clock.now()).size(); };
+        scene.addLock("stale", ops::Verdict::Stale, false, 10s);
+        QCOMPARE(news(), 0U);
+        scene.addLock("a", ops::Verdict::Stale, true, 10s);
+        QCOMPARE(news(), 1U);
+        scene.clock.advance(1h);
+        QCOMPARE(news(), 0U);
+        for (const auto& [calm, expected] : {std::pair(1min, 0U), {11min, 1U}}) {
+            scene.locks = {};
+            scene.clock.advance(calm);
+            QCOMPARE(news(), 0U);
+            scene.addLock("a", ops::Verdict::Stale, true, 10s);
+            QCOMPARE(news(), expected);
+        }
+    }
+};
+
+HERDLOCK_TEST(FindingsTest)
+
+} // namespace herdlock::test
+
+#include "findings_test.moc"

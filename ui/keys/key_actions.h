@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/actions/activity_list.h"
+#include "ui/keys/key_detail.h"
+#include "ui/keys/watch_monitor.h"
+
+namespace herdlock::ui {
+
+/// What can be done with the key that is open, in whichever table it was picked.
+class KeyActions : public QObject {
+    Q_OBJECT
+
+public:
+    KeyActions(std::shared_ptr<ops::Session> session, LockMonitor& locks, WatchMonitor& watches,
+               ActivityList& activities, QThreadPool& pool, QWidget* page);
+
+    [[nodiscard]] const KeyDetail::Actions& all() const { return m_actions; }
+    void addTo(QWidget& table) const;
+    /// Nothing disables them.
+    void setKey(const std::optional<std::string>& key);
+
+private:
+    std::shared_ptr<ops::Session> m_session;
+    const LockMonitor& m_locks;
+    const WatchMonitor& m_watches;
+    std::string m_key;
+    KeyDetail::Actions m_actions{};
+};
+
+} // namespace herdlock::ui

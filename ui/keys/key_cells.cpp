@@ -1,0 +1,33 @@
+#include "ui/keys/key_cells.h"
+
+#include "ui/locks/verdict_look.h"
+
+namespace herdlock::ui {
+
+Cell sizeCell(std::optional<std::uint64_t> size) {
+    return {.text = size ? ops::shownSize(*size) : QObject::tr("unknown"),
+            .toolTip = QObject::tr("Memory on the server, its overhead included")};
+}
+
+Cell ttlCell(const ops::Session& session, std::string_view key, Ttl ttl) {
+    if (!ttl || *ttl == 0ms) {
+        return {ttl ? QObject::tr("expired") : ops::shownCountdown(ttl), Tone::Muted};
+    }
+    const Millis window = session.refreshWindowOf(key);
+    if (*ttl > window || session.lockNames().mayBeLock(key)) {
+        return {ops::shownCountdown(ttl)};
+    }
+    return {.text = QObject::tr("due · %1").arg(ops::shownCountdown(ttl)),
+            .tone = Tone::Warning,
+            .toolTip = QObject::tr("Inside its refresh window of %1").arg(ops::shown(window))};
+}
+
+Cell lockCell(const ops::LockReport& lock) {
+    return {titleOf(lock.verdict()),
+            toneOf(lock.verdict()),
+            Cell::Form::Pill,
+            {},
+            QObject::tr("Locked by %1").arg(lock.holderText())};
+}
+
+} // namespace herdlock::ui

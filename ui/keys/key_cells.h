@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ops/session.h"
+#include "ui/common/cell_delegate.h"
+
+namespace herdlock::ui {
+
+/// The cells that the list of keys and the watch list share.
+Cell sizeCell(std::optional<std::uint64_t> size);
+Cell ttlCell(const ops::Session& session, std::string_view key, Ttl ttl);
+Cell lockCell(const ops::LockReport& lock);
+
+} // namespace herdlock::ui

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "ops/locks/lock_tracker.h"
+#include "ui/common/cells_table.h"
+
+namespace herdlock::ui {
+
+/// The locks that have ended since the connection was opened.
+class FinishedTable : public CellsTable {
+    Q_OBJECT
+
+public:
+    FinishedTable();
+
+    void display(const std::deque<ops::FinishedLock>& locks, const QString& filter, bool problemsOnly);
+};
+
+} // namespace herdlock::ui

@@ -1,0 +1,53 @@
+#include "ui/overview/node_table.h"
+
+#include "ops/health/figures.h"
+
+namespace herdlock::ui {
+
+NodeTable::NodeTable(std::size_t nodes)
+    : CellsTable({{tr("State"), 92},
+                  {tr("Node")},
+                  {tr("Up for"), 92, Qt::AlignRight},
+                  {tr("Keys"), 88, Qt::AlignRight},
+                  {tr("Memory"), 152, Qt::AlignRight},
+                  {tr("Hit rate"), 68, Qt::AlignRight},
+                  {tr("Trip"), 68, Qt::AlignRight}},
+                 tr("Nodes")) {
+    setCompact(static_cast<int>(std::min<std::size_t>(nodes, 5)));
+    addCopyAction(tr("Copy name"), 1);
+}
+
+void NodeTable::display(const std::vector<ops::NodeHealth>& nodes) {
+    Rows rows;
+    for (const ops::NodeHealth& node : nodes) {
+        const auto& vitals = node.vitals;
+        if (!vitals) {
+            const bool isDown = vitals.error().code == ErrorCode::Unreachable;
+            rows.push_back({node.name.toStdString(),
+                            {{isDown ? tr("Down") : tr("Refused"),
+                              Tone::Bad,
+                              Cell::Form::Pill,
+                              {},
+                              ops::shown(vitals.error())},
+                             {node.name}}});
+            continue;
+        }
+        const ops::HealthSample sample = sampleOf(node);
+        const auto cellOf = [&](ops::FigureId id) { return Cell{figure(id).text(figure(id).of(sample))}; };
+        QString about = node.name + "\n" + QString::fromStdString(vitals->product);
+        if (const auto clients = vitals->clients) {
+            about += "\n" + tr("Connections: %L1").arg(*clients);
+        }
+        rows.push_back({node.name.toStdString(),
+                        {{tr("Up"), Tone::Good, Cell::Form::Pill},
+                         {.text = node.name, .toolTip = about},
+                         {vitals->uptime ? ops::shown(*vitals->uptime) : "–"},
+                         {vitals->keys ? QLocale().toString(qulonglong{*vitals->keys}) : "–"},
+                         {memoryText(sample)},
+                         cellOf(ops::FigureId::HitRate),
+                         cellOf(ops::FigureId::RoundTrip)}});
+    }
+    setRows(std::move(rows));
+}
+
+} // namespace herdlock::ui

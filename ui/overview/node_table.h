@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ops/health/health_history.h"
+#include "ui/common/cells_table.h"
+
+namespace herdlock::ui {
+
+class NodeTable : public CellsTable {
+    Q_OBJECT
+
+public:
+    explicit NodeTable(std::size_t nodes);
+
+    void display(const std::vector<ops::NodeHealth>& nodes);
+};
+
+} // namespace herdlock::ui

@@ -1,0 +1,188 @@
+#include "ui/overview/overview_page.h"
+
+#include "ui/actions/regenerate_dialog.h"
+#include "ui/actions/release_dialog.h"
+#include "ui/actions/release_many_dialog.h"
+
+namespace herdlock::ui {
+
+OverviewPage::OverviewPage(std::shared_ptr<ops::Session> session, const HealthMonitor& health,
+                           LockMonitor& locks, ActivityList& activities, QThreadPool& pool)
+    : Page("overview"),
+      m_session(std::move(session)),
+      m_health(health),
+      m_locks(locks),
+      m_activities(activities),
+      m_pool(pool),
+      m_findings(new FindingList(std::bind_front(&OverviewPage::remediesFor, this))),
+      m_nodes(new NodeTable(m_session->inspector().nodes().size())) {
+    m_splitter->setHandleWidth(14);
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->addWidget(m_findings);
+    m_splitter->addWidget(scrolling(newCharts()));
+    m_splitter->setStretchFactor(1, 1);
+    m_splitter->setSizes({350, 764});
+    auto* frame = new QVBoxLayout(this);
+    frame->setContentsMargins(20, 16, 20, 14);
+    frame->addWidget(m_splitter);
+
+    connect(&m_health, &HealthMonitor::updated, this, &OverviewPage::showHealth);
+    connect(m_ranges, &Segments::changed, this, &OverviewPage::showHealth);
+    connect(m_forecast, &ForecastCard::listRequested, this, &OverviewPage::listRequested);
+}
+
+QLayout* OverviewPage::newCharts() {
+    using enum ops::FigureId;
+    constexpr int columns = 3;
+    for (const ops::FigureId id : {HitRate, Commands, Memory, Evictions, Expiries, RoundTrip}) {
+        m_cards.push_back(new FigureCard(id, m_health.history()));
+    }
+    m_cards.push_back(new LocksCard(m_health.history()));
+    auto* grid = new QGridLayout;
+    grid->setSpacing(10);
+    for (int place = 0; HistoryCard * card : m_cards) {
+        grid->addWidget(card, place / columns, place % columns);
+        grid->setColumnStretch(place++ % columns, 1);
+        // One moment is read off all the charts at once.
+        for (HistoryCard* other : m_cards) {
+            connect(card, &ChartCard::pointed, other, &ChartCard::setPosition);
+        }
+    }
+    grid->addWidget(m_forecast, 2, 1, 1, 2);
+    for (const auto& [row, share] : {std::pair(0, 5), {1, 5}, {2, 6}}) {
+        grid->setRowStretch(row, share);
+    }
+
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(new Label(tr("Without this window's own look-ups"), "small"), 1);
+    heading->addWidget(m_ranges);
+    auto* column = new QVBoxLayout;
+    column->setContentsMargins({});
+    column->setSpacing(10);
+    column->addLayout(heading);
+    column->addLayout(grid, 1);
+    column->addWidget(m_nodes);
+    return column;
+}
+
+void OverviewPage::restoreLayout(const QVariantList& saved) {
+    m_splitter->restoreState(saved.value(0).toByteArray());
+    m_ranges->choose(saved.value(1).toInt());
+}
+
+void OverviewPage::showHealth() {
+    if (!isVisible()) {
+        return;
+    }
+    const Clock& clock = *m_session->clock();
+    m_findings->display(m_health.findings(), m_health.hasSeenAll());
+    for (HistoryCard* card : m_cards) {
+        card->display(static_cast<std::size_t>(m_ranges->chosen()), clock.wallNow());
+    }
+    m_forecast->display(m_locks.forecast(), clock.now());
+    m_nodes->display(m_health.history().nodes());
+    emit statusChanged();
+}
+
+std::vector<Remedy> OverviewPage::remediesFor(const ops::Finding& finding) {
+    using enum ops::Finding::Kind;
+    const bool writable = !m_session->profile().readOnly;
+    switch (finding.kind) {
+    case StaleLock:
+    case BlockingLock:
+    case LockWithoutExpiry:
+        return remediesForLocks(finding);
+    case WatchedKeyMissing:
+        return remediesForWatched(finding);
+    case ExpiryCliff: {
+        const ops::KeySelection keys = finding.selection.value_or(ops::KeySelection());
+        const Remedy list{tr("List"), "listKeys", [this, keys] { emit listRequested(keys); }};
+        const Remedy warm{tr("Warm with jitter…"), "warmCliff",
+                          [this, keys] { emit warmRequested(KeySupply::of(m_session, keys)); }};
+        return writable ? std::vector{warm, list} : std::vector{list};
+    }
+    case HitRateCollapse:
+        return writable ? std::vector<Remedy>{{tr("Warm keys…"), "warmKeys",
+                                               [this] { emit warmRequested(std::nullopt); }}}
+                        : std::vector<Remedy>();
+    case Evictions:
+        return {{tr("Show families"), "showFamilies", [this] { emit familiesRequested(); }}};
+    case NodeDown:
+    case ShortLease:
+    case Unseen:
+        break;
+    }
+    return {};
+}
+
+std::vector<Remedy> OverviewPage::remediesForLocks(const ops::Finding& finding) {
+    const bool isOne = finding.names.size() == 1;
+    const Remedy show{tr("Show"), "showLock",
+                      [this, name = isOne ? std::optional(finding.names.front()) : std::nullopt] {
+                          emit lockRequested(name);
+                      }};
+    const auto board = m_locks.board();
+    const ops::LockReport* first = board->named(finding.names.front());
+    if (first == nullptr || finding.kind != ops::Finding::Kind::StaleLock || m_session->profile().readOnly) {
+        return {show};
+    }
+    if (!isOne) {
+        const auto releaseAll = [this, board, names = finding.names] {
+            std::vector<ops::LockReport> locks;
+            for (const std::string& name : names) {
+                if (const ops::LockReport* lock = board->named(name)) {
+                    locks.push_back(*lock);
+                }
+            }
+            m_activities.confirm(new ReleaseManyDialog(m_session, std::move(locks), this));
+        };
+        return {{tr("Release all %L1…").arg(finding.names.size()), "releaseStale", releaseAll}, show};
+    }
+    // Without a recipe the repair needs a command, which is only worth it where a release frees nobody.
+    if (first->isRepairable() &&
+        (first->recipe || (first->judgement.blocking && first->identity().convention->neverDeleted))) {
+        const auto repair = [this, lock = *first] {
+            m_activities.confirm(
+                new RegenerateDialog(m_session, m_pool, lock.identity().guards.value_or(""), lock, this));
+        };
+        return {{tr("Repair…"), "repair", repair}, show};
+    }
+    return {{tr("Release…"), "release",
+             [this, lock = *first] { m_activities.confirm(new ReleaseDialog(m_session, lock, this)); }},
+            show};
+}
+
+std::vector<Remedy> OverviewPage::remediesForWatched(const ops::Finding& finding) {
+    const std::string key = finding.names.front();
+    const Remedy show{tr("Show"), "showKey", [this, key] { emit keyRequested(key); }};
+    if (m_session->profile().readOnly) {
+        return {show};
+    }
+    if (finding.names.size() > 1) {
+        const ops::KeyList missing{finding.names, tr("the watched keys that are missing")};
+        return {
+            {tr("Warm them…"), "warmKeys", [this, missing] { emit warmRequested(KeySupply::of(missing)); }}};
+    }
+    return {{tr("Regenerate…"), "regenerate",
+             [this, key] {
+                 m_activities.confirm(new RegenerateDialog(m_session, m_pool, key, std::nullopt, this));
+             }},
+            show};
+}
+
+QString OverviewPage::status() const {
+    const auto& sweep = m_locks.lastSweep();
+    if (!sweep || !sweep->summary) {
+        return sweep ? tr("The last sweep failed") : tr("Sweeping the keys…");
+    }
+    const Clock& clock = *m_session->clock();
+    QStringList parts{describeSweep(*sweep->summary, m_session->profile().url.endpoints.size(),
+                                    clock.since(sweep->finished))};
+    if (const auto forecast = m_locks.forecast().value_or(nullptr)) {
+        parts += (forecast->isEstimate() ? tr("forecast from a sample, %1 ago") : tr("forecast from %1 ago"))
+                     .arg(ops::shown(std::chrono::floor<std::chrono::seconds>(clock.since(forecast->taken()))));
+    }
+    return parts.join(" · ");
+}
+
+} // namespace herdlock::ui
