@@ -13,7 +13,7 @@ struct CheckVerb {
     [[nodiscard]] ExitCode run() const {
         const auto session = context.openSession();
         if (!session) {
-            return cannotCheck(ops::shown(session.error()));
+            return cannotCheck(context, ops::shown(session.error()));
         }
         const Checkup checkup = Checkup::of(**session, options);
         context.json ? printJson(checkup.json()) : printForPlugin(checkup);
@@ -41,7 +41,7 @@ struct CheckVerb {
             if (const auto value = figure.of(now)) {
                 data += QString("%1=%2")
                             .arg(figure.name)
-                            .arg(*value, 0, 'f', figure.unit == ops::Figure::Unit::Bytes ? 0 : 4);
+                            .arg(*value, 0, 'f', figure.unit == ops::Figure::Unit::Bytes ? 0 : 6);
             }
         }
         return data.join(' ');
@@ -53,9 +53,10 @@ struct CheckVerb {
 
 } // namespace
 
-ExitCode cannotCheck(const QString& why) {
+ExitCode cannotCheck(const Context& context, const QString& why) {
     constexpr int unknown = 3;
-    printLine("HERDLOCK UNKNOWN - " + pluginText(why));
+    context.json ? printJson({{"status", "unknown"}, {"message", why}})
+                 : printLine("HERDLOCK UNKNOWN - " + pluginText(why));
     return static_cast<ExitCode>(unknown);
 }
 

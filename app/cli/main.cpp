@@ -51,11 +51,12 @@ void addGlobalOptions(CLI::App& app, Context& context) {
         "Exit codes: 0 done, 1 failed, 2 wrong usage, 3 busy or refused, 4 unreachable or login refused.");
 }
 
-ExitCode wrongUsage(const CLI::App& app, QString message) {
+ExitCode wrongUsage(const CLI::App& app, const Context& context, QString message) {
     // The parser repeats arguments that it did not expect, and one may be a URL with its password.
     static const QRegularExpression login("://.*@");
     message = message.replace(login, "://...@") + "\n" + QObject::tr("See herdlockctl --help.");
-    return app.got_subcommand("check") ? cannotCheck(message) : report({ops::Outcome::Kind::Invalid, message});
+    return app.got_subcommand("check") ? cannotCheck(context, message)
+                                       : report({ops::Outcome::Kind::Invalid, message});
 }
 
 ExitCode dispatch(std::span<char*> line) {
@@ -79,13 +80,13 @@ ExitCode dispatch(std::span<char*> line) {
         app.exit(helped);
         return ExitCode::Done;
     } catch (const CLI::ParseError& error) {
-        return wrongUsage(app, error.what());
+        return wrongUsage(app, context, error.what());
     }
     for (std::size_t i = 0; i < verbs.size(); ++i) {
         if (app.got_subcommand(verbs.at(i).name)) {
             return verbs.at(i).takesCommand || context.command.empty()
                        ? runs[i]()
-                       : wrongUsage(app,
+                       : wrongUsage(app, context,
                                     QObject::tr("Only fetch, regenerate and warm take a command after --."));
         }
     }

@@ -29,7 +29,7 @@ Run defineAudit(CLI::App& verb, Context& context);
 Run defineProfiles(CLI::App& verb, Context& context);
 
 /// How `check` ends when it cannot even begin: to a monitoring system, exit code 2 would mean critical.
-ExitCode cannotCheck(const QString& why);
+ExitCode cannotCheck(const Context& context, const QString& why);
 
 /// For a verb with a `context` and a `run(session)`.
 template <class Verb>

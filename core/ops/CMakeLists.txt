@@ -66,6 +66,7 @@ add_library(herdlock_ops STATIC
     locks/instance_record.cpp
     locks/lock_reader.cpp
     locks/lock_report.cpp
+    locks/lock_sweep.cpp
     locks/lock_tracker.cpp
     locks/short_leases.cpp
     locks/sightings.cpp

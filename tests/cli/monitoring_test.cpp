@@ -65,6 +65,7 @@ private slots:
         const QStringList health{"health", "--observe", "50ms"};
         const Ran text = ctl(health);
         QCOMPARE(text.code, 0);
+        QCOMPARE(text.errors, "");
         VERIFY_MENTIONS(text.output, "500 keys like offer:* expire together");
 
         const QJsonObject json = ctl(health + QStringList("--json")).objects().at(0);

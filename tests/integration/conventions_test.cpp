@@ -1,5 +1,6 @@
 #include "ops/actions/invalidate.h"
 #include "ops/actions/regenerate.h"
+#include "ops/actions/warm.h"
 #include "ops/conventions/convention_draft.h"
 #include "tests/support/gate.h"
 #include "tests/support/operator_test.h"
@@ -36,6 +37,7 @@ class ConventionsTest : public OperatorTest {
         must(session().recipes().add({.name = "hot",
                                       .pattern = must(ops::KeyPattern::parse("hot")),
                                       .source = ops::CommandSource{command},
+                                      .settings = {.encoding = ops::Encoding::Raw},
                                       .convention = convention}));
     }
 
@@ -104,8 +106,7 @@ private slots:
                 must(redis::Connection::open(cache().url(), footprint, Instant::clock::now() + 60s));
             must(waiter->call({"SUBSCRIBE", channel}));
             QCOMPARE(release(lock).name(), "released");
-            must(waiter->receive());
-            QCOMPARE(must(must(waiter->nextReceived()))[2].text(), "0");
+            QCOMPARE(must(waiter->receivePushed()).at(0)[2].text(), "0");
         }
     }
 
@@ -125,13 +126,15 @@ private slots:
         must(values->set("shop_hot", {"old", 1h}));
         cache().put(lock, laravelToken, std::nullopt);
         QVERIFY(!look(lock).judgement.blocking);
-        QCOMPARE(regenerateAround(
-                     gate,
-                     {.key = "shop_hot", .command = gate.command("new"), .replacing = {{look(lock), true}}},
-                     [&] {
-                         QVERIFY(cache().get(lock).starts_with("herdlock/1"));
-                         QVERIFY(!look(lock).judgement.blocking);
-                     }),
+        QCOMPARE(regenerateAround(gate,
+                                  {.key = "shop_hot",
+                                   .command = gate.command("new"),
+                                   .settings = {.encoding = ops::Encoding::Raw},
+                                   .replacing = {{look(lock), true}}},
+                                  [&] {
+                                      QVERIFY(cache().get(lock).starts_with("herdlock/1"));
+                                      QVERIFY(!look(lock).judgement.blocking);
+                                  }),
                  "regenerated");
         QCOMPARE(must(must(values->read("shop_hot"))).value.bytes, "new");
         QCOMPARE(cache().get("shop_hot"), cache().isRedis() ? absent : "new");
@@ -189,6 +192,75 @@ private slots:
         QCOMPARE(regenerate({.key = "hot"}).message.contains("cannot hold a lock"), cache().isRedis());
     }
 
+    void aHolderUnderAPrefixOrWithAMissingValueIsNotRacedEither() {
+        cache().put("app:_lockhot", cache().isRedis() ? hexToken : "1");
+        cache().put("illuminate:cache:flexible:lock:cold", laravelToken);
+        QVERIFY(!look("illuminate:cache:flexible:lock:cold").valueDatabase);
+        if (cache().isRedis()) {
+            must(cache().database(1)->set("other", {"v", 1h}));
+        }
+        for (const char* key : {"app:hot", "cold"}) {
+            QCOMPARE(regenerate({.key = key, .command = {"true"}}).name(), "busy");
+        }
+    }
+
+    void aRepairStoresNothingThatTheLibraryCannotRead() {
+        cache().put("_lockhot", cache().isRedis() ? hexToken : "1");
+        QCOMPARE(regenerate({.key = "hot", .command = {"printf", "x"}, .replacing = {{look("_lockhot"), true}}})
+                     .name(),
+                 "format-mismatch");
+        QCOMPARE(cache().get("hot"), absent);
+    }
+
+    void aHoldersNameIsNeverTakenForAToken() {
+        for (const char* name : {"lockedbyworker01", "507f1f77bcf86cd799439011"}) {
+            cache().put("lock:hot", name, std::nullopt);
+            const ops::LockReport first = look();
+            QCOMPARE(first.identity().guards, "hot");
+            must(cache().store()->remove("lock:hot"));
+            cache().put("lock:hot", name, std::nullopt);
+            QVERIFY(!look().isSameInstance(first));
+        }
+    }
+
+    void aFlagWithLockInMidNameIsNeverStaleUnlessARecipeKnowsItsKey() {
+        cache().put("account:lock:42", "1", std::nullopt);
+        look("account:lock:42");
+        clock().advance(1h);
+        QCOMPARE(look("account:lock:42").verdict(), ops::Verdict::Suspect);
+        QVERIFY(!look("account:lock:42").judgement.blocking);
+        must(session().recipes().add({.name = "accounts",
+                                      .pattern = must(ops::KeyPattern::parse("account:{id}")),
+                                      .source = ops::CommandSource{{"true"}}}));
+        QCOMPARE(look("account:lock:42").verdict(), ops::Verdict::Stale);
+        must(session().recipes().remove("accounts"));
+        QCOMPARE(applyInvalidate(session(), {"account:lock:42"}, {}).name(), "invalidated");
+    }
+
+    void dataThatIsNamedLikeLocksNeitherCrowdsThemOutNorIsReadAgain() {
+        cache().fill("door:lock:", 60'000, "{}");
+        cache().put("users~lock", "");
+        cache().put("lock:hot", "1");
+        QVERIFY(!must(session().locks().sweep(ops::LockTracker::Depth::ByName, {})).endedEarly);
+        const std::uint64_t sent = session().inspector().commandsSent();
+        QCOMPARE(listLocks().size(), 2);
+        QVERIFY(session().inspector().commandsSent() - sent < 1000);
+    }
+
+    void sessionsAreFoundAndMaskedUnderAPrefixThatReachesIntoTheirNames() {
+        cache().put("memc.sess.key.lock.k3v9q2m8x7c4b6n1z5a0s8d7f6", "1");
+        for (const char* prefix : {"memc.", "memc.sess.key."}) {
+            Url url = cache().url();
+            url.prefix = prefix;
+            const auto narrow = must(ops::Session::open({.url = url}, home(), {}));
+            must(narrow->locks().sweep(ops::LockTracker::Depth::ByName, {}));
+            const ops::LockReport lock = narrow->locks().poll().locks.at(0);
+            QCOMPARE(prefix + lock.identity().guards.value_or(""), "memc.sess.key.k3v9q2m8x7c4b6n1z5a0s8d7f6");
+            VERIFY_MENTIONS(lock.title, "lock.***");
+            QCOMPARE(must(narrow->unmasked(ops::typed(lock.title))), lock.name);
+        }
+    }
+
     void aLockIsNoValueButADecoyIs() {
         cache().put("users~lock", "");
         cache().put("door:lock", "{}");
@@ -210,10 +282,9 @@ private slots:
         listLocks();
         QCOMPARE(look(lock).verdict(), ops::Verdict::Stale);
         QVERIFY(!readFile(home().sightings()).contains(id));
-        VERIFY_MENTIONS(
-            regenerate({.key = "memc.sess.key." + id, .command = {"true"}, .replacing = {{look(lock), false}}})
-                .message,
-            "Release it only");
+        VERIFY_MENTIONS(regenerate({.key = "memc.sess.key." + id, .command = {"true"}}).message,
+                        "only the application can write");
+        QCOMPARE(must(ops::planWarm(session(), {{{"memc.sess.key." + id}}, {"true"}}, {}))->toRebuild(), 0U);
 
         const auto outcome =
             applyRelease(session(), {look(lock), false}, {.reason = ops::shown("stuck: " + lock)});

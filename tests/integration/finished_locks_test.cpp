@@ -90,7 +90,7 @@ private slots:
             await([this] { return finished().size() >= 2; }, "both to finish");
             QCOMPARE(finished().size(), 2);
             QCOMPARE(finished().front(), "_lockinstant, Released, < 1 ms");
-            VERIFY_MENTIONS(finished().back(), "lock:brief, Released");
+            VERIFY_MENTIONS(finished().value(1), "lock:brief, Released");
         }
     }
 };

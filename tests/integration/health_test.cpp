@@ -49,6 +49,26 @@ private slots:
                  (std::pair<std::int64_t, std::int64_t>(3, 1)));
     }
 
+    void anEarlierMonitorDoesNotRaiseTheUsualHitRate() {
+        cache().fill("product:", 3000);
+        for (int i = 0; i < 200; ++i) {
+            must(cache().store()->peek(i % 2 == 0 ? "product:1" : "gone"));
+        }
+        must(ops::Survey::take(session(), ops::LockTracker::Depth::ByName, {}).forecast);
+        reopen({});
+        QCOMPARE(must(must(session().inspector().describe()).nodes.front()).lifetimeHitRate, 0.5);
+    }
+
+    void commandsThatAreTurnedAwayAreNotTakenOut() {
+        cache().fill("lock:", 100, "1");
+        if (cache().isRedis()) {
+            cache().redis({"ACL", "SETUSER", "default", "-memory"});
+        }
+        const Totals before = totals();
+        listLocks();
+        QCOMPARE(totals().commands, before.commands);
+    }
+
     void aRestartIsABreakEvenAQuickOne() {
         ops::HealthHistory history(session().inspector().nodes());
         for (int look = 0; look < 3; ++look) {

@@ -87,6 +87,41 @@ private slots:
         QCOMPARE(look().verdict(), ops::Verdict::Active);
     }
 
+    void aTokenThatWasRenewedBetweenTwoRunsStartsYoung() {
+        const std::string token(32, 'a');
+        for (const auto& [left, verdict] :
+             {std::pair(59min, ops::Verdict::Stale), {60min, ops::Verdict::Active}}) {
+            const std::string lock = "lock:" + std::to_string(left.count());
+            cache().put(lock, token, 1h);
+            look(lock);
+            clock().advance(1min);
+            cache().put(lock, token, left);
+            reopen({});
+            QCOMPARE(look(lock).verdict(), verdict);
+        }
+    }
+
+    void agesOfTheFirstFormatAreKept() {
+        cache().put("lock:hot", std::string(32, 'a'), 1h);
+        const QString instance = must(must(must(session().locks().glance("lock:hot"))).identity().instance);
+        const ops::Database old(
+            home().sightings(),
+            {"CREATE TABLE sightings (server TEXT, lock TEXT, instance TEXT, first_seen_ms INTEGER, value_refreshed INTEGER, PRIMARY KEY (server, lock))"});
+        must(old.write([&](const ops::Database::Transaction& file) {
+            return file
+                .run("INSERT INTO sightings VALUES (?, 'lock:hot', ?, ?, 0)",
+                     {session().profile().address(), instance,
+                      qint64{(clock().wallNow() - 1min).time_since_epoch().count()}})
+                .map([](const QSqlQuery&) {});
+        }));
+        for (int run = 0; run < 2; ++run) {
+            reopen({});
+            QCOMPARE(look().evidence.age, 1min);
+            QVERIFY(!session().locks().poll().unsaved);
+        }
+        VERIFY_MENTIONS(messageOf(old.read([](const auto&) { return Result<void>(); })), "format 2");
+    }
+
     void manyEternalLocksDoNotCostAConnectionEach() {
         for (int i = 0; i < 100; ++i) {
             cache().put("lock:" + std::to_string(i), "1", std::nullopt);

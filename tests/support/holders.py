@@ -5,7 +5,7 @@ Prints "held" once it has the lock. A dogpile.cache caller ends by printing the 
 """
 import sys
 
-import redis
+import redis  # type: ignore[import]
 from dogpile.cache import make_region
 
 

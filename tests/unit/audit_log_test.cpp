@@ -49,7 +49,7 @@ private slots:
         const QString path = directory.filePath("audit.sqlite");
         const ops::Database formatOne(
             path,
-            "CREATE TABLE audit (id INTEGER PRIMARY KEY, time, who, program, profile, server, action, target, detail, reason, outcome, message)");
+            {"CREATE TABLE audit (id INTEGER PRIMARY KEY, time, who, program, profile, server, action, target, detail, reason, outcome, message)"});
         must(formatOne.write([](const auto& transaction) {
             return transaction
                 .run(
@@ -64,7 +64,7 @@ private slots:
     void aNewerOrBrokenFileIsLeftAsItIs() {
         const QTemporaryDir directory;
         const QString path = directory.filePath("audit.sqlite");
-        must(ops::Database(path, "CREATE TABLE later (x)").write([](const auto& transaction) {
+        must(ops::Database(path, {"CREATE TABLE later (x)"}).write([](const auto& transaction) {
             return transaction.run("PRAGMA user_version = 2").map([](const auto&) {});
         }));
         for (const char* cause : {"newer Herdlock", "not a database"}) {

@@ -58,6 +58,14 @@ private slots:
         QCOMPARE(conventions.all.size(), ops::Conventions::shipped().size());
     }
 
+    void aBrokenFileStillHidesItsSecrets() {
+        for (const char* slip : {"expect = '30 sec or so'", "expect = "}) {
+            QVERIFY(read("version = 1\nmask = ['sid:']\n" + QByteArray(slip))
+                        .masks.shown("sid:abc")
+                        .startsWith("sid:***"));
+        }
+    }
+
     void aSessionHasOneMaskInEveryNameAndSentence() {
         const ops::Masks masks = shippedMasks();
         const QString masked = masks.in(

@@ -86,6 +86,12 @@ AuditPage::AuditPage(std::shared_ptr<ops::Session> session, ActivityList& activi
     m_ticker.start(1s);
 }
 
+void AuditPage::showEvent(QShowEvent* /*event*/) {
+    // Whoever comes here wants the latest entry.
+    m_model->setEntries({});
+    refresh();
+}
+
 ops::AuditFilter AuditPage::wanted() {
     const std::chrono::seconds period = std::chrono::hours(m_period->currentData().toInt());
     const WallTime since = m_session->clock()->wallNow() - period;

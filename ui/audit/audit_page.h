@@ -27,7 +27,7 @@ private:
     [[nodiscard]] ops::AuditFilter wanted();
     [[nodiscard]] ExportSource listed();
     void showEntries();
-    void showEvent(QShowEvent* /*event*/) override { refresh(); }
+    void showEvent(QShowEvent* event) override;
 
     std::shared_ptr<ops::Session> m_session;
     Result<std::vector<ops::AuditEntry>> m_entries;

@@ -56,7 +56,7 @@ void KeyActions::setKey(const std::optional<std::string>& key) {
         key && m_locks.board()->named(m_key) == nullptr && ops::checkNotALock(m_session->lockNames(), m_key);
     const bool isSecret = m_session->masks().hides(m_key);
     const bool writable = isValue && !m_session->profile().readOnly;
-    m_actions.regenerate->setEnabled(writable && !isSecret);
+    m_actions.regenerate->setEnabled(writable && ops::checkRebuildable(m_session->lockNames(), m_key));
     m_actions.invalidate->setEnabled(writable);
     m_actions.watch->setText(m_watches.isWatched(m_key) ? tr("Unwatch") : tr("Watch"));
     m_actions.watch->setEnabled(key && !isSecret);

@@ -156,8 +156,12 @@ void KeyDetail::showFacts() {
 
 void KeyDetail::showPreview() {
     const ops::Preview preview = m_preview.value_or(ops::Preview());
-    m_value->setTexts({preview.text, preview.decoded, preview.hex},
-                      m_missing ? tr("There is no value. Regenerate builds one.") : QString());
+    const ops::Masks masks = m_session->masks();
+    const QStringList texts{masks.in(preview.text), masks.in(preview.decoded)};
+    // An id cannot be masked in hex.
+    m_value->setTexts(
+        texts + QStringList(texts == QStringList{preview.text, preview.decoded} ? preview.hex : QString()),
+        m_missing ? tr("There is no value. Regenerate builds one.") : QString());
     m_decoding->display(preview.decoding);
     m_decoding->setHidden(preview.decoding.isEmpty());
 }

@@ -60,8 +60,9 @@ void LockDetail::display(const LockModel::Row* row) {
     m_timelineTitle->display(tr("Last %1").arg(ops::shown(m_timeline->span())));
     // Only a lock that may be released without force invites the click.
     const bool invites = lock.isProblem() && !needsForce(lock.verdict()) && !row->gone;
-    setLook(m_repair, invites ? "primary" : "");
-    setLook(m_release, invites && !lock.isRepairable() ? "primary" : "");
+    const bool suitsRepair = lock.isRepairable() && !identity.convention->hasOwnFormat;
+    setLook(m_repair, invites && suitsRepair ? "primary" : "");
+    setLook(m_release, invites && !suitsRepair ? "primary" : "");
 }
 
 } // namespace herdlock::ui

@@ -25,6 +25,9 @@ void LockMonitor::setDepth(ops::LockTracker::Depth depth) {
 
 void LockMonitor::refresh() {
     m_forecastDue = {};
+    if (!m_listener.isBusy()) {
+        listen();
+    }
     poll();
     // A sweep that is under way is nearer its end than a new one.
     if (!m_sweeper.isBusy()) {
@@ -75,6 +78,7 @@ void LockMonitor::sweep() {
 }
 
 void LockMonitor::listen() {
+    m_nextListen.stop();
     const auto work = [this, session = m_session](Job& job) {
         return session->locks().listen([&] { job.post([this] { m_deafness.reset(); }); }, job.stopToken());
     };

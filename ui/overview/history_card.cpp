@@ -126,7 +126,7 @@ void FigureCard::fill(TimeChart& chart, const Colours& colours) const {
         chart.top = std::max(limit.value_or(std::exp2(std::ceil(std::log2(std::max(most, 1024.0))))), most);
         chart.valueText = [](double bytes) { return QLocale().formattedDataSize(qRound64(bytes), 0); };
         if (limit) {
-            chart.limit = {*limit, tr("limit")};
+            chart.limit = {*limit, {}};
         }
         break;
     }
@@ -145,7 +145,8 @@ ChartCard::Readout LocksCard::readoutOf(const ops::HealthSample& sample) const {
         total += count;
         ++verdict;
     }
-    return {QLocale().toString(qulonglong{total}), parts.join(", "),
+    return {QLocale().toString(qulonglong{total}),
+            parts.isEmpty() ? tr("held") : tr("held: %1").arg(parts.join(", ")),
             sample.locks->front() > 0 ? Tone::Bad : Tone::Plain};
 }
 

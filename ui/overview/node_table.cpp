@@ -19,17 +19,18 @@ NodeTable::NodeTable(std::size_t nodes)
 
 void NodeTable::display(const std::vector<ops::NodeHealth>& nodes) {
     Rows rows;
+    std::ptrdiff_t missing = 0; // They go first.
     for (const ops::NodeHealth& node : nodes) {
         const auto& vitals = node.vitals;
         if (!vitals) {
             const bool isDown = vitals.error().code == ErrorCode::Unreachable;
-            rows.push_back({node.name.toStdString(),
-                            {{isDown ? tr("Down") : tr("Refused"),
-                              Tone::Bad,
-                              Cell::Form::Pill,
-                              {},
-                              ops::shown(vitals.error())},
-                             {node.name}}});
+            rows.insert(rows.begin() + missing++, {node.name.toStdString(),
+                                                   {{isDown ? tr("Down") : tr("Refused"),
+                                                     Tone::Bad,
+                                                     Cell::Form::Pill,
+                                                     {},
+                                                     ops::shown(vitals.error())},
+                                                    {node.name}}});
             continue;
         }
         const ops::HealthSample sample = sampleOf(node);

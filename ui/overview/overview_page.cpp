@@ -139,8 +139,8 @@ std::vector<Remedy> OverviewPage::remediesForLocks(const ops::Finding& finding) 
         return {{tr("Release all %L1…").arg(finding.names.size()), "releaseStale", releaseAll}, show};
     }
     // Without a recipe the repair needs a command, which is only worth it where a release frees nobody.
-    if (first->isRepairable() &&
-        (first->recipe || (first->judgement.blocking && first->identity().convention->neverDeleted))) {
+    if (first->hasRepair() ||
+        (first->isRepairable() && first->judgement.blocking && first->identity().convention->neverDeleted)) {
         const auto repair = [this, lock = *first] {
             m_activities.confirm(
                 new RegenerateDialog(m_session, m_pool, lock.identity().guards.value_or(""), lock, this));

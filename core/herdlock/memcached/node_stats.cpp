@@ -33,7 +33,8 @@ Result<NodeVitals> readVitals(MetaConnection& connection) {
             .memory = amount("bytes"),
             .memoryLimit = amount("limit_maxbytes"),
             .keys = amount("curr_items"),
-            .clients = amount("curr_connections")};
+            .clients = amount("curr_connections"),
+            .lifetimeHitRate = hitRateOf(sum({"get_hits"}) - own.hits, sum({"get_misses"}))};
     });
 }
 

@@ -113,6 +113,26 @@ Result<std::optional<Reply>> Connection::nextReceived() {
     return reply == nullptr ? std::nullopt : std::optional(Reply(static_cast<redisReply*>(reply)));
 }
 
+Result<std::vector<Reply>> Connection::receivePushed() {
+    if (const auto received = receive(); !received) {
+        return failure(received);
+    }
+    for (std::vector<Reply> replies;;) {
+        auto next = nextReceived();
+        if (!next) {
+            return failure(next);
+        }
+        auto& reply = *next;
+        if (!reply) {
+            return replies;
+        }
+        if (reply->isError()) {
+            return failure(reply->checked());
+        }
+        replies.push_back(std::move(*reply));
+    }
+}
+
 Result<Reply> Connection::nextReply() {
     for (;;) {
         auto next = nextReceived();

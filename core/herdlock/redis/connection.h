@@ -30,9 +30,8 @@ public:
 
     // For a subscriber, whose replies do not answer its commands one for one.
     Result<void> send();
-    Result<void> receive();
-    /// Nothing until more has been received.
-    Result<std::optional<Reply>> nextReceived();
+    /// Waits for more to arrive, and gives the replies that are whole by then. A complaint is an error.
+    Result<std::vector<Reply>> receivePushed();
 
     /// Writes if nothing has touched the keys under WATCH.
     Result<bool> commit(std::string_view key, const std::optional<Write>& write);
@@ -40,6 +39,9 @@ public:
 private:
     Result<void> transmit();
     Result<std::vector<Reply>> exchange();
+    Result<void> receive();
+    /// Nothing until more has been received.
+    Result<std::optional<Reply>> nextReceived();
     Result<Reply> nextReply();
 
     Socket m_socket;

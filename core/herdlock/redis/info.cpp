@@ -44,6 +44,16 @@ public:
         return text("maxmemory_policy").starts_with("volatile") ? Evicts::KeysWithExpiry : Evicts::AnyKey;
     }
 
+    /// Of `INFO commandstats`: how often the commands were called with which monitors look at keys.
+    [[nodiscard]] std::int64_t probes() const {
+        std::int64_t calls = 0;
+        for (const char* command : {"pttl", "ttl", "type", "pexpiretime", "getrange", "strlen"}) {
+            const std::string_view line = text(std::string("cmdstat_") + command);
+            calls += numberField<std::int64_t>(line.substr(0, line.find(',')), "calls").value_or(0);
+        }
+        return calls;
+    }
+
     /// An empty database has no line.
     [[nodiscard]] std::uint64_t keysIn(std::uint32_t database) const {
         const std::string_view line = text("db" + std::to_string(database));
@@ -92,6 +102,10 @@ Result<NodeVitals> readVitals(Server& server) {
             node.keys = info.keysIn(server.url.database);
             node.clients = info.number("connected_clients");
             node.evicts = info.evicts();
+            if (const auto calls = connection.call({"INFO", "commandstats"})) {
+                node.lifetimeHitRate = hitRateOf(info.counter("keyspace_hits") - Info(*calls).probes(),
+                                                 info.counter("keyspace_misses"));
+            }
         }
         return node;
     });

@@ -37,8 +37,12 @@ void LookupCounter::count(std::span<const Reply> replies, Footprint& footprint) 
     for (std::size_t i = 0; i < replies.size(); ++i) {
         const Reply& reply = replies[i];
         const Sign sign = m_queued.at(i);
-        if (sign == Sign::NoLookup ||
-            (reply.isError() && reply.checked().error().code != ErrorCode::WrongType)) {
+        const auto complaint = reply.isError() ? std::optional(reply.checked().error().code) : std::nullopt;
+        // Redis does not count a command that it turns away.
+        if (complaint == ErrorCode::Forbidden) {
+            --footprint.commands;
+        }
+        if (sign == Sign::NoLookup || (complaint && complaint != ErrorCode::WrongType)) {
             continue;
         }
         if (sign == Sign::TypeNone) {

@@ -88,24 +88,15 @@ private:
             return {};
         }
         connection.socket().setDeadline(m_server.pool.nextDeadline());
-        if (auto received = connection.receive(); !received) {
-            return received;
-        }
-        for (;;) {
-            const auto next = connection.nextReceived();
-            if (!next) {
-                return failure(next);
+        return connection.receivePushed().map([this](const std::vector<Reply>& messages) {
+            for (const Reply& message : messages) {
+                const bool isNews = message[0].text() == "pmessage";
+                m_live |= isNews || m_trustsSilence;
+                if (isNews) {
+                    note(message[2].text(), message[3].text());
+                }
             }
-            const auto& message = *next;
-            if (!message || message->isError()) {
-                return message ? failure(message->checked()) : Result<void>();
-            }
-            const bool isNews = (*message)[0].text() == "pmessage";
-            m_live |= isNews || m_trustsSilence;
-            if (isNews) {
-                note((*message)[2].text(), (*message)[3].text());
-            }
-        }
+        });
     }
 
     void note(std::string_view channel, std::string_view payload) {

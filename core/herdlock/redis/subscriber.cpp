@@ -120,28 +120,19 @@ bool Subscriber::unsubscribeFromIdle(Connection& connection) {
 
 Result<void> Subscriber::takeMessages(Connection& connection) {
     connection.socket().setDeadline(m_server.pool.nextDeadline());
-    if (auto received = connection.receive(); !received) {
-        return received;
-    }
-    for (;;) {
-        const auto next = connection.nextReceived();
-        if (!next) {
-            return failure(next);
+    return connection.receivePushed().map([this](const std::vector<Reply>& messages) {
+        for (const Reply& message : messages) {
+            const std::string_view kind = message[0].text();
+            std::unique_lock lock(m_mutex);
+            const auto found = m_channels.find(std::string(message[1].text()));
+            if (found != m_channels.end() && kind != "unsubscribe") {
+                found->second.live |= kind == "subscribe";
+                const std::stop_source ring = std::exchange(found->second.ring, {});
+                lock.unlock();
+                ring.request_stop();
+            }
         }
-        const auto& message = *next;
-        if (!message || message->isError()) {
-            return message ? failure(message->checked()) : Result<void>();
-        }
-        const std::string_view kind = (*message)[0].text();
-        std::unique_lock lock(m_mutex);
-        const auto found = m_channels.find(std::string((*message)[1].text()));
-        if (found != m_channels.end() && kind != "unsubscribe") {
-            found->second.live |= kind == "subscribe";
-            const std::stop_source ring = std::exchange(found->second.ring, {});
-            lock.unlock();
-            ring.request_stop();
-        }
-    }
+    });
 }
 
 void Subscriber::startOver(Millis pause) {

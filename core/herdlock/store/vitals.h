@@ -34,8 +34,13 @@ struct NodeVitals {
     std::optional<std::uint64_t> memoryLimit{};
     std::optional<std::uint64_t> keys{};
     std::optional<std::uint64_t> clients{};
+    /// Since its start, and rather too low than too high: earlier monitors have added hits of their own.
+    std::optional<double> lifetimeHitRate{};
     Evicts evicts = Evicts::AnyKey;
 };
+
+/// Nothing if there were too few to tell.
+std::optional<double> hitRateOf(std::int64_t hits, std::int64_t misses);
 
 struct ServerInfo {
     bool operator==(const ServerInfo&) const = default;

@@ -20,6 +20,17 @@ Planned<void> checkNotALock(const LockNames& names, std::string_view key) {
     return {};
 }
 
+Planned<void> checkRebuildable(const LockNames& names, std::string_view key) {
+    const Conventions& conventions = names.conventions();
+    const auto forbids = [&](const auto& each) { return !each->regenerates && each->lockOf(key); };
+    if (conventions.masks.hides(key) || std::ranges::any_of(conventions.all, forbids)) {
+        return refusal(Outcome::Kind::Invalid,
+                       QObject::tr("%1 is a session, or the like, which only the application can write.")
+                           .arg(conventions.masks.shown(key)));
+    }
+    return checkNotALock(names, key);
+}
+
 Planned<void> checkNotAnotherLock(Session& session, const std::string& key) {
     if (!session.lockNames().mayBeLock(key)) {
         return {};
@@ -28,7 +39,7 @@ Planned<void> checkNotAnotherLock(Session& session, const std::string& key) {
         .glance(key)
         .map_error(Outcome::of)
         .and_then([](const std::optional<LockReport>& lock) -> Planned<void> {
-            if (lock) {
+            if (lock && !lock->identity().mayBeData) {
                 return refusal(Outcome::Kind::Invalid,
                                QObject::tr("%1 is a lock (%2), not a value. To remove a lock, release it.")
                                    .arg(lock->title, lock->identity().convention->title));

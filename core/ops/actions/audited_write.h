@@ -21,7 +21,9 @@ struct Intent {
 Planned<void> checkWritable(const Profile& profile);
 /// Refuses a lock's name as a key: writing it as a value would get round its verdict and its instance.
 Planned<void> checkNotALock(const LockNames& names, std::string_view key);
-/// The same for a name that only its value makes a lock, which takes a look at the server.
+/// Also refuses a session, which is no cached copy of anything.
+Planned<void> checkRebuildable(const LockNames& names, std::string_view key);
+/// As checkNotALock(), for a name that only its value makes a lock, which takes a look at the server.
 Planned<void> checkNotAnotherLock(Session& session, const std::string& key);
 Planned<void> checkApproval(const Profile& profile, const Approval& approval);
 

@@ -57,6 +57,16 @@ tl::expected<Value, OriginError> Builder::generate(Origin& origin, std::string_v
 }
 
 Planned<void> Builder::checkFormat(std::string_view key, const std::optional<Head>& cached) const {
+    // A convention that is only implied by a lock's name says nothing sure about the values.
+    if (const Convention& library = *m_locking.convention;
+        library.hasOwnFormat && !m_recipe.convention.isEmpty() && !m_recipe.isTrigger() &&
+        !m_recipe.settings.namesFormat()) {
+        return refusal(
+            Outcome::Kind::FormatMismatch,
+            QObject::tr(
+                "%1 stores values in a format of its own, and fails on plain output. Release the lock only, or use a trigger. If the output is in that format, name an encoding.")
+                .arg(library.title));
+    }
     if (!cached || m_recipe.isTrigger()) {
         return {};
     }

@@ -47,10 +47,13 @@ Planned<RegeneratePlan> planRegenerate(Session& session, const RegenerateRequest
     const auto recipes = session.recipes().reload();
     const LockNames names = session.lockNames();
     auto builder = checkWritable(session.profile())
-                       .and_then([&] { return checkNotALock(names, request.key); })
+                       .and_then([&] { return checkRebuildable(names, request.key); })
                        .and_then([&] { return recipeFor(*recipes, request); })
                        .and_then([&](Recipe recipe) {
                            recipe.settings = request.settings.over(recipe.settings);
+                           if (const auto& replacing = request.replacing) {
+                               recipe.convention = replacing->lock.identity().convention->name;
+                           }
                            return lockingFor(session, request).and_then([&](const Locking& locking) {
                                return Builder::of(session, std::move(recipe), locking);
                            });

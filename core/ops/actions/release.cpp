@@ -29,12 +29,12 @@ QStringList ReleasePlan::sideEffects() const {
                          : QObject::tr("Its holder may be alive. A second generation can then run beside it.");
     }
     if (lock.judgement.blocking && lock.identity().convention->neverDeleted) {
-        sentences +=
-            QObject::tr("Callers that already wait will go on waiting: only a stored value frees them.");
+        sentences += QObject::tr(
+            "Callers that poll for the value will go on waiting, as the classic recipe's do: only a stored value frees them.");
     }
     const Convention& convention = *lock.identity().convention;
     if (convention.wakeUp) {
-        sentences += QObject::tr("Waiters are then woken, as %1 does it.").arg(convention.title);
+        sentences += QObject::tr("The waiters of %1 are woken.").arg(convention.title);
     }
     if (!convention.caution.isEmpty()) {
         sentences += convention.caution;

@@ -52,9 +52,9 @@ bool AuditFilter::admits(const AuditEntry& entry) const {
 
 AuditLog::AuditLog(const QString& path)
     : m_database(path,
-                 "CREATE TABLE audit (id INTEGER PRIMARY KEY, time TEXT NOT NULL, who TEXT, program TEXT, "
-                 "profile TEXT, server TEXT, action TEXT, target TEXT, detail TEXT, reason TEXT, "
-                 "outcome TEXT NOT NULL, message TEXT)") {}
+                 {"CREATE TABLE audit (id INTEGER PRIMARY KEY, time TEXT NOT NULL, who TEXT, program TEXT, "
+                  "profile TEXT, server TEXT, action TEXT, target TEXT, detail TEXT, reason TEXT, "
+                  "outcome TEXT NOT NULL, message TEXT)"}) {}
 
 Result<qint64> AuditLog::begin(const AuditEntry& intent) const {
     qint64 id = 0;

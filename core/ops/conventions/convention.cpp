@@ -67,6 +67,18 @@ std::optional<std::string> Convention::lockOf(std::string_view key) const {
     return captures && pattern ? pattern->with(*captures) : std::nullopt;
 }
 
+Convention Convention::withoutStart(std::size_t length) const {
+    Convention shorter = *this;
+    shorter.prefix = Prefix::None;
+    for (auto* names : {&shorter.pattern, &shorter.guards}) {
+        const auto rest = *names && (*names)->start().size() >= length
+                              ? KeyPattern::parseOfLocks((*names)->text().substr(length))
+                              : Result<KeyPattern>();
+        *names = rest && !rest->text().empty() ? std::optional(*rest) : std::nullopt;
+    }
+    return shorter;
+}
+
 std::optional<LockName> Convention::lockName() const {
     const auto blanks = blanksIn(pattern ? pattern->text() : "");
     if (!pattern || blanks.size() != 1 || (guards && guards->text() != "{" + blanks.front() + "}")) {

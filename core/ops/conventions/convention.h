@@ -39,6 +39,8 @@ struct Convention {
     [[nodiscard]] std::optional<std::string> keyOf(const NameParts& parts) const;
     /// The inverse of keyOf(), for an application without a prefix.
     [[nodiscard]] std::optional<std::string> lockOf(std::string_view key) const;
+    /// For a connection whose prefix ends in the first `length` bytes of its names.
+    [[nodiscard]] Convention withoutStart(std::size_t length) const;
     /// Its pattern as the library takes it, if that is the whole key with something around it.
     [[nodiscard]] std::optional<LockName> lockName() const;
     /// `urlPrefix` is the connection's, which a channel's name spells out.
@@ -58,6 +60,7 @@ struct Convention {
     std::optional<Millis> expect{};
     bool neverDeleted = false;
     bool regenerates = true;
+    bool hasOwnFormat = false; ///< The library cannot read a plain value.
     std::optional<Databases> databases{};
     std::optional<WakeUp> wakeUp{}; ///< Its name has blanks.
     std::vector<std::string> mask{};

@@ -41,20 +41,29 @@ ConventionBook::ConventionBook(const QString& directory, std::string urlPrefix)
 std::shared_ptr<const Conventions> ConventionBook::reload() {
     const std::scoped_lock reloading(m_reloading);
     Conventions read = readFolder(m_folder, Conventions::shipped());
-    std::vector<std::string> leads;
+    std::ranges::copy_if(
+        Conventions::shipped(), std::back_inserter(read.all),
+        [own = read.all](const auto& shipped) { return !conventionNamed(own, shipped->name); });
+    // A convention that is broken, replaced or switched off still hides its secrets.
     for (const auto& shipped : Conventions::shipped()) {
-        leads.insert(leads.end(), shipped->mask.begin(), shipped->mask.end());
-        if (!conventionNamed(read.all, shipped->name)) {
-            read.all.push_back(shipped);
+        m_leads.insert(shipped->mask.begin(), shipped->mask.end());
+    }
+    for (const QString& name : m_folder.names()) {
+        const auto leads = TomlReader::salvage(m_folder.pathOf(name).value_or(""), "mask").list("mask");
+        std::ranges::copy_if(leads.value_or(std::vector<std::string>()), std::inserter(m_leads, m_leads.end()),
+                             std::not_fn(&std::string::empty));
+    }
+    read.masks = Masks({m_leads.begin(), m_leads.end()}, m_urlPrefix);
+    std::erase_if(read.all, [](const auto& convention) { return !convention->enabled; });
+    for (auto& convention : read.all) {
+        // The prefix of a cache of sessions is often the start of their names.
+        const auto& pattern = convention->pattern;
+        if (const std::size_t cut =
+                pattern && !convention->mask.empty() ? overlapOf(m_urlPrefix, pattern->start()) : 0;
+            cut > 0) {
+            convention = std::make_shared<const Convention>(convention->withoutStart(cut));
         }
     }
-    // A convention that is switched off still hides its secrets.
-    for (const auto& convention : read.all) {
-        std::ranges::copy_if(convention->mask, std::back_inserter(leads),
-                             [&](const std::string& lead) { return std::ranges::count(leads, lead) == 0; });
-    }
-    read.masks = Masks(std::move(leads), m_urlPrefix);
-    std::erase_if(read.all, [](const auto& convention) { return !convention->enabled; });
     const std::scoped_lock lock(m_mutex);
     return m_current = std::make_shared<const Conventions>(std::move(read));
 }

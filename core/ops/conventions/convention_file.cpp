@@ -52,8 +52,10 @@ public:
         take(m_read.expect, m_file.duration("expect"));
         take(m_read.neverDeleted, m_file.flag("never_deleted"));
         take(m_read.regenerates, m_file.flag("regenerate"));
+        take(m_read.hasOwnFormat, m_file.flag("own_format"));
         take(m_read.enabled, m_file.flag("enabled"));
         take(m_read.title, words("title"));
+        m_read.title = m_read.title.isEmpty() ? m_read.name : m_read.title;
         take(m_read.caution, words("caution"));
         for (const std::string& lead : m_file.list("mask").value_or(std::vector<std::string>())) {
             lead.empty()

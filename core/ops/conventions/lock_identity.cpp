@@ -24,7 +24,10 @@ std::optional<Fit> bestFit(const LockNames& names, std::string_view name, const 
     for (const auto& convention : names.conventions().all) {
         auto parts = names.partsOf(*convention, name);
         const bool takesOtherNames = !convention->pattern || convention->lockName() == LockName();
-        const bool mayFit = parts || (!byValue && takesOtherNames && (isNamed || !isString));
+        // A short word could be a holder's name as well as a token, and would then pass from one taking to the
+        // next.
+        const bool isTelling = !isString || convention->neverDeleted || head.value.bytes.size() >= 24;
+        const bool mayFit = parts || (!byValue && takesOtherNames && isTelling && (isNamed || !isString));
         if (auto groups = mayFit ? convention->read(head, server) : std::nullopt) {
             if (parts) {
                 return Fit{convention, std::move(parts), std::move(*groups)};
@@ -56,20 +59,20 @@ std::optional<std::string> guardedKey(const LockNames& names, std::string_view n
     return fit.convention->keyOf(*fit.parts);
 }
 
-std::optional<QString> instanceOf(const Head& head, const Fit& fit) {
+std::optional<std::string> tokenIn(const Head& head, const Fit& fit) {
     static const QRegularExpression randomToken(R"(\A[0-9a-fA-F-]{32,64}\z)");
-    const std::string& bytes = head.value.bytes;
     if (const auto token = fit.groups.find("token"); token != fit.groups.end()) {
-        return digestOf(token->second);
+        return token->second;
     }
-    if (head.facts.type != KeyType::String) {
-        return std::nullopt;
-    }
-    if (fit.convention == Convention::unknown() && randomToken.match(shown(bytes)).hasMatch()) {
-        return digestOf(bytes);
-    }
-    const std::uint64_t stamp = head.stamp.value_or(0);
-    return stamp == 0 ? std::nullopt : std::optional(digestOf(bytes).left(4) + "-" + QString::number(stamp));
+    const bool looksRandom =
+        fit.convention == Convention::unknown() && randomToken.match(shown(head.value.bytes)).hasMatch();
+    return looksRandom ? std::optional(head.value.bytes) : std::nullopt;
+}
+
+std::optional<QString> stampOf(const Head& head) {
+    const std::uint64_t stamp = head.facts.type == KeyType::String ? head.stamp.value_or(0) : 0;
+    return stamp == 0 ? std::nullopt
+                      : std::optional(digestOf(head.value.bytes).left(4) + "-" + QString::number(stamp));
 }
 
 } // namespace
@@ -99,7 +102,12 @@ std::optional<LockIdentity> recognise(const LockNames& names, std::string_view n
     if (checkBlanks(lock.convention->holder, fit->groups)) {
         lock.holder = shown(fillIn(lock.convention->holder, fit->groups));
     }
-    lock.instance = instanceOf(head, *fit);
+    const auto own = tokenIn(head, *fit);
+    lock.instanceIsToken = own.has_value();
+    lock.instance = own ? digestOf(*own) : stampOf(head);
+    lock.mayBeData = fit->parts && !fit->parts->prefix.empty() && !fit->groups.contains("token") &&
+                     lock.convention->lockName() == LockName() && !names.keyOf(name) &&
+                     names.recipes().find(lock.guards.value_or("")) == nullptr;
     return lock;
 }
 

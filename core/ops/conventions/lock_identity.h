@@ -18,6 +18,9 @@ struct LockIdentity {
     std::optional<QString> holder{};
     /// Tells this taking of the lock from every other. A constant Redis lock without expiry has none.
     std::optional<QString> instance{};
+    bool instanceIsToken = false; ///< So it stays the same when the lock is renewed.
+    /// Nothing but `lock:` in mid-name makes it a lock, as in account:lock:42.
+    bool mayBeData = false;
 };
 
 /// Nothing if the key is no lock: its name, type and value must fit together.

@@ -2,6 +2,14 @@
 
 namespace herdlock::ops {
 
+namespace {
+
+bool hasUsualName(const Convention& convention) {
+    return convention.pattern && convention.pattern->text() == "lock:{key}";
+}
+
+} // namespace
+
 LockNames::LockNames(const LockNaming& naming, std::shared_ptr<const Recipes> recipes,
                      std::shared_ptr<const Conventions> conventions)
     : m_usual(naming.forced.value_or(naming.usual)),
@@ -66,7 +74,7 @@ bool LockNames::isDeclared(std::string_view key) const {
 
 // A connection that names its locks otherwise has said that lock:{key} is not one of them.
 bool LockNames::isSuperseded(const Convention& convention) const {
-    return m_usual != LockName() && convention.pattern && convention.pattern->text() == "lock:{key}";
+    return m_usual != LockName() && hasUsualName(convention);
 }
 
 std::optional<NameParts> LockNames::partsOf(const Convention& convention, std::string_view lock) const {
@@ -82,10 +90,21 @@ bool LockNames::mayBeLock(std::string_view name) const {
 
 std::vector<std::string> LockNames::locksOf(std::string_view key) const {
     std::vector locks{of(key).lockOf(key)};
-    for (const auto& convention : m_conventions->all) {
-        if (auto lock = convention->lockOf(key);
-            lock && !isSuperseded(*convention) && std::ranges::count(locks, *lock) == 0) {
-            locks.push_back(std::move(*lock));
+    // The application's own prefix is not known, so each of the key's first parts is tried as one.
+    constexpr int mostPrefixes = 3;
+    std::size_t start = 0;
+    for (int tried = 0; tried <= mostPrefixes && (tried == 0 || start != 0);
+         ++tried, start = key.find(':', start) + 1) {
+        for (const auto& convention : m_conventions->all) {
+            const bool fits =
+                start == 0 ? !isSuperseded(*convention)
+                           : convention->prefix != Convention::Prefix::None && !hasUsualName(*convention);
+            if (const auto rest = fits ? convention->lockOf(key.substr(start)) : std::nullopt) {
+                if (std::string lock = std::string(key.substr(0, start)) + *rest;
+                    std::ranges::count(locks, lock) == 0) {
+                    locks.push_back(std::move(lock));
+                }
+            }
         }
     }
     return locks;

@@ -12,16 +12,26 @@ constexpr int maskDigits = 12;
 
 } // namespace
 
+std::size_t overlapOf(std::string_view urlPrefix, std::string_view lead) {
+    const std::size_t least = std::min<std::size_t>(lead.size(), 4);
+    for (; !lead.empty() && lead.size() >= least; lead.remove_suffix(1)) {
+        if (urlPrefix.ends_with(lead)) {
+            return lead.size();
+        }
+    }
+    return 0;
+}
+
 Masks::Masks(std::vector<std::string> leads, std::string_view urlPrefix) : m_leads(std::move(leads)) {
     // The longest first, and no going back: or the "lock" of memc.sess.key.lock. would pass for an id.
     std::ranges::sort(m_leads, std::greater(), &std::string::size);
     QStringList choices;
     for (const std::string& lead : m_leads) {
         choices += QRegularExpression::escape(ops::shown(lead));
-        m_startsWithId |= urlPrefix.ends_with(lead);
+        m_leadIsCut |= overlapOf(urlPrefix, lead) > 0;
     }
     // These are the characters of PHP's ids, which are at least 22 long.
-    if (m_startsWithId) {
+    if (m_leadIsCut) {
         choices += "(?<![A-Za-z0-9,*-])(?=[A-Za-z0-9,-]{22})";
     }
     if (!choices.isEmpty()) {
@@ -44,7 +54,7 @@ QString Masks::in(const QString& text) const {
 
 bool Masks::hides(std::string_view name) const {
     const auto holds = [&](const std::string& lead) { return name.find(lead) != std::string_view::npos; };
-    return (m_startsWithId || std::ranges::any_of(m_leads, holds)) && m_id.match(ops::shown(name)).hasMatch();
+    return (m_leadIsCut || std::ranges::any_of(m_leads, holds)) && m_id.match(ops::shown(name)).hasMatch();
 }
 
 std::optional<std::string> Masks::globBehind(std::string_view name) const {
@@ -54,8 +64,8 @@ std::optional<std::string> Masks::globBehind(std::string_view name) const {
     }
     const std::string_view before = name.substr(0, at);
     const auto endsIn = [&](const std::string& lead) { return before.ends_with(lead); };
-    return m_startsWithId || std::ranges::any_of(m_leads, endsIn) ? std::optional(globLiteral(before) + "*")
-                                                                  : std::nullopt;
+    return m_leadIsCut || std::ranges::any_of(m_leads, endsIn) ? std::optional(globLiteral(before) + "*")
+                                                               : std::nullopt;
 }
 
 } // namespace herdlock::ops

@@ -13,8 +13,8 @@ namespace herdlock::ops {
 class Masks {
 public:
     Masks() = default;
-    /// An id is what follows one of `leads`. Where the connection's prefix ends in one, names start with the
-    /// id.
+    /// An id is what follows one of `leads`. Where the connection's prefix reaches into one, anything as long
+    /// as an id is taken for one.
     Masks(std::vector<std::string> leads, std::string_view urlPrefix);
 
     /// For any text that may hold names. Masking twice changes nothing.
@@ -27,8 +27,11 @@ public:
 
 private:
     std::vector<std::string> m_leads;
-    bool m_startsWithId = false;
+    bool m_leadIsCut = false;
     QRegularExpression m_id{"(?!)"};
 };
+
+/// How many bytes at the start of `lead` the prefix ends in. Under four is chance, and counts as none.
+std::size_t overlapOf(std::string_view urlPrefix, std::string_view lead);
 
 } // namespace herdlock::ops

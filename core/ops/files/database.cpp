@@ -55,19 +55,22 @@ Result<void> Database::runVersioned(const Transaction& transaction, Access acces
     if (!version) {
         return failure(version);
     }
-    if (*version > 1) {
+    if (*version > m_steps.size()) {
         return failure(ErrorCode::LocalFault,
                        QObject::tr("it was written by a newer Herdlock (format %1)").arg(*version));
     }
-    if (*version == 1) {
-        return work(transaction);
-    }
     if (access == Access::Read) {
-        return {};
+        return *version == 0 ? Result<void>() : work(transaction);
     }
-    return transaction.run(m_schema)
-        .and_then([&](const QSqlQuery&) { return transaction.run("PRAGMA user_version = 1"); })
-        .and_then([&](const QSqlQuery&) { return work(transaction); });
+    Result<void> ready;
+    for (qsizetype step = std::max(*version, 0); step < m_steps.size(); ++step) {
+        ready = ready.and_then([&] { return transaction.run(m_steps[step]); })
+                    .and_then([&](const QSqlQuery&) {
+                        return transaction.run("PRAGMA user_version = " + QString::number(step + 1));
+                    })
+                    .map([](const QSqlQuery&) {});
+    }
+    return ready.and_then([&] { return work(transaction); });
 }
 
 } // namespace herdlock::ops

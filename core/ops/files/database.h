@@ -24,8 +24,9 @@ public:
     };
     using Work = std::function<Result<void>(const Transaction&)>;
 
-    /// `schema` creates version 1.
-    Database(QString path, QString schema) : m_path(std::move(path)), m_schema(std::move(schema)) {}
+    /// Each of `steps` makes the next version, from nothing on. A file is brought up to date when it is
+    /// written.
+    Database(QString path, QStringList steps) : m_path(std::move(path)), m_steps(std::move(steps)) {}
 
     /// Does nothing if there is no file yet.
     [[nodiscard]] Result<void> read(const Work& work) const;
@@ -39,7 +40,7 @@ private:
                                             const Work& work) const;
 
     QString m_path;
-    QString m_schema;
+    QStringList m_steps;
 };
 
 } // namespace herdlock::ops

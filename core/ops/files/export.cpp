@@ -14,7 +14,7 @@ QString disarmed(const QString& text, bool isKey) {
     // A spreadsheet that splits at semicolons or tabs starts a cell after each, whatever the quotes say.
     static const QRegularExpression formula(R"((?:\A|[;\t\r\n])[\s"]*\K[=+@-])");
     // It would also drop leading zeros, round long numbers, and take 1-2 or 3:15 for a time.
-    static const QRegularExpression altered(R"(\A(?![1-9]\d{0,14}\z)\K\d(?=[\d.,:/eE+-]+\z))");
+    static const QRegularExpression altered(R"(\A(?![1-9]\d{0,14}\z|(\d+\.){3})\K\d(?=[\d.,:/eE+-]+\z))");
     QString safe = text;
     for (const QRegularExpression* risk : {&formula, &altered}) {
         QString next;

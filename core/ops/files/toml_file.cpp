@@ -65,16 +65,19 @@ Result<TomlReader> TomlReader::open(const QString& path) {
     return reader;
 }
 
-std::optional<std::string> TomlReader::salvage(const QString& path, const std::string& name) {
+TomlReader TomlReader::salvage(const QString& path, const std::string& name) {
+    if (auto whole = open(path)) {
+        return std::move(*whole);
+    }
     QFile file(path);
     for (const QByteArray& line :
          (file.open(QIODevice::ReadOnly) ? file.read(largestTomlFile) : "").split('\n')) {
         if (TomlReader reader(path);
             line.toLower().contains(name) && reader.parse(line.trimmed()) && reader.has(name)) {
-            return reader.text(name);
+            return reader;
         }
     }
-    return std::nullopt;
+    return TomlReader(path);
 }
 
 Result<void> TomlReader::parse(const QByteArray& content) {

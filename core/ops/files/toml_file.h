@@ -22,8 +22,9 @@ std::string tomlFieldName(std::string_view written);
 class TomlReader {
 public:
     static Result<TomlReader> open(const QString& path);
-    /// The text of one field of a file that cannot be opened, if its own line is sound.
-    static std::optional<std::string> salvage(const QString& path, const std::string& name);
+    /// For one field of a file that is wrong elsewhere. At worst the reader has only that field's line, or
+    /// nothing.
+    static TomlReader salvage(const QString& path, const std::string& name);
     /// Fields from a form, so that it is checked exactly as a file is.
     static TomlReader of(const TomlFields& fields);
 

@@ -75,31 +75,27 @@ private:
     }
 
     void checkHitRate() {
-        constexpr std::int64_t enoughLookups = 100;
-        const Flow recent = m_seen.history.flow(20s);
-        Flow usual = m_seen.history.flow(20min, 1min);
-        if (usual.lookups() < enoughLookups) {
-            usual = sinceStart(recent);
-        }
-        const double before = usual.hitRate().value_or(0);
-        if (recent.lookups() >= enoughLookups && usual.lookups() >= enoughLookups && before >= 0.5 &&
-            recent.hitRate().value_or(1) < before * 0.6) {
+        const auto rateOf = [](const Flow& flow) { return hitRateOf(flow.gained.hits, flow.gained.misses); };
+        const auto recent = rateOf(m_seen.history.flow(20s));
+        const double before = rateOf(m_seen.history.flow(20min, 1min)).value_or(lowestLifetimeRate());
+        if (before >= 0.5 && recent.value_or(1) < before * 0.6) {
             const Figure& rate = figure(FigureId::HitRate);
-            m_found.push_back({Kind::HitRateCollapse, Severity::Warning,
-                               tr("The hit rate has fallen from %1 to %2.")
-                                   .arg(rate.text(before), rate.text(recent.hitRate())),
-                               tr("The origin takes the misses: warm the hot keys.")});
+            m_found.push_back(
+                {Kind::HitRateCollapse, Severity::Warning,
+                 tr("The hit rate has fallen from %1 to %2.").arg(rate.text(before), rate.text(recent)),
+                 tr("The origin takes the misses: warm the hot keys.")});
         }
     }
 
     /// For want of a history of our own.
-    [[nodiscard]] Flow sinceStart(const Flow& except) const {
-        Flow total{{.hits = -except.gained.hits, .misses = -except.gained.misses}};
+    [[nodiscard]] double lowestLifetimeRate() const {
+        std::optional<double> lowest;
         for (const NodeHealth& node : m_seen.history.nodes()) {
-            total += {node.vitals ? node.vitals->totals.value_or(Totals()) : Totals()};
+            if (const auto rate = node.vitals.value_or(NodeVitals()).lifetimeHitRate) {
+                lowest = std::min(lowest.value_or(1), *rate);
+            }
         }
-        total.gained.misses = std::max<std::int64_t>(total.gained.misses, 0);
-        return total;
+        return lowest.value_or(0);
     }
 
     void checkWatched() {

@@ -22,7 +22,7 @@ std::optional<Flow> Flow::between(const NodeVitals& before, const NodeVitals& af
     Flow flow{.span = elapsed};
     for (const auto counter : allTotals) {
         const std::int64_t gain = (*after.totals).*counter - (*before.totals).*counter;
-        if (gain < -countSlack) {
+        if (gain < -countSlack && counter != &Totals::commands) {
             return std::nullopt;
         }
         flow.gained.*counter = std::max<std::int64_t>(gain, 0);

@@ -23,7 +23,7 @@ public:
                 (blocking ? stuck : stale).push_back(&lock);
             } else if (lock.verdict() == Verdict::Suspect && blocking) {
                 slow.push_back(&lock);
-            } else if (!lock.evidence.ttl) {
+            } else if (!lock.evidence.ttl && !lock.identity().mayBeData) {
                 eternal.push_back(&lock);
             }
         }
@@ -54,8 +54,8 @@ private:
     }
 
     static QString releaseAdvice(const LockReport& lock) {
-        return lock.isRepairable() && lock.recipe ? tr("Release it and regenerate the value.")
-                                                  : tr("Release it, so that the next caller can take it.");
+        return lock.hasRepair() ? tr("Release it and regenerate the value.")
+                                : tr("Release it, so that the next caller can take it.");
     }
 
     static Words ofStuck(const LockReport& lock) {
@@ -75,13 +75,15 @@ private:
     }
 
     static Words ofSlow(const LockReport& lock) {
-        return {lock.evidence.ttl ? tr("%1 is slow to finish, and callers are waiting for %2.")
-                                        .arg(lock.title, lock.identity().subject)
-                                  : tr("%1 has no expiry, and callers are waiting for %2.")
-                                        .arg(lock.title, lock.identity().subject),
-                lock.evidence.ttl ? tr("Its holder is alive: check the origin.")
-                                  : tr("Check its holder. It turns stale once it has been watched for %1.")
-                                        .arg(shown(lock.evidence.expected))};
+        return {
+            lock.evidence.ttl ? tr("%1 is slow to finish, and callers are waiting for %2.")
+                                    .arg(lock.title, lock.identity().subject)
+                              : tr("%1 has no expiry, and callers are waiting for %2.")
+                                    .arg(lock.title, lock.identity().subject),
+            lock.evidence.ttl
+                ? tr("Its holder is alive: check the origin.")
+                : tr("Check its holder. It turns stale once it has been watched for %1 without a break, in the window or with --observe.")
+                      .arg(shown(lock.evidence.expected))};
     }
 
     static Words ofEternal(const LockReport& lock) {

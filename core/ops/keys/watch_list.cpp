@@ -3,7 +3,7 @@
 namespace herdlock::ops {
 
 WatchList::WatchList(const QString& path, QString server)
-    : m_database(path, "CREATE TABLE watched (server TEXT, key TEXT, PRIMARY KEY (server, key))"),
+    : m_database(path, {"CREATE TABLE watched (server TEXT, key TEXT, PRIMARY KEY (server, key))"}),
       m_server(std::move(server)) {}
 
 Result<std::vector<std::string>> WatchList::keys() const {

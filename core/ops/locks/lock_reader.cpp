@@ -36,9 +36,18 @@ std::vector<LockReader::Reading> LockReader::read(std::span<const std::string> l
         }
     }
     for (const auto& [database, reports] : elsewhere) {
-        addGuardedValues(reports, database);
+        if (isInUse(database)) {
+            addGuardedValues(reports, database);
+        }
     }
     return readings;
+}
+
+// One whose keys cannot be counted may be, and one that the server lacks is not.
+bool LockReader::isInUse(std::uint32_t database) const {
+    const auto server = m_databases.at(database).inspector->describe();
+    return server ? server->nodes.front().value_or(NodeVitals()).keys != 0U
+                  : server.error().code != ErrorCode::InvalidArgument;
 }
 
 std::optional<bool> LockReader::isValueMissing(const LockReport& lock) const {

@@ -30,6 +30,7 @@ public:
 private:
     [[nodiscard]] LockReport reportOf(const LockNames& names, const std::string& name, const Head& head,
                                       LockIdentity identity) const;
+    [[nodiscard]] bool isInUse(std::uint32_t database) const;
     void addGuardedValues(const std::vector<LockReport*>& locks, std::optional<std::uint32_t> database) const;
 
     Databases& m_databases;

@@ -18,6 +18,10 @@ struct LockReport {
     [[nodiscard]] bool isProblem() const { return verdict() <= Verdict::Failed; }
     /// Whether there is a value that Herdlock could rebuild in its holder's place.
     [[nodiscard]] bool isRepairable() const { return identity().guards && identity().convention->regenerates; }
+    /// The same, and with a recipe whose output the application is likely to read.
+    [[nodiscard]] bool hasRepair() const {
+        return isRepairable() && recipe && !identity().convention->hasOwnFormat;
+    }
     /// Only our own locks say when they were taken. Any other may be older than its age.
     [[nodiscard]] bool ageIsExact() const { return identity().token.has_value(); }
     [[nodiscard]] QString holderText() const;

@@ -5,23 +5,10 @@ namespace herdlock::ops {
 LockTracker::LockTracker(LockReader reader, Clock& clock, Sightings sightings)
     : m_reader(std::move(reader)), m_clock(clock), m_sightings(std::move(sightings)) {}
 
-// Names are matched here, not by the server: no one glob covers prefixes and suffixes alike.
-Result<ScanSummary> LockTracker::sweep(Depth depth, const std::stop_token& stop, const Bystander& bystander) {
+Result<ScanSummary> LockTracker::sweep(Depth depth, const std::stop_token& stop,
+                                       const LockSweep::Bystander& bystander) {
+    auto [summary, found] = m_sweep.run(depth, stop, bystander);
     const LockNames names = m_reader.names();
-    const bool deep = depth == Depth::AlsoByType;
-    std::set<std::string> found;
-    const auto collect = [&](std::string_view key, const KeyFacts& facts) {
-        const bool isNamed = names.mayBeLock(key);
-        if (isNamed || (deep && mayBeFreeNamedLock(facts))) {
-            found.emplace(key);
-        }
-        if (!isNamed && bystander) {
-            bystander(key, facts);
-        }
-        return found.size() < mostLocks;
-    };
-    auto summary = m_reader.inspector().scan("*", deep ? Detail::Full : Detail::Name, collect, stop);
-
     const std::scoped_lock lock(m_mutex);
     if (summary && !summary->endedEarly && summary->missingNodes.empty()) {
         // A masked or free name cannot be looked up by itself, so only a sweep shows that it has gone.
@@ -30,7 +17,8 @@ Result<ScanSummary> LockTracker::sweep(Depth depth, const std::stop_token& stop,
             titles.insert(typed(names.conventions().masks.shown(name)));
         }
         m_sightings.forgetIf([&](const std::string& title) {
-            return (deep || names.conventions().masks.globBehind(title)) && !titles.contains(title);
+            return (depth == Depth::AlsoByType || names.conventions().masks.globBehind(title)) &&
+                   !titles.contains(title);
         });
     }
     m_candidates.merge(found);
@@ -234,8 +222,14 @@ void LockTracker::follow(LockReport& look, Millis blur) {
     const auto& instance = look.identity().instance;
     const std::string title = typed(look.title);
     const auto remembered = m_sightings.all().find(title);
-    const bool isRemembered = remembered != m_sightings.all().end() && remembered->second.instance == instance;
     const WallTime wallNow = m_clock.wallNow();
+    auto expiry = look.evidence.ttl ? std::optional(wallNow + *look.evidence.ttl) : std::nullopt;
+    bool isRemembered = remembered != m_sightings.all().end() && remembered->second.instance == instance;
+    if (const auto known = isRemembered ? remembered->second.expiry : std::nullopt; known && expiry) {
+        // A token that was renewed between two runs has a live holder, so its quiet time starts again.
+        isRemembered = *expiry <= *known + blur + look.evidence.tick + 1s || !look.identity().instanceIsToken;
+        expiry = isRemembered ? known : expiry;
+    }
     const WallTime firstSeen =
         isRemembered ? std::clamp(remembered->second.firstSeen, wallNow - longestDuration, wallNow) : wallNow;
 
@@ -255,9 +249,9 @@ void LockTracker::follow(LockReport& look, Millis blur) {
     followed->second.last = look;
     m_hearsay.confirm(look.name);
     const bool worthKeeping = instance && !look.ageIsExact();
-    m_sightings.note(
-        title, worthKeeping ? std::optional(Sighting{instance.value_or(""), firstSeen, record.valueRefreshed()})
-                            : std::nullopt);
+    m_sightings.note(title, worthKeeping ? std::optional(Sighting{instance.value_or(""), firstSeen,
+                                                                  record.valueRefreshed(), expiry})
+                                         : std::nullopt);
 }
 
 void LockTracker::forget(const std::string& name) {

@@ -3,7 +3,7 @@
 #include "ops/locks/finished_lock.h"
 #include "ops/locks/hearsay.h"
 #include "ops/locks/instance_record.h"
-#include "ops/locks/lock_reader.h"
+#include "ops/locks/lock_sweep.h"
 #include "ops/locks/short_leases.h"
 #include "ops/locks/sightings.h"
 
@@ -23,20 +23,18 @@ struct LockSnapshot {
 /// Finds locks, follows each instance through time, and judges it. Thread-safe. Only reads from the server.
 class LockTracker {
 public:
-    /// More are not followed.
-    static constexpr std::size_t mostLocks = 50'000;
+    static constexpr std::size_t mostLocks = LockSweep::mostLocks;
     static constexpr std::size_t mostFinished = 1000;
     /// Each pin on Redis keeps a connection. A lock that is asked for by name gets one regardless.
     static constexpr std::size_t mostPins = 32;
 
-    enum class Depth { ByName, AlsoByType };
-    using Bystander = std::function<void(std::string_view key, const KeyFacts& facts)>;
+    using Depth = LockSweep::Depth;
 
     LockTracker(LockReader reader, Clock& clock, Sightings sightings);
 
-    /// Searches the keyspace once for the locks of all conventions, and shows `bystander` the keys that cannot
-    /// be one. Holds up no other call.
-    Result<ScanSummary> sweep(Depth depth, const std::stop_token& stop, const Bystander& bystander = {});
+    /// Searches the keyspace for locks to follow. Holds up no call but another sweep.
+    Result<ScanSummary> sweep(Depth depth, const std::stop_token& stop,
+                              const LockSweep::Bystander& bystander = {});
     /// Hears of locks between sweeps, where the server tells of them. Blocks until `stop` fires, or it has to
     /// be called again for other names. Calls `hearing` once it works.
     Result<void> listen(const std::function<void()>& hearing, const std::stop_token& stop);
@@ -70,6 +68,7 @@ private:
 
     const LockReader m_reader;
     Clock& m_clock;
+    LockSweep m_sweep{m_reader, m_clock};
     Hearsay m_hearsay;
 
     std::mutex m_mutex; ///< Held through a look, so that each record sees its looks in order.

@@ -1,27 +1,40 @@
 #include "ops/locks/sightings.h"
 
+#include <QSqlRecord>
+
 namespace herdlock::ops {
+namespace {
+
+QVariant storedTime(std::optional<WallTime> time) {
+    return time ? QVariant(qint64{time->time_since_epoch().count()}) : QVariant();
+}
+
+} // namespace
 
 Sightings::Sightings(const QString& path, QString server)
-    : m_database(path, "CREATE TABLE sightings (server TEXT, lock TEXT, instance TEXT, first_seen_ms INTEGER, "
-                       "value_refreshed INTEGER, PRIMARY KEY (server, lock))"),
+    : m_database(path, {"CREATE TABLE sightings (server TEXT, lock TEXT, instance TEXT, first_seen_ms INTEGER, "
+                        "value_refreshed INTEGER, PRIMARY KEY (server, lock))",
+                        "ALTER TABLE sightings ADD COLUMN expiry_ms INTEGER"}),
       m_server(std::move(server)) {}
 
 const std::map<std::string, Sighting>& Sightings::all() {
     if (!std::exchange(m_loaded, true)) {
         const auto collect = [this](QSqlQuery query) {
             while (query.next()) {
-                m_known[typed(query.value(0).toString())] = {query.value(1).toString(),
-                                                             WallTime(Millis(query.value(2).toLongLong())),
-                                                             query.value(3).toBool()};
+                // A file of version 1 has no expiry until it is next written.
+                const QSqlRecord row = query.record();
+                const auto timeIn = [&](const char* column) {
+                    return WallTime(Millis(row.value(column).toLongLong()));
+                };
+                m_known[typed(row.value("lock").toString())] = {
+                    row.value("instance").toString(), timeIn("first_seen_ms"),
+                    row.value("value_refreshed").toBool(),
+                    row.isNull("expiry_ms") ? std::nullopt : std::optional(timeIn("expiry_ms"))};
             }
         };
         // A file that cannot be read cannot be saved either, and save() says so.
         std::ignore = m_database.read([&](const Database::Transaction& transaction) {
-            return transaction
-                .run("SELECT lock, instance, first_seen_ms, value_refreshed FROM sightings WHERE server = ?",
-                     {m_server})
-                .map(collect);
+            return transaction.run("SELECT * FROM sightings WHERE server = ?", {m_server}).map(collect);
         });
     }
     return m_known;
@@ -56,10 +69,10 @@ Result<void> Sightings::save() {
     return m_database.write([&](const Database::Transaction& transaction) -> Result<void> {
         for (const auto& [lock, sighting] : changes) {
             const auto saved = sighting
-                                   ? transaction.run("REPLACE INTO sightings VALUES (?, ?, ?, ?, ?)",
+                                   ? transaction.run("REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?)",
                                                      {m_server, shown(lock), sighting->instance,
                                                       qint64{sighting->firstSeen.time_since_epoch().count()},
-                                                      sighting->valueRefreshed})
+                                                      sighting->valueRefreshed, storedTime(sighting->expiry)})
                                    : transaction.run("DELETE FROM sightings WHERE server = ? AND lock = ?",
                                                      {m_server, shown(lock)});
             if (!saved) {

@@ -13,6 +13,7 @@ struct Sighting {
     QString instance;
     WallTime firstSeen;
     bool valueRefreshed;
+    std::optional<WallTime> expiry;
 };
 
 /// When each foreign lock of one server was first seen, kept between runs: such a lock does not say how old

@@ -16,6 +16,11 @@ public:
     Judgement run() {
         const auto& token = m_seen.identity.token;
         const Verdict verdict = token && m_seen.ttl ? ofOwn(*token, *m_seen.ttl) : ofForeign();
+        if (m_seen.identity.mayBeData) {
+            m_reasons += tr(
+                "It may be data of the application's, so it is never called stale. If it is a lock, put its prefix in the connection's URL, or give its key a recipe.");
+            return {verdict <= Verdict::Suspect ? Verdict::Suspect : Verdict::Active, false, m_reasons};
+        }
         if (blocking()) {
             m_reasons +=
                 tr("The value it guards, %1, is missing, so callers are waiting.").arg(m_seen.identity.subject);

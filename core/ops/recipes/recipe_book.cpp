@@ -65,8 +65,8 @@ std::shared_ptr<const Recipes> RecipeBook::reload() {
             recipes->all.push_back(std::move(*recipe));
         } else {
             // With its pattern known, a broken file casts no doubt on other keys.
-            const auto pattern =
-                KeyPattern::parse(TomlReader::salvage(path.value_or(""), "pattern").value_or(""));
+            const auto pattern = KeyPattern::parse(
+                TomlReader::salvage(path.value_or(""), "pattern").text("pattern").value_or(""));
             recipes->broken.push_back(
                 {name, shown(recipe.error()), pattern ? std::optional(*pattern) : std::nullopt});
         }

@@ -31,8 +31,8 @@ Result<std::unique_ptr<BackOffice>> BackOffice::open(const QString& directory,
     office->m_database = directory + "/shop.sqlite";
     const Database carts(
         office->m_database,
-        "CREATE TABLE carts AS WITH RECURSIVE ids (id) AS (VALUES (1000) UNION ALL SELECT id + 1 FROM ids WHERE id < 1999) "
-        "SELECT CAST(id AS INTEGER) AS customer, 1 + id % 4 AS items, 24.5 + id % 4 * 25 AS total FROM ids");
+        {"CREATE TABLE carts AS WITH RECURSIVE ids (id) AS (VALUES (1000) UNION ALL SELECT id + 1 FROM ids WHERE id < 1999) "
+         "SELECT CAST(id AS INTEGER) AS customer, 1 + id % 4 AS items, 24.5 + id % 4 * 25 AS total FROM ids"});
     return carts.write([](const Database::Transaction&) { return Result<void>(); })
         .and_then([&] { return LocalOrigin::start(std::bind_front(&BackOffice::answer, office.get())); })
         .map([&](std::unique_ptr<LocalOrigin> service) {

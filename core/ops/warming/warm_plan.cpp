@@ -7,9 +7,9 @@
 namespace herdlock::ops {
 namespace {
 
-class Survey {
+class Planner {
 public:
-    Survey(const Session& session, WarmRequest request)
+    Planner(const Session& session, WarmRequest request)
         : m_session(session), m_request(std::move(request)), m_names(session.lockNames()) {}
 
     Planned<WarmPlan> run(const std::stop_token& stop) {
@@ -41,7 +41,7 @@ private:
 
     Planned<void> add(const std::string& key) {
         Target& target = m_plan.targets.emplace_back(Target{.key = key});
-        if (const auto plain = checkNotALock(m_names, key); !plain) {
+        if (const auto plain = checkRebuildable(m_names, key); !plain) {
             target.refusal = plain.error();
             return {};
         }
@@ -187,7 +187,7 @@ QStringList WarmPlan::accounts() const {
 }
 
 Planned<WarmPlan> surveyKeys(const Session& session, WarmRequest request, const std::stop_token& stop) {
-    return Survey(session, std::move(request)).run(stop);
+    return Planner(session, std::move(request)).run(stop);
 }
 
 Planned<void> prepare(WarmPlan& plan, const std::stop_token& stop) {
