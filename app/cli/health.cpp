@@ -62,9 +62,11 @@ struct HealthVerb {
                 rows.push_back({node.name, vitals.error().code == ErrorCode::Unreachable ? "down" : "refused"});
                 continue;
             }
+            const auto uptime = vitals->uptime;
+            const auto keys = vitals->keys;
             rows.push_back({node.name, "up", QString::fromStdString(vitals->product),
-                            vitals->uptime ? ops::shown(*vitals->uptime) : "–",
-                            vitals->keys ? QString("%L1").arg(*vitals->keys) : "–", memoryText(sampleOf(node)),
+                            uptime ? ops::shown(*uptime) : "–", keys ? QString("%L1").arg(*keys) : "–",
+                            memoryText(sampleOf(node)),
                             figure(ops::FigureId::HitRate).text(node.flow.hitRate())});
         }
         printLine({});

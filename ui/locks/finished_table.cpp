@@ -3,6 +3,38 @@
 #include <QDateTime>
 
 namespace herdlock::ui {
+namespace {
+
+/// Its holder did not end it, though it was meant to.
+bool wasLost(const ops::FinishedLock& lock) {
+    using enum ops::FinishedLock::Ending;
+    return lock.verdict &&
+           (lock.ending == Evicted || (lock.ending == Expired && lock.verdict != ops::Verdict::Leftover));
+}
+
+std::vector<Cell> cellsOf(const ops::FinishedLock& lock) {
+    const Cell ended{QDateTime::fromMSecsSinceEpoch(lock.ended.time_since_epoch().count()).toString("HH:mm:ss"),
+                     Tone::Muted};
+    if (!lock.verdict) {
+        const QString why =
+            FinishedTable::tr("It had gone before it could be read, so only its name is known.");
+        return {ended,
+                {lock.endingText(), Tone::Muted, Cell::Form::Pill, {}, why},
+                {lock.title, Tone::Muted, Cell::Form::Name},
+                {.text = lock.holder, .tone = Tone::Muted, .toolTip = why},
+                {FinishedTable::tr("never"), Tone::Muted},
+                {lock.heldText()}};
+    }
+    const Tone usual = lock.ending == ops::FinishedLock::Ending::Released ? Tone::Good : Tone::Muted;
+    return {ended,
+            {lock.endingText(), wasLost(lock) ? Tone::Warning : usual, Cell::Form::Pill, {}, lock.convention},
+            {lock.title, Tone::Plain, Cell::Form::Name},
+            {lock.holder},
+            {titleOf(*lock.verdict), lock.verdict == ops::Verdict::Stale ? Tone::Bad : Tone::Muted},
+            {lock.heldText()}};
+}
+
+} // namespace
 
 FinishedTable::FinishedTable()
     : CellsTable({{tr("Ended"), 80},
@@ -17,32 +49,13 @@ FinishedTable::FinishedTable()
 
 void FinishedTable::display(const std::deque<ops::FinishedLock>& locks, const QString& filter,
                             bool problemsOnly) {
-    using Ending = ops::FinishedLock::Ending;
     Rows rows;
     for (const ops::FinishedLock& lock : locks) {
-        const bool wasStuck = lock.verdict == ops::Verdict::Stale;
-        const bool wasLost =
-            lock.verdict && (lock.ending == Ending::Evicted ||
-                             (lock.ending == Ending::Expired && lock.verdict != ops::Verdict::Leftover));
-        if ((problemsOnly && !wasStuck && !wasLost) ||
-            !(lock.title + '\n' + lock.holder).contains(filter, Qt::CaseInsensitive)) {
-            continue;
+        const bool isProblem = lock.verdict == ops::Verdict::Stale || wasLost(lock);
+        if ((isProblem || !problemsOnly) &&
+            (lock.title + '\n' + lock.holder).contains(filter, Qt::CaseInsensitive)) {
+            rows.push_back({std::to_string(lock.number), cellsOf(lock)});
         }
-        const Tone usual = lock.ending == Ending::Released && lock.verdict ? Tone::Good : Tone::Muted;
-        const QString story =
-            lock.verdict ? lock.convention
-                         : tr("It had gone before it could be read, so only its name says that it was a lock.");
-        rows.push_back(
-            {std::to_string(lock.number),
-             {{QDateTime::fromMSecsSinceEpoch(lock.ended.time_since_epoch().count()).toString("HH:mm:ss"),
-               Tone::Muted},
-              {lock.endingText(), wasLost ? Tone::Warning : usual, Cell::Form::Pill, {}, story},
-              {lock.title, lock.verdict ? Tone::Plain : Tone::Muted, Cell::Form::Name},
-              lock.verdict ? Cell{lock.holder}
-                           : Cell{.text = tr("perhaps no lock"), .tone = Tone::Muted, .toolTip = story},
-              lock.verdict ? Cell{titleOf(*lock.verdict), wasStuck ? Tone::Bad : Tone::Muted}
-                           : Cell{tr("never"), Tone::Muted},
-              {lock.heldText()}}});
     }
     emptyState().explain(locks.empty() ? tr("No lock has finished yet") : tr("No lock matches"),
                          locks.empty() ? tr("Those that end while this connection is open are listed here.")

@@ -35,6 +35,8 @@ void NodeTable::display(const std::vector<ops::NodeHealth>& nodes) {
         }
         const ops::HealthSample sample = sampleOf(node);
         const auto cellOf = [&](ops::FigureId id) { return Cell{figure(id).text(figure(id).of(sample))}; };
+        const auto uptime = vitals->uptime;
+        const auto keys = vitals->keys;
         QString about = node.name + "\n" + QString::fromStdString(vitals->product);
         if (const auto clients = vitals->clients) {
             about += "\n" + tr("Connections: %L1").arg(*clients);
@@ -42,8 +44,8 @@ void NodeTable::display(const std::vector<ops::NodeHealth>& nodes) {
         rows.push_back({node.name.toStdString(),
                         {{tr("Up"), Tone::Good, Cell::Form::Pill},
                          {.text = node.name, .toolTip = about},
-                         {vitals->uptime ? ops::shown(*vitals->uptime) : "–"},
-                         {vitals->keys ? QLocale().toString(qulonglong{*vitals->keys}) : "–"},
+                         {uptime ? ops::shown(*uptime) : "–"},
+                         {keys ? QLocale().toString(qulonglong{*keys}) : "–"},
                          {memoryText(sample)},
                          cellOf(ops::FigureId::HitRate),
                          cellOf(ops::FigureId::RoundTrip)}});

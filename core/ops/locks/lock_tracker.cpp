@@ -281,7 +281,10 @@ void LockTracker::takeHearsay() {
             m_sightings.note(typed(last.title), std::nullopt);
             m_followed.erase(followed);
         } else if (ended.taken && !ended.wasRead) {
-            file({.title = m_reader.names().conventions().masks.shown(ended.name),
+            const LockNames names = m_reader.names();
+            file({.title = names.conventions().masks.shown(ended.name),
+                  .holder = names.keyOf(ended.name) ? QObject::tr("not read in time")
+                                                    : QObject::tr("perhaps no lock"),
                   .ending = ending,
                   .held = span,
                   .heldIsExact = true},
