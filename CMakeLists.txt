@@ -38,6 +38,7 @@ endif()
 
 if(HERDLOCK_TOOLS)
     set(CMAKE_AUTOMOC ON)
+    find_package(OpenSSL 1.1.1 REQUIRED)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql)
     add_subdirectory(core/ops)
     add_subdirectory(app/cli)

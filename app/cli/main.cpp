@@ -39,7 +39,8 @@ constexpr auto verbs = std::to_array<VerbEntry>({
 
 void addGlobalOptions(CLI::App& app, Context& context) {
     CLI::Option* url =
-        app.add_option("--url", context.url, "redis://, redis+unix:// or memcached:// (or set HERDLOCK_URL)")
+        app.add_option("--url", context.url,
+                       "redis://, rediss://, redis+unix:// or memcached:// (or set HERDLOCK_URL)")
             ->type_name("URL");
     app.add_option("--profile", context.profileName, "A saved connection")->type_name("NAME")->excludes(url);
     app.add_option("--lock-key", context.lockKey, "How a key's lock is named (lock:{key})")

@@ -24,7 +24,9 @@ add_library(herdlock_core STATIC
     memcached/metadump.cpp
     memcached/node_pool.cpp
     memcached/node_stats.cpp
+    net/dialer.cpp
     net/socket.cpp
+    net/tls.cpp
     redis/connection.cpp
     redis/info.cpp
     redis/lookup_counter.cpp
@@ -58,5 +60,9 @@ target_compile_features(herdlock_core PUBLIC cxx_std_20)
 target_link_libraries(herdlock_core
     PUBLIC tl::expected
     PRIVATE PkgConfig::herdlock_backends Threads::Threads)
+if(OpenSSL_FOUND)
+    target_compile_definitions(herdlock_core PRIVATE HERDLOCK_OPENSSL)
+    target_link_libraries(herdlock_core PRIVATE OpenSSL::SSL)
+endif()
 target_precompile_headers(herdlock_core PRIVATE
     <algorithm> <chrono> <condition_variable> <functional> <memory> <stop_token> <tl/expected.hpp>)

@@ -5,8 +5,9 @@
 
 namespace herdlock {
 
-/// Opens a cache by its URL: `redis://[[user]:password@]host[:port][/db]`, `redis+unix:///path` or
-/// `memcached://host[:port][,host:port]`, each with an optional `?prefix=app:&timeout=2s`.
+/// Opens a cache by its URL: `redis://[[user]:password@]host[:port][/db]`, `rediss://...` for TLS,
+/// `redis+unix:///path` or `memcached://host[:port][,host:port]`, each with an optional
+/// `?prefix=app:&timeout=2s`.
 ///
 /// Fails only for a wrong URL: connections are made, and made again, as calls need them. Any number of
 /// guards and threads may share a client, but a forked child must open its own.

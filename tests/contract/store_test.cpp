@@ -87,7 +87,7 @@ private slots:
     void publishesInOneStepOrNotAtAll() {
         QFETCH_GLOBAL(Topology, topology);
         const bool able = topology == Topology::Redis || topology == Topology::RedisOnSocket ||
-                          topology == Topology::MemoryAsRedis;
+                          topology == Topology::RedisOverTls || topology == Topology::MemoryAsRedis;
         const auto publish = [&](const char* token) {
             return must(cache().store()->publish("lock", token, "k", {token, 1min}));
         };

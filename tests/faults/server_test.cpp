@@ -10,12 +10,13 @@ class ServerTest : public QObject {
     static void onBoth() {
         QTest::addColumn<Topology>("topology");
         QTest::newRow("redis") << Topology::Redis;
+        QTest::newRow("redis over TLS") << Topology::RedisOverTls;
         QTest::newRow("memcached") << Topology::Memcached;
     }
 
     static TestCache smallCache(const std::string& redisPolicy, const std::string& memcachedOption) {
         QFETCH(Topology, topology);
-        return TestCache(topology, topology == Topology::Redis
+        return TestCache(topology, topology != Topology::Memcached
                                        ? ops::Arguments{"--maxmemory", "2mb", "--maxmemory-policy", redisPolicy}
                                        : ops::Arguments{"-m", "2", memcachedOption});
     }

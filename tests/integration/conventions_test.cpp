@@ -101,9 +101,8 @@ private slots:
         for (const auto& [lock, channel] : {std::pair("order", "redisson_lock__channel:{order}"),
                                             {"{eu}order", "redisson_lock__channel:{eu}order"}}) {
             cache().redis({"HSET", lock, "0a1b2c3d-0a1b-0a1b-0a1b-0a1b2c3d4e5f:17", "1"});
-            Footprint footprint;
-            const auto waiter =
-                must(redis::Connection::open(cache().url(), footprint, Instant::clock::now() + 60s));
+            redis::Server server(cache().url());
+            const auto waiter = must(redis::Connection::open(server, Instant::clock::now() + 60s));
             must(waiter->call({"SUBSCRIBE", channel}));
             QCOMPARE(release(lock).name(), "released");
             QCOMPARE(must(waiter->receivePushed()).at(0)[2].text(), "0");

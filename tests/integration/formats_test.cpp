@@ -9,7 +9,7 @@ class FormatsTest : public OperatorTest {
 
     std::string php(const char* client, const char* verb, const std::string& json) {
         return must(ops::runCommand(
-            {"php", SOURCE_DIR "/tests/support/formats.php", cache().isRedis() ? "redis" : "memcached",
+            {"php", supportFile("formats.php").toStdString(), cache().isRedis() ? "redis" : "memcached",
              std::to_string(cache().url().endpoints.front().port), client, "hot", verb, json},
             {}, 1min, {}));
     }

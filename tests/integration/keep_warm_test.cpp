@@ -89,7 +89,7 @@ private slots:
         cache().put("product:2", "old", std::nullopt);
         VERIFY_MENTIONS(refreshOnce(session(), {}, {}, {}).message,
                         "11 warmed, 0 skipped, 0 failed. It has no expiry");
-        VERIFY_MENTIONS(QString(audited().at(0).detail), "Recipe 'one', which runs true");
+        VERIFY_MENTIONS(audited().at(0).detail, "Recipe 'one', which runs true");
     }
 
     void theServiceFollowsTheRecipesAndRestoresALostKey() {

@@ -13,9 +13,9 @@ class PhpTest : public QObject {
 
     void startPhp(const Url& url) {
         constexpr std::array distributions{"modula", "consistent", "ketama"};
-        QStringList arguments{
-            SOURCE_DIR "/tests/support/classic.php", url.kind == ServerKind::Redis ? "redis" : "memcached",
-            QString::fromStdString(url.prefix), distributions.at(static_cast<std::size_t>(url.distribution))};
+        QStringList arguments{supportFile("classic.php"), url.kind == ServerKind::Redis ? "redis" : "memcached",
+                              QString::fromStdString(url.prefix),
+                              distributions.at(static_cast<std::size_t>(url.distribution))};
         for (const Endpoint& node : url.endpoints) {
             arguments += QString::fromStdString(node.name() + ":" + std::to_string(node.weight));
         }
@@ -123,7 +123,7 @@ private slots:
             }
             for (const auto& [client, name] : {std::pair("fastlz", "FastLZ"), {"zlib", "zlib"}}) {
                 const auto written = [&, with = client](const std::string& json) {
-                    must(ops::runCommand({"php", SOURCE_DIR "/tests/support/formats.php", "memcached",
+                    must(ops::runCommand({"php", supportFile("formats.php").toStdString(), "memcached",
                                           std::to_string(memcached.url().endpoints.front().port), with, "hot",
                                           "set", json},
                                          {}, 1min, {}));

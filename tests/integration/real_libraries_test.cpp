@@ -12,8 +12,7 @@ class RealLibrariesTest : public OperatorTest {
                                           const QStringList& arguments) {
         auto process = std::make_unique<QProcess>();
         process->setProcessChannelMode(QProcess::ForwardedErrorChannel);
-        process->start(program, QStringList{SOURCE_DIR "/tests/support/" + script,
-                                            cache().isRedis() ? "redis" : "memcached",
+        process->start(program, QStringList{supportFile(script), cache().isRedis() ? "redis" : "memcached",
                                             QString::number(cache().url().endpoints.front().port)} +
                                     arguments);
         return process;

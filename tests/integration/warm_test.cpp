@@ -61,7 +61,7 @@ private slots:
         QCOMPARE(countOf("lock:*"), 1);
         QCOMPARE(audited().size(), 1U);
         QCOMPARE(audited().at(0).reason, "the sale");
-        VERIFY_MENTIONS(QString(audited().at(0).message), "2 warmed, 2 skipped, 3 failed");
+        VERIFY_MENTIONS(audited().at(0).message, "2 warmed, 2 skipped, 3 failed");
 
         QCOMPARE(start(*runOf("product:3", {}, true)).get().name(), "warmed");
         QCOMPARE(cache().get("product:3"), "from /3");

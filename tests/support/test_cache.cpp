@@ -16,12 +16,16 @@ TestCache::TestCache(Topology topology, const ops::Arguments& options) {
         return;
     }
     ops::Arguments arguments = options;
+    const std::uint16_t tlsPort = ops::freePort();
     const std::string socket = m_directory.filePath("redis.sock").toStdString();
     if (topology == Topology::RedisWithoutScripts) {
         arguments = {"--rename-command", "EVAL", ""};
     } else if (topology == Topology::RedisOnSocket) {
         arguments = {"--unixsocket", socket, "--requirepass", "other", "--user",
                      "ada",          "on",   ">p@ss/w:rd",    "~*",    "+@all"};
+    } else if (topology == Topology::RedisOverTls) {
+        m_certificates = std::make_unique<Certificates>();
+        std::ranges::copy(m_certificates->redisOptions(tlsPort), std::back_inserter(arguments));
     }
     m_url.kind = topology >= Topology::Memcached ? ServerKind::Memcached : ServerKind::Redis;
     // Generous, so that a loaded machine is not taken for a dead server.
@@ -41,6 +45,13 @@ TestCache::TestCache(Topology topology, const ops::Arguments& options) {
                  .timeout = 20s};
         std::ignore = QTest::qWaitFor(
             [&] { return Socket::open(m_url.endpoints.front(), Instant::clock::now() + 1s).has_value(); });
+    } else if (topology == Topology::RedisOverTls) {
+        m_url.endpoints = {{Certificates::serverName, 6380}};
+        m_url.detours = {{m_url.endpoints.front(), {"127.0.0.1", tlsPort}}};
+        m_url.tls = {m_certificates->path("ca.pem"), m_certificates->path("client.pem"),
+                     m_certificates->path("client.key")};
+        await([&] { return Socket::open(m_url.detours.front().via, Instant::clock::now() + 1s).has_value(); },
+              "the port for TLS");
     } else if (topology == Topology::MemcachedPool) {
         m_url.prefix = "app:";
     }
@@ -157,8 +168,9 @@ void TestCache::signalNode(std::size_t node, int signal) const {
 }
 
 void OnEachServer::initTestCase_data() {
-    constexpr std::array names{"redis",          "redis without scripts", "redis on a socket",  "memcached",
-                               "memcached pool", "memory as redis",       "memory as memcached"};
+    constexpr std::array names{
+        "redis",     "redis without scripts", "redis on a socket", "redis over TLS",
+        "memcached", "memcached pool",        "memory as redis",   "memory as memcached"};
     QTest::addColumn<Topology>("topology");
     for (const Topology topology : m_topologies) {
         QTest::newRow(names.at(static_cast<std::size_t>(topology))) << topology;

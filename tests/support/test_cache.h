@@ -5,6 +5,7 @@
 #include "herdlock/guard/lock_token.h"
 #include "herdlock/redis/connection.h"
 #include "ops/sandbox/private_server.h"
+#include "tests/support/certificates.h"
 #include "tests/support/memory_store.h"
 #include "tests/support/test_case.h"
 
@@ -14,6 +15,7 @@ enum class Topology {
     Redis,
     RedisWithoutScripts,
     RedisOnSocket,
+    RedisOverTls, ///< With a client certificate, and by a name that only the address map knows.
     Memcached,
     MemcachedPool,
     MemoryAsRedis,
@@ -22,8 +24,8 @@ enum class Topology {
 
 /// Those of real servers.
 inline std::vector<Topology> everyTopology() {
-    return {Topology::Redis, Topology::RedisWithoutScripts, Topology::RedisOnSocket, Topology::Memcached,
-            Topology::MemcachedPool};
+    return {Topology::Redis,        Topology::RedisWithoutScripts, Topology::RedisOnSocket,
+            Topology::RedisOverTls, Topology::Memcached,           Topology::MemcachedPool};
 }
 
 /// Real servers of one test's own, and shorthands for setting a scene on them.
@@ -34,6 +36,8 @@ public:
     [[nodiscard]] const Url& url() const { return m_url; }
     /// With the password.
     [[nodiscard]] QString address() const;
+    /// Of RedisOverTls.
+    [[nodiscard]] const Certificates& certificates() const { return *m_certificates; }
     [[nodiscard]] bool isRedis() const { return m_url.kind == ServerKind::Redis; }
     [[nodiscard]] const std::shared_ptr<Store>& store() const { return m_backend.store; }
     [[nodiscard]] Inspector& inspector() const { return *m_backend.inspector; }
@@ -67,6 +71,7 @@ public:
 
 private:
     QTemporaryDir m_directory;
+    std::unique_ptr<Certificates> m_certificates;
     std::vector<std::unique_ptr<ops::PrivateServer>> m_servers;
     Url m_url;
     Backend m_backend;

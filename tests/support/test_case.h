@@ -59,8 +59,17 @@ QString messageOf(const tl::expected<T, E>& result) {
     return result ? "(it worked)" : textOf(result.error());
 }
 
+/// A copy, for text that is part of a temporary.
+inline QString keptText(QString text) {
+    return text;
+}
+
 /// Ends the test run if it does not come true. Unlike QTRY_VERIFY, it works outside a test function.
 void await(const std::function<bool()>& condition, const char* what);
+
+inline QString supportFile(const QString& name) {
+    return SOURCE_DIR "/tests/support/" + name;
+}
 
 void writeFile(const QString& path, const QByteArray& content);
 QByteArray readFile(const QString& path);
@@ -80,6 +89,6 @@ inline char* QTest::toString(const std::string& t) {
 
 #define VERIFY_MENTIONS(text, part)                                                                            \
     do {                                                                                                       \
-        const QString& whole = (text);                                                                         \
+        const QString whole = keptText(text);                                                                  \
         QVERIFY2(whole.contains(part), qPrintable(whole));                                                     \
     } while (false)

@@ -27,6 +27,13 @@ private slots:
         QCOMPARE(socket.endpoints.front().host, "/run/my redis.sock");
         QCOMPARE(socket.database, 2U);
         QCOMPARE(must(Url::parse(socket.text())), socket);
+
+        const Url secure =
+            must(Url::parse("rediss://h/1?cacert=/a%26b.pem&cert=/c&key=/k&verify=None&map=h=[::1]:7000"));
+        QCOMPARE(secure.tls, (TlsOptions{"/a&b.pem", "/c", "/k", false}));
+        QCOMPARE(secure.addressOf(secure.endpoints.front()), (Endpoint{"::1", 7000}));
+        QCOMPARE(secure.warnings().size(), 1U);
+        QCOMPARE(must(Url::parse(secure.text())), secure);
     }
 
     void warnsThatModulaIgnoresWeights() {
@@ -52,7 +59,15 @@ private slots:
                                             {"memcached://a,b?weights=1", "one weight for each"},
                                             {"memcached://a?weights=0", "not a weight"},
                                             {"memcached://a?distribution=random", "not a distribution"},
-                                            {"rediss://h", "TLS"},
+                                            {"redis://h?cacert=/ca.pem", "needs rediss://"},
+                                            {"rediss://h?key=/k", "key needs cert"},
+                                            {"rediss://h?verify=no", "use full or none"},
+                                            {"rediss://h?key=-----BEGIN", "path of a file"},
+                                            {"memcacheds://h", "stunnel"},
+                                            {"memcached://h?cacert=/ca.pem", "stunnel"},
+                                            {"memcached://a?map=a", "needs pairs"},
+                                            {"memcached://a?map=A=b", "not spelled as any"},
+                                            {"memcached://a?map=a=b,a=c", "twice"},
                                             {std::string(20000, 'r'), "longer than"}}) {
             QCOMPARE(codeOf(Url::parse(text)), ErrorCode::InvalidArgument);
             VERIFY_MENTIONS(messageOf(Url::parse(text)), cause);

@@ -65,7 +65,7 @@ void ConnectionDialog::buildForm() {
     addRow(
         {},
         new Label(
-            "redis://user:@host:6379/0    redis+unix:///run/redis.sock\nmemcached://a,b,c?distribution=ketama&prefix=app:",
+            "redis://user:@host:6379/0    redis+unix:///run/redis.sock\nrediss://host?cacert=/etc/ca.pem\nmemcached://a,b,c?distribution=ketama&prefix=app:",
             "small"),
         "examples");
     addRow({}, m_hasPassword, "hasPassword");

@@ -16,9 +16,9 @@ NodePool::NodePool(Url address) : url(std::move(address)), m_router(newHandle())
     }
     for (const Endpoint& node : url.endpoints) {
         memcached_server_add_with_weight(client, node.host.c_str(), node.port, node.weight);
-        const auto open = [node, &footprint = m_footprints.emplace_back()](Instant deadline) {
-            return Socket::open(node, deadline).map([&](Socket socket) {
-                return std::make_unique<Link>(std::move(socket), node, footprint);
+        const auto open = [this, node, &footprint = m_footprints.emplace_back()](Instant deadline) {
+            return m_dialer.dial(node, deadline).map([&](Socket socket) {
+                return std::make_unique<Link>(std::move(socket), url.addressOf(node), footprint);
             });
         };
         m_links.emplace_back(open, url.timeout);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "herdlock/memcached/link.h"
+#include "herdlock/net/dialer.h"
 #include "herdlock/net/pool.h"
 
 #include <deque>
@@ -35,6 +36,7 @@ public:
 
 private:
     Handle m_router; ///< Only places keys. It never connects.
+    Dialer m_dialer{url};
     std::deque<Footprint> m_footprints;
     std::deque<Pool<Link>> m_links;
 };

@@ -22,8 +22,8 @@ constexpr std::chrono::microseconds receiveSlice = 50ms;
 Socket::Socket(std::string peer, Instant deadline)
     : m_peer(std::move(peer)), m_deadline(deadline), m_buffer(std::size_t{64} * 1024) {}
 
-Result<Socket> Socket::open(const Endpoint& endpoint, Instant deadline) {
-    Socket socket(endpoint.name(), deadline);
+Result<Socket> Socket::open(const Endpoint& endpoint, Instant deadline, std::string peer) {
+    Socket socket(std::move(peer), deadline);
     Result<void> dialled;
     if (endpoint.port == 0) {
         sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
@@ -71,14 +71,65 @@ Result<void> Socket::dial(const sockaddr& address, socklen_t length) {
     return {};
 }
 
+Result<void> Socket::secure(std::unique_ptr<TlsSession> tls) {
+    m_tls = std::move(tls);
+    for (;;) {
+        const auto done = m_tls->shakeHands();
+        if (!done) {
+            return abandon(done.error());
+        }
+        auto going = sendRaw(m_tls->takeOutgoing());
+        if (going && *done) {
+            return going;
+        }
+        going = going.and_then([this] { return receiveRaw(); }).map([this](std::string_view bytes) {
+            m_tls->takeIn(bytes);
+        });
+        if (!going) {
+            return failure(going.error().code,
+                           going.error().message + " If that port is not for TLS, use redis://.");
+        }
+    }
+}
+
 Result<void> Socket::send(std::string_view bytes) {
+    if (!m_tls) {
+        return sendRaw(bytes);
+    }
+    // In pieces, so that a large value is not held twice.
+    for (constexpr std::size_t piece = std::size_t{256} * 1024; !bytes.empty();
+         bytes.remove_prefix(std::min(piece, bytes.size()))) {
+        if (const auto encrypted = m_tls->encrypt(bytes.substr(0, piece)); !encrypted) {
+            return abandon(encrypted.error());
+        }
+        if (auto sent = sendRaw(m_tls->takeOutgoing()); !sent) {
+            return sent;
+        }
+    }
+    return {};
+}
+
+Result<std::string_view> Socket::receive() {
+    for (;;) {
+        auto received = receiveRaw();
+        if (!received || !m_tls) {
+            return received;
+        }
+        m_tls->takeIn(*received);
+        if (auto plain = m_tls->decrypt(); !plain || !plain->empty()) {
+            return plain ? plain : abandon(plain.error());
+        }
+    }
+}
+
+Result<void> Socket::sendRaw(std::string_view bytes) {
     while (!bytes.empty()) {
         const ssize_t sent =
             ::send(m_descriptor.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
         if (sent >= 0) {
             bytes.remove_prefix(static_cast<std::size_t>(sent));
         } else if (errno != EAGAIN && errno != EINTR) {
-            return abandon(errno);
+            return abandonSending(errno);
         } else if (auto ready = await(POLLOUT); !ready) {
             return ready;
         }
@@ -86,7 +137,7 @@ Result<void> Socket::send(std::string_view bytes) {
     return {};
 }
 
-Result<std::string_view> Socket::receive() {
+Result<std::string_view> Socket::receiveRaw() {
     for (;;) {
         const bool hasTime = m_deadline - Instant::clock::now() >= receiveSlice;
         if (auto ready = hasTime ? Result<void>() : await(POLLIN); !ready) {
@@ -131,6 +182,24 @@ bool Socket::isQuiet() const {
 tl::unexpected<Error> Socket::abandon(const std::string& cause) {
     close();
     return failure(ErrorCode::Unreachable, m_peer + " " + cause + ".");
+}
+
+// Under TLS 1.3 a server refuses a client's certificate only after the handshake, and may hang up before we
+// write.
+tl::unexpected<Error> Socket::abandonSending(int systemError) {
+    const ssize_t received =
+        m_tls ? ::recv(m_descriptor.get(), m_buffer.data(), m_buffer.size(), MSG_DONTWAIT) : 0;
+    if (received > 0) {
+        m_tls->takeIn({m_buffer.data(), static_cast<std::size_t>(received)});
+        if (const auto said = m_tls->decrypt(); !said) {
+            return abandon(said.error());
+        }
+    }
+    return abandon(systemError);
+}
+
+tl::unexpected<Error> Socket::abandon(const Error& ofTls) {
+    return failure(ofTls.code, abandon(ofTls.message).value().message);
 }
 
 tl::unexpected<Error> Socket::abandon(int systemError) {

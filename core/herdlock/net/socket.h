@@ -1,8 +1,8 @@
 #pragma once
 
 #include "herdlock/net/descriptor.h"
+#include "herdlock/net/tls.h"
 #include "herdlock/store/clock.h"
-#include "herdlock/store/url.h"
 
 #include <span>
 
@@ -14,7 +14,14 @@ namespace herdlock {
 /// that a late reply is never taken for the answer to a later request. Raises no SIGPIPE.
 class Socket {
 public:
-    static Result<Socket> open(const Endpoint& endpoint, Instant deadline);
+    static Result<Socket> open(const Endpoint& endpoint, Instant deadline) {
+        return open(endpoint, deadline, endpoint.name());
+    }
+    /// `peer` is what messages call the server.
+    static Result<Socket> open(const Endpoint& endpoint, Instant deadline, std::string peer);
+
+    /// Shakes hands. From then on all goes through `tls`.
+    Result<void> secure(std::unique_ptr<TlsSession> tls);
 
     void setDeadline(Instant deadline) { m_deadline = deadline; }
     [[nodiscard]] Instant deadline() const { return m_deadline; }
@@ -37,13 +44,18 @@ private:
     Socket(std::string peer, Instant deadline);
 
     Result<void> dial(const sockaddr& address, socklen_t length);
+    Result<void> sendRaw(std::string_view bytes);
+    Result<std::string_view> receiveRaw();
     Result<void> await(short event);
+    tl::unexpected<Error> abandonSending(int systemError);
+    tl::unexpected<Error> abandon(const Error& ofTls);
     tl::unexpected<Error> abandon(int systemError);
 
     Descriptor m_descriptor;
     std::string m_peer;
     Instant m_deadline;
     std::vector<char> m_buffer;
+    std::unique_ptr<TlsSession> m_tls;
 };
 
 } // namespace herdlock

@@ -7,17 +7,18 @@ namespace herdlock::redis {
 Server::Server(Url address, std::shared_ptr<Footprint> shared)
     : url(std::move(address)),
       footprint(std::move(shared)),
-      pool([this](Instant deadline) { return Connection::open(url, *footprint, deadline); }, url.timeout) {}
+      pool([this](Instant deadline) { return Connection::open(*this, deadline); }, url.timeout) {}
 
 Connection::Connection(Socket socket, Footprint& footprint)
     : m_socket(std::move(socket)), m_footprint(footprint), m_reader(redisReaderCreate(), redisReaderFree) {}
 
-Result<std::unique_ptr<Connection>> Connection::open(const Url& url, Footprint& footprint, Instant deadline) {
-    auto socket = Socket::open(url.endpoints.front(), deadline);
+Result<std::unique_ptr<Connection>> Connection::open(Server& server, Instant deadline) {
+    const Url& url = server.url;
+    auto socket = server.dialer.dial(url.endpoints.front(), deadline);
     if (!socket) {
         return failure(socket);
     }
-    auto connection = std::make_unique<Connection>(std::move(*socket), footprint);
+    auto connection = std::make_unique<Connection>(std::move(*socket), *server.footprint);
     Result<Reply> greeted;
     if (!url.user.empty()) {
         greeted = connection->call({"AUTH", url.user, url.password});

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "herdlock/net/dialer.h"
 #include "herdlock/net/pool.h"
 #include "herdlock/redis/lookup_counter.h"
 
 struct redisReader;
 
 namespace herdlock::redis {
+
+struct Server;
 
 using Command = std::initializer_list<std::string_view>;
 
@@ -14,7 +17,7 @@ using Command = std::initializer_list<std::string_view>;
 class Connection {
 public:
     /// Connects, logs in and selects the database.
-    static Result<std::unique_ptr<Connection>> open(const Url& url, Footprint& footprint, Instant deadline);
+    static Result<std::unique_ptr<Connection>> open(Server& server, Instant deadline);
 
     Connection(Socket socket, Footprint& footprint);
 
@@ -63,6 +66,7 @@ struct Server {
 
     const Url url;
     const std::shared_ptr<Footprint> footprint;
+    Dialer dialer{url};
     Pool<Connection> pool;
 };
 

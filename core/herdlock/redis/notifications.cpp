@@ -37,7 +37,7 @@ public:
                 ErrorCode::Unsupported,
                 "This Redis sends no keyspace notifications for locks: notify-keyspace-events needs K$gx.");
         }
-        const auto opened = Connection::open(m_server.url, *m_server.footprint, m_server.pool.nextDeadline());
+        const auto opened = Connection::open(m_server, m_server.pool.nextDeadline());
         if (!opened) {
             return failure(opened);
         }

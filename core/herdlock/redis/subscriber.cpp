@@ -70,7 +70,7 @@ void Subscriber::run(const std::stop_token& stop) {
 }
 
 Result<void> Subscriber::serve(const std::stop_token& stop) {
-    const auto opened = Connection::open(m_server.url, *m_server.footprint, m_server.pool.nextDeadline());
+    const auto opened = Connection::open(m_server, m_server.pool.nextDeadline());
     if (!opened) {
         return failure(opened);
     }

@@ -24,12 +24,17 @@ public:
     Result<Url> parse(std::string_view text) {
         const std::size_t schemeEnd = text.find("://");
         const std::string scheme = schemeEnd == nowhere ? "" : lowerCase(text.substr(0, schemeEnd));
-        if (scheme == "rediss" || scheme == "redis+sentinel") {
-            return failure(ErrorCode::InvalidArgument,
-                           "This version cannot connect over TLS or through Sentinel.");
+        if (scheme == "redis+sentinel") {
+            return failure(ErrorCode::InvalidArgument, "This version cannot connect through Sentinel.");
         }
-        if (scheme != "redis" && scheme != "redis+unix" && scheme != "memcached") {
-            return wrong("it must start with redis://, redis+unix:// or memcached://");
+        if (scheme == "memcacheds" || scheme == "memcached+tls" || scheme == "memcached+ssl") {
+            return withoutMemcachedTls();
+        }
+        if (scheme != "redis" && scheme != "rediss" && scheme != "redis+unix" && scheme != "memcached") {
+            return wrong("it must start with redis://, rediss://, redis+unix:// or memcached://");
+        }
+        if (scheme == "rediss") {
+            m_url.tls.emplace();
         }
         m_url.kind = scheme == "memcached" ? ServerKind::Memcached : ServerKind::Redis;
 
@@ -40,12 +45,35 @@ public:
         const std::string_view hosts = takeLogin(authority);
         return (scheme == "redis+unix" ? readSocket(hosts, path) : readHosts(hosts, path))
             .and_then([&] { return readQuery(query); })
+            .and_then([&] { return checkWhole(); })
             .map([&] { return m_url; });
     }
 
 private:
     static tl::unexpected<Error> wrong(const std::string& cause) {
         return failure(ErrorCode::InvalidArgument, "The URL is wrong: " + cause + ".");
+    }
+
+    static tl::unexpected<Error> withoutMemcachedTls() {
+        return failure(
+            ErrorCode::InvalidArgument,
+            "libmemcached has no TLS. Run a tunnel such as stunnel for each node, and add map=NODE:PORT=127.0.0.1:PORT to a memcached:// URL.");
+    }
+
+    [[nodiscard]] Result<void> checkWhole() const {
+        if (m_url.tls && m_url.tls->certificate.empty() && !m_url.tls->key.empty()) {
+            return wrong("key needs cert, the certificate that goes with it");
+        }
+        for (const Detour& detour : m_url.detours) {
+            const auto isIt = [&](const Endpoint& node) { return node.name() == detour.node.name(); };
+            if (std::ranges::none_of(m_url.endpoints, isIt)) {
+                return wrongPart(detour.node.name(), "is in the map, but is not spelled as any of the hosts");
+            }
+            if (std::ranges::count(m_url.detours, detour.node, &Detour::node) > 1) {
+                return wrongPart(detour.node.name(), "is in the map twice");
+            }
+        }
+        return {};
     }
 
     [[nodiscard]] tl::unexpected<Error> wrongPart(std::string_view part, const std::string& cause) const {
@@ -78,9 +106,11 @@ private:
 
     Result<void> readHosts(std::string_view hosts, std::string_view path) {
         for (const std::string_view host : split(hosts, ',')) {
-            if (auto read = readHost(trimmed(host)); !read) {
-                return read;
+            const auto read = readHost(trimmed(host));
+            if (!read) {
+                return failure(read);
             }
+            m_url.endpoints.push_back(*read);
         }
         if (m_url.kind == ServerKind::Redis && m_url.endpoints.size() > 1) {
             return wrong("redis:// takes one host");
@@ -88,7 +118,7 @@ private:
         return path.empty() ? Result<void>() : readDatabase(path);
     }
 
-    Result<void> readHost(std::string_view host) {
+    [[nodiscard]] Result<Endpoint> readHost(std::string_view host) const {
         std::optional<std::uint16_t> port = m_url.kind == ServerKind::Redis ? 6379 : 11211;
         if (const std::size_t colon = host.rfind(':'); colon != nowhere && !host.ends_with(']')) {
             port = parseNumber<std::uint16_t>(cutAt(host, colon));
@@ -107,8 +137,7 @@ private:
             return wrong(
                 "the host may hold only letters, digits, dots and dashes, or an IPv6 address in brackets");
         }
-        m_url.endpoints.push_back({.host = std::string(host), .port = port.value_or(0)});
-        return {};
+        return Endpoint{.host = std::string(host), .port = port.value_or(0)};
     }
 
     Result<void> readDatabase(std::string_view text) {
@@ -144,6 +173,10 @@ private:
             }
         } else if (name == "db") {
             return readDatabase(value);
+        } else if (name == "map") {
+            return readMap(value);
+        } else if (name == "cacert" || name == "cert" || name == "key" || name == "verify") {
+            return pool ? withoutMemcachedTls() : readTls(name, value);
         } else if (pool && name == "distribution") {
             const auto* found = std::ranges::find(distributionNames, lowerCase(value));
             if (found == distributionNames.end()) {
@@ -153,8 +186,48 @@ private:
         } else if (pool && name == "weights") {
             return readWeights(value);
         } else {
-            return wrongPart(name, std::string("is not an option: use prefix, timeout") +
-                                       (pool ? ", distribution or weights" : " or db"));
+            return wrongPart(name,
+                             std::string("is not an option: use prefix, timeout, map") +
+                                 (pool ? ", distribution or weights" : ", db, cacert, cert, key or verify"));
+        }
+        return {};
+    }
+
+    Result<void> readMap(std::string_view list) {
+        for (std::string_view node : split(list, ',')) {
+            const std::string_view via = cutAt(node, node.find('='));
+            if (via.empty()) {
+                return wrong("map needs pairs, as in map=cache1:11211=127.0.0.1:21211");
+            }
+            const auto from = readHost(trimmed(node));
+            const auto to = from.and_then([&](const Endpoint&) { return readHost(trimmed(via)); });
+            if (!to) {
+                return failure(to);
+            }
+            m_url.detours.push_back({*from, *to});
+        }
+        return {};
+    }
+
+    Result<void> readTls(const std::string& name, const std::string& value) {
+        if (!m_url.tls) {
+            return wrong(name + " is for TLS, which needs rediss://");
+        }
+        TlsOptions& tls = *m_url.tls;
+        if (name == "verify") {
+            tls.verifies = lowerCase(value) != "none";
+            return !tls.verifies || lowerCase(value) == "full"
+                       ? Result<void>()
+                       : wrongPart(value, "is not a way to verify: use full or none");
+        }
+        // A key that is pasted in would be shown and stored with the URL.
+        if (value.empty() || value.find("-----BEGIN") != nowhere) {
+            return wrong(name + " needs the path of a file");
+        }
+        if (name == "cacert") {
+            tls.authority = value;
+        } else {
+            (name == "cert" ? tls.certificate : tls.key) = value;
         }
         return {};
     }
@@ -204,6 +277,7 @@ std::string Url::text() const {
         weights += "," + std::to_string(endpoint.weight);
     }
     std::string text = kind == ServerKind::Memcached ? "memcached://" : "redis://";
+    text = tls ? "rediss://" : text;
     text =
         (socket ? "redis+unix://" : text) + (user.empty() ? "" : percentEncode(user) + ":@") + hosts.substr(1);
 
@@ -218,7 +292,23 @@ std::string Url::text() const {
     option(hasWeights(), "weights=" + weights.substr(1));
     option(!prefix.empty(), "prefix=" + percentEncode(prefix));
     option(timeout != defaultTimeout, "timeout=" + durationText(timeout));
+    const TlsOptions secured = tls.value_or(TlsOptions());
+    option(!secured.authority.empty(), "cacert=" + percentEncode(secured.authority));
+    option(!secured.certificate.empty(), "cert=" + percentEncode(secured.certificate));
+    option(!secured.key.empty(), "key=" + percentEncode(secured.key));
+    option(!secured.verifies, "verify=none");
+    std::string map;
+    for (const Detour& detour : detours) {
+        map += (map.empty() ? "map=" : ",") + detour.node.name() + "=" + detour.via.name();
+    }
+    option(!map.empty(), map);
     return text;
+}
+
+Endpoint Url::addressOf(const Endpoint& node) const {
+    const auto detour =
+        std::ranges::find(detours, node.name(), [](const Detour& each) { return each.node.name(); });
+    return detour == detours.end() ? node : detour->via;
 }
 
 bool Url::hasWeights() const {
@@ -229,6 +319,9 @@ std::vector<std::string> Url::warnings() const {
     if (hasWeights() && distribution == Distribution::Modula) {
         return {
             "The modula distribution ignores weights, as it does in PHP. If the application uses them, add distribution=ketama."};
+    }
+    if (tls && !tls->verifies) {
+        return {"With verify=none, anyone on the way can pose as the server and read the password."};
     }
     return {};
 }

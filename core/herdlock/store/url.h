@@ -4,6 +4,7 @@
 #include "herdlock/store/error.h"
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace herdlock {
@@ -15,6 +16,24 @@ struct Endpoint {
 
     [[nodiscard]] std::string name() const;
     bool operator==(const Endpoint&) const = default;
+};
+
+/// A node that cannot be reached by the name that the application uses, because of NAT or an SSH forward.
+struct Detour {
+    bool operator==(const Detour&) const = default;
+
+    Endpoint node{};
+    Endpoint via{};
+};
+
+/// The files are PEM. Without `authority`, the system's are trusted.
+struct TlsOptions {
+    bool operator==(const TlsOptions&) const = default;
+
+    std::string authority{};
+    std::string certificate{};
+    std::string key{}; ///< The certificate's own file, if empty.
+    bool verifies = true;
 };
 
 enum class ServerKind { Redis, Memcached };
@@ -33,11 +52,15 @@ struct Url {
     std::string prefix{};
     Distribution distribution = Distribution::Modula;
     Millis timeout = defaultTimeout;
+    std::optional<TlsOptions> tls{};
+    std::vector<Detour> detours{};
 
     static Result<Url> parse(std::string_view text);
 
     /// Leaves the password out, so it is safe to show and to store.
     [[nodiscard]] std::string text() const;
+    /// Where to dial a node. Keys are placed, and certificates checked, by its own name all the same.
+    [[nodiscard]] Endpoint addressOf(const Endpoint& node) const;
     [[nodiscard]] bool hasWeights() const;
     /// What is allowed but probably not meant.
     [[nodiscard]] std::vector<std::string> warnings() const;

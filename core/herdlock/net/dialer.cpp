@@ -1,0 +1,36 @@
+#include "herdlock/net/dialer.h"
+
+namespace herdlock {
+
+Result<Socket> Dialer::dial(const Endpoint& node, Instant deadline) {
+    const auto starter = m_url.tls ? tlsStarter(*m_url.tls) : TlsStarter();
+    if (!starter) {
+        return failure(starter);
+    }
+    const Endpoint address = m_url.addressOf(node);
+    auto socket = Socket::open(address, deadline,
+                               address == node ? node.name() : node.name() + " (via " + address.name() + ")");
+    if (!socket || !*starter) {
+        return socket;
+    }
+    if (const auto secured = socket->secure((*starter)(node.host)); !secured) {
+        return failure(secured);
+    }
+    return socket;
+}
+
+Result<TlsStarter> Dialer::tlsStarter(const TlsOptions& options) {
+    const std::scoped_lock lock(m_mutex);
+    // The files are read again now and then, because certificates are renewed under a running program.
+    if (const Instant now = Instant::clock::now(); !m_tls || now - m_prepared > 1min) {
+        auto prepared = prepareTls(options);
+        if (!prepared && !m_tls) {
+            return prepared;
+        }
+        m_tls = prepared.value_or(m_tls);
+        m_prepared = now;
+    }
+    return m_tls;
+}
+
+} // namespace herdlock
