@@ -11,6 +11,9 @@ namespace herdlock {
 /// Thread-safe.
 class Footprint {
 public:
+    /// False until somebody has asked for a rest, so that an application's hits pay nothing for all this.
+    [[nodiscard]] bool isWanted() const { return m_wanted.load(std::memory_order_relaxed); }
+
     /// To be held from sending look-ups until they have been counted.
     [[nodiscard]] std::shared_lock<std::shared_mutex> looking() {
         const std::scoped_lock queue(m_turnstile);
@@ -19,6 +22,7 @@ public:
 
     /// While this is held no look-up is under way, so the server has counted exactly those that we have.
     [[nodiscard]] std::unique_lock<std::shared_mutex> atRest() {
+        m_wanted = true;
         const std::scoped_lock queue(m_turnstile);
         return std::unique_lock(m_lookups);
     }
@@ -30,6 +34,7 @@ public:
     std::atomic<std::int64_t> misses = 0;
 
 private:
+    std::atomic<bool> m_wanted = false;
     std::mutex m_turnstile; ///< Without it, look-ups that overlap could put off a rest for ever.
     std::shared_mutex m_lookups;
 };

@@ -42,8 +42,10 @@ void Connection::queue(Command command) {
         appendHeader('$', argument.size());
         m_queued.append(argument).append("\r\n");
     }
-    ++m_queuedCount;
-    m_lookups.noteQueued(*command.begin());
+    // A pipeline is counted whole or not at all.
+    if (m_queuedCount++ == 0 ? m_footprint.isWanted() : !m_lookups.isEmpty()) {
+        m_lookups.noteQueued(*command.begin());
+    }
 }
 
 void Connection::queueWrite(std::string_view key, const std::optional<Write>& write) {
@@ -73,6 +75,9 @@ Result<void> Connection::transmit() {
 }
 
 Result<std::vector<Reply>> Connection::flush() {
+    if (m_lookups.isEmpty()) {
+        return exchange();
+    }
     const auto looking = m_lookups.hasLookups() ? m_footprint.looking() : std::shared_lock<std::shared_mutex>();
     auto replies = exchange();
     if (replies) {

@@ -12,6 +12,7 @@ namespace herdlock::redis {
 class LookupCounter {
 public:
     void noteQueued(std::string_view command);
+    [[nodiscard]] bool isEmpty() const { return m_queued.empty(); }
     [[nodiscard]] bool hasLookups() const;
     void count(std::span<const Reply> replies, Footprint& footprint) const;
     void clear() { m_queued.clear(); }
