@@ -211,6 +211,16 @@ private slots:
         QCOMPARE(cache().get("hot"), absent);
     }
 
+    void aRecipesLockNameWinsOverAConventionThatAlsoFits() {
+        must(session().recipes().add({.name = "hot",
+                                      .pattern = must(ops::KeyPattern::parse("hot*")),
+                                      .source = ops::CommandSource{{"true"}},
+                                      .lockName = must(LockName::parse("jobs:lock:{key}"))}));
+        cache().put("jobs:lock:hot1", "1");
+        cache().plantLock("jobs:lock:hot2", 1h);
+        QCOMPARE(listLocks(), (QStringList{"jobs:lock:hot1 classic hot1", "jobs:lock:hot2 herdlock hot2"}));
+    }
+
     void aHoldersNameIsNeverTakenForAToken() {
         for (const char* name : {"lockedbyworker01", "507f1f77bcf86cd799439011"}) {
             cache().put("lock:hot", name, std::nullopt);

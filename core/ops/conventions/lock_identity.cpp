@@ -15,6 +15,15 @@ struct Fit {
     Blanks groups{};
 };
 
+/// A short word could be a holder's name as well as a token, and would then pass from one taking to the next.
+bool isKnownByValue(const Convention& convention, const Head& head) {
+    constexpr std::size_t shortestToken = 24;
+    if (convention.pattern) {
+        return convention.neverDeleted && convention.lockName() == LockName();
+    }
+    return head.facts.type != KeyType::String || head.value.bytes.size() >= shortestToken;
+}
+
 /// A convention whose name and value both fit comes first. Failing that, a name that is known to be a lock's
 /// takes the first that fits by value, as does a collection, whose shapes are unmistakable.
 std::optional<Fit> bestFit(const LockNames& names, std::string_view name, const Head& head, ServerKind server) {
@@ -23,11 +32,7 @@ std::optional<Fit> bestFit(const LockNames& names, std::string_view name, const 
     std::optional<Fit> byValue;
     for (const auto& convention : names.conventions().all) {
         auto parts = names.partsOf(*convention, name);
-        const bool takesOtherNames = !convention->pattern || convention->lockName() == LockName();
-        // A short word could be a holder's name as well as a token, and would then pass from one taking to the
-        // next.
-        const bool isTelling = !isString || convention->neverDeleted || head.value.bytes.size() >= 24;
-        const bool mayFit = parts || (!byValue && takesOtherNames && isTelling && (isNamed || !isString));
+        const bool mayFit = parts || (!byValue && (isNamed || !isString) && isKnownByValue(*convention, head));
         if (auto groups = mayFit ? convention->read(head, server) : std::nullopt) {
             if (parts) {
                 return Fit{convention, std::move(parts), std::move(*groups)};
@@ -53,7 +58,7 @@ Fit fitOfToken(const LockNames& names, std::string_view name) {
 
 std::optional<std::string> guardedKey(const LockNames& names, std::string_view name, const Fit& fit) {
     auto named = names.keyOf(name);
-    if (!fit.parts || (named && names.isDeclared(*named) && !fit.convention->guards)) {
+    if (!fit.parts || (named && names.isDeclared(*named))) {
         return named;
     }
     return fit.convention->keyOf(*fit.parts);

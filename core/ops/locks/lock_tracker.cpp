@@ -121,7 +121,7 @@ Lookup<LockReport> LockTracker::glance(const std::string& name) {
 Result<std::vector<std::string>> LockTracker::namesGuarding(const std::string& key) {
     std::vector<std::string> names = m_reader.names().locksOf(key);
     {
-        // A name with the application's prefix in it cannot be guessed, but a sweep may have found it.
+        // A name with the application's prefix in it cannot always be guessed, but a sweep may have found it.
         const std::scoped_lock lock(m_mutex);
         for (auto [known, end] = m_byGuardedKey.equal_range(key); known != end; ++known) {
             if (std::ranges::count(names, known->second) == 0) {
