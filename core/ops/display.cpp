@@ -14,6 +14,10 @@ std::string typed(const QString& text) {
     return unescapeKey(text.toStdString());
 }
 
+QDateTime dateTimeOf(WallTime time) {
+    return QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count());
+}
+
 QString shown(Millis duration) {
     return QString::fromStdString(roughly(duration));
 }

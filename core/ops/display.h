@@ -1,7 +1,9 @@
 #pragma once
 
+#include "herdlock/store/clock.h"
 #include "herdlock/store/store.h"
 
+#include <QDateTime>
 #include <QObject>
 #include <QString>
 
@@ -11,6 +13,9 @@ namespace herdlock::ops {
 /// Bytes as people see and type them: see escapeKey().
 QString shown(std::string_view bytes);
 std::string typed(const QString& text);
+
+/// In local time.
+QDateTime dateTimeOf(WallTime time);
 
 QString shown(Millis duration);
 QString shownTtl(Ttl ttl);

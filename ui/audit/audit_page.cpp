@@ -97,8 +97,7 @@ ops::AuditFilter AuditPage::wanted() {
     const WallTime since = m_session->clock()->wallNow() - period;
     return {.text = filter().text(),
             .server = m_scope->chosen() == 0 ? QString() : m_session->profile().address(),
-            .since =
-                period == 0s ? QDateTime() : QDateTime::fromMSecsSinceEpoch(since.time_since_epoch().count()),
+            .since = period == 0s ? QDateTime() : ops::dateTimeOf(since),
             .problemsOnly = m_problemsOnly->isChecked(),
             .masks = m_session->masks()};
 }

@@ -13,8 +13,7 @@ bool wasLost(const ops::FinishedLock& lock) {
 }
 
 std::vector<Cell> cellsOf(const ops::FinishedLock& lock) {
-    const Cell ended{QDateTime::fromMSecsSinceEpoch(lock.ended.time_since_epoch().count()).toString("HH:mm:ss"),
-                     Tone::Muted};
+    const Cell ended{ops::dateTimeOf(lock.ended).toString("HH:mm:ss"), Tone::Muted};
     if (!lock.verdict) {
         const QString why =
             FinishedTable::tr("It had gone before it could be read, so only its name is known.");

@@ -57,8 +57,7 @@ ChartCard::Readout HistoryCard::readout() const {
     };
     const auto& samples = m_history.samples(m_range);
     const auto nearest = std::ranges::min_element(samples, {}, distance);
-    const QString when = QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count())
-                             .toString(step < 1min ? "HH:mm:ss" : "HH:mm");
+    const QString when = ops::dateTimeOf(time).toString(step < 1min ? "HH:mm:ss" : "HH:mm");
     if (nearest == samples.end() || distance(*nearest) > reach() / 2) {
         return {"–", tr("not watched"), Tone::Muted, when};
     }

@@ -9,7 +9,7 @@ Cell lastCell(const std::optional<ops::ScheduleStatus::Run>& last) {
     if (!last) {
         return {.text = "–", .tone = Tone::Muted, .toolTip = ScheduleModel::tr("This window has not run it.")};
     }
-    const auto when = QDateTime::fromMSecsSinceEpoch(last->when.time_since_epoch().count());
+    const auto when = ops::dateTimeOf(last->when);
     return {.text = when.toString("HH:mm:ss"), .toolTip = when.toString("yyyy-MM-dd HH:mm:ss: ") + last->tally};
 }
 

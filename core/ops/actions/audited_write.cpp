@@ -65,14 +65,13 @@ Outcome auditedWrite(const Session& session, const Intent& intent, const Approva
         return approved.error();
     }
     const Masks masks = session.masks();
-    const auto id = session.audit().begin(
-        {.when = QDateTime::fromMSecsSinceEpoch(session.clock()->wallNow().time_since_epoch().count()),
-         .profile = profile.name,
-         .server = profile.address(),
-         .action = intent.action,
-         .target = masks.shown(intent.target),
-         .detail = masks.in(intent.detail),
-         .reason = masks.in(approval.reason)});
+    const auto id = session.audit().begin({.when = dateTimeOf(session.clock()->wallNow()),
+                                           .profile = profile.name,
+                                           .server = profile.address(),
+                                           .action = intent.action,
+                                           .target = masks.shown(intent.target),
+                                           .detail = masks.in(intent.detail),
+                                           .reason = masks.in(approval.reason)});
     if (!id) {
         return {Outcome::Kind::Failed,
                 QObject::tr("Nothing was done, because the audit log cannot be written. %1.")
