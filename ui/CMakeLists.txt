@@ -14,6 +14,7 @@ add_library(herdlock_ui STATIC
     common/banner.cpp
     common/cell_delegate.cpp
     common/cells_table.cpp
+    common/chore.cpp
     common/colours.cpp
     common/detail_pane.cpp
     common/empty_state.cpp
@@ -81,6 +82,7 @@ add_library(herdlock_ui STATIC
     recipes/trial_pane.cpp
     shell/desktop_notice.cpp
     shell/header.cpp
+    shell/load_meter.cpp
     shell/main_window.cpp
     shell/shortcuts_dialog.cpp
     shell/sidebar.cpp

@@ -51,7 +51,7 @@ Checkup Checkup::of(ops::Session& session, const Options& options) {
     }
     session.recipes().reload();
 
-    Checkup checkup{ops::HealthHistory(session.inspector().nodes())};
+    Checkup checkup{ops::HealthHistory(session.profile().url)};
     std::vector<ops::WatchedKey> watched;
     auto server = session.inspector().describe();
     if (server) {

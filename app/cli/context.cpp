@@ -3,6 +3,7 @@
 #include "app/cli/terminal.h"
 #include "herdlock/store/text.h"
 #include "ops/profiles/keychain.h"
+#include "ops/profiles/login.h"
 #include "ops/profiles/profile_store.h"
 
 #include <QEventLoop>
@@ -24,28 +25,28 @@ Result<ops::Profile> namedProfile(const Context& context) {
     return Url::parse(url).map([](Url parsed) { return ops::Profile{.url = std::move(parsed)}; });
 }
 
-Result<void> findPassword(ops::Profile& profile) {
-    std::string& password = profile.url.password;
-    // A password exported for Redis is no reason to turn memcached down.
-    if (password.empty() && profile.url.kind == ServerKind::Redis) {
-        password = qgetenv("HERDLOCK_PASSWORD").toStdString();
+Result<void> findPassword(ops::Profile& profile, ops::Login login) {
+    std::string& password = login.password(profile);
+    if (password.empty() && login.appliesTo(profile.url)) {
+        password = qgetenv(login.variable()).toStdString();
     }
-    if (!password.empty() || !profile.hasPassword) {
+    if (!password.empty() || !login.isNeeded(profile)) {
         return {};
     }
     await([&](QObject* context, const std::function<void()>& done) {
-        ops::keychain::read(profile.name, context, [&, done](const std::optional<std::string>& stored) {
-            password = stored.value_or("");
-            done();
-        });
+        ops::keychain::read(login.entry(profile.name), context,
+                            [&, done](const std::optional<std::string>& stored) {
+                                password = stored.value_or("");
+                                done();
+                            });
     });
     if (password.empty() && canAsk()) {
-        password = askSecret(QObject::tr("Password for %1: ").arg(profile.name));
+        password = askSecret(login.question(profile) + ": ");
     }
     if (password.empty()) {
         return failure(ErrorCode::LoginRefused,
-                       QObject::tr("'%1' needs a password, and the keychain has none. Set HERDLOCK_PASSWORD.")
-                           .arg(profile.name));
+                       QObject::tr("'%1' needs a password, and the keychain has none. Set %2.")
+                           .arg(profile.name, login.variable()));
     }
     return {};
 }
@@ -67,8 +68,9 @@ Result<ops::Profile> Context::profile() const {
         return (lockKey ? LockName::parse(unescapeKey(*lockKey)) : named.lockName)
             .and_then([&](const LockName& lockName) {
                 named.lockName = lockName;
-                return findPassword(named);
+                return findPassword(named, ops::Login::ofCache());
             })
+            .and_then([&] { return findPassword(named, ops::Login::ofSentinels()); })
             .map([&] { return named; });
     });
 }

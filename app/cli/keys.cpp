@@ -20,7 +20,10 @@ struct KeysVerb {
             const ops::KeyRow row = listing->table.row(id);
             printRow(row, row.ttlAt(now), QString::fromStdString(nodes.at(row.node)));
         }
-        auto gaps = listing->summary.missingNodes;
+        for (const Error& note : ops::notesOn(listing->summary)) {
+            warn(ops::shown(note));
+        }
+        auto gaps = listing->summary.gaps;
         if (listing->summary.endedEarly && listing->table.size() == ops::mostKeys) {
             gaps.push_back({ErrorCode::TooBig,
                             "It stops at " + std::to_string(ops::mostKeys) + " keys. Narrow it with --match."});

@@ -35,7 +35,8 @@ struct LocksVerb {
         std::vector<QStringList> rows{{"VERDICT", "LOCK", "HOLDER", "HELD FOR", "LEASE LEFT", "INSTANCE"}};
         for (const ops::LockReport& lock : locks) {
             rows.push_back({nameOf(lock.verdict()) + (lock.judgement.blocking ? ", blocking" : ""), lock.title,
-                            lock.holderText(), lock.ageText(), ops::shownTtl(lock.evidence.ttl),
+                            lock.holderText(), lock.ageText(),
+                            lock.evidence.hidesTtl ? ops::unknownTtl() : ops::shownTtl(lock.evidence.ttl),
                             lock.identity().instance.value_or("-")});
             if (lock.isProblem()) {
                 std::ranges::for_each(lock.judgement.reasons,

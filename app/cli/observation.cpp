@@ -29,6 +29,7 @@ QJsonObject jsonOf(const ops::LockReport& lock) {
             {"convention", identity.convention->name},
             {"holder", jsonOf(identity.holder)},
             {"ttl_ms", jsonOf(lock.evidence.ttl)},
+            {"ttl_known", !lock.evidence.hidesTtl},
             {"age_ms", jsonOf(lock.evidence.watched ? Ttl(lock.evidence.age) : std::nullopt)},
             {"verdict", nameOf(lock.verdict())},
             {"blocking", lock.judgement.blocking},
@@ -38,7 +39,7 @@ QJsonObject jsonOf(const ops::LockReport& lock) {
 }
 
 std::vector<Error> gapsOf(const ScanSummary& sweep, const ops::LockSnapshot& snapshot) {
-    auto gaps = sweep.missingNodes.empty() ? snapshot.unreadable : sweep.missingNodes;
+    auto gaps = sweep.gaps.empty() ? snapshot.unreadable : sweep.gaps;
     if (sweep.endedEarly) {
         gaps.push_back(
             {ErrorCode::TooBig, "It stops at " + std::to_string(ops::LockTracker::mostLocks) + " locks."});

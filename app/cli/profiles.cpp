@@ -1,5 +1,6 @@
 #include "app/cli/verb.h"
 #include "ops/profiles/keychain.h"
+#include "ops/profiles/login.h"
 #include "ops/profiles/profile_store.h"
 
 namespace herdlock::cli {
@@ -39,6 +40,7 @@ struct ProfilesVerb {
         const auto saved = profile.and_then([&](ops::Profile& added) {
             added.name = QString::fromStdString(name);
             added.hasPassword = askPassword || !added.url.password.empty();
+            added.hasSentinelPassword |= !added.url.sentinel.password.empty();
             added.readOnly |= readOnly;
             added.production |= production;
             added.refreshAt = refreshAt ? refreshAt : added.refreshAt;
@@ -47,32 +49,39 @@ struct ProfilesVerb {
         if (!saved) {
             return report(saved.error());
         }
-        if (!profile->url.password.empty()) {
-            await([&](QObject* loop, const std::function<void()>& done) {
-                ops::keychain::write(profile->name, profile->url.password, loop,
-                                     [done](const Result<void>& stored) {
-                                         if (!stored) {
-                                             warn(QObject::tr("the password will be asked for each time. %1")
-                                                      .arg(ops::shown(stored.error())));
-                                         }
-                                         done();
-                                     });
-            });
+        for (const ops::Login login : ops::Login::all()) {
+            if (!login.password(*profile).empty()) {
+                keep(login.entry(profile->name), login.password(*profile));
+            }
         }
         tell(QObject::tr("Saved the profile '%1'.").arg(profile->name));
         return ExitCode::Done;
     }
 
+    static void keep(const QString& entry, const std::string& password) {
+        await([&](QObject* loop, const std::function<void()>& done) {
+            ops::keychain::write(entry, password, loop, [done](const Result<void>& stored) {
+                if (!stored) {
+                    warn(QObject::tr("the password will be asked for each time. %1")
+                             .arg(ops::shown(stored.error())));
+                }
+                done();
+            });
+        });
+    }
+
     [[nodiscard]] ExitCode remove() const {
         const QString doomed = QString::fromStdString(name);
-        const bool hadPassword = store.load(doomed).map(&ops::Profile::hasPassword).value_or(true);
+        const auto was = store.load(doomed);
         if (const auto removed = store.remove(doomed); !removed) {
             return report(removed.error());
         }
-        if (hadPassword) {
-            await([&](QObject* loop, const std::function<void()>& done) {
-                ops::keychain::forget(doomed, loop, done);
-            });
+        for (const ops::Login login : ops::Login::all()) {
+            if (!was || login.isNeeded(*was)) {
+                await([&](QObject* loop, const std::function<void()>& done) {
+                    ops::keychain::forget(login.entry(doomed), loop, done);
+                });
+            }
         }
         tell(QObject::tr("Removed the profile '%1'.").arg(doomed));
         return ExitCode::Done;

@@ -78,9 +78,8 @@ struct ReleaseVerb {
         std::vector names{lock};
         std::ranges::transform(more, std::back_inserter(names), unescapeKey);
         for (const std::string& given : names) {
-            const auto name = checkWritable(session.profile()).and_then([&] {
-                return session.unmasked(given).map_error(ops::Outcome::of);
-            });
+            const auto name = checkWritable(session).and_then(
+                [&] { return session.unmasked(given).map_error(ops::Outcome::of); });
             named.push_back(
                 {name.value_or(given), name.map([](const std::string&) { return ops::LockReport(); })});
         }

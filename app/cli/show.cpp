@@ -34,6 +34,7 @@ struct ShowVerb {
             const auto preview = ops::Preview::of(*head);
             object.insert("type", ops::shown(nameOf(head->facts.type)));
             object.insert("ttl_ms", jsonOf(head->facts.ttl));
+            object.insert("ttl_known", !head->facts.hidesTtl);
             object.insert("length", static_cast<qint64>(head->length));
             object.insert("flags", qint64{head->value.flags});
             object.insert("node", node);
@@ -54,7 +55,9 @@ struct ShowVerb {
         std::vector<QStringList> rows{{"Key", ops::shown(key)},
                                       {"Value", head ? preview.format + ", " + preview.length : "missing"}};
         if (head) {
-            rows.insert(rows.end(), {{"TTL", ops::shownTtl(head->facts.ttl)}, {"Node", node}});
+            rows.insert(rows.end(),
+                        {{"TTL", head->facts.hidesTtl ? ops::unknownTtl() : ops::shownTtl(head->facts.ttl)},
+                         {"Node", node}});
         }
         if (!preview.decoding.isEmpty()) {
             rows.push_back({"Preview", preview.decoding});

@@ -16,8 +16,8 @@ Result<ops::KeyList> matchingKeys(const ops::Session& session, const std::string
         .glob = ops::typedGlob(glob), .detail = Detail::Name, .limit = ops::mostWarmKeys + 1};
     return listKeys(session.inspector(), *session.clock(), scan, {})
         .and_then([&](const ops::KeyListing& listing) -> Result<ops::KeyList> {
-            if (!listing.summary.missingNodes.empty()) {
-                return tl::unexpected(listing.summary.missingNodes.front());
+            if (!listing.summary.gaps.empty()) {
+                return tl::unexpected(listing.summary.gaps.front());
             }
             ops::KeyList list{.from = QObject::tr("the keys like %1").arg(ops::shown(glob))};
             const ops::LockNames names = session.lockNames();
@@ -34,7 +34,7 @@ struct WarmVerb {
     ExitCode run(ops::Session& session) const {
         session.recipes().reload();
         const auto plan = keys(session).map_error(ops::Outcome::of).and_then([&](ops::KeyList list) {
-            return (dryRun ? ops::Planned<void>() : checkWritable(session.profile())).and_then([&] {
+            return (dryRun ? ops::Planned<void>() : checkWritable(session)).and_then([&] {
                 return planWarm(session, {std::move(list), context.command, settings, all}, {});
             });
         });

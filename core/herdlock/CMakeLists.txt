@@ -17,23 +17,37 @@ add_library(herdlock_core STATIC
     guard/turnstile.cpp
     guard/updater.cpp
     guard/waiter.cpp
+    memcached/dialect.cpp
+    memcached/library_client.cpp
     memcached/link.cpp
+    memcached/lookups.cpp
     memcached/memcached_inspector.cpp
     memcached/memcached_store.cpp
     memcached/meta_connection.cpp
     memcached/metadump.cpp
     memcached/node_pool.cpp
     memcached/node_stats.cpp
+    memcached/placement.cpp
     net/dialer.cpp
+    net/resolver.cpp
     net/socket.cpp
     net/tls.cpp
+    redis/cluster.cpp
     redis/connection.cpp
     redis/info.cpp
+    redis/key_facts.cpp
+    redis/keyspace_scan.cpp
     redis/lookup_counter.cpp
+    redis/node.cpp
     redis/notifications.cpp
+    redis/pipeline.cpp
     redis/redis_inspector.cpp
     redis/redis_store.cpp
     redis/reply.cpp
+    redis/router.cpp
+    redis/sentinels.cpp
+    redis/server.cpp
+    redis/shape.cpp
     redis/subscriber.cpp
     redis/watch_pin.cpp
     store/clock.cpp

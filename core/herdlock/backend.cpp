@@ -10,13 +10,13 @@
 namespace herdlock {
 namespace {
 
-Backend openRedis(const Url& url, const std::shared_ptr<Footprint>& footprint) {
-    const auto server = std::make_shared<redis::Server>(url, footprint);
+Backend openRedis(const Url& url, const std::shared_ptr<redis::Peers>& peers) {
+    const auto server = std::make_shared<redis::Server>(url, peers);
     return {std::make_shared<redis::RedisStore>(server), std::make_shared<redis::RedisInspector>(server),
-            [url, footprint](std::uint32_t database) {
+            [url, peers](std::uint32_t database) {
                 Url other = url;
                 other.database = database;
-                return openRedis(other, footprint);
+                return openRedis(other, peers);
             }};
 }
 
@@ -24,11 +24,7 @@ Backend openRedis(const Url& url, const std::shared_ptr<Footprint>& footprint) {
 
 Result<Backend> Backend::open(const Url& url) {
     if (url.kind == ServerKind::Redis) {
-        return openRedis(url, std::make_shared<Footprint>());
-    }
-    if (!url.user.empty() || !url.password.empty()) {
-        return failure(ErrorCode::InvalidArgument,
-                       "This version cannot log in to memcached (SASL). Leave the user and password out.");
+        return openRedis(url, std::make_shared<redis::Peers>());
     }
     const auto pool = std::make_shared<memcached::NodePool>(url);
     return Backend{std::make_shared<memcached::MemcachedStore>(pool),

@@ -26,6 +26,10 @@ QString shownTtl(Ttl ttl) {
     return ttl ? shown(std::chrono::ceil<std::chrono::seconds>(*ttl)) : QObject::tr("no expiry");
 }
 
+QString unknownTtl() {
+    return QObject::tr("unknown");
+}
+
 QString shownCountdown(Ttl ttl) {
     const auto left = std::chrono::ceil<std::chrono::seconds>(ttl.value_or(0ms));
     if (left < 2min || left >= 1h) {

@@ -19,6 +19,8 @@ QDateTime dateTimeOf(WallTime time);
 
 QString shown(Millis duration);
 QString shownTtl(Ttl ttl);
+/// For a TTL that the server does not tell.
+QString unknownTtl();
 /// To the second within the last hour, so that it is seen to run.
 QString shownCountdown(Ttl ttl);
 QString shownSize(std::uint64_t bytes);

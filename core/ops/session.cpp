@@ -37,8 +37,8 @@ Result<std::string> Session::unmasked(const std::string& name, const std::stop_t
     };
     return m_inspector->scan(*glob, Detail::Name, compare, stop)
         .and_then([&](const ScanSummary& summary) -> Result<std::string> {
-            if (!summary.endedEarly && !summary.missingNodes.empty()) {
-                return tl::unexpected(summary.missingNodes.front());
+            if (!summary.endedEarly && !summary.gaps.empty()) {
+                return tl::unexpected(summary.gaps.front());
             }
             return found;
         });

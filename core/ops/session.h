@@ -9,6 +9,8 @@
 
 namespace herdlock::ops {
 
+inline constexpr double defaultLoadLimit = 0.05;
+
 /// One operator's connection to one cache, and what the actions need with it. Thread-safe.
 class Session {
 public:
@@ -46,6 +48,9 @@ public:
     ConventionBook& conventions() { return m_conventions; }
     RecipeBook& recipes() { return m_recipes; }
     LockTracker& locks() { return m_locks; }
+
+    /// The share of one server core that work which repeats by itself may take, on average.
+    std::atomic<double> loadLimit = defaultLoadLimit;
 
 private:
     Profile m_profile;

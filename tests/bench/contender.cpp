@@ -67,7 +67,7 @@ void contend(std::string_view name, const Url& url) {
         }
     };
 
-    const std::uint64_t sentBefore = backend.inspector->commandsSent();
+    const std::int64_t sentBefore = backend.inspector->load().commands;
     std::cout << "ready\n";
     std::string order;
     std::string key;
@@ -76,7 +76,7 @@ void contend(std::string_view name, const Url& url) {
             std::this_thread::sleep_until(Instant(std::chrono::nanoseconds(number)));
             checkedRead(key);
             std::cout << nanoseconds() << ' ' << originEnded << ' '
-                      << backend.inspector->commandsSent() - sentBefore << '\n';
+                      << backend.inspector->load().commands - sentBefore << '\n';
         } else {
             const std::int64_t started = nanoseconds();
             for (; number > 0; --number) {

@@ -26,8 +26,28 @@ private:
         return found;
     }
 
+    /// Such a cache says so, rather than seem empty.
+    bool refusesToList() {
+        const auto listing = ops::listKeys(cache().inspector(), *systemClock(), {}, {});
+        QTest::qCompare(codeOf(listing), cache().canList() ? std::nullopt : std::optional(ErrorCode::Forbidden),
+                        "the listing's error", "what the topology allows", __FILE__, __LINE__);
+        return !cache().canList();
+    }
+
+    /// Likewise.
+    bool refusesToPin() {
+        const bool cannot = cache().isRedis() && !cache().canList();
+        QTest::qCompare(codeOf(cache().inspector().pin("k")),
+                        cannot ? std::optional(ErrorCode::Forbidden) : std::nullopt, "the pin's error",
+                        "what the topology allows", __FILE__, __LINE__);
+        return cannot;
+    }
+
 private slots:
     void listsEveryKeyWithItsFacts() {
+        if (refusesToList()) {
+            return;
+        }
         std::set<std::string> keys{"\xff%41", "exp=5"};
         for (int i = 0; i < 1500; ++i) {
             keys.insert("item:" + std::to_string(i));
@@ -48,6 +68,9 @@ private slots:
     }
 
     void matchesGlobsAndStopsAtALimit() {
+        if (refusesToList()) {
+            return;
+        }
         for (const char* key : {"a*", "ab", "b[1]", "lock:a", "clock:a"}) {
             cache().put(key, "v");
         }
@@ -61,6 +84,9 @@ private slots:
     }
 
     void seesNothingOutsideItsPrefix() {
+        if (refusesToList()) {
+            return;
+        }
         Url narrower = cache().url();
         narrower.prefix += "inner:";
         const Backend inner = must(Backend::open(narrower));
@@ -72,6 +98,9 @@ private slots:
     }
 
     void aScanCanBeCancelled() {
+        if (refusesToList()) {
+            return;
+        }
         std::stop_source stop;
         stop.request_stop();
         QCOMPARE(codeOf(ops::listKeys(cache().inspector(), *systemClock(), {}, stop.get_token())),
@@ -79,24 +108,28 @@ private slots:
     }
 
     void looksUpFactsAndHeads() {
-        cache().put("exp=7", std::string(200'000, 'x'), 1h);
+        cache().put("exp=7", std::string(600'000, 'x'), 1h);
         cache().put("empty", "", std::nullopt);
         const std::vector<std::string> keys{"exp=7", "missing", "empty"};
         const auto facts = cache().inspector().facts(keys, Detail::Full);
-        QVERIFY(must(must(facts[0])).ttl > 59min);
+        QCOMPARE(must(must(facts[0])).hidesTtl, cache().hidesTtls());
+        QCOMPARE(must(must(facts[0])).ttl > 59min, !cache().hidesTtls());
         QVERIFY(!must(facts[1]));
         QCOMPARE(must(must(facts[2])).ttl, std::nullopt);
 
         const auto heads = cache().inspector().heads(keys, 4);
         const Head big = must(must(heads[0]));
         QCOMPARE(big.value.bytes, "xxxx");
-        QCOMPARE(big.length, 200'000U);
+        QCOMPARE(big.length, 600'000U);
         QVERIFY(!big.whole);
         QVERIFY(!must(heads[1]));
         QVERIFY(must(must(heads[2])).whole);
     }
 
     void aPinHoldsThroughReadsAndFailedAdds() {
+        if (refusesToPin()) {
+            return;
+        }
         cache().put("k", "1", std::nullopt);
         const auto pin = must(cache().inspector().pin("k"));
         QVERIFY(!must(cache().store()->add("k", {"1", 1min})));
@@ -109,6 +142,9 @@ private slots:
     }
 
     void aPinBreaksOnAnIdenticalSuccessor() {
+        if (refusesToPin()) {
+            return;
+        }
         cache().put("k", "1", std::nullopt);
         const auto asked = must(cache().inspector().pin("k"));
         const auto unasked = must(cache().inspector().pin("k"));
@@ -120,7 +156,10 @@ private slots:
         QCOMPARE(cache().get("k"), "1");
     }
 
-    void aDeadServerCannotBeDescribed() {
+    void isDescribedUntilItDies() {
+        const ServerInfo server = must(cache().inspector().describe());
+        QVERIFY(server.missingNodes().empty());
+        QVERIFY(cache().inspector().checkWritesLand());
         cache().stop();
         QCOMPARE(codeOf(cache().inspector().describe()), ErrorCode::Unreachable);
     }

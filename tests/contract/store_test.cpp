@@ -37,8 +37,8 @@ private slots:
         // Past 30 days memcached wants a timestamp.
         for (const Millis ttl : {Millis(1h), Millis(720h), Millis(744h)}) {
             cache().put("k", "v", ttl);
-            const Millis left = must(cache().ttlOf("k"));
-            QVERIFY(left > ttl - 1min && left <= ttl + 1s);
+            const Ttl left = cache().ttlOf("k");
+            QVERIFY(cache().hidesTtls() ? !left : left > ttl - 1min && left <= ttl + 1s);
         }
     }
 
@@ -57,7 +57,7 @@ private slots:
             });
         }
         QCOMPARE(winners.load(), 1);
-        QVERIFY(cache().ttlOf("k").has_value());
+        QCOMPARE(cache().ttlOf("k").has_value(), !cache().hidesTtls());
     }
 
     void conditionalWritesCompare() {
@@ -87,7 +87,8 @@ private slots:
     void publishesInOneStepOrNotAtAll() {
         QFETCH_GLOBAL(Topology, topology);
         const bool able = topology == Topology::Redis || topology == Topology::RedisOnSocket ||
-                          topology == Topology::RedisOverTls || topology == Topology::MemoryAsRedis;
+                          topology == Topology::RedisOverTls || topology == Topology::RedisSentinel ||
+                          topology == Topology::MemoryAsRedis;
         const auto publish = [&](const char* token) {
             return must(cache().store()->publish("lock", token, "k", {token, 1min}));
         };
@@ -103,8 +104,8 @@ private slots:
         QFETCH_GLOBAL(Topology, topology);
         Store& store = *cache().store();
         const std::array listeners{store.listen("lock"), store.listen("other")};
-        // Redis 7 gives a new ACL user no channels.
-        if (topology == Topology::RedisOnSocket) {
+        // Redis 7 gives a new ACL user no channels, and the proxy has none.
+        if (topology == Topology::RedisOnSocket || topology == Topology::RedisBehindProxy) {
             QTRY_VERIFY(!store.listen("lock"));
             QVERIFY(!listeners[0]->arm().live);
         } else if (store.capabilities().keepsFlags) {

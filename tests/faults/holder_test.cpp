@@ -11,11 +11,11 @@ class HolderTest : public OnEachServer {
     Q_OBJECT
 
 public:
-    HolderTest() : OnEachServer({Topology::Redis, Topology::RedisWithoutScripts, Topology::Memcached}) {}
+    HolderTest() : OnEachServer(faultTopologies()) {}
 
 private:
     struct Scene {
-        explicit Scene(const TestCache& cache) : ctl(cache), proxy(cache.url()) {}
+        explicit Scene(const TestCache& cache) : ctl(cache), proxy(cache) {}
 
         std::unique_ptr<QProcess> hold(const QStringList& options, const std::string& value = "older") const {
             auto holder = ctl.start(QStringList{"fetch", "hot"} + options, gate.command(value));

@@ -9,34 +9,36 @@ class NetworkTest : public OnEachServer {
     Q_OBJECT
 
 public:
-    NetworkTest() : OnEachServer({Topology::Redis, Topology::RedisWithoutScripts, Topology::Memcached}) {}
+    NetworkTest() : OnEachServer(faultTopologies()) {}
 
 private:
     using Fault = Proxy::Fault;
 
-    void prepare() override { m_proxy = std::make_unique<Proxy>(cache().url()); }
+    void prepare() override { m_proxy = std::make_unique<Proxy>(cache()); }
     void finish() override { m_proxy.reset(); }
 
     static bool hasScripts() {
         QFETCH_GLOBAL(Topology, topology);
-        return topology == Topology::Redis;
+        return topology == Topology::Redis || topology == Topology::RedisSentinel;
     }
 
     void atAcquire(Fault fault) { m_proxy->plan(fault, "herdlock/1"); }
 
-    void atPublish(Fault fault) {
-        const std::string inSteps = cache().isRedis() ? "SET\r\n$3\r\nhot" : "add hot";
-        m_proxy->plan(fault, hasScripts() ? "'PUBLISH'" : inSteps);
+    std::string writeOfValue() {
+        if (cache().isRedis()) {
+            return hasScripts() ? "'PUBLISH'" : "SET\r\n$3\r\nhot";
+        }
+        return cache().hidesTtls() ? "hotolder" : "add hot";
     }
+
+    void atPublish(Fault fault) { m_proxy->plan(fault, writeOfValue()); }
 
     /// A script has no release of its own. In steps, it is the first delete after the value has been written.
     void atRelease(Fault fault) {
-        if (hasScripts()) {
-            atPublish(fault);
-        } else {
-            cache().isRedis() ? m_proxy->plan(fault, "DEL\r\n")
-                              : m_proxy->plan(fault, "cas lock:hot", "add hot");
-        }
+        // In the binary protocol, the end of the expiry that deletes.
+        const std::string swap = cache().hidesTtls() ? "\x8d\x01lock:hot" : "cas lock:hot";
+        hasScripts() ? atPublish(fault)
+                     : m_proxy->plan(fault, cache().isRedis() ? "DEL\r\n" : swap, writeOfValue());
     }
 
     Ran fetch(Millis timeout = 20s) {

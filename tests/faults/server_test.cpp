@@ -7,16 +7,18 @@ namespace herdlock::test {
 class ServerTest : public QObject {
     Q_OBJECT
 
-    static void onBoth() {
+    static void onEach(std::vector<Topology> topologies = {Topology::RedisCluster}) {
+        topologies.insert(topologies.end(), {Topology::Redis, Topology::RedisOverTls, Topology::RedisSentinel,
+                                             Topology::Memcached, Topology::MemcachedWithSasl});
         QTest::addColumn<Topology>("topology");
-        QTest::newRow("redis") << Topology::Redis;
-        QTest::newRow("redis over TLS") << Topology::RedisOverTls;
-        QTest::newRow("memcached") << Topology::Memcached;
+        for (const Topology topology : topologies) {
+            QTest::newRow(nameOf(topology)) << topology;
+        }
     }
 
     static TestCache smallCache(const std::string& redisPolicy, const std::string& memcachedOption) {
         QFETCH(Topology, topology);
-        return TestCache(topology, topology != Topology::Memcached
+        return TestCache(topology, topology < Topology::Memcached
                                        ? ops::Arguments{"--maxmemory", "2mb", "--maxmemory-policy", redisPolicy}
                                        : ops::Arguments{"-m", "2", memcachedOption});
     }
@@ -45,9 +47,10 @@ class ServerTest : public QObject {
     }
 
     /// No lock can be had: "due" is served as it is, and "cold" is left to the caller's policy.
-    static void checkThatThePolicyDecides(const Ctl& ctl, int exitCode, const QString& cause) {
+    static void checkThatThePolicyDecides(const TestCache& cache, int exitCode, const QString& cause) {
+        const Ctl ctl(cache);
         const Ran due = ctl({"fetch", "due"}, {"printf", "new"});
-        VERIFY_ENDS(due, 0, cause);
+        VERIFY_ENDS(due, 0, cache.hidesTtls() ? QString() : cause);
         QCOMPARE(due.output, "old");
         VERIFY_ENDS(ctl({"fetch", "cold"}, {"printf", "local"}), exitCode, cause);
         QCOMPARE(ctl({"fetch", "cold", "--fail-open"}, {"printf", "local"}).output, "local");
@@ -55,13 +58,15 @@ class ServerTest : public QObject {
     }
 
 private slots:
-    void evictsTheLock_data() { onBoth(); }
+    void evictsTheLock_data() { onEach({}); }
     void evictsTheLock() {
         const TestCache cache = smallCache("volatile-ttl", "-ono_lru_maintainer");
         const std::array<std::string, 1> lock{"lock:hot"};
         checkThatTheSuccessorWins(cache, [&] {
-            fill(cache, [&](const Result<void>&) {
-                return must(cache.inspector().facts(lock, Detail::Expiry).front()).has_value();
+            // Under SASL a look counts as a use, so the lock is given time to sink.
+            fill(cache, [&, stored = 0](const Result<void>&) mutable {
+                return (cache.hidesTtls() && ++stored % 30'000 != 0) ||
+                       must(cache.inspector().facts(lock, Detail::Expiry).front()).has_value();
             });
             // Leaves room, or the successor's lock would be the next to go.
             for (int i = 0; i < 4000; ++i) {
@@ -70,14 +75,14 @@ private slots:
         });
     }
 
-    void restarts_data() { onBoth(); }
+    void restarts_data() { onEach(); }
     void restarts() {
         QFETCH(Topology, topology);
         TestCache cache(topology);
         checkThatTheSuccessorWins(cache, [&] { cache.restart(); });
     }
 
-    void freezes_data() { onBoth(); }
+    void freezes_data() { onEach(); }
     void freezes() {
         QFETCH(Topology, topology);
         const TestCache cache(topology);
@@ -100,7 +105,7 @@ private slots:
         QTRY_COMPARE(cache.get("lock:hot"), absent);
     }
 
-    void runsOutOfMemory_data() { onBoth(); }
+    void runsOutOfMemory_data() { onEach({}); }
     void runsOutOfMemory() {
         const TestCache cache = smallCache("noeviction", "-M");
         cache.put("due", "old", 90s);
@@ -111,7 +116,7 @@ private slots:
             cache.redis(
                 {"EVAL", "redis.call('DEL', 'f:100000') redis.call('SETRANGE', 'big', 4000000, 'x')", "0"});
         }
-        checkThatThePolicyDecides(Ctl(cache), 1, "memory");
+        checkThatThePolicyDecides(cache, 1, "memory");
         QCOMPARE(cache.get("cold"), absent);
         if (cache.isRedis()) {
             VERIFY_ENDS(Ctl(cache)({"invalidate", "held", "--yes"}), 0, "");
@@ -125,7 +130,7 @@ private slots:
         const TestCache replica(Topology::Redis, {"--replicaof", source.host, std::to_string(source.port)});
         primary.put("due", "old", 90s);
         await([&] { return replica.store()->peek("due").value_or(std::nullopt).has_value(); }, "the replica");
-        checkThatThePolicyDecides(Ctl(replica), 3, "read-only replica");
+        checkThatThePolicyDecides(replica, 3, "read-only replica");
     }
 
     void forgetsItsScripts() {
@@ -138,6 +143,16 @@ private slots:
         gate.open();
         QCOMPARE(Ctl::finish(*holder).errors, "");
         QCOMPARE(cache.get("hot"), "kept");
+    }
+
+    void isDownBehindItsProxy() {
+        for (const Topology topology : {Topology::RedisBehindProxy, Topology::MemcachedBehindProxy}) {
+            TestCache cache(topology);
+            cache.put("k", "v");
+            cache.servers().clear();
+            QVERIFY(!cache.store()->read("k"));
+            QVERIFY(!cache.store()->add("k", {"v", 1min}));
+        }
     }
 
     void losesOneNodeOfAPool() {

@@ -55,9 +55,9 @@ private slots:
 
     void anEmptyValueIsAHit() {
         QCOMPARE(must(guard().fetch("hot", giving(""))).source, Source::Generated);
-        const auto sent = cache().inspector().commandsSent();
+        const auto sent = cache().inspector().load().commands;
         QCOMPARE(must(guard().fetch("hot", giving("x"))).value.bytes, "");
-        QCOMPARE(cache().inspector().commandsSent() - sent, cache().isRedis() ? 2U : 1U);
+        QCOMPARE(cache().inspector().load().commands - sent, cache().isRedis() ? 2 : 1);
         QCOMPARE(m_calls.load(), 1);
     }
 

@@ -101,7 +101,7 @@ private slots:
         for (int call = 0; call < 200; ++call) {
             QCOMPARE(must(guard.fetch("hot", always("local"))).value.bytes, "local");
         }
-        QVERIFY(backend.inspector->commandsSent() < 100);
+        QVERIFY(backend.inspector->load().commands < 100);
         cache().setFrozen(false);
         QTRY_COMPARE(must(guard.fetch("hot", always("local"))).value.bytes, "cached");
     }

@@ -13,13 +13,13 @@ private slots:
         // Each with a guard of its own: the flight belongs to the client.
         std::ranges::generate(callers, [&] { return start(Guard(host()), origin); });
         clock().awaitSleepers(200);
-        const auto sent = cache().inspector().commandsSent();
+        const auto sent = cache().inspector().load().commands;
         origin.open();
         for (Pending& caller : callers) {
             QCOMPARE(must(caller.get()).value.bytes, "shared");
         }
         QCOMPARE(origin.calls(), 1);
-        QVERIFY(cache().inspector().commandsSent() - sent < 12);
+        QVERIFY(cache().inspector().load().commands - sent < 12);
         // One is the test's own.
         QVERIFY(cache().figure(cache().isRedis() ? "connected_clients" : "curr_connections") <= 17);
     }

@@ -102,7 +102,7 @@ private slots:
                                             {"{eu}order", "redisson_lock__channel:{eu}order"}}) {
             cache().redis({"HSET", lock, "0a1b2c3d-0a1b-0a1b-0a1b-0a1b2c3d4e5f:17", "1"});
             redis::Server server(cache().url());
-            const auto waiter = must(redis::Connection::open(server, Instant::clock::now() + 60s));
+            const auto waiter = must(server.router.nodes().front()->connect());
             must(waiter->call({"SUBSCRIBE", channel}));
             QCOMPARE(release(lock).name(), "released");
             QCOMPARE(must(waiter->receivePushed()).at(0)[2].text(), "0");
@@ -251,9 +251,9 @@ private slots:
         cache().put("users~lock", "");
         cache().put("lock:hot", "1");
         QVERIFY(!must(session().locks().sweep(ops::LockTracker::Depth::ByName, {})).endedEarly);
-        const std::uint64_t sent = session().inspector().commandsSent();
+        const std::int64_t sent = session().inspector().load().commands;
         QCOMPARE(listLocks().size(), 2);
-        QVERIFY(session().inspector().commandsSent() - sent < 1000);
+        QVERIFY(session().inspector().load().commands - sent < 1000);
     }
 
     void sessionsAreFoundAndMaskedUnderAPrefixThatReachesIntoTheirNames() {

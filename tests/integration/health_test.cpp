@@ -7,7 +7,7 @@ namespace herdlock::test {
 class HealthTest : public OperatorTest {
     Q_OBJECT
 
-    Totals totals() { return must(must(must(session().inspector().describe()).nodes.front()).totals); }
+    Totals totals() { return must(must(must(session().inspector().describe()).nodes.front().vitals).totals); }
 
 private slots:
     void ourOwnLookUpsAreNotInTheHitRate() {
@@ -30,9 +30,9 @@ private slots:
                     ops::lookAtWatched(session(), {"eternal", "gone"});
                 }
             });
-            const std::uint64_t enough =
-                session().inspector().commandsSent() + (cache().isRedis() ? 50'000 : 2000);
-            while (session().inspector().commandsSent() < enough && !QTest::currentTestFailed()) {
+            const std::int64_t enough =
+                session().inspector().load().commands + (cache().isRedis() ? 50'000 : 2000);
+            while (session().inspector().load().commands < enough && !QTest::currentTestFailed()) {
                 beUnchanged();
             }
         }
@@ -56,7 +56,7 @@ private slots:
         }
         must(ops::Survey::take(session(), ops::LockTracker::Depth::ByName, {}).forecast);
         reopen({});
-        QCOMPARE(must(must(session().inspector().describe()).nodes.front()).lifetimeHitRate, 0.5);
+        QCOMPARE(must(must(session().inspector().describe()).nodes.front().vitals).lifetimeHitRate, 0.5);
     }
 
     void commandsThatAreTurnedAwayAreNotTakenOut() {
@@ -70,7 +70,7 @@ private slots:
     }
 
     void aRestartIsABreakEvenAQuickOne() {
-        ops::HealthHistory history(session().inspector().nodes());
+        ops::HealthHistory history(cache().url());
         for (int look = 0; look < 3; ++look) {
             if (look == 2) {
                 cache().restart();

@@ -1,6 +1,6 @@
 #include "herdlock/guard/guard.h"
 #include "ops/keys/key_scan.h"
-#include "tests/support/test_cache.h"
+#include "tests/support/ctl.h"
 
 #include <future>
 
@@ -68,6 +68,61 @@ private slots:
         QCOMPARE(cache.figure("get_hits"), 0);
     }
 
+    void namesEachProblemWithSasl() {
+        const TestCache cache(Topology::MemcachedWithSasl);
+        Url url = cache.url();
+        url.password = "hunter2";
+        for (const QStringList& verb : {QStringList{"show", "k"}, {"health"}, {"invalidate", "k", "--yes"}}) {
+            const Ran wrong = Ctl(url)(verb);
+            VERIFY_ENDS(wrong, 4, "refused the user name or password");
+            QVERIFY(!wrong.errors.contains("hunter2"));
+        }
+        url.password.clear();
+        Ctl ctl(url);
+        ctl.environment.insert("HERDLOCK_PASSWORD", QString::fromStdString(cache.url().password));
+        VERIFY_ENDS(ctl({"show", "k"}), 1, "There is no key");
+        url.user.clear();
+        VERIFY_ENDS(Ctl(url)({"show", "k"}), 4, "needs a login (SASL)");
+    }
+
+    void keysOnOtherNodesStopWritesUntilTheUrlFits_data() {
+        QTest::addColumn<int>("mistake");
+        QTest::newRow("distribution") << 0;
+        QTest::newRow("prefix") << 1;
+        QTest::newRow("order") << 2;
+    }
+    void keysOnOtherNodesStopWritesUntilTheUrlFits() {
+        QFETCH(const int, mistake);
+        const TestCache cache(Topology::MemcachedPool);
+        Url right = cache.url();
+        Url wrong = right;
+        right.distribution = mistake == 0 ? Distribution::Ketama : right.distribution;
+        wrong.prefix = mistake == 1 ? "" : wrong.prefix;
+        std::swap(wrong.endpoints[0], wrong.endpoints[mistake == 2 ? 1 : 0]);
+        const auto application = must(Backend::open(right)).store;
+        for (int i = 0; i < 200; ++i) {
+            must(application->set(std::to_string(i), {"v", std::nullopt}));
+        }
+        const Ctl ctl(wrong);
+        const QString advice = "use " + QString::fromStdString(right.text()) + "\n";
+        VERIFY_ENDS(ctl({"regenerate", "new"}, {"printf", "v"}), 3, advice);
+        VERIFY_ENDS(ctl({"release", "lock:1", "--yes"}), 3, advice);
+        VERIFY_ENDS(ctl({"locks"}), 2, advice);
+        VERIFY_ENDS(ctl({"keys"}), 0, advice);
+        QCOMPARE(ctl({"check", "--observe", "0"}).code, 3);
+        QCOMPARE(must(list(cache)).table.size(), 200U);
+        VERIFY_ENDS(Ctl(right)({"regenerate", "new"}, {"printf", "v"}), 0, "");
+        wrong.checksPlacement = false;
+        VERIFY_ENDS(Ctl(wrong)({"regenerate", "new"}, {"printf", "v"}), 0, "placement=unchecked");
+    }
+
+    void theRestOfALongValueIsNotFetched() {
+        const TestCache cache(Topology::Memcached, {"-I", "64m", "-m", "256"});
+        cache.put("long", std::string(60'000'000, 'x'));
+        QCOMPARE(must(must(cache.inspector().head("long", 10))).length, 60'000'000U);
+        QVERIFY(cache.figure("bytes_written") < 30'000'000);
+    }
+
     void aDeadNodeKeepsItsKeys() {
         TestCache cache(Topology::MemcachedPool);
         for (int i = 0; i < 60; ++i) {
@@ -85,7 +140,7 @@ private slots:
         const ops::KeyListing after = must(list(cache));
         QVERIFY(alive < before.size());
         QCOMPARE(after.table.size(), alive);
-        QCOMPARE(after.summary.missingNodes.size(), 1U);
+        QCOMPARE(after.summary.gaps.size(), 1U);
         QCOMPARE(must(cache.inspector().describe()).missingNodes().size(), 1U);
     }
 };

@@ -32,9 +32,7 @@ public:
         environment.insert("XDG_DATA_HOME", m_home.filePath("data"));
     }
     explicit Ctl(const TestCache& cache) : Ctl() { environment.insert("HERDLOCK_URL", cache.address()); }
-    explicit Ctl(const Url& url) : Ctl() {
-        environment.insert("HERDLOCK_URL", QString::fromStdString(url.text()));
-    }
+    explicit Ctl(const Url& url) : Ctl() { environment.insert("HERDLOCK_URL", addressOf(url)); }
 
     [[nodiscard]] QString path(const QString& inHome) const { return m_home.filePath(inHome); }
 

@@ -1,8 +1,5 @@
 #include "tests/support/proxy.h"
 
-#include "herdlock/net/socket.h"
-#include "tests/support/test_case.h"
-
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
@@ -16,27 +13,25 @@ constexpr int pollMillis = 20;
 
 } // namespace
 
-Proxy::Proxy(Url server)
-    : m_server(std::move(server)), m_listener(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-    sockaddr_in address{
-        .sin_family = AF_INET, .sin_port = 0, .sin_addr = {htonl(INADDR_LOOPBACK)}, .sin_zero = {}};
-    socklen_t length = sizeof address;
-    auto* generic = reinterpret_cast<sockaddr*>(&address);
-    if (bind(m_listener.get(), generic, length) != 0 || listen(m_listener.get(), 64) != 0 ||
-        getsockname(m_listener.get(), generic, &length) != 0) {
-        qFatal("The proxy cannot listen");
+Proxy::Proxy(const TestCache& cache) : m_url(cache.url()) {
+    for (const Endpoint& node : cache.nodes()) {
+        Descriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+        const std::uint16_t port = ops::bindToLoopback(listener);
+        if (port == 0 || listen(listener.get(), 64) != 0) {
+            qFatal("The proxy cannot listen");
+        }
+        const int on = 1;
+        setsockopt(listener.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+        m_url.detours.push_back({node, {node.host, port}});
+        m_threads.emplace_back(
+            [this, node, own = std::move(listener)](const std::stop_token& stop) { accept(own, node, stop); });
     }
-    const int on = 1;
-    setsockopt(m_listener.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-    m_port = ntohs(address.sin_port);
-    m_thread = std::jthread([this](const std::stop_token& stop) { accept(stop); });
 }
 
 QString Proxy::address(Millis timeout) const {
-    Url url = m_server;
-    url.endpoints.front().port = m_port;
+    Url url = m_url;
     url.timeout = timeout;
-    return QString::fromStdString(url.text());
+    return addressOf(url);
 }
 
 void Proxy::plan(Fault fault, std::string part, std::string after) {
@@ -65,21 +60,21 @@ void Proxy::awaitRequests(const QByteArray& part, qsizetype count) const {
         "a request");
 }
 
-void Proxy::accept(const std::stop_token& stop) {
+void Proxy::accept(const Descriptor& listener, const Endpoint& node, const std::stop_token& stop) {
     std::vector<std::jthread> relays;
     while (!stop.stop_requested()) {
-        if (pollfd watched{.fd = m_listener.get(), .events = POLLIN, .revents = 0};
+        if (pollfd watched{.fd = listener.get(), .events = POLLIN, .revents = 0};
             poll(&watched, 1, pollMillis) > 0) {
             relays.emplace_back(
-                [this, stop, number = accept4(m_listener.get(), nullptr, nullptr, SOCK_CLOEXEC)] {
-                    relay(Descriptor(number), stop);
+                [this, node, stop, number = accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC)] {
+                    relay(Descriptor(number), node, stop);
                 });
         }
     }
 }
 
-void Proxy::relay(const Descriptor& client, const std::stop_token& stop) {
-    auto server = Socket::open(m_server.endpoints.front(), Instant::clock::now() + 1h);
+void Proxy::relay(const Descriptor& client, const Endpoint& node, const std::stop_token& stop) {
+    auto server = Socket::open(node, Instant::clock::now() + 1h);
     std::string buffer(65536, 0);
     for (Fault fault = Fault::None; server && !stop.stop_requested();) {
         std::array watched{

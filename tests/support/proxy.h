@@ -1,9 +1,6 @@
 #pragma once
 
-#include "herdlock/net/descriptor.h"
-#include "herdlock/store/url.h"
-
-#include <QString>
+#include "tests/support/test_cache.h"
 
 #include <atomic>
 #include <mutex>
@@ -11,7 +8,7 @@
 
 namespace herdlock::test {
 
-/// Stands between clients and one server on loopback, and mistreats the request that it is told to.
+/// Stands between clients and the nodes of a cache, and mistreats the request that it is told to.
 class Proxy {
 public:
     enum class Fault {
@@ -21,9 +18,9 @@ public:
         LoseReply, ///< The server acts on the request, and then the connection is cut.
     };
 
-    explicit Proxy(Url server);
+    explicit Proxy(const TestCache& cache);
 
-    /// The server's URL, by way of the proxy.
+    /// The cache's URL, by way of the proxy.
     [[nodiscard]] QString address(Millis timeout = 20s) const;
 
     /// For the first request that holds `part`, counting from the one that holds `after`.
@@ -35,13 +32,11 @@ public:
     void awaitRequests(const QByteArray& part, qsizetype count) const;
 
 private:
-    void accept(const std::stop_token& stop);
-    void relay(const Descriptor& client, const std::stop_token& stop);
+    void accept(const Descriptor& listener, const Endpoint& node, const std::stop_token& stop);
+    void relay(const Descriptor& client, const Endpoint& node, const std::stop_token& stop);
     Fault faultFor(std::string_view request);
 
-    const Url m_server;
-    Descriptor m_listener;
-    std::uint16_t m_port = 0;
+    Url m_url;
     std::atomic<bool> m_released = false;
     std::atomic<bool> m_answered = false;
 
@@ -50,7 +45,7 @@ private:
     Fault m_fault = Fault::None;
     std::string m_part;
     std::string m_after;
-    std::jthread m_thread;
+    std::vector<std::jthread> m_threads;
 };
 
 } // namespace herdlock::test

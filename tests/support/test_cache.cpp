@@ -8,59 +8,137 @@
 
 namespace herdlock::test {
 
-TestCache::TestCache(Topology topology, const ops::Arguments& options) {
+const char* nameOf(Topology topology) {
+    constexpr std::array names{"redis",
+                               "redis without scripts",
+                               "redis on a socket",
+                               "redis over TLS",
+                               "redis cluster",
+                               "redis with sentinel",
+                               "redis behind a proxy",
+                               "memcached",
+                               "memcached pool",
+                               "memcached with SASL",
+                               "memcached behind a proxy",
+                               "memory as redis",
+                               "memory as memcached"};
+    return names.at(static_cast<std::size_t>(topology));
+}
+
+QString addressOf(const Url& url) {
+    const auto encoded = [](const std::string& text) {
+        return QByteArray::fromStdString(text).toPercentEncoding();
+    };
+    QString address = QString::fromStdString(url.text()).replace(":@", ":" + encoded(url.password) + "@");
+    if (!url.sentinel.password.empty()) {
+        address +=
+            (address.contains('?') ? "&" : "?") + ("sentinel_password=" + encoded(url.sentinel.password));
+    }
+    return address;
+}
+
+TestCache::TestCache(Topology topology, const ops::Arguments& options) : m_topology(topology) {
     if (topology >= Topology::MemoryAsRedis) {
         m_memory = std::make_shared<MemoryStore>(
             topology == Topology::MemoryAsRedis ? ServerKind::Redis : ServerKind::Memcached, systemClock());
         m_backend.store = m_memory;
         return;
     }
-    ops::Arguments arguments = options;
-    const std::uint16_t tlsPort = ops::freePort();
-    const std::string socket = m_directory.filePath("redis.sock").toStdString();
-    if (topology == Topology::RedisWithoutScripts) {
-        arguments = {"--rename-command", "EVAL", ""};
-    } else if (topology == Topology::RedisOnSocket) {
-        arguments = {"--unixsocket", socket, "--requirepass", "other", "--user",
-                     "ada",          "on",   ">p@ss/w:rd",    "~*",    "+@all"};
-    } else if (topology == Topology::RedisOverTls) {
-        m_certificates = std::make_unique<Certificates>();
-        std::ranges::copy(m_certificates->redisOptions(tlsPort), std::back_inserter(arguments));
-    }
     m_url.kind = topology >= Topology::Memcached ? ServerKind::Memcached : ServerKind::Redis;
     // Generous, so that a loaded machine is not taken for a dead server.
     m_url.timeout = 20s;
-    for (int nodes = topology == Topology::MemcachedPool ? 3 : 1; nodes > 0; --nodes) {
-        m_url.endpoints.push_back(
-            m_servers.emplace_back(must(ops::PrivateServer::start(m_url.kind, arguments)))
-                ->url()
-                .endpoints.front());
-    }
-    if (topology == Topology::RedisOnSocket) {
-        m_url = {.endpoints = {{.host = socket}},
-                 .user = "ada",
-                 .password = "p@ss/w:rd",
-                 .database = 3,
-                 .prefix = "a[p]p*:",
-                 .timeout = 20s};
-        std::ignore = QTest::qWaitFor(
-            [&] { return Socket::open(m_url.endpoints.front(), Instant::clock::now() + 1s).has_value(); });
-    } else if (topology == Topology::RedisOverTls) {
-        m_url.endpoints = {{Certificates::serverName, 6380}};
-        m_url.detours = {{m_url.endpoints.front(), {"127.0.0.1", tlsPort}}};
-        m_url.tls = {m_certificates->path("ca.pem"), m_certificates->path("client.pem"),
-                     m_certificates->path("client.key")};
-        await([&] { return Socket::open(m_url.detours.front().via, Instant::clock::now() + 1s).has_value(); },
-              "the port for TLS");
-    } else if (topology == Topology::MemcachedPool) {
-        m_url.prefix = "app:";
-    }
+    startServers(options);
+    describeServers();
     m_backend = must(Backend::open(m_url));
 }
 
-QString TestCache::address() const {
-    return QString::fromStdString(m_url.text())
-        .replace(":@", ":" + QByteArray::fromStdString(m_url.password).toPercentEncoding() + "@");
+void TestCache::startServers(const ops::Arguments& options) {
+    const auto start = [&](int count, ops::Arguments arguments = {}) {
+        arguments.insert(arguments.end(), options.begin(), options.end());
+        while (count-- > 0) {
+            m_servers.push_back(must(ops::PrivateServer::start(m_url.kind, arguments)));
+        }
+    };
+    switch (m_topology) {
+    case Topology::RedisWithoutScripts:
+        return start(1, {"--rename-command", "EVAL", ""});
+    case Topology::RedisOnSocket:
+        return start(1, {"--unixsocket", m_directory.filePath("redis.sock").toStdString(), "--requirepass",
+                         "other", "--user", "ada", "on", ">p@ss/w:rd", "~*", "+@all"});
+    case Topology::RedisOverTls:
+        m_certificates = std::make_unique<Certificates>();
+        return start(1, m_certificates->redisOptions(m_tlsPort));
+    case Topology::RedisCluster:
+        m_servers = startCluster(options);
+        return;
+    case Topology::RedisSentinel:
+        start(1, {"--repl-diskless-sync-delay", "0"});
+        start(1, {"--replicaof", "127.0.0.1", std::to_string(endpointOf(*m_servers.front()).port)});
+        awaitReplica(endpointOf(*m_servers.back()));
+        m_daemon = startSentinel(endpointOf(*m_servers.front()));
+        return;
+    case Topology::RedisBehindProxy:
+    case Topology::MemcachedBehindProxy:
+        start(2);
+        m_daemon = startProxy(m_servers, m_url.kind);
+        return;
+    case Topology::MemcachedWithSasl:
+        m_daemon = startSaslMemcached(options);
+        return;
+    default:
+        return start(m_topology == Topology::MemcachedPool ? 3 : 1);
+    }
+}
+
+void TestCache::describeServers() {
+    const auto awaitPort = [](const Endpoint& endpoint) {
+        await([&] { return Socket::open(endpoint, Instant::clock::now() + 1s).has_value(); }, "a second port");
+    };
+    m_url.endpoints = nodes();
+    if (m_topology == Topology::RedisOnSocket || m_topology == Topology::MemcachedWithSasl) {
+        m_url.user = "ada";
+        m_url.password = "p@ss/w:rd";
+    }
+    if (m_topology == Topology::RedisOnSocket) {
+        m_url.endpoints = {{.host = m_directory.filePath("redis.sock").toStdString()}};
+        m_url.database = 3;
+        m_url.prefix = "a[p]p*:";
+        awaitPort(m_url.endpoints.front());
+    } else if (m_topology == Topology::RedisOverTls) {
+        m_url.endpoints = {{Certificates::serverName, 6380}};
+        m_url.detours = {{m_url.endpoints.front(), {"127.0.0.1", m_tlsPort}}};
+        m_url.tls = {m_certificates->path("ca.pem"), m_certificates->path("client.pem"),
+                     m_certificates->path("client.key")};
+        awaitPort(m_url.detours.front().via);
+    } else if (m_topology == Topology::RedisCluster) {
+        m_url.endpoints = {m_url.endpoints.back()};
+    } else if (m_topology == Topology::RedisSentinel) {
+        // Nothing listens on port 1.
+        m_url.endpoints = {{"127.0.0.1", 1}, sentinel()};
+        m_url.sentinel = {.group = sentinelGroup, .password = sentinelPassword};
+    } else if (m_topology == Topology::MemcachedPool) {
+        m_url.prefix = "app:";
+    }
+}
+
+std::vector<Endpoint> TestCache::nodes() const {
+    if (m_daemon && m_topology != Topology::RedisSentinel) {
+        return {m_daemon->endpoint()};
+    }
+    std::vector<Endpoint> all;
+    std::ranges::transform(m_servers, std::back_inserter(all),
+                           [](const auto& server) { return endpointOf(*server); });
+    return all;
+}
+
+std::vector<pid_t> TestCache::processes() const {
+    if (m_topology == Topology::MemcachedWithSasl) {
+        return m_daemon ? std::vector{m_daemon->pid()} : std::vector<pid_t>();
+    }
+    std::vector<pid_t> all;
+    std::ranges::transform(m_servers, std::back_inserter(all),
+                           [](const auto& server) { return server->pid(); });
+    return all;
 }
 
 void TestCache::put(std::string_view key, const Value& value, Ttl ttl) const {
@@ -70,10 +148,11 @@ void TestCache::put(std::string_view key, const Value& value, Ttl ttl) const {
 void TestCache::fill(const std::string& stem, int count, const std::string& value,
                      std::chrono::seconds ttl) const {
     const std::string seconds = std::to_string(ttl.count());
-    if (isRedis()) {
+    const bool isOneServer = m_servers.size() == 1;
+    if (isOneServer && isRedis()) {
         redis({"EVAL", "for i = 0, ARGV[2] - 1 do redis.call('SET', ARGV[1] .. i, ARGV[3], 'EX', ARGV[4]) end",
                "0", m_url.prefix + stem, std::to_string(count), value, seconds});
-    } else if (m_url.endpoints.size() == 1) {
+    } else if (isOneServer) {
         std::string commands;
         for (int i = 0; i < count; ++i) {
             commands.append("set ")
@@ -112,8 +191,7 @@ LockToken TestCache::plantLock(std::string_view lock, Millis left, LockToken::St
 }
 
 redis::Reply TestCache::redis(redis::Command command) const {
-    return must(redis::Server(m_url).pool.with(
-        [&](redis::Connection& connection) { return connection.call(command); }));
+    return must(redis::Server(m_url).call({}, command));
 }
 
 qint64 TestCache::figure(const std::string& name) const {
@@ -131,10 +209,16 @@ void TestCache::restart() {
     for (const auto& server : m_servers) {
         must(server->restart());
     }
+    if (m_topology == Topology::RedisCluster) {
+        awaitCluster(m_servers);
+    } else if (m_topology == Topology::MemcachedWithSasl) {
+        m_daemon->restart();
+    }
 }
 
 void TestCache::stop() {
     m_servers.clear();
+    m_daemon.reset();
     setFrozen(true);
 }
 
@@ -142,7 +226,7 @@ void TestCache::setFrozen(bool frozen) const {
     if (m_memory) {
         m_memory->setReachable(!frozen);
     }
-    for (std::size_t node = 0; node < m_servers.size(); ++node) {
+    for (std::size_t node = 0; node < processes().size(); ++node) {
         signalNode(node, frozen ? SIGSTOP : SIGCONT);
     }
 }
@@ -154,7 +238,7 @@ std::shared_ptr<Store> TestCache::storeWithTimeout(Millis timeout) const {
 }
 
 void TestCache::signalNode(std::size_t node, int signal) const {
-    const pid_t pid = m_servers.at(node)->pid();
+    const pid_t pid = processes().at(node);
     kill(pid, signal);
     // A signal takes a moment to reach every thread.
     const auto allStopped = [&] {
@@ -168,12 +252,9 @@ void TestCache::signalNode(std::size_t node, int signal) const {
 }
 
 void OnEachServer::initTestCase_data() {
-    constexpr std::array names{
-        "redis",     "redis without scripts", "redis on a socket", "redis over TLS",
-        "memcached", "memcached pool",        "memory as redis",   "memory as memcached"};
     QTest::addColumn<Topology>("topology");
     for (const Topology topology : m_topologies) {
-        QTest::newRow(names.at(static_cast<std::size_t>(topology))) << topology;
+        QTest::newRow(nameOf(topology)) << topology;
     }
 }
 

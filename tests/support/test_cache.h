@@ -3,9 +3,8 @@
 #include "herdlock/backend.h"
 #include "herdlock/guard/client.h"
 #include "herdlock/guard/lock_token.h"
-#include "herdlock/redis/connection.h"
-#include "ops/sandbox/private_server.h"
 #include "tests/support/certificates.h"
+#include "tests/support/deployment.h"
 #include "tests/support/memory_store.h"
 #include "tests/support/test_case.h"
 
@@ -16,17 +15,35 @@ enum class Topology {
     RedisWithoutScripts,
     RedisOnSocket,
     RedisOverTls, ///< With a client certificate, and by a name that only the address map knows.
+    RedisCluster,
+    RedisSentinel, ///< A primary and a replica, and two Sentinels of which the first is down.
+    RedisBehindProxy,
     Memcached,
     MemcachedPool,
+    MemcachedWithSasl,
+    MemcachedBehindProxy,
     MemoryAsRedis,
     MemoryAsMemcached
 };
 
 /// Those of real servers.
 inline std::vector<Topology> everyTopology() {
-    return {Topology::Redis,        Topology::RedisWithoutScripts, Topology::RedisOnSocket,
-            Topology::RedisOverTls, Topology::Memcached,           Topology::MemcachedPool};
+    std::vector<Topology> all;
+    while (static_cast<Topology>(all.size()) != Topology::MemoryAsRedis) {
+        all.push_back(static_cast<Topology>(all.size()));
+    }
+    return all;
 }
+
+/// Those on which the protocol takes different steps.
+inline std::vector<Topology> faultTopologies() {
+    return {Topology::Redis,         Topology::RedisWithoutScripts, Topology::RedisCluster,
+            Topology::RedisSentinel, Topology::Memcached,           Topology::MemcachedWithSasl};
+}
+
+const char* nameOf(Topology topology);
+/// With its passwords.
+QString addressOf(const Url& url);
 
 /// Real servers of one test's own, and shorthands for setting a scene on them.
 class TestCache {
@@ -34,8 +51,16 @@ public:
     explicit TestCache(Topology topology, const ops::Arguments& options = {});
 
     [[nodiscard]] const Url& url() const { return m_url; }
-    /// With the password.
-    [[nodiscard]] QString address() const;
+    [[nodiscard]] QString address() const { return addressOf(m_url); }
+    /// Those that a client reads and writes on.
+    [[nodiscard]] std::vector<Endpoint> nodes() const;
+    [[nodiscard]] Servers& servers() { return m_servers; }
+    /// Of RedisSentinel.
+    [[nodiscard]] const Endpoint& sentinel() const { return m_daemon->endpoint(); }
+    [[nodiscard]] bool hidesTtls() const {
+        return m_topology == Topology::MemcachedWithSasl || m_topology == Topology::MemcachedBehindProxy;
+    }
+    [[nodiscard]] bool canList() const { return !hidesTtls() && m_topology != Topology::RedisBehindProxy; }
     /// Of RedisOverTls.
     [[nodiscard]] const Certificates& certificates() const { return *m_certificates; }
     [[nodiscard]] bool isRedis() const { return m_url.kind == ServerKind::Redis; }
@@ -70,9 +95,16 @@ public:
     void signalNode(std::size_t node, int signal) const;
 
 private:
+    void startServers(const ops::Arguments& options);
+    void describeServers();
+    [[nodiscard]] std::vector<pid_t> processes() const;
+
+    Topology m_topology;
+    std::uint16_t m_tlsPort = ops::freePort();
     QTemporaryDir m_directory;
     std::unique_ptr<Certificates> m_certificates;
-    std::vector<std::unique_ptr<ops::PrivateServer>> m_servers;
+    Servers m_servers;
+    std::unique_ptr<Daemon> m_daemon; ///< The Sentinel, the proxy, or memcached with SASL.
     Url m_url;
     Backend m_backend;
     std::shared_ptr<MemoryStore> m_memory; ///< In place of servers. It has no inspector.

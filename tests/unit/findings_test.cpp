@@ -16,7 +16,8 @@ class FindingsTest : public QObject {
                 for (const auto total : {&Totals::hits, &Totals::misses, &Totals::evictions}) {
                     totals.*total += eachSecond.*total;
                 }
-                history.add(ServerInfo{{NodeVitals{.uptime = uptime, .totals = totals, .evicts = evicts}}},
+                history.add(ServerInfo{{{"cache:6379",
+                                         NodeVitals{.uptime = uptime, .totals = totals, .evicts = evicts}}}},
                             std::nullopt, clock);
             }
         }
@@ -51,7 +52,7 @@ class FindingsTest : public QObject {
         }
 
         ManualClock clock;
-        ops::HealthHistory history{{"cache:6379"}};
+        ops::HealthHistory history{Url{.endpoints = {{"cache", 6379}}}};
         ops::LockSnapshot locks;
         std::chrono::seconds uptime = 1h;
         Totals totals;

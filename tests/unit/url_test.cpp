@@ -36,6 +36,18 @@ private slots:
         QCOMPARE(must(Url::parse(secure.text())), secure);
     }
 
+    void readsSentinels() {
+        Url url = must(Url::parse(
+            "rediss+sentinel://u:p@a,b:1/my%2Fgroup/2?sentinel_user=s&sentinel_password=q%26&map=n=m"));
+        QCOMPARE(url.endpoints, (std::vector<Endpoint>{{"a", 26379}, {"b", 1}}));
+        QCOMPARE(url.sentinel, (SentinelOptions{"my/group", "s", "q&"}));
+        QCOMPARE(url.database, 2U);
+        QVERIFY(url.tls);
+        const std::string text = url.text();
+        url.password = url.sentinel.password = "";
+        QCOMPARE(must(Url::parse(text)), url);
+    }
+
     void warnsThatModulaIgnoresWeights() {
         QCOMPARE(must(Url::parse("memcached://a,b?weights=1,2")).warnings().size(), 1U);
         QVERIFY(must(Url::parse("memcached://a,b?weights=1,2&distribution=ketama")).warnings().empty());
@@ -50,6 +62,9 @@ private slots:
                                             {"redis://h:0", "port"},
                                             {"redis://a b", "host"},
                                             {"redis://a,b", "one host"},
+                                            {"redis+sentinel://a", "name of the group"},
+                                            {"memcached://:p@a", "needs a user"},
+                                            {"memcached://a?placement=no", "checked or unchecked"},
                                             {"redis://h/one", "'one' is not a database"},
                                             {"redis://h?prefx=a", "'prefx' is not an option"},
                                             {"redis://h?timeout=soon", "'soon' is not a timeout"},
@@ -75,9 +90,10 @@ private slots:
     }
 
     void neverEchoesAPassword() {
-        for (const char* text : {"redis://:hunter2@h:x", "redis://u:1/hunter2@h", "redis://u:1?hunter2@h",
-                                 "redis://:hunter2", "redis://u:hunter2/x@h", "redis:/:hunter2@h",
-                                 "redis://h?password=hunter2", "redis://:hunter2@h/x"}) {
+        for (const char* text :
+             {"redis://:hunter2@h:x", "redis://u:1/hunter2@h", "redis://u:1?hunter2@h", "redis://:hunter2",
+              "redis://u:hunter2/x@h", "redis:/:hunter2@h", "redis://h?password=hunter2",
+              "redis://:hunter2@h/x", "redis+sentinel://h/g?sentinel_password=a&hunter2"}) {
             QCOMPARE(codeOf(Url::parse(text)), ErrorCode::InvalidArgument);
             QVERIFY2(!messageOf(Url::parse(text)).contains("hunter2"), text);
         }

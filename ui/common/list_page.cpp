@@ -108,18 +108,18 @@ std::vector<Error> ListPage::gapsOf(const Result<ScanSummary>& summary, const QS
     if (!summary) {
         return {summary.error()};
     }
-    return summary->endedEarly ? std::vector{Error{ErrorCode::TooBig, capped.toStdString()}}
-                               : summary->missingNodes;
+    return summary->endedEarly ? std::vector{Error{ErrorCode::TooBig, capped.toStdString()}} : summary->gaps;
 }
 
-void ListPage::showGaps(const std::vector<Error>& gaps) {
-    QStringList causes;
-    std::ranges::transform(gaps, std::back_inserter(causes), [](const Error& gap) { return ops::shown(gap); });
+void ListPage::showGaps(const std::vector<Error>& gaps, const std::vector<Error>& notes) {
+    QStringList sentences = gaps.empty() ? QStringList() : QStringList(tr("This list is incomplete."));
+    for (const auto* errors : {&gaps, &notes}) {
+        std::ranges::transform(*errors, std::back_inserter(sentences),
+                               [](const Error& each) { return ops::shown(each); });
+    }
     // A lost connection has a banner of its own.
     const bool greyed = graphicsEffect() != nullptr;
-    m_warning->say(Tone::Warning, gaps.empty() || greyed
-                                      ? QString()
-                                      : tr("This list is incomplete. %1").arg(causes.join(' ')));
+    m_warning->say(Tone::Warning, greyed ? QString() : sentences.join(' '));
 }
 
 } // namespace herdlock::ui

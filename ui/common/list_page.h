@@ -47,7 +47,7 @@ protected:
     /// What a scan left out. `capped` says where it stops by itself.
     static std::vector<Error> gapsOf(const Result<ScanSummary>& summary, const QString& capped);
     /// A partial list must never look complete.
-    void showGaps(const std::vector<Error>& gaps);
+    void showGaps(const std::vector<Error>& gaps, const std::vector<Error>& notes = {});
 
 private:
     QLineEdit* m_filter = new QLineEdit;

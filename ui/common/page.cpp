@@ -4,10 +4,10 @@
 
 namespace herdlock::ui {
 
-QString Page::describeSweep(const ScanSummary& summary, std::size_t nodes, Millis age) {
+QString Page::describeSweep(const ScanSummary& summary, Millis age) {
     QString text = summary.keysSwept ? tr("%L1 keys swept").arg(*summary.keysSwept) : tr("Swept");
-    if (nodes > 1) {
-        text += " " + tr("on %1 of %2 nodes").arg(nodes - summary.missingNodes.size()).arg(nodes);
+    if (summary.nodes > 1) {
+        text += " " + tr("on %1 of %2 nodes").arg(summary.nodesListed).arg(summary.nodes);
     }
     return tr("%1, %2 ago").arg(text, ops::shown(std::chrono::floor<std::chrono::seconds>(age)));
 }

@@ -31,7 +31,7 @@ protected:
     explicit Page(const char* name) { setObjectName(name); }
 
     /// "1,204 keys swept on 3 of 3 nodes, 6 s ago"
-    static QString describeSweep(const ScanSummary& summary, std::size_t nodes, Millis age);
+    static QString describeSweep(const ScanSummary& summary, Millis age);
 };
 
 } // namespace herdlock::ui

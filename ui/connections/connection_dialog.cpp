@@ -2,6 +2,7 @@
 
 #include "herdlock/backend.h"
 #include "ops/profiles/keychain.h"
+#include "ops/profiles/login.h"
 #include "ui/common/form.h"
 #include "ui/connections/server_monitor.h"
 
@@ -24,6 +25,9 @@ std::pair<Tone, QString> probe(const Url& url, const std::stop_token& stop) {
     const auto listed = backend->inspector->scan("*", Detail::Name, [](auto, auto) { return false; }, stop);
     if (!listed) {
         doubts += ops::shown(listed.error());
+    }
+    if (const auto landing = backend->inspector->checkWritesLand(); !landing) {
+        doubts += ops::shown(landing.error());
     }
     for (const std::string& warning : url.warnings()) {
         doubts += QString::fromStdString(warning);
@@ -65,12 +69,19 @@ void ConnectionDialog::buildForm() {
     addRow(
         {},
         new Label(
-            "redis://user:@host:6379/0    redis+unix:///run/redis.sock\nrediss://host?cacert=/etc/ca.pem\nmemcached://a,b,c?distribution=ketama&prefix=app:",
+            "redis://user:@host:6379/0    redis+unix:///run/redis.sock\nrediss://host?cacert=/etc/ca.pem    redis+sentinel://a,b,c/mymaster\nmemcached://a,b,c?distribution=ketama&prefix=app:",
             "small"),
         "examples");
     addRow({}, m_hasPassword, "hasPassword");
     addRow(tr("&Password"), m_password, "password",
            tr("Kept in the keychain. Leave it empty to be asked each time."));
+    addRow(tr("&Sentinel password"), m_sentinelPassword, "sentinelPassword",
+           tr("If the Sentinels have one of their own"));
+    const auto showSentinelRow = [this, form](const QString& url) {
+        form->setRowVisible(m_sentinelPassword, url.contains("+sentinel://", Qt::CaseInsensitive));
+    };
+    connect(m_url, &QLineEdit::textChanged, this, showSentinelRow);
+    showSentinelRow({});
     addRow(tr("&Name"), m_name, "name", tr("Give it one to save this connection"));
     addRow({}, m_readOnly, "readOnly");
     addRow({}, m_production, "production");
@@ -78,6 +89,7 @@ void ConnectionDialog::buildForm() {
     addRow(tr("&Refresh window"), m_refreshAt, "refreshAt",
            tr("%1, for keys without a recipe").arg(ops::shown(durationText(ops::Profile().refreshWindow()))));
     m_password->setEchoMode(QLineEdit::Password);
+    m_sentinelPassword->setEchoMode(QLineEdit::Password);
     m_password->setEnabled(false);
     column->addWidget(m_result);
 
@@ -97,20 +109,28 @@ void ConnectionDialog::fill(const ops::Profile& profile) {
     m_production->setChecked(profile.production);
     m_lockName->setText(ops::shown(profile.lockName.pattern()));
     m_refreshAt->setText(profile.refreshAt ? ops::shown(durationText(*profile.refreshAt)) : QString());
-    if (profile.hasPassword) {
-        ops::keychain::read(profile.name, this, [this](const std::optional<std::string>& password) {
-            if (password && !m_password->isModified()) {
-                m_password->setText(QString::fromStdString(*password));
-            }
-        });
+    for (const auto& [login, field] :
+         {std::pair(ops::Login::ofCache(), m_password), {ops::Login::ofSentinels(), m_sentinelPassword}}) {
+        if (login.isNeeded(profile)) {
+            ops::keychain::read(login.entry(profile.name), this,
+                                [edit = field](const std::optional<std::string>& password) {
+                                    if (password && !edit->isModified()) {
+                                        edit->setText(QString::fromStdString(*password));
+                                    }
+                                });
+        }
     }
 }
 
 void ConnectionDialog::movePasswordOutOfUrl() {
-    if (const auto url = Url::parse(m_url->text().toStdString()); url && !url->password.empty()) {
-        m_hasPassword->setChecked(true);
-        m_password->setText(QString::fromStdString(url->password));
-        m_url->setText(QString::fromStdString(url->text()));
+    const Url url = Url::parse(m_url->text().toStdString()).value_or(Url());
+    for (const auto& [password, field] :
+         {std::pair(url.password, m_password), {url.sentinel.password, m_sentinelPassword}}) {
+        if (!password.empty()) {
+            m_hasPassword->setChecked(m_hasPassword->isChecked() || field == m_password);
+            field->setText(QString::fromStdString(password));
+            m_url->setText(QString::fromStdString(url.text()));
+        }
     }
 }
 
@@ -130,6 +150,10 @@ Result<ops::Profile> ConnectionDialog::readProfile() const {
             if (m_hasPassword->isChecked() && url.password.empty()) {
                 profile.url.password = m_password->text().toStdString();
             }
+            if (url.hasSentinels() && url.sentinel.password.empty()) {
+                profile.url.sentinel.password = m_sentinelPassword->text().toStdString();
+            }
+            profile.hasSentinelPassword = !profile.url.sentinel.password.empty();
             return lockName.isEmpty() ? LockName() : LockName::parse(ops::typed(lockName));
         })
         .and_then([&](const LockName& name) {

@@ -36,6 +36,7 @@ private:
     JobRunner m_tester;
     JobRunner m_saver;
     QLineEdit* m_url = new QLineEdit;
+    QLineEdit* m_sentinelPassword = new QLineEdit;
     QCheckBox* m_hasPassword = new QCheckBox(tr("The server needs a password"));
     QLineEdit* m_password = new QLineEdit;
     QLineEdit* m_name = new QLineEdit;

@@ -44,16 +44,27 @@ void Connector::openSaved(const QString& name) {
 
 void Connector::open(const ops::Profile& profile) {
     emit waiting(tr("Connecting to %1…").arg(profile.title()));
-    if (!profile.hasPassword || !profile.url.password.empty()) {
+    gatherPasswords(profile, 0);
+}
+
+void Connector::gatherPasswords(const ops::Profile& profile, std::size_t next) {
+    if (next == ops::Login::all().size()) {
         dial(profile, m_demo && std::ranges::count(m_demo->profiles(), profile) > 0 ? m_demo : nullptr);
+        return;
+    }
+    const ops::Login login = ops::Login::all().at(next);
+    const auto goOn = [this, next](const ops::Profile& with) { gatherPasswords(with, next + 1); };
+    if (!login.isNeeded(profile) || !login.password(profile).empty()) {
+        goOn(profile);
     } else if (profile.name.isEmpty()) {
-        askPassword(profile, {});
+        askPassword(profile, login, {}, goOn);
     } else {
-        ops::keychain::read(profile.name, this, [this, profile](const std::optional<std::string>& password) {
-            ops::Profile complete = profile;
-            complete.url.password = password.value_or("");
-            password ? dial(complete, nullptr) : askPassword(profile, {});
-        });
+        ops::keychain::read(login.entry(profile.name), this,
+                            [this, profile, login, goOn](const std::optional<std::string>& password) {
+                                ops::Profile with = profile;
+                                login.password(with) = password.value_or("");
+                                password ? goOn(with) : askPassword(profile, login, {}, goOn);
+                            });
     }
 }
 
@@ -69,34 +80,38 @@ void Connector::dial(const ops::Profile& profile, const std::shared_ptr<ops::Dem
             m_demo = demo;
             emit waiting({});
             emit opened(*session);
-        } else if (session.error().code == ErrorCode::LoginRefused) {
-            askPassword(profile, ops::shown(session.error()));
+        } else if (session.error().code == ErrorCode::LoginRefused &&
+                   ops::Login::refusedIn(session.error()).appliesTo(profile.url)) {
+            askPassword(profile, ops::Login::refusedIn(session.error()), ops::shown(session.error()),
+                        [this](const ops::Profile& with) { dial(with, nullptr); });
         } else {
             fail(session.error());
         }
     });
 }
 
-void Connector::askPassword(const ops::Profile& profile, const QString& complaint) {
-    auto* dialog = new PasswordDialog(profile, complaint, m_window);
+void Connector::askPassword(const ops::Profile& profile, ops::Login login, const QString& complaint,
+                            const std::function<void(const ops::Profile&)>& goOn) {
+    auto* dialog = new PasswordDialog(profile, login, complaint, m_window);
     connect(dialog, &QDialog::rejected, this, [this] { emit waiting({}); });
-    connect(dialog, &QDialog::accepted, this, [this, dialog, complete = profile]() mutable {
-        complete.url.password = dialog->password();
+    connect(dialog, &QDialog::accepted, this, [this, dialog, login, goOn, with = profile]() mutable {
+        login.password(with) = dialog->password();
         if (dialog->shouldRemember()) {
-            keepPassword(complete);
+            keepPassword(with, login);
         }
-        dial(complete, nullptr);
+        goOn(with);
     });
     dialog->open();
 }
 
-void Connector::keepPassword(const ops::Profile& profile) {
-    ops::keychain::write(profile.name, profile.url.password, this, [this](const Result<void>& kept) {
-        if (!kept) {
-            emit notice(Tone::Warning,
-                        tr("The password will be asked for each time. %1").arg(ops::shown(kept.error())));
-        }
-    });
+void Connector::keepPassword(const ops::Profile& profile, ops::Login login) {
+    ops::keychain::write(
+        login.entry(profile.name), login.password(profile), this, [this](const Result<void>& kept) {
+            if (!kept) {
+                emit notice(Tone::Warning,
+                            tr("The password will be asked for each time. %1").arg(ops::shown(kept.error())));
+            }
+        });
 }
 
 void Connector::startDemo() {
@@ -117,12 +132,14 @@ void Connector::edit(const std::optional<ops::Profile>& profile) {
     auto* dialog = new ConnectionDialog(m_store, m_pool, profile, m_window);
     connect(dialog, &ConnectionDialog::chosen, this,
             [this, before = profile.value_or(ops::Profile())](const ops::Profile& chosen) {
-                const bool keep = !chosen.name.isEmpty() && !chosen.url.password.empty();
-                if (before.hasPassword && (!keep || before.name != chosen.name)) {
-                    ops::keychain::forget(before.name, this, [] {});
-                }
-                if (keep) {
-                    keepPassword(chosen);
+                for (const ops::Login login : ops::Login::all()) {
+                    const bool keep = !chosen.name.isEmpty() && !login.password(chosen).empty();
+                    if (login.isNeeded(before) && (!keep || before.name != chosen.name)) {
+                        ops::keychain::forget(login.entry(before.name), this, [] {});
+                    }
+                    if (keep) {
+                        keepPassword(chosen, login);
+                    }
                 }
                 reloadSaved();
                 open(chosen);
@@ -133,7 +150,13 @@ void Connector::edit(const std::optional<ops::Profile>& profile) {
 void Connector::remove(const QString& name) {
     m_remover.run([store = m_store, name](Job&) { return store.remove(name); },
                   [this, name](const Result<void>& removed) {
-                      removed ? ops::keychain::forget(name, this, [] {}) : fail(removed.error());
+                      if (removed) {
+                          for (const ops::Login login : ops::Login::all()) {
+                              ops::keychain::forget(login.entry(name), this, [] {});
+                          }
+                      } else {
+                          fail(removed.error());
+                      }
                       reloadSaved();
                   });
 }

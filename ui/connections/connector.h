@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ops/profiles/login.h"
 #include "ops/profiles/profile_store.h"
 #include "ops/sandbox/demo.h"
 #include "ops/session.h"
@@ -41,8 +42,11 @@ signals:
 
 private:
     void dial(const ops::Profile& profile, const std::shared_ptr<ops::Demo>& demo);
-    void askPassword(const ops::Profile& profile, const QString& complaint);
-    void keepPassword(const ops::Profile& profile);
+    /// Those of Login::all() from `next` on, and then dials.
+    void gatherPasswords(const ops::Profile& profile, std::size_t next);
+    void askPassword(const ops::Profile& profile, ops::Login login, const QString& complaint,
+                     const std::function<void(const ops::Profile&)>& goOn);
+    void keepPassword(const ops::Profile& profile, ops::Login login);
     void fail(const Error& error);
 
     ops::Home m_home;

@@ -5,12 +5,13 @@
 
 namespace herdlock::ui {
 
-PasswordDialog::PasswordDialog(const ops::Profile& profile, const QString& complaint, QWidget* parent)
+PasswordDialog::PasswordDialog(const ops::Profile& profile, ops::Login login, const QString& complaint,
+                               QWidget* parent)
     : QDialog(parent) {
     setWindowTitle(tr("Password"));
     auto* problem = new Banner;
     QVBoxLayout* column = dialogColumn(this, 440);
-    column->addWidget(new Label(tr("Password for %1").arg(profile.title()), "title"));
+    column->addWidget(new Label(login.question(profile), "title"));
     column->addWidget(problem);
     column->addWidget(m_password);
     column->addWidget(m_remember);
@@ -21,7 +22,7 @@ PasswordDialog::PasswordDialog(const ops::Profile& profile, const QString& compl
     m_password->setAccessibleName(tr("Password"));
     m_password->setEchoMode(QLineEdit::Password);
     // Only a saved profile that says it has a password is looked up there.
-    m_remember->setVisible(!profile.name.isEmpty() && profile.hasPassword);
+    m_remember->setVisible(!profile.name.isEmpty() && login.isNeeded(profile));
 }
 
 } // namespace herdlock::ui

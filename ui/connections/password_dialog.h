@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/profiles/profile.h"
+#include "ops/profiles/login.h"
 
 #include <QCheckBox>
 #include <QDialog>
@@ -13,7 +13,7 @@ class PasswordDialog : public QDialog {
 
 public:
     /// `complaint` is what the server said to the last try, if anything.
-    PasswordDialog(const ops::Profile& profile, const QString& complaint, QWidget* parent);
+    PasswordDialog(const ops::Profile& profile, ops::Login login, const QString& complaint, QWidget* parent);
 
     [[nodiscard]] std::string password() const { return m_password->text().toStdString(); }
     [[nodiscard]] bool shouldRemember() const { return m_remember->isChecked(); }

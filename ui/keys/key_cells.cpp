@@ -9,7 +9,11 @@ Cell sizeCell(std::optional<std::uint64_t> size) {
             .toolTip = QObject::tr("Memory on the server, its overhead included")};
 }
 
-Cell ttlCell(const ops::Session& session, std::string_view key, Ttl ttl) {
+Cell ttlCell(const ops::Session& session, std::string_view key, const ops::KeyRow& row) {
+    if (row.hidesTtl) {
+        return {ops::unknownTtl(), Tone::Muted};
+    }
+    const Ttl ttl = row.ttlAt(session.clock()->now());
     if (!ttl || *ttl == 0ms) {
         return {ttl ? QObject::tr("expired") : ops::shownCountdown(ttl), Tone::Muted};
     }

@@ -138,11 +138,12 @@ void KeyDetail::showFacts() {
     m_lockState->setPill(
         held == nullptr ? Pill() : Pill{tr("%1 lock").arg(titleOf(held->verdict())), toneOf(held->verdict())});
 
+    const QString left = m_row && m_row->hidesTtl ? ops::unknownTtl() : ops::shownCountdown(ttl);
     const std::string lockName = held == nullptr ? "" : held->name;
     const auto recipes = m_session->recipes().current();
     const ops::Recipe* recipe = recipes->find(key);
     m_facts->setFacts(
-        {{tr("TTL"), m_row ? ops::shownCountdown(ttl) : QString()},
+        {{tr("TTL"), m_row ? left : QString()},
          {tr("Format"), m_preview ? m_preview->format : QString()},
          {tr("Length"), m_preview ? m_preview->length : QString()},
          {tr("Node"),

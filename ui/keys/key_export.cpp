@@ -20,7 +20,7 @@ struct KeyCells {
         return {masks.shown(key),
                 ops::shown(nameOf(row->type)),
                 row->size ? QJsonValue(static_cast<qint64>(*row->size)) : QJsonValue(),
-                millisOf(row->ttlAt(now)),
+                row->hidesTtl ? QJsonValue("unknown") : millisOf(row->ttlAt(now)),
                 QString::fromStdString(nodes.at(row->node)),
                 verdict};
     }

@@ -1,23 +1,18 @@
 #include "ui/keys/key_loader.h"
 
 #include "ops/keys/key_scan.h"
-#include "ui/common/pace.h"
 
 namespace herdlock::ui {
 
 KeyLoader::KeyLoader(std::shared_ptr<ops::Session> session, const LockMonitor& locks, QThreadPool& pool)
     : m_session(std::move(session)), m_locks(locks), m_scanner(pool), m_arranger(pool) {
-    m_nextScan.setSingleShot(true);
-    m_nextScan.callOnTimeout(this, &KeyLoader::rescan);
+    connect(&m_scans, &Chore::due, this, &KeyLoader::rescan);
 }
 
 void KeyLoader::setActive(bool active) {
-    if (std::exchange(m_active, active) == active) {
-        return;
-    }
-    m_nextScan.stop();
-    if (active && !isScanning()) {
-        m_nextScan.start(std::max(-m_session->clock()->since(m_scanDue), 0ms));
+    m_active = active;
+    if (m_isDue) {
+        rescan();
     }
 }
 
@@ -27,11 +22,11 @@ void KeyLoader::setRequest(KeyRequest request) {
 }
 
 void KeyLoader::rescan() {
-    m_scanDue = {};
+    m_isDue = !m_active;
     if (!m_active || isScanning()) {
         return;
     }
-    m_nextScan.stop();
+    m_scans.begin();
     // The first scan shows its rows as they come. A later one replaces them only when it is complete.
     const auto work = [this, session = m_session, streaming = !m_tableIsWhole](Job& job) {
         ops::KeyScan scan;
@@ -42,16 +37,11 @@ void KeyLoader::rescan() {
         }
         return listKeys(session->inspector(), *session->clock(), scan, job.stopToken());
     };
-    m_scanner.run(work, [this, started = m_session->clock()->now()](const Result<ops::KeyListing>& listing) {
-        const Clock& clock = *m_session->clock();
-        const Millis rest = listing ? restAfter(clock.since(started), 5s) : 5s;
-        m_lastScan = {listing.map(&ops::KeyListing::summary), clock.now()};
-        m_scanDue = clock.now() + rest;
+    m_scanner.run(work, [this](const Result<ops::KeyListing>& listing) {
+        m_lastScan = {listing.map(&ops::KeyListing::summary), m_session->clock()->now()};
         m_tableIsWhole |= listing.has_value();
         takeTable(listing ? listing->table : m_table);
-        if (m_active) {
-            m_nextScan.start(rest);
-        }
+        m_scans.end(5s);
     });
 }
 

@@ -4,8 +4,6 @@
 #include "ops/keys/key_order.h"
 #include "ui/locks/lock_monitor.h"
 
-#include <QTimer>
-
 namespace herdlock::ui {
 
 /// A table of keys, and the rows of it to show.
@@ -65,10 +63,10 @@ private:
     bool m_active = false;
     bool m_tableIsWhole = false;
     bool m_tableIsUnarranged = false;
-    Instant m_scanDue;
+    bool m_isDue = true;
     JobRunner m_scanner;
     JobRunner m_arranger;
-    QTimer m_nextScan;
+    Chore m_scans{*m_session, Chore::Part::KeyScans};
 };
 
 } // namespace herdlock::ui

@@ -48,7 +48,7 @@ Cell KeyModel::cellAt(int row, int column) const {
     if (field == ops::KeyColumn::Size) {
         return sizeCell(current->size);
     }
-    return ttlCell(*m_session, key, current->ttlAt(m_session->clock()->now()));
+    return ttlCell(*m_session, key, *current);
 }
 
 Cell KeyModel::lockStateOf(std::string_view key) const {

@@ -215,6 +215,7 @@ void KeysPage::applyRequest() {
                          .selection = m_views->chosen() == Keys ? m_selection : ops::KeySelection(),
                          .grouped = m_views->chosen() == Families});
     showOtherViews();
+    emit statusChanged();
 }
 
 void KeysPage::showOtherViews() {
@@ -267,7 +268,7 @@ void KeysPage::showEmptiness() {
     } else if (m_model->keyCount() > 0) {
         empty.explain(tr("No key matches"),
                       tr("Press Enter in the filter to open a key of exactly that name, and regenerate it."));
-    } else if (scan->summary && !scan->summary->missingNodes.empty()) {
+    } else if (scan->summary && !scan->summary->gaps.empty()) {
         empty.explain(tr("No keys on the nodes that answered"), tr("The other nodes may hold some."));
     } else if (scan->summary) {
         const std::string& prefix = m_session->profile().url.prefix;
@@ -279,9 +280,13 @@ void KeysPage::showEmptiness() {
             empty, scan->summary.error(),
             tr("To open one key, type its full name above and press Enter. Watching keys works too."));
     }
-    showGaps(scan && m_views->chosen() != Watched
-                 ? gapsOf(scan->summary, tr("It stops at %L1 keys.").arg(ops::mostKeys))
-                 : std::vector<Error>());
+    if (scan && m_views->chosen() != Watched) {
+        showGaps(gapsOf(scan->summary,
+                        tr("It stops at %L1 keys. Narrow the connection with a prefix.").arg(ops::mostKeys)),
+                 ops::notesOn(scan->summary.value_or(ScanSummary())));
+    } else {
+        showGaps({});
+    }
     updateActions();
     emit statusChanged();
 }
@@ -336,10 +341,12 @@ QString KeysPage::status() const {
     if (!scan) {
         return tr("Scanning… %1 so far").arg(listed);
     }
-    QStringList parts{scan->summary ? describeSweep(*scan->summary, m_session->profile().url.endpoints.size(),
-                                                    m_session->clock()->since(scan->finished))
+    QStringList parts{scan->summary ? describeSweep(*scan->summary, m_session->clock()->since(scan->finished))
                                     : tr("The last sweep failed"),
                       listed};
+    if (m_loader.isArranging()) {
+        parts += tr("sorting…");
+    }
     if (m_waiting) {
         parts += tr("rows hold still while you pick");
     }

@@ -25,7 +25,7 @@ void WatchTable::display(const ops::Session& session, const WatchMonitor& watche
         if (const auto row = found.value_or(std::nullopt)) {
             cells[1] = {tr("Cached"), Tone::Good, Cell::Form::Pill};
             cells[2] = sizeCell(row->size);
-            cells[3] = ttlCell(session, name, row->ttlAt(session.clock()->now()));
+            cells[3] = ttlCell(session, name, *row);
         } else {
             cells[1] = found
                            ? Cell{tr("Missing"), Tone::Bad, Cell::Form::Pill}

@@ -46,6 +46,9 @@ Ttl countedDown(Ttl ttl, Millis elapsed) {
 }
 
 Cell leaseCell(const LockReport& lock, Millis elapsed) {
+    if (lock.evidence.hidesTtl) {
+        return {ops::unknownTtl(), Tone::Muted};
+    }
     const Ttl left = countedDown(lock.evidence.ttl, elapsed);
     Cell cell{ops::shownTtl(left), toneOf(lock.verdict())};
     if (left) {
@@ -57,7 +60,7 @@ Cell leaseCell(const LockReport& lock, Millis elapsed) {
 Cell valueCell(const LockReport& lock, Millis elapsed) {
     const GuardedValue& value = lock.evidence.value;
     if (value.state == GuardedValue::State::Present) {
-        return {ops::shownTtl(countedDown(value.ttl, elapsed))};
+        return {value.hidesTtl ? LockModel::tr("cached") : ops::shownTtl(countedDown(value.ttl, elapsed))};
     }
     if (value.state == GuardedValue::State::Missing) {
         return {LockModel::tr("missing"), lock.isProblem() ? Tone::Bad : Tone::Muted};

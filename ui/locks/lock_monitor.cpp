@@ -1,21 +1,17 @@
 #include "ui/locks/lock_monitor.h"
 
-#include "ui/common/pace.h"
-
 namespace herdlock::ui {
 
 LockMonitor::LockMonitor(std::shared_ptr<ops::Session> session, QThreadPool& pool)
     : m_session(std::move(session)), m_sweeper(pool), m_poller(pool), m_follower(pool), m_listener(pool) {
-    m_nextSweep.setSingleShot(true);
-    m_nextSweep.callOnTimeout(this, &LockMonitor::sweep);
-    m_nextPoll.setSingleShot(true);
-    m_nextPoll.setInterval(1s);
-    m_nextPoll.callOnTimeout(this, &LockMonitor::poll);
+    connect(&m_sweeps, &Chore::due, this, &LockMonitor::sweep);
+    connect(&m_polls, &Chore::due, this, &LockMonitor::poll);
     m_nextListen.setSingleShot(true);
     m_nextListen.callOnTimeout(this, &LockMonitor::listen);
     sweep();
     listen();
-    m_nextPoll.start();
+    m_polls.begin();
+    m_polls.end(1s);
 }
 
 void LockMonitor::setDepth(ops::LockTracker::Depth depth) {
@@ -51,7 +47,7 @@ void LockMonitor::follow(const std::string& lock) {
 }
 
 void LockMonitor::sweep() {
-    m_nextSweep.stop();
+    m_sweeps.begin();
     const Instant started = m_session->clock()->now();
     const bool forecasting = started >= m_forecastDue;
     m_forecastDue = forecasting ? started + 15s : m_forecastDue;
@@ -61,16 +57,13 @@ void LockMonitor::sweep() {
         return forecasting ? ops::Survey::take(*session, depth, job.stopToken())
                            : ops::Survey{session->locks().sweep(depth, job.stopToken())};
     };
-    m_sweeper.run(work, [this, started, forecasting](ops::Survey survey) {
+    m_sweeper.run(work, [this, forecasting](ops::Survey survey) {
         auto& [summary, forecast] = survey;
         if (forecasting) {
             m_forecastDue = forecast ? m_forecastDue : Instant();
             m_forecast = std::move(forecast);
         }
-        // A timeout is no measure of the keyspace.
-        const bool measured = summary && summary->missingNodes.empty();
-        const Millis rest = restAfter(m_session->clock()->since(started), 1s);
-        m_nextSweep.start(measured ? rest : std::min<Millis>(rest, summary ? 30s : 5s));
+        m_sweeps.end(!summary && summary.error().code == ErrorCode::Forbidden ? 30s : 1s);
         if (!std::exchange(m_swept, Sweep{std::move(summary), m_session->clock()->now()})) {
             poll();
         }
@@ -90,21 +83,18 @@ void LockMonitor::listen() {
 }
 
 void LockMonitor::poll() {
-    m_nextPoll.stop();
+    m_polls.begin();
     const auto work = [session = m_session](Job&) {
         return std::make_shared<const LockBoard>(session->locks().poll());
     };
-    m_poller.run(work, [this, swept = m_swept,
-                        started = m_session->clock()->now()](std::shared_ptr<const LockBoard> board) {
+    m_poller.run(work, [this, swept = m_swept](std::shared_ptr<const LockBoard> board) {
         m_unreadable = board->snapshot().unreadable;
         m_reflected = swept;
         // In an outage the last known locks say more than an empty list.
         if (m_unreadable.empty() || !board->snapshot().locks.empty()) {
             m_board = std::move(board);
         }
-        m_nextPoll.start(m_unreadable.empty()
-                             ? std::min<Millis>(restAfter(m_session->clock()->since(started), 1s), 10s)
-                             : 1s);
+        m_polls.end(1s);
         emit updated();
     });
 }

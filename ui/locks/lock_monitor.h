@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ops/health/survey.h"
+#include "ui/common/chore.h"
 #include "ui/common/job_runner.h"
 #include "ui/locks/lock_board.h"
 
@@ -26,7 +27,7 @@ public:
     [[nodiscard]] const std::optional<Sweep>& lastSweep() const { return m_reflected; }
     /// Why known locks are missing from the board, or why it is an old one.
     [[nodiscard]] const std::vector<Error>& unreadable() const { return m_unreadable; }
-    [[nodiscard]] Millis pollInterval() const { return m_nextPoll.intervalAsDuration(); }
+    [[nodiscard]] Millis pollInterval() const { return m_polls.rest(); }
 
     /// Null before the first.
     [[nodiscard]] const Result<std::shared_ptr<const ops::ExpiryForecast>>& forecast() const {
@@ -61,8 +62,8 @@ private:
     JobRunner m_poller;
     JobRunner m_follower;
     JobRunner m_listener;
-    QTimer m_nextSweep;
-    QTimer m_nextPoll;
+    Chore m_sweeps{*m_session, Chore::Part::Sweeps};
+    Chore m_polls{*m_session, Chore::Part::LockPolls};
     QTimer m_nextListen;
 };
 

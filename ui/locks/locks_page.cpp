@@ -197,7 +197,7 @@ void LocksPage::showEmptiness() {
     } else if (!m_board->snapshot().locks.empty()) {
         empty.explain(filter().text().isEmpty() ? tr("No problems") : tr("No lock matches"),
                       tr("The filter hides every lock that is held."));
-    } else if (sweep->summary && !sweep->summary->missingNodes.empty()) {
+    } else if (sweep->summary && !sweep->summary->gaps.empty()) {
         empty.explain(tr("No locks on the nodes that answered"), tr("The other nodes may hold some."));
     } else if (sweep->summary) {
         empty.explain(
@@ -259,9 +259,9 @@ QString LocksPage::status() const {
     if (!sweep) {
         return tr("Sweeping for locks…");
     }
-    QStringList parts{sweep->summary ? describeSweep(*sweep->summary, m_session->profile().url.endpoints.size(),
-                                                     m_session->clock()->since(sweep->finished))
-                                     : tr("The last sweep failed")};
+    QStringList parts{sweep->summary
+                          ? describeSweep(*sweep->summary, m_session->clock()->since(sweep->finished))
+                          : tr("The last sweep failed")};
     if (m_monitor.unreadable().empty()) {
         parts += tr("known locks checked every %1").arg(ops::shown(m_monitor.pollInterval()));
     }

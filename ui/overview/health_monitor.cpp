@@ -4,10 +4,7 @@ namespace herdlock::ui {
 
 HealthMonitor::HealthMonitor(std::shared_ptr<ops::Session> session, const ServerMonitor& server,
                              const LockMonitor& locks, const WatchMonitor& watches)
-    : m_session(std::move(session)),
-      m_locks(locks),
-      m_watches(watches),
-      m_history(m_session->inspector().nodes()) {
+    : m_session(std::move(session)), m_locks(locks), m_watches(watches), m_history(m_session->profile().url) {
     connect(&server, &ServerMonitor::measured, this, &HealthMonitor::record);
     connect(&locks, &LockMonitor::updated, this, &HealthMonitor::examine);
 }

@@ -4,7 +4,7 @@
 
 namespace herdlock::ui {
 
-NodeTable::NodeTable(std::size_t nodes)
+NodeTable::NodeTable()
     : CellsTable({{tr("State"), 92},
                   {tr("Node")},
                   {tr("Up for"), 92, Qt::AlignRight},
@@ -13,7 +13,7 @@ NodeTable::NodeTable(std::size_t nodes)
                   {tr("Hit rate"), 68, Qt::AlignRight},
                   {tr("Trip"), 68, Qt::AlignRight}},
                  tr("Nodes")) {
-    setCompact(static_cast<int>(std::min<std::size_t>(nodes, 5)));
+    setCompact(1);
     addCopyAction(tr("Copy name"), 1);
 }
 
@@ -50,6 +50,7 @@ void NodeTable::display(const std::vector<ops::NodeHealth>& nodes) {
                          cellOf(ops::FigureId::HitRate),
                          cellOf(ops::FigureId::RoundTrip)}});
     }
+    setCompact(std::clamp(static_cast<int>(rows.size()), 1, 5));
     setRows(std::move(rows));
 }
 

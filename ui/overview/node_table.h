@@ -9,7 +9,7 @@ class NodeTable : public CellsTable {
     Q_OBJECT
 
 public:
-    explicit NodeTable(std::size_t nodes);
+    NodeTable();
 
     void display(const std::vector<ops::NodeHealth>& nodes);
 };

@@ -15,7 +15,7 @@ OverviewPage::OverviewPage(std::shared_ptr<ops::Session> session, const HealthMo
       m_activities(activities),
       m_pool(pool),
       m_findings(new FindingList(std::bind_front(&OverviewPage::remediesFor, this))),
-      m_nodes(new NodeTable(m_session->inspector().nodes().size())) {
+      m_nodes(new NodeTable) {
     m_splitter->setHandleWidth(14);
     m_splitter->setChildrenCollapsible(false);
     m_splitter->addWidget(m_findings);
@@ -108,6 +108,8 @@ std::vector<Remedy> OverviewPage::remediesFor(const ops::Finding& finding) {
     case Evictions:
         return {{tr("Show families"), "showFamilies", [this] { emit familiesRequested(); }}};
     case NodeDown:
+    case Misplacement:
+    case SpareDown:
     case ShortLease:
     case Unseen:
         break;
@@ -176,8 +178,7 @@ QString OverviewPage::status() const {
         return sweep ? tr("The last sweep failed") : tr("Sweeping the keys…");
     }
     const Clock& clock = *m_session->clock();
-    QStringList parts{describeSweep(*sweep->summary, m_session->profile().url.endpoints.size(),
-                                    clock.since(sweep->finished))};
+    QStringList parts{describeSweep(*sweep->summary, clock.since(sweep->finished))};
     if (const auto forecast = m_locks.forecast().value_or(nullptr)) {
         parts += (forecast->isEstimate() ? tr("forecast from a sample, %1 ago") : tr("forecast from %1 ago"))
                      .arg(ops::shown(std::chrono::floor<std::chrono::seconds>(clock.since(forecast->taken()))));

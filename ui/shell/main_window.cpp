@@ -58,7 +58,7 @@ MainWindow::~MainWindow() {
 
 void MainWindow::buildFrame() {
     auto* status = new QHBoxLayout(m_footer);
-    status->setContentsMargins(20, 6, 20, 6);
+    status->setContentsMargins(20, 3, 14, 3);
     status->addWidget(m_status, 1);
     status->addWidget(m_load);
     m_status->setObjectName("status");
@@ -116,6 +116,9 @@ void MainWindow::buildMenus() {
     view->addAction(tr("&Pause or resume\tSpace"), this, onList(&Page::togglePause));
     view->addSeparator();
     buildThemeMenu(*view->addMenu(tr("&Theme")));
+    view->addMenu(m_load->menu());
+    connect(m_load, &LoadMeter::limitChosen, this,
+            [this](int percent) { m_settings.setValue("loadLimit", percent); });
 
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&Keyboard shortcuts"), Qt::Key_F1, this, [this] {
         (new ShortcutsDialog(this))->open();
@@ -171,11 +174,8 @@ void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
     connect(m_workspace, &Workspace::statusChanged, this, &MainWindow::showStatus);
     connect(m_workspace, &Workspace::alertsChanged, this,
             [this](PageId page, int count) { m_sidebar->setAlerts(static_cast<int>(page), count); });
-    connect(&m_workspace->server(), &ServerMonitor::measured, this,
-            [this](const Result<ServerInfo>& server, int commandsPerSecond) {
-                m_header->setServer(server);
-                m_load->setText(tr("This window: %L1 commands/s").arg(commandsPerSecond));
-            });
+    connect(&m_workspace->server(), &ServerMonitor::measured, m_header, &Header::setServer);
+    m_load->attach(session, m_workspace->server());
 
     showPage(m_page);
 }

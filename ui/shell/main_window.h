@@ -4,6 +4,7 @@
 #include "ui/connections/welcome_page.h"
 #include "ui/lab/lab_page.h"
 #include "ui/shell/header.h"
+#include "ui/shell/load_meter.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/workspace.h"
 
@@ -58,7 +59,7 @@ private:
     LabPage* m_lab = new LabPage(*m_activities, m_pool);
     QFrame* m_footer = newFrame("footer");
     ElidedLabel* m_status = new ElidedLabel("small");
-    ElidedLabel* m_load = new ElidedLabel("small");
+    LoadMeter* m_load = new LoadMeter(m_settings.value("loadLimit").toInt());
 };
 
 } // namespace herdlock::ui

@@ -12,19 +12,25 @@ constexpr std::size_t itemOverhead = 63;
 
 } // namespace
 
-Handle newHandle() {
-    Handle client(memcached_create(nullptr));
-    if (!client) {
-        throw std::bad_alloc();
-    }
-    return client;
-}
+Link::Link(Greeted greeted, Footprint& footprint, const Url& url)
+    : m_dialect(greeted.dialect),
+      m_meta(std::move(greeted.socket), footprint),
+      m_library(m_meta, m_dialect, url) {}
 
-Link::Link(Socket socket, Endpoint node, Footprint& footprint)
-    : m_meta(std::move(socket), footprint), m_node(std::move(node)) {}
+Result<Stats> Link::stats(const std::string& group) {
+    if (m_dialect == Dialect::Proxy) {
+        return m_meta.send("version\r\n")
+            .and_then([this] { return m_meta.nextLine(); })
+            .map([](std::string_view) { return Stats(); });
+    }
+    return m_dialect == Dialect::Binary ? m_library.stats(group) : m_meta.stats(group);
+}
 
 Lookup<Head> Link::get(const std::string& key, std::string_view flags, std::size_t limit) {
     const auto looking = m_meta.footprint().looking();
+    if (m_dialect != Dialect::Meta) {
+        return m_dialect == Dialect::Binary ? m_library.get(key, limit) : m_meta.getClassic(key, limit);
+    }
     return m_meta.send(("mg " + key + " ").append(flags).append("\r\n")).and_then([&] {
         return m_meta.nextItem(limit);
     });
@@ -32,42 +38,31 @@ Lookup<Head> Link::get(const std::string& key, std::string_view flags, std::size
 
 Result<void> Link::set(const std::string& key, const Write& write) {
     return prepare(key, write, Need::Write)
-        .and_then([&](time_t expiry) {
-            const Value& value = write.value;
-            return outcomeOf(memcached_set(client(), key.data(), key.size(), value.bytes.data(),
-                                           value.bytes.size(), expiry, value.flags));
-        })
+        .and_then([&](time_t expiry) { return m_library.set(key, write.value, expiry); })
         .map([](bool) {});
 }
 
 Result<bool> Link::add(const std::string& key, const Write& write) {
     // What is added is a lock, which only a comparison can renew or release.
     return prepare(key, write, Need::Compare).and_then([&](time_t expiry) {
-        const Value& value = write.value;
-        return outcomeOf(memcached_add(client(), key.data(), key.size(), value.bytes.data(), value.bytes.size(),
-                                       expiry, value.flags));
+        return m_library.add(key, write.value, expiry);
     });
 }
 
 Result<bool> Link::swap(const std::string& key, std::uint64_t cas, const std::optional<Write>& write) {
-    return prepare(key, write, Need::Compare).and_then([&](time_t expiry) -> Result<bool> {
-        if (cas == 0) {
-            return false; // No item has it, and libmemcached would abort the process.
-        }
+    return prepare(key, write, Need::Compare).and_then([&](time_t expiry) {
         const Value nothing;
-        const Value& value = write ? write->value : nothing;
-        return outcomeOf(memcached_cas(client(), key.data(), key.size(), value.bytes.data(), value.bytes.size(),
-                                       expiry, value.flags, cas));
+        return m_library.swap(key, write ? write->value : nothing, expiry, cas);
     });
 }
 
 Result<bool> Link::remove(const std::string& key) {
-    return outcomeOf(memcached_delete(client(), key.data(), key.size(), 0));
+    return m_library.remove(key);
 }
 
 Result<time_t> Link::prepare(const std::string& key, const std::optional<Write>& write, Need need) {
     if (!m_settings) {
-        auto settings = m_meta.stats("settings");
+        auto settings = stats("settings");
         if (!settings) {
             return failure(settings);
         }
@@ -92,51 +87,11 @@ Result<time_t> Link::prepare(const std::string& key, const std::optional<Write>&
     if (ttl <= longestRelativeTtl) {
         return ttl.count();
     }
-    return m_meta.stats().map([&](const Stats& stats) -> time_t {
+    return stats().map([&](const Stats& figures) -> time_t {
         // The protocol's timestamps end in 2038.
-        return std::min<time_t>(stats.number("time").value_or(0) + ttl.count(),
+        return std::min<time_t>(figures.number("time").value_or(std::time(nullptr)) + ttl.count(),
                                 std::numeric_limits<std::int32_t>::max());
     });
-}
-
-memcached_st* Link::client() {
-    const Instant now = std::chrono::steady_clock::now();
-    // libmemcached cannot tell that the server dropped an idle connection, short of failing a write on it.
-    if (!m_client || now - m_clientUsed > 900ms) {
-        m_client = newHandle();
-        memcached_behavior_set(m_client.get(), MEMCACHED_BEHAVIOR_TCP_NODELAY, 1);
-        memcached_server_add(m_client.get(), m_node.host.c_str(), m_node.port);
-    }
-    m_clientUsed = now;
-    const auto left =
-        static_cast<std::uint64_t>(std::max(std::chrono::ceil<Millis>(socket().deadline() - now), 1ms).count());
-    memcached_behavior_set(m_client.get(), MEMCACHED_BEHAVIOR_CONNECT_TIMEOUT, left);
-    memcached_behavior_set(m_client.get(), MEMCACHED_BEHAVIOR_POLL_TIMEOUT, left);
-    ++m_meta.footprint().commands;
-    return m_client.get();
-}
-
-Result<bool> Link::outcomeOf(memcached_return_t code) {
-    switch (code) {
-    case MEMCACHED_SUCCESS:
-        return true;
-    case MEMCACHED_NOTSTORED:
-    case MEMCACHED_DATA_EXISTS:
-    case MEMCACHED_NOTFOUND:
-        return false;
-    case MEMCACHED_TIMEOUT:
-        return socket().abandon("did not answer in time");
-    case MEMCACHED_SERVER_MEMORY_ALLOCATION_FAILURE:
-        socket().close();
-        return failure(ErrorCode::ServerFault, socket().peer() + " is out of memory.");
-    case MEMCACHED_E2BIG:
-    case MEMCACHED_SERVER_ERROR:
-        socket().close();
-        return failure(ErrorCode::ServerFault,
-                       socket().peer() + " refused the write: " + memcached_strerror(nullptr, code) + ".");
-    default:
-        return socket().abandon(std::string("cannot be reached: ") + memcached_strerror(nullptr, code));
-    }
 }
 
 } // namespace herdlock::memcached

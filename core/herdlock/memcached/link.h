@@ -1,27 +1,24 @@
 #pragma once
 
-#include "herdlock/memcached/meta_connection.h"
-
-#include <libmemcached/memcached.h>
+#include "herdlock/memcached/library_client.h"
 
 namespace herdlock::memcached {
 
-struct FreeHandle {
-    void operator()(memcached_st* client) const { memcached_free(client); }
-};
-using Handle = std::unique_ptr<memcached_st, FreeHandle>;
-Handle newHandle();
-
-/// One thread's hold on one node: our text connection for reading, and libmemcached for writing.
+/// One thread's hold on one node: our text connection for the meta commands, and libmemcached for the rest.
 /// They live and die together, so that a restart seen by the first does not surprise the second.
 /// Keys are as stored: checked, and with their prefix.
 class Link {
 public:
-    Link(Socket socket, Endpoint node, Footprint& footprint);
+    Link(Greeted greeted, Footprint& footprint, const Url& url);
+    Link(const Link&) = delete;
+    Link& operator=(const Link&) = delete;
 
     Socket& socket() { return m_meta.socket(); }
     MetaConnection& meta() { return m_meta; }
+    [[nodiscard]] Dialect dialect() const { return m_dialect; }
 
+    /// Empty behind a proxy.
+    Result<Stats> stats(const std::string& group = {});
     /// `flags` are those of `mg`.
     Lookup<Head> get(const std::string& key, std::string_view flags, std::size_t limit);
     Result<void> set(const std::string& key, const Write& write);
@@ -35,13 +32,10 @@ private:
 
     /// Refuses what the node would mishandle, and gives the expiry as the node reads it.
     Result<time_t> prepare(const std::string& key, const std::optional<Write>& write, Need need);
-    memcached_st* client();
-    Result<bool> outcomeOf(memcached_return_t code);
 
+    Dialect m_dialect;
     MetaConnection m_meta;
-    Endpoint m_node;
-    Handle m_client;
-    Instant m_clientUsed;
+    LibraryClient m_library;
     std::optional<Stats> m_settings;
 };
 

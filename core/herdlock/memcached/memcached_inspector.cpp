@@ -1,113 +1,13 @@
 #include "herdlock/memcached/memcached_inspector.h"
 
+#include "herdlock/memcached/cas_pin.h"
+#include "herdlock/memcached/lookups.h"
 #include "herdlock/memcached/metadump.h"
 #include "herdlock/memcached/node_stats.h"
-#include "herdlock/store/text.h"
 
 #include <fnmatch.h>
 
 namespace herdlock::memcached {
-namespace {
-
-/// Every write gets a new CAS, so remembering it is all the grip that is needed.
-class CasPin final : public Pin {
-public:
-    CasPin(std::shared_ptr<NodePool> pool, std::string_view key) : m_pool(std::move(pool)), m_key(key) {}
-
-    Result<void> grip() {
-        return currentCas().map([this](std::uint64_t cas) { m_cas = cas; });
-    }
-
-    Result<bool> intact() override {
-        return currentCas().map([this](std::uint64_t cas) { return cas != 0 && cas == m_cas; });
-    }
-
-    Result<bool> swap(const std::optional<Write>& write) override {
-        return m_pool->withKey(
-            m_key, [&](Link& link, const std::string& stored) { return link.swap(stored, m_cas, write); });
-    }
-
-private:
-    Result<std::uint64_t> currentCas() {
-        return m_pool->withKey(m_key, [](Link& link, const std::string& stored) {
-            return link.get(stored, "c u", 0).map([](const std::optional<Head>& item) {
-                return item ? item->stamp.value_or(0) : 0;
-            });
-        });
-    }
-
-    std::shared_ptr<NodePool> m_pool;
-    std::string m_key;
-    std::uint64_t m_cas = 0;
-};
-
-/// Reads the reply to `me`, which unlike `mg` leaves the hit counters alone.
-Lookup<KeyFacts> nextFacts(MetaConnection& connection, std::uint16_t node) {
-    return connection.nextLine().and_then([&](std::string_view line) -> Lookup<KeyFacts> {
-        if (line == "EN") {
-            return std::nullopt;
-        }
-        // The key is skipped: it could itself read like a field.
-        const std::string_view fields = line.substr(std::min(line.find(' ', 3), line.size()));
-        const auto expiry = numberField<std::int32_t>(fields, "exp");
-        if (!line.starts_with("ME ") || !expiry) {
-            return connection.reject(line);
-        }
-        // 1.6.18 prints the time left negated, and later releases do not.
-        return KeyFacts{.type = KeyType::String,
-                        .ttl = *expiry == -1 ? Ttl() : std::chrono::abs(std::chrono::seconds(*expiry)),
-                        .size = numberField<std::uint64_t>(fields, "size"),
-                        .node = node};
-    });
-}
-
-} // namespace
-
-template <class T, class Read>
-std::vector<Lookup<T>> MemcachedInspector::forEach(std::span<const std::string> keys, const std::string& verb,
-                                                   const std::string& options, Read read) {
-    // Small enough for the socket buffers, so that sending never waits for our own reading.
-    constexpr std::size_t batchSize = 100;
-    struct Request {
-        std::size_t index;
-        std::string command;
-    };
-    std::vector<Lookup<T>> found(keys.size());
-    std::vector<std::vector<Request>> byNode(m_pool->size());
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (const auto placed = m_pool->place(keys[i])) {
-            byNode[placed->node].push_back({i, std::string(verb).append(placed->stored).append(options)});
-        } else {
-            found[i] = failure(placed);
-        }
-    }
-    for (std::uint16_t node = 0; node < m_pool->size(); ++node) {
-        Result<void> healthy;
-        for (std::span<const Request> left = byNode[node]; !left.empty();) {
-            const auto batch = left.first(std::min(batchSize, left.size()));
-            left = left.subspan(batch.size());
-            const auto exchange = [&](Link& link) {
-                std::string commands;
-                for (const Request& request : batch) {
-                    commands += request.command;
-                }
-                const auto looking = link.meta().footprint().looking();
-                Result<void> going = link.meta().send(commands);
-                for (const Request& request : batch) {
-                    going = going.and_then(
-                        [&] { return (found[request.index] = read(link.meta(), node)).map([](auto&) {}); });
-                }
-                return going;
-            };
-            // After one failure the node is not asked again: each try could cost a whole timeout.
-            healthy = healthy.and_then([&] { return m_pool->links(node).with(exchange); });
-            for (const Request& request : healthy ? batch.first(0) : batch) {
-                found[request.index] = failure(healthy);
-            }
-        }
-    }
-    return found;
-}
 
 std::vector<std::string> MemcachedInspector::nodes() const {
     std::vector<std::string> names;
@@ -115,23 +15,42 @@ std::vector<std::string> MemcachedInspector::nodes() const {
     return names;
 }
 
-std::uint64_t MemcachedInspector::commandsSent() const {
-    std::int64_t sent = 0;
-    for (const Footprint& node : m_pool->footprints()) {
-        sent += node.commands;
-    }
-    return static_cast<std::uint64_t>(sent);
+Load MemcachedInspector::load() const {
+    Load load;
+    std::ranges::for_each(m_pool->footprints(), [&](const Footprint& node) { node.addTo(load); });
+    return load;
 }
 
 Result<ServerInfo> MemcachedInspector::describe() {
     ServerInfo server;
     for (std::uint16_t node = 0; node < m_pool->size(); ++node) {
-        server.nodes.push_back(m_pool->links(node).with([](Link& link) { return readVitals(link.meta()); }));
+        server.nodes.push_back({m_pool->url.endpoints[node].name(), m_pool->links(node).with(readVitals)});
     }
-    if (server.missingNodes().size() == m_pool->size()) {
-        return failure(server.nodes.front());
+    return ServerInfo::ifAnyAnswers(std::move(server));
+}
+
+Result<void> MemcachedInspector::checkWritesLand() {
+    if (!checksPlacement() || Instant::clock::now() < m_placedUntil.load()) {
+        return {};
     }
-    return server;
+    constexpr int mostLines = 100'000;
+    PlacementSample sample(m_pool->url);
+    for (std::uint16_t node = 0; node < m_pool->size(); ++node) {
+        const auto take = [&, lines = 0](std::string_view stored, const KeyFacts&) mutable {
+            return sample.offer(node, stored) && ++lines < mostLines;
+        };
+        // A node that cannot be listed gives no sign either way, and must not hold up a repair.
+        std::ignore = m_pool->links(node).with(
+            [&](Link& link) { return metadump(link, {m_pool->url.timeout, 2s}, take, {}); });
+    }
+    return judge(sample);
+}
+
+Result<void> MemcachedInspector::judge(const PlacementSample& sample) {
+    constexpr std::size_t convincing = 20;
+    auto placed = checksPlacement() ? sample.check() : Result<void>();
+    m_placedUntil = placed && sample.size() >= convincing ? Instant::clock::now() + 10min : Instant();
+    return placed;
 }
 
 Result<ScanSummary> MemcachedInspector::scan(std::string_view glob, Detail /*detail*/, const KeySink& sink,
@@ -139,25 +58,26 @@ Result<ScanSummary> MemcachedInspector::scan(std::string_view glob, Detail /*det
     const std::string& prefix = m_pool->url.prefix;
     const std::string pattern(glob);
     const bool everything = pattern == "*";
-    ScanSummary summary;
+    ScanSummary summary{.nodes = m_pool->size()};
+    PlacementSample sample(m_pool->url);
     std::uint64_t swept = 0;
-    std::string key;
     for (std::uint16_t node = 0; node < m_pool->size(); ++node) {
         const auto filter = [&](std::string_view stored, KeyFacts facts) {
             ++swept;
             if (!stored.starts_with(prefix)) {
                 return true;
             }
-            key = stored.substr(prefix.size());
+            sample.offer(node, stored);
+            const std::string_view key = stored.substr(prefix.size());
             facts.node = node;
-            return (!everything && fnmatch(pattern.c_str(), key.c_str(), 0) != 0) || sink(key, facts);
+            return (!everything && fnmatch(pattern.c_str(), std::string(key).c_str(), 0) != 0) ||
+                   sink(key, facts);
         };
         const auto finished = m_pool->links(node).with(
-            [&](Link& link) { return metadump(link.meta(), m_pool->url.timeout, filter, stop); });
+            [&](Link& link) { return metadump(link, {m_pool->url.timeout, 20s}, filter, stop); });
         if (!finished) {
-            summary.missingNodes.push_back(finished.error());
-            if (finished.error().code == ErrorCode::Cancelled ||
-                summary.missingNodes.size() == m_pool->size()) {
+            summary.gaps.push_back(finished.error());
+            if (finished.error().code == ErrorCode::Cancelled || summary.gaps.size() == m_pool->size()) {
                 return failure(finished);
             }
         } else if (!*finished) {
@@ -166,41 +86,19 @@ Result<ScanSummary> MemcachedInspector::scan(std::string_view glob, Detail /*det
         }
     }
     summary.keysSwept = swept;
+    summary.nodesListed = summary.nodes - summary.gaps.size();
+    if (const auto placed = judge(sample); !placed) {
+        summary.misplacement = placed.error();
+    }
     return summary;
 }
 
 std::vector<Lookup<KeyFacts>> MemcachedInspector::facts(std::span<const std::string> keys, Detail /*detail*/) {
-    auto found = forEach<KeyFacts>(keys, "me ", "\r\n", nextFacts);
-
-    // Where the time left is negated, -1 is either no expiry or one second. Only `mg` can tell which.
-    std::vector<std::string> unsure;
-    std::vector<KeyFacts*> targets;
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (KeyFacts* facts = presentIn(found[i]); facts != nullptr && !facts->ttl) {
-            unsure.push_back(keys[i]);
-            targets.push_back(facts);
-        }
-    }
-    const auto items = forEach<Head>(unsure, "mg ", " t u\r\n", [](MetaConnection& connection, std::uint16_t) {
-        return connection.nextItem(0);
-    });
-    for (std::size_t i = 0; i < items.size(); ++i) {
-        if (const auto& item = items[i]) {
-            targets[i]->ttl = item->value_or(Head{.facts = {.ttl = 0ms}}).facts.ttl;
-        }
-    }
-    return found;
+    return factsOf(*m_pool, keys);
 }
 
 std::vector<Lookup<Head>> MemcachedInspector::heads(std::span<const std::string> keys, std::size_t limit) {
-    return forEach<Head>(keys, "mg ", " v t f c u\r\n", [&](MetaConnection& connection, std::uint16_t node) {
-        return connection.nextItem(limit).map([&](std::optional<Head> item) {
-            if (item) {
-                item->facts.node = node;
-            }
-            return item;
-        });
-    });
+    return headsOf(*m_pool, keys, limit);
 }
 
 Result<std::shared_ptr<Pin>> MemcachedInspector::pin(std::string_view key) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "herdlock/memcached/node_pool.h"
+#include "herdlock/memcached/placement.h"
 
 namespace herdlock::memcached {
 
@@ -9,9 +10,10 @@ public:
     explicit MemcachedInspector(std::shared_ptr<NodePool> pool) : m_pool(std::move(pool)) {}
 
     [[nodiscard]] std::vector<std::string> nodes() const override;
-    [[nodiscard]] std::uint64_t commandsSent() const override;
+    [[nodiscard]] Load load() const override;
 
     Result<ServerInfo> describe() override;
+    Result<void> checkWritesLand() override;
     Result<ScanSummary> scan(std::string_view glob, Detail detail, const KeySink& sink,
                              const std::stop_token& stop) override;
     std::vector<Lookup<KeyFacts>> facts(std::span<const std::string> keys, Detail detail) override;
@@ -22,12 +24,12 @@ public:
     Result<void> wake(const WakeUp& wakeUp) override;
 
 private:
-    /// Pipelines `verb key options` to each key's node, and has `read` take each reply.
-    template <class T, class Read>
-    std::vector<Lookup<T>> forEach(std::span<const std::string> keys, const std::string& verb,
-                                   const std::string& options, Read read);
+    /// Remembers a good outcome, which spares the next writes a listing.
+    Result<void> judge(const PlacementSample& sample);
+    [[nodiscard]] bool checksPlacement() const { return m_pool->size() > 1 && m_pool->url.checksPlacement; }
 
     std::shared_ptr<NodePool> m_pool;
+    std::atomic<Instant> m_placedUntil{};
 };
 
 } // namespace herdlock::memcached

@@ -7,6 +7,11 @@
 namespace herdlock::memcached {
 namespace {
 
+constexpr std::uint32_t largestItem = 1U << 30U;
+/// memcached cannot send part of a value. Beyond this, a new connection costs it less than the rest would.
+constexpr std::size_t longestSkipped = std::size_t{256} * 1024;
+constexpr std::size_t mostStats = 10'000;
+
 /// The number after a one-letter flag, as in "VA 5 t20 c7".
 template <class Number>
 std::optional<Number> metaFlag(std::span<const std::string_view> words, char letter) {
@@ -66,7 +71,7 @@ Lookup<Head> MetaConnection::nextItem(std::size_t limit) {
     const bool hasValue = words[0] == "VA" && words.size() > 1;
     const auto length = hasValue ? parseNumber<std::uint32_t>(words[1]) : std::nullopt;
     // Early releases of 1.6 say OK where later ones say HD.
-    if (!length && words[0] != "HD" && words[0] != "OK") {
+    if ((!length && words[0] != "HD" && words[0] != "OK") || length > largestItem) {
         return reject(*line);
     }
     const std::int32_t seconds = metaFlag<std::int32_t>(words, 't').value_or(-1);
@@ -75,9 +80,41 @@ Lookup<Head> MetaConnection::nextItem(std::size_t limit) {
               .length = length.value_or(0),
               .whole = length.value_or(0) <= limit,
               .stamp = metaFlag<std::uint64_t>(words, 'c')};
+    return hasValue ? withValue(std::move(head), limit) : head;
+}
 
+Lookup<Head> MetaConnection::getClassic(const std::string& key, std::size_t limit) {
+    const auto line = send("gets " + key + "\r\n").and_then([this] { return nextLine(); });
+    if (!line) {
+        return failure(line);
+    }
+    m_footprint.noteLookup(*line != "END");
+    if (*line == "END") {
+        return std::nullopt;
+    }
+    const auto words = split(*line, ' ');
+    const auto length =
+        words.size() == 5 && words[0] == "VALUE" ? parseNumber<std::uint32_t>(words[3]) : std::nullopt;
+    if (!length || length > largestItem) {
+        return reject(*line);
+    }
+    auto item = withValue({.facts = {.type = KeyType::String, .size = length, .hidesTtl = true},
+                           .value = {"", parseNumber<std::uint32_t>(words[2]).value_or(0)},
+                           .length = *length,
+                           .whole = *length <= limit,
+                           .stamp = parseNumber<std::uint64_t>(words[4])},
+                          limit);
+    if (const auto end = item && m_socket.isOpen() ? nextLine() : "END"; end != "END") {
+        return end ? reject(*end) : failure(end);
+    }
+    return item;
+}
+
+Lookup<Head> MetaConnection::withValue(Head head, std::size_t limit) {
     const std::size_t wanted = std::min<std::size_t>(head.length, limit);
-    for (std::size_t left = hasValue ? head.length + 2 : 0; left > 0;) {
+    const bool cutsOff = head.length - wanted > longestSkipped;
+    const std::size_t toRead = cutsOff ? wanted : head.length + 2;
+    for (std::size_t left = toRead; left > 0;) {
         if (const auto filled = m_position < m_input.size() ? Result<void>() : fill(); !filled) {
             return failure(filled);
         }
@@ -85,6 +122,9 @@ Lookup<Head> MetaConnection::nextItem(std::size_t limit) {
         head.value.bytes.append(m_input, m_position, std::min(step, wanted - head.value.bytes.size()));
         m_position += step;
         left -= step;
+    }
+    if (cutsOff) {
+        m_socket.close();
     }
     return head;
 }
@@ -94,12 +134,13 @@ Result<Stats> MetaConnection::stats(std::string_view group) {
         return failure(sent);
     }
     Stats stats;
+    std::size_t lines = 0;
     for (auto line = nextLine(); !line || *line != "END"; line = nextLine()) {
         if (!line) {
             return failure(line);
         }
         const auto words = split(*line, ' ');
-        if (words.size() < 2 || words[0] != "STAT") {
+        if (words.size() < 2 || words[0] != "STAT" || ++lines > mostStats) {
             return reject(*line);
         }
         stats.add(words[1], words.size() > 2 ? words[2] : "");
@@ -108,10 +149,6 @@ Result<Stats> MetaConnection::stats(std::string_view group) {
 }
 
 tl::unexpected<Error> MetaConnection::reject(std::string_view line) {
-    if (line == "ERROR") {
-        m_socket.close();
-        return failure(ErrorCode::Unsupported, m_socket.peer() + " lacks the meta commands of memcached 1.6.");
-    }
     if (line.starts_with("ERROR") || line.starts_with("SERVER_ERROR") || line.starts_with("CLIENT_ERROR")) {
         return m_socket.abandon("turned the request down: " + quote(line));
     }

@@ -32,15 +32,23 @@ public:
     Result<void> send(std::string_view commands);
     /// Valid until the next call.
     Result<std::string_view> nextLine();
-    /// Reads the reply to an `mg`. If the value is longer than `limit`, the rest is skipped.
+    /// Reads the reply to an `mg`. If the value is longer than `limit`, the rest is skipped: if that is much,
+    /// by closing the connection.
     Lookup<Head> nextItem(std::size_t limit);
+    /// The same by `gets`, which tells no TTL.
+    Lookup<Head> getClassic(const std::string& key, std::size_t limit);
     Result<Stats> stats(std::string_view group = {});
+
+    [[nodiscard]] bool hasSpoken() const { return !m_input.empty(); }
+    /// Whether nextLine() would return without waiting.
+    [[nodiscard]] bool hasLine() const { return m_input.find('\n', m_position) != std::string::npos; }
 
     /// Closes the connection over a line that was not expected.
     tl::unexpected<Error> reject(std::string_view line);
 
 private:
     Result<void> fill();
+    Lookup<Head> withValue(Head head, std::size_t limit);
 
     Socket m_socket;
     Footprint& m_footprint;

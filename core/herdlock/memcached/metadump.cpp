@@ -5,15 +5,24 @@
 namespace herdlock::memcached {
 namespace {
 
-constexpr Millis longestQueue = 20s;
-
 class Metadump {
 public:
-    Metadump(MetaConnection& connection, Millis patience, std::stop_token stop)
+    Metadump(MetaConnection& connection, Patience patience, std::stop_token stop)
         : m_connection(connection), m_patience(patience), m_stop(std::move(stop)) {}
 
     Result<bool> run(const KeySink& sink) {
-        for (auto line = start(); !line || *line != "END"; line = nextLine()) {
+        auto first = start();
+        if (!first) {
+            return failure(first);
+        }
+        auto finished = list(*first, sink);
+        m_connection.footprint().noteExchange(m_clock->now() - m_started, m_lines);
+        return finished;
+    }
+
+private:
+    Result<bool> list(Result<std::string_view> line, const KeySink& sink) {
+        for (; !line || *line != "END"; line = nextLine()) {
             if (!line) {
                 return failure(line);
             }
@@ -30,12 +39,11 @@ public:
         return true;
     }
 
-private:
     /// Waits for its turn, and gives the first line. A second dump beside a stalled one can freeze a server
     /// thread, so the crawler is asked whether it is free before it is asked to list.
     Result<std::string_view> start() {
         const std::string& node = m_connection.socket().peer();
-        for (const Instant queued = m_clock->now(); m_clock->since(queued) < longestQueue;) {
+        for (const Instant queued = m_clock->now(); m_clock->since(queued) < m_patience.queue;) {
             extendDeadline();
             const auto stats = m_connection.stats();
             if (!stats) {
@@ -50,7 +58,8 @@ private:
                 const bool busy = line && (line->starts_with("BUSY") || line->starts_with("ERROR locked"));
                 if (line && !busy && line->find("ERROR") < std::string_view("CLIENT_ERROR").size()) {
                     return failure(ErrorCode::Forbidden,
-                                   node + " does not allow listing its keys: " + quote(*line) + ".");
+                                   node + " does not allow listing its keys: " + quote(*line) +
+                                       ". It must run without -X and no_lru_crawler.");
                 }
                 if (!busy) {
                     return line;
@@ -67,21 +76,24 @@ private:
         if (m_stop.stop_requested()) {
             return cancelled();
         }
-        extendDeadline();
+        ++m_lines;
+        if (!m_connection.hasLine()) {
+            extendDeadline();
+            m_elapsed = std::chrono::floor<std::chrono::seconds>(m_clock->since(m_started));
+        }
         return m_connection.nextLine();
     }
 
     /// `exp` is a timestamp on the server's clock.
     [[nodiscard]] KeyFacts factsOf(std::string_view line) const {
         const std::int64_t expiry = numberField<std::int64_t>(line, "exp").value_or(-1);
-        const Millis left = std::chrono::seconds(expiry - m_serverTime) -
-                            std::chrono::floor<std::chrono::seconds>(m_clock->since(m_started));
+        const Millis left = std::chrono::seconds(expiry - m_serverTime) - m_elapsed;
         return {.type = KeyType::String,
                 .ttl = expiry < 0 ? Ttl() : std::max(left, 0ms),
                 .size = numberField<std::uint64_t>(line, "size")};
     }
 
-    void extendDeadline() { m_connection.socket().setDeadline(m_clock->now() + m_patience); }
+    void extendDeadline() { m_connection.socket().setDeadline(m_clock->now() + m_patience.silence); }
 
     tl::unexpected<Error> cancelled() {
         m_connection.socket().close();
@@ -89,18 +101,29 @@ private:
     }
 
     MetaConnection& m_connection;
-    Millis m_patience;
+    Patience m_patience;
     std::stop_token m_stop;
     std::shared_ptr<Clock> m_clock = systemClock();
     std::int64_t m_serverTime = 0;
     Instant m_started;
+    Millis m_elapsed{};
+    std::size_t m_lines = 0;
 };
 
 } // namespace
 
-Result<bool> metadump(MetaConnection& connection, Millis patience, const KeySink& sink,
-                      const std::stop_token& stop) {
-    return Metadump(connection, patience, stop).run(sink);
+Result<bool> metadump(Link& link, Patience patience, const KeySink& sink, const std::stop_token& stop) {
+    const std::string& node = link.socket().peer();
+    if (link.dialect() == Dialect::Binary) {
+        return failure(ErrorCode::Forbidden,
+                       node + " cannot list its keys: with SASL it speaks only the binary protocol.");
+    }
+    if (link.dialect() == Dialect::Proxy) {
+        return failure(ErrorCode::Forbidden,
+                       node +
+                           " is a proxy, which cannot list keys. Connect to the servers behind it for that.");
+    }
+    return Metadump(link.meta(), patience, stop).run(sink);
 }
 
 } // namespace herdlock::memcached

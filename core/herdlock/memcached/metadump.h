@@ -1,14 +1,17 @@
 #pragma once
 
-#include "herdlock/memcached/meta_connection.h"
+#include "herdlock/memcached/link.h"
 
 namespace herdlock::memcached {
 
+struct Patience {
+    Millis silence; ///< Of the server. The whole listing may take longer.
+    Millis queue;   ///< While it lists for another client.
+};
+
 /// Lists every item of one node, with its stored name. False if the sink ended it early.
 ///
-/// `patience` bounds each silence of the server, not the whole listing. A listing that does not run to its
-/// end closes the connection, which is how memcached is told to stop.
-Result<bool> metadump(MetaConnection& connection, Millis patience, const KeySink& sink,
-                      const std::stop_token& stop);
+/// A listing that does not run to its end closes the connection, which is how memcached is told to stop.
+Result<bool> metadump(Link& link, Patience patience, const KeySink& sink, const std::stop_token& stop);
 
 } // namespace herdlock::memcached

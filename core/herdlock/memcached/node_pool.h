@@ -1,5 +1,6 @@
 #pragma once
 
+#include "herdlock/memcached/hasher.h"
 #include "herdlock/memcached/link.h"
 #include "herdlock/net/dialer.h"
 #include "herdlock/net/pool.h"
@@ -35,7 +36,7 @@ public:
     const Url url;
 
 private:
-    Handle m_router; ///< Only places keys. It never connects.
+    Hasher m_hasher{url.endpoints, url.distribution};
     Dialer m_dialer{url};
     std::deque<Footprint> m_footprints;
     std::deque<Pool<Link>> m_links;

@@ -4,11 +4,19 @@
 
 namespace herdlock::memcached {
 
-Result<NodeVitals> readVitals(MetaConnection& connection) {
-    Footprint& own = connection.footprint();
+Result<NodeVitals> readVitals(Link& link) {
+    Footprint& own = link.meta().footprint();
     const auto rest = own.atRest();
     const Instant start = Instant::clock::now();
-    return connection.stats().map([&](const Stats& stats) {
+    return link.stats().map([&](const Stats& stats) {
+        const auto roundTrip = std::chrono::ceil<std::chrono::microseconds>(Instant::clock::now() - start);
+        own.noteExchange(roundTrip, 1);
+        if (link.dialect() == Dialect::Proxy) {
+            return NodeVitals{.product = "A memcached proxy",
+                              .roundTrip = roundTrip,
+                              .hidesTtls = true,
+                              .whyNoTotals = "This is a proxy, which does not pass on stats."};
+        }
         const auto sum = [&](std::initializer_list<std::string_view> names) {
             std::int64_t total = 0;
             for (const std::string_view name : names) {
@@ -19,7 +27,7 @@ Result<NodeVitals> readVitals(MetaConnection& connection) {
         const auto amount = [&](std::string_view name) { return parseNumber<std::uint64_t>(stats.text(name)); };
         return NodeVitals{
             .product = "memcached " + escapeKey(stats.text("version")),
-            .roundTrip = std::chrono::ceil<std::chrono::microseconds>(Instant::clock::now() - start),
+            .roundTrip = roundTrip,
             .life = std::string(stats.text("pid")),
             .uptime = std::chrono::seconds(sum({"uptime"})),
             .totals = Totals{.hits = sum({"get_hits"}) - own.hits,
@@ -34,7 +42,8 @@ Result<NodeVitals> readVitals(MetaConnection& connection) {
             .memoryLimit = amount("limit_maxbytes"),
             .keys = amount("curr_items"),
             .clients = amount("curr_connections"),
-            .lifetimeHitRate = hitRateOf(sum({"get_hits"}) - own.hits, sum({"get_misses"}))};
+            .lifetimeHitRate = hitRateOf(sum({"get_hits"}) - own.hits, sum({"get_misses"})),
+            .hidesTtls = link.dialect() != Dialect::Meta};
     });
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "herdlock/memcached/meta_connection.h"
+#include "herdlock/memcached/link.h"
 
 namespace herdlock::memcached {
 
 /// By `stats`.
-Result<NodeVitals> readVitals(MetaConnection& connection);
+Result<NodeVitals> readVitals(Link& link);
 
 } // namespace herdlock::memcached

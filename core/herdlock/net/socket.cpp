@@ -1,13 +1,15 @@
 #include "herdlock/net/socket.h"
 
+#include "herdlock/net/resolver.h"
+
 #include <fcntl.h>
-#include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
+#include <array>
 #include <cerrno>
 #include <system_error>
 
@@ -32,15 +34,15 @@ Result<Socket> Socket::open(const Endpoint& endpoint, Instant deadline, std::str
         }
         dialled = socket.dial(reinterpret_cast<const sockaddr&>(address), sizeof address);
     } else {
-        addrinfo hints{};
-        hints.ai_socktype = SOCK_STREAM;
-        addrinfo* first = nullptr;
-        if (const int error =
-                getaddrinfo(endpoint.host.c_str(), std::to_string(endpoint.port).c_str(), &hints, &first)) {
-            return socket.abandon(std::string("cannot be found: ") + gai_strerror(error));
+        const auto first = resolve(endpoint, deadline);
+        if (!first) {
+            return socket.abandon(first.error().message);
         }
-        const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(first, freeaddrinfo);
-        for (const addrinfo* each = first; each != nullptr && !socket.isOpen(); each = each->ai_next) {
+        for (const addrinfo* each = first->get(); each != nullptr && !socket.isOpen(); each = each->ai_next) {
+            std::array<char, NI_MAXHOST> number{};
+            getnameinfo(each->ai_addr, each->ai_addrlen, number.data(), number.size(), nullptr, 0,
+                        NI_NUMERICHOST);
+            socket.m_address = {number.data(), endpoint.port};
             dialled = socket.dial(*each->ai_addr, each->ai_addrlen);
         }
     }

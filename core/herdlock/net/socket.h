@@ -26,6 +26,8 @@ public:
     void setDeadline(Instant deadline) { m_deadline = deadline; }
     [[nodiscard]] Instant deadline() const { return m_deadline; }
     [[nodiscard]] const std::string& peer() const { return m_peer; }
+    /// What was dialled, by number. Empty for a Unix socket.
+    [[nodiscard]] const Endpoint& address() const { return m_address; }
     /// To wait for, along with something else.
     [[nodiscard]] int descriptor() const { return m_descriptor.get(); }
 
@@ -53,6 +55,7 @@ private:
 
     Descriptor m_descriptor;
     std::string m_peer;
+    Endpoint m_address;
     Instant m_deadline;
     std::vector<char> m_buffer;
     std::unique_ptr<TlsSession> m_tls;

@@ -2,37 +2,70 @@
 
 #include <hiredis/hiredis.h>
 
+#include <algorithm>
+#include <array>
+
 namespace herdlock::redis {
+namespace {
 
-Server::Server(Url address, std::shared_ptr<Footprint> shared)
-    : url(std::move(address)),
-      footprint(std::move(shared)),
-      pool([this](Instant deadline) { return Connection::open(*this, deadline); }, url.timeout) {}
+/// Far above a page of keys. Only a GET may be longer, by the largest value that Redis holds.
+constexpr std::size_t longestReplies = std::size_t{16} << 20U;
+constexpr std::size_t longestValue = std::size_t{512} << 20U;
 
-Connection::Connection(Socket socket, Footprint& footprint)
-    : m_socket(std::move(socket)), m_footprint(footprint), m_reader(redisReaderCreate(), redisReaderFree) {}
+using Reader = std::unique_ptr<redisReader, void (*)(redisReader*)>;
 
-Result<std::unique_ptr<Connection>> Connection::open(Server& server, Instant deadline) {
-    const Url& url = server.url;
-    auto socket = server.dialer.dial(url.endpoints.front(), deadline);
-    if (!socket) {
-        return failure(socket);
+/// hiredis allocates for whatever length of array a reply announces, before any of it has come.
+Reader newReader() {
+    static const redisReplyObjectFunctions usual = *Reader(redisReaderCreate(), redisReaderFree)->fn;
+    static redisReplyObjectFunctions bounded = [] {
+        redisReplyObjectFunctions functions = usual;
+        functions.createArray = [](const redisReadTask* task, auto length) {
+            return std::cmp_less(length, 1U << 18U) ? usual.createArray(task, length) : nullptr;
+        };
+        return functions;
+    }();
+    return {redisReaderCreateWithFunctions(&bounded), redisReaderFree};
+}
+
+/// What a proxy that hangs up would say instead, if it were polite. Nothing if it takes the command.
+std::optional<Reply> refusalOfProxy(std::string_view command) {
+    constexpr auto passed = std::to_array<std::string_view>(
+        {"AUTH",    "DEL",  "EVAL", "GET",   "GETRANGE", "HLEN",  "HSCAN",  "LLEN", "LPUSH", "LRANGE", "LTRIM",
+         "PEXPIRE", "PING", "PTTL", "SCARD", "SET",      "SSCAN", "STRLEN", "TYPE", "ZCARD", "ZRANGE"});
+    if (std::ranges::count(passed, command) > 0) {
+        return std::nullopt;
     }
-    auto connection = std::make_unique<Connection>(std::move(*socket), *server.footprint);
-    Result<Reply> greeted;
-    if (!url.user.empty()) {
-        greeted = connection->call({"AUTH", url.user, url.password});
-    } else if (!url.password.empty()) {
-        greeted = connection->call({"AUTH", url.password});
+    const std::string said =
+        command == "SELECT" ? "-ERR DB index is out of range\r\n" : "-PROXY " + std::string(command) + "\r\n";
+    const Reader reader = newReader();
+    void* reply = nullptr;
+    redisReaderFeed(reader.get(), said.data(), said.size());
+    redisReaderGetReply(reader.get(), &reply);
+    return Reply(static_cast<redisReply*>(reply));
+}
+
+} // namespace
+
+Connection::Connection(Socket socket, Peer& peer)
+    : m_socket(std::move(socket)), m_peer(peer), m_reader(newReader()) {}
+
+void Connection::queue(Command command) {
+    const std::string_view name = *command.begin();
+    if (auto refusal = m_peer.hangsUp ? refusalOfProxy(name) : std::nullopt) {
+        m_edits.push_back({m_queuedCount, std::move(refusal)});
+        return;
     }
-    if (greeted && url.database != 0) {
-        greeted = connection->call({"SELECT", std::to_string(url.database)});
+    if (m_asking) {
+        m_edits.push_back({m_queuedCount, std::nullopt});
+        append({"ASKING"});
     }
-    return greeted.map([&](const Reply&) { return std::move(connection); });
+    m_keysTouched += name == "SCAN" ? batchSize : 1;
+    m_expectsValue |= name == "GET";
+    append(command);
 }
 
 // Not hiredis's formatter: its sprintf() for each length would add 4% to every hit.
-void Connection::queue(Command command) {
+void Connection::append(Command command) {
     const auto appendHeader = [this](char type, std::size_t count) {
         m_queued += type;
         m_queued.append(std::to_string(count)).append("\r\n");
@@ -43,7 +76,7 @@ void Connection::queue(Command command) {
         m_queued.append(argument).append("\r\n");
     }
     // A pipeline is counted whole or not at all.
-    if (m_queuedCount++ == 0 ? m_footprint.isWanted() : !m_lookups.isEmpty()) {
+    if (m_queuedCount++ == 0 ? m_peer.footprint.isWanted() : !m_lookups.isEmpty()) {
         m_lookups.noteQueued(*command.begin());
     }
 }
@@ -60,11 +93,16 @@ void Connection::queueWrite(std::string_view key, const std::optional<Write>& wr
 
 Result<void> Connection::send() {
     m_lookups.clear();
+    const auto edits = std::exchange(m_edits, {});
+    if (const auto& refusal = edits.empty() ? std::nullopt : edits.front().refusal) {
+        return failure(refusal->checked());
+    }
     return transmit();
 }
 
 Result<void> Connection::transmit() {
-    m_footprint.commands += static_cast<std::int64_t>(std::exchange(m_queuedCount, 0));
+    m_room = longestReplies + (std::exchange(m_expectsValue, false) ? longestValue : 0);
+    m_peer.footprint.commands += static_cast<std::int64_t>(std::exchange(m_queuedCount, 0));
     auto sent = m_socket.send(m_queued);
     m_queued.clear();
     // Room for a read is kept, room for a large value is not.
@@ -75,16 +113,38 @@ Result<void> Connection::transmit() {
 }
 
 Result<std::vector<Reply>> Connection::flush() {
-    if (m_lookups.isEmpty()) {
-        return exchange();
-    }
-    const auto looking = m_lookups.hasLookups() ? m_footprint.looking() : std::shared_lock<std::shared_mutex>();
+    Footprint& footprint = m_peer.footprint;
+    const bool isCounted = !m_lookups.isEmpty();
+    const auto looking = m_lookups.hasLookups() ? footprint.looking() : std::shared_lock<std::shared_mutex>();
+    const Instant sent = isCounted ? Instant::clock::now() : Instant();
+    const std::size_t keys = std::exchange(m_keysTouched, 0);
     auto replies = exchange();
+    m_lastComplaint = {};
     if (replies) {
-        m_lookups.count(*replies, m_footprint);
+        if (isCounted) {
+            footprint.noteExchange(Instant::clock::now() - sent, keys);
+            m_lookups.count(*replies, footprint);
+        }
+        applyEdits(*replies);
+        const auto complaint = std::ranges::find_if(*replies, &Reply::isError);
+        m_lastComplaint = complaint == replies->end() ? Reply() : *complaint;
     }
     m_lookups.clear();
+    m_edits.clear();
     return replies;
+}
+
+void Connection::applyEdits(std::vector<Reply>& replies) {
+    for (; !m_edits.empty(); m_edits.pop_back()) {
+        const Edit& edit = m_edits.back();
+        const auto place = replies.begin() + static_cast<std::ptrdiff_t>(edit.at);
+        if (edit.refusal) {
+            replies.insert(place, *edit.refusal);
+        } else {
+            // If ASKING is forbidden, that says more than the redirect after it.
+            replies.erase(place->isError() ? place + 1 : place);
+        }
+    }
 }
 
 Result<std::vector<Reply>> Connection::exchange() {
@@ -107,8 +167,16 @@ Result<std::vector<Reply>> Connection::exchange() {
 }
 
 Result<void> Connection::receive() {
-    return m_socket.receive().map(
-        [this](std::string_view bytes) { redisReaderFeed(m_reader.get(), bytes.data(), bytes.size()); });
+    return m_socket.receive().and_then([this](std::string_view bytes) -> Result<void> {
+        if (bytes.size() > m_room) {
+            return failure(
+                ErrorCode::TooBig,
+                m_socket.abandon("sent a far longer reply than was asked for. Check the port").value().message);
+        }
+        m_room -= bytes.size();
+        redisReaderFeed(m_reader.get(), bytes.data(), bytes.size());
+        return {};
+    });
 }
 
 Result<std::optional<Reply>> Connection::nextReceived() {
@@ -135,6 +203,7 @@ Result<std::vector<Reply>> Connection::receivePushed() {
         if (reply->isError()) {
             return failure(reply->checked());
         }
+        m_room = longestReplies;
         replies.push_back(std::move(*reply));
     }
 }
@@ -156,9 +225,8 @@ Result<Reply> Connection::nextReply() {
 
 Result<Reply> Connection::call(Command command) {
     queue(command);
-    return flush().and_then([](const std::vector<Reply>& replies) {
-        const auto complaint = std::ranges::find_if(replies, &Reply::isError);
-        return (complaint == replies.end() ? replies.back() : *complaint).checked();
+    return flush().and_then([this](const std::vector<Reply>& replies) {
+        return (m_lastComplaint.isError() ? m_lastComplaint : replies.back()).checked();
     });
 }
 
@@ -168,8 +236,11 @@ Result<bool> Connection::commit(std::string_view key, const std::optional<Write>
         m_socket.close();
         return failure(begun);
     }
+    // An ASKING before MULTI lasts through the transaction.
+    const bool asking = std::exchange(m_asking, false);
     queueWrite(key, write);
     const auto done = call({"EXEC"});
+    m_asking = asking;
     if (!done) {
         m_socket.close();
         return failure(done);

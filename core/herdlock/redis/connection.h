@@ -1,14 +1,15 @@
 #pragma once
 
-#include "herdlock/net/dialer.h"
-#include "herdlock/net/pool.h"
+#include "herdlock/net/socket.h"
 #include "herdlock/redis/lookup_counter.h"
+#include "herdlock/redis/peer.h"
 
 struct redisReader;
 
 namespace herdlock::redis {
 
-struct Server;
+/// Keys in one SCAN page or pipeline. Larger ones finish little sooner, and hold other clients up.
+inline constexpr std::size_t batchSize = 500;
 
 using Command = std::initializer_list<std::string_view>;
 
@@ -16,12 +17,14 @@ using Command = std::initializer_list<std::string_view>;
 /// call but no deadline, and raises SIGPIPE in the host program.
 class Connection {
 public:
-    /// Connects, logs in and selects the database.
-    static Result<std::unique_ptr<Connection>> open(Server& server, Instant deadline);
-
-    Connection(Socket socket, Footprint& footprint);
+    Connection(Socket socket, Peer& peer);
 
     Socket& socket() { return m_socket; }
+
+    /// While this is set, a cluster node also serves the slots that it is still importing.
+    void setAsking(bool asking) { m_asking = asking; }
+    /// The first of the last replies that was one.
+    [[nodiscard]] const Reply& lastComplaint() const { return m_lastComplaint; }
 
     void queue(Command command);
     /// Queues a SET, or a DEL if there is no `write`.
@@ -40,6 +43,14 @@ public:
     Result<bool> commit(std::string_view key, const std::optional<Write>& write);
 
 private:
+    /// A place among the replies where ours and the server's differ.
+    struct Edit {
+        std::size_t at;
+        std::optional<Reply> refusal; ///< Of a command that was held back. Otherwise ASKING's reply is there.
+    };
+
+    void append(Command command);
+    void applyEdits(std::vector<Reply>& replies);
     Result<void> transmit();
     Result<std::vector<Reply>> exchange();
     Result<void> receive();
@@ -48,26 +59,17 @@ private:
     Result<Reply> nextReply();
 
     Socket m_socket;
-    Footprint& m_footprint;
+    Peer& m_peer;
     LookupCounter m_lookups;
     std::unique_ptr<redisReader, void (*)(redisReader*)> m_reader;
     std::string m_queued;
     std::size_t m_queuedCount = 0;
-};
-
-/// One Redis server: what a store and its inspector share.
-struct Server {
-    /// The databases of one server share a footprint.
-    explicit Server(Url address, std::shared_ptr<Footprint> shared = std::make_shared<Footprint>());
-
-    [[nodiscard]] std::string fullName(std::string_view key) const {
-        return std::string(url.prefix).append(key);
-    }
-
-    const Url url;
-    const std::shared_ptr<Footprint> footprint;
-    Dialer dialer{url};
-    Pool<Connection> pool;
+    std::size_t m_keysTouched = 0;
+    std::vector<Edit> m_edits;
+    std::size_t m_room = 0; ///< How many more bytes the replies may take.
+    bool m_expectsValue = false;
+    bool m_asking = false;
+    Reply m_lastComplaint;
 };
 
 } // namespace herdlock::redis

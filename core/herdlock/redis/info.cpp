@@ -67,7 +67,7 @@ private:
 
 } // namespace
 
-Result<NodeVitals> readVitals(Server& server) {
+Result<NodeVitals> readVitals(Node& server, std::uint32_t database) {
     return server.pool.with([&](Connection& connection) -> Result<NodeVitals> {
         const Instant start = Instant::clock::now();
         const auto pong = connection.call({"PING"});
@@ -77,7 +77,7 @@ Result<NodeVitals> readVitals(Server& server) {
         NodeVitals node{.roundTrip =
                             std::chrono::ceil<std::chrono::microseconds>(Instant::clock::now() - start)};
 
-        Footprint& own = *server.footprint;
+        Footprint& own = server.peer.footprint;
         const auto rest = own.atRest();
         const auto reply = connection.call({"INFO"});
         if (!reply && reply.error().code != ErrorCode::Forbidden &&
@@ -85,11 +85,11 @@ Result<NodeVitals> readVitals(Server& server) {
             return failure(reply);
         }
         const Info info(reply.value_or(Reply()));
-        if (!info.text("redis_mode").empty() && info.text("redis_mode") != "standalone") {
-            return failure(ErrorCode::Unsupported, "This version cannot work with Redis Cluster or Sentinel.");
-        }
-        node.product = info.product();
-        if (info.number("keyspace_hits")) {
+        node.product = server.peer.hangsUp ? "A Redis proxy" : info.product();
+        node.isReplica = info.text("role") == "slave";
+        if (!reply) {
+            node.whyNoTotals = reply.error().message;
+        } else if (info.number("keyspace_hits")) {
             node.life = info.text("run_id");
             node.uptime = std::chrono::seconds(info.counter("uptime_in_seconds"));
             node.totals = {.hits = info.counter("keyspace_hits") - own.hits,
@@ -99,7 +99,7 @@ Result<NodeVitals> readVitals(Server& server) {
                            .expiries = info.counter("expired_keys")};
             node.memory = info.number("used_memory");
             node.memoryLimit = info.number("maxmemory") == 0 ? std::nullopt : info.number("maxmemory");
-            node.keys = info.keysIn(server.url.database);
+            node.keys = info.keysIn(database);
             node.clients = info.number("connected_clients");
             node.evicts = info.evicts();
             if (const auto calls = connection.call({"INFO", "commandstats"})) {

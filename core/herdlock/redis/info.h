@@ -1,11 +1,11 @@
 #pragma once
 
-#include "herdlock/redis/connection.h"
+#include "herdlock/redis/node.h"
 #include "herdlock/store/vitals.h"
 
 namespace herdlock::redis {
 
 /// By PING and INFO. Managed servers forbid INFO, which only leaves the figures unknown.
-Result<NodeVitals> readVitals(Server& server);
+Result<NodeVitals> readVitals(Node& server, std::uint32_t database);
 
 } // namespace herdlock::redis

@@ -39,7 +39,7 @@ void LookupCounter::count(std::span<const Reply> replies, Footprint& footprint) 
         const Sign sign = m_queued.at(i);
         const auto complaint = reply.isError() ? std::optional(reply.checked().error().code) : std::nullopt;
         // Redis does not count a command that it turns away.
-        if (complaint == ErrorCode::Forbidden) {
+        if (complaint == ErrorCode::Forbidden || complaint == ErrorCode::Unreachable) {
             --footprint.commands;
         }
         if (sign == Sign::NoLookup || (complaint && complaint != ErrorCode::WrongType)) {

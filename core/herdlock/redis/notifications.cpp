@@ -27,32 +27,23 @@ public:
           m_keyevent("__keyevent@" + std::to_string(server.url.database) + "__:") {}
 
     Result<void> run(std::span<const std::string> globs, const ChangeSink& sink, const std::stop_token& stop) {
-        const auto flags = readFlags();
-        if (!flags && flags.error().code == ErrorCode::Unreachable) {
-            return failure(flags);
+        const auto setting = readSetting();
+        if (!setting) {
+            return failure(setting);
         }
-        const auto has = [&](const char* any) { return flags->find_first_of(any) != std::string::npos; };
-        if (flags && !(has("KE") && has("A$") && has("Ag"))) {
-            return failure(
-                ErrorCode::Unsupported,
-                "This Redis sends no keyspace notifications for locks: notify-keyspace-events needs K$gx.");
+        Result<void> going;
+        for (const auto& [node, flags] : *setting) {
+            going = going.and_then([&, &each = *node, &its = flags] { return join(each, its, globs); });
         }
-        const auto opened = Connection::open(m_server, m_server.pool.nextDeadline());
-        if (!opened) {
-            return failure(opened);
-        }
-        subscribe(**opened, globs, flags && !has("K"));
-        m_trustsSilence = flags.has_value();
-
-        Result<void> going = (*opened)->send();
-        for (Instant recheck = Instant::clock::now() + 30s; going && !stop.stop_requested();) {
-            going = takeMessages(**opened);
+        const Millis pause = m_server.router.canFailOver() ? 5s : 30s;
+        for (Instant recheck = Instant::clock::now() + pause; going && !stop.stop_requested();) {
+            going = takeMessages();
             if (going && m_live && !sink(std::exchange(m_changes, {}))) {
                 break;
             }
-            if (flags && Instant::clock::now() > recheck) {
-                recheck += 30s;
-                if (readFlags() != flags) {
+            if (Instant::clock::now() > recheck) {
+                recheck += pause;
+                if (readSetting() != setting) {
                     break;
                 }
             }
@@ -61,11 +52,38 @@ public:
     }
 
 private:
-    Result<std::string> readFlags() {
-        return m_server.pool.with([](Connection& connection) {
-            return connection.call({"CONFIG", "GET", "notify-keyspace-events"}).map([](const Reply& pair) {
-                return std::string(pair[1].text());
-            });
+    /// Nothing where CONFIG is forbidden.
+    using Flags = std::optional<std::string>;
+    /// Each primary tells only of its own keys.
+    using Setting = std::map<Node*, Flags>;
+
+    Result<Setting> readSetting() {
+        return m_server.router.layout().and_then([](const Router::SharedLayout& layout) -> Result<Setting> {
+            Setting setting;
+            for (Node* node : layout->primaries()) {
+                const auto pair = node->call({"CONFIG", "GET", "notify-keyspace-events"});
+                if (!pair && pair.error().code == ErrorCode::Unreachable) {
+                    return failure(pair);
+                }
+                setting[node] = pair ? Flags((*pair)[1].text()) : std::nullopt;
+            }
+            return layout->gap ? tl::unexpected(*layout->gap) : Result<Setting>(setting);
+        });
+    }
+
+    Result<void> join(Node& node, const Flags& flags, std::span<const std::string> globs) {
+        const auto has = [&](const char* any) {
+            return flags.value_or("").find_first_of(any) != std::string::npos;
+        };
+        if (flags && !(has("KE") && has("A$") && has("Ag"))) {
+            return failure(
+                ErrorCode::Unsupported,
+                "This Redis sends no keyspace notifications for locks: notify-keyspace-events needs K$gx.");
+        }
+        m_trustsSilence &= flags.has_value();
+        return node.connect().and_then([&](std::unique_ptr<Connection> connection) {
+            subscribe(*connection, globs, flags && !has("K"));
+            return m_connections.emplace_back(std::move(connection))->send();
         });
     }
 
@@ -82,12 +100,21 @@ private:
         }
     }
 
-    Result<void> takeMessages(Connection& connection) {
-        pollfd watched{.fd = connection.socket().descriptor(), .events = POLLIN, .revents = 0};
-        if (poll(&watched, 1, 100) <= 0) {
-            return {};
+    Result<void> takeMessages() {
+        std::vector<pollfd> watched;
+        for (const auto& connection : m_connections) {
+            watched.push_back({.fd = connection->socket().descriptor(), .events = POLLIN, .revents = 0});
         }
-        connection.socket().setDeadline(m_server.pool.nextDeadline());
+        poll(watched.data(), watched.size(), 100);
+        Result<void> going;
+        for (std::size_t i = 0; going && i < watched.size(); ++i) {
+            going = watched[i].revents == 0 ? going : takeMessages(*m_connections[i]);
+        }
+        return going;
+    }
+
+    Result<void> takeMessages(Connection& connection) {
+        connection.socket().setDeadline(m_server.nextDeadline());
         return connection.receivePushed().map([this](const std::vector<Reply>& messages) {
             for (const Reply& message : messages) {
                 const bool isNews = message[0].text() == "pmessage";
@@ -112,7 +139,8 @@ private:
     Server& m_server;
     std::string m_keyspace;
     std::string m_keyevent;
-    bool m_trustsSilence = false; ///< Where CONFIG is forbidden, only a message shows that messages come.
+    std::vector<std::unique_ptr<Connection>> m_connections;
+    bool m_trustsSilence = true; ///< Where CONFIG is forbidden, only a message shows that messages come.
     bool m_live = false;
     std::vector<KeyChange> m_changes;
 };

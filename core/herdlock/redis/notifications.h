@@ -1,6 +1,6 @@
 #pragma once
 
-#include "herdlock/redis/connection.h"
+#include "herdlock/redis/server.h"
 #include "herdlock/store/inspector.h"
 
 namespace herdlock::redis {

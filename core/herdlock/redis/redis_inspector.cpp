@@ -1,128 +1,89 @@
 #include "herdlock/redis/redis_inspector.h"
 
 #include "herdlock/redis/info.h"
+#include "herdlock/redis/key_facts.h"
+#include "herdlock/redis/keyspace_scan.h"
 #include "herdlock/redis/notifications.h"
+#include "herdlock/redis/pipeline.h"
 #include "herdlock/redis/watch_pin.h"
 #include "herdlock/store/text.h"
 
+#include <algorithm>
+
 namespace herdlock::redis {
-namespace {
-
-/// Keys in one SCAN page or pipeline. Larger ones finish little sooner, and hold other clients up.
-constexpr std::size_t batchSize = 500;
-
-// MEMORY USAGE rather than STRLEN, which would count as a use and so change the eviction order.
-void askFacts(Connection& connection, const std::string& name, Detail detail) {
-    connection.queue({"PTTL", name});
-    if (detail == Detail::Full) {
-        connection.queue({"TYPE", name});
-        connection.queue({"MEMORY", "USAGE", name});
-    }
-}
-
-Lookup<KeyFacts> readFacts(std::span<const Reply> replies) {
-    if (replies[0].isError()) {
-        return failure(replies[0].checked());
-    }
-    if (replies[0].meansAbsent()) {
-        return std::nullopt;
-    }
-    KeyFacts facts{.ttl = replies[0].ttl()};
-    if (replies.size() > 1) {
-        if (replies[1].text() == "none") {
-            return std::nullopt;
-        }
-        facts.type = keyTypeNamed(replies[1].text());
-        facts.size = replies[2].count();
-    }
-    return facts;
-}
-
-} // namespace
 
 template <class T, class Ask, class Read>
 std::vector<Lookup<T>> RedisInspector::forEach(std::span<const std::string> keys, Ask ask, Read read) {
-    std::vector<Lookup<T>> found;
-    found.reserve(keys.size());
-    while (found.size() < keys.size()) {
-        const auto batch = keys.subspan(found.size(), std::min(batchSize, keys.size() - found.size()));
-        const auto replies = m_server->pool.with([&](Connection& connection) {
-            for (const std::string& key : batch) {
-                ask(connection, m_server->fullName(key));
-            }
-            return connection.flush();
-        });
-        if (!replies) {
-            found.resize(keys.size(), failure(replies));
-            break;
-        }
-        const std::size_t each = replies->size() / batch.size();
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            found.push_back(read(std::span(*replies).subspan(i * each, each)));
-        }
-    }
+    std::vector<Lookup<T>> found(keys.size());
+    askAboutEach(*m_server, keys, ask, [&](std::size_t index, const Result<KeyReplies>& answer) {
+        found[index] = answer.and_then([&](const KeyReplies& own) { return read(own.replies, own.node); });
+    });
     return found;
 }
 
-Result<Reply> RedisInspector::call(Command command) {
-    return m_server->pool.with([&](Connection& connection) { return connection.call(command); });
+std::vector<std::string> RedisInspector::nodes() const {
+    std::vector<std::string> names;
+    std::ranges::transform(m_server->router.nodes(), std::back_inserter(names),
+                           [](const Node* node) { return node->endpoint.name(); });
+    return names;
+}
+
+Load RedisInspector::load() const {
+    Load load;
+    std::ranges::for_each(m_server->router.nodes(),
+                          [&](const Node* node) { node->peer.footprint.addTo(load); });
+    return load;
 }
 
 Result<ServerInfo> RedisInspector::describe() {
-    return readVitals(*m_server).map([](const NodeVitals& node) { return ServerInfo{{node}}; });
+    return m_server->router.layout().and_then([this](const Router::SharedLayout& layout) {
+        const bool isCluster = layout->shape == Shape::Cluster;
+        ServerInfo server{.arrangement = isCluster ? Arrangement::Cluster : Arrangement::Plain};
+        server.arrangement = m_server->url.hasSentinels() ? Arrangement::Sentinel : server.arrangement;
+        for (Node* node : layout->primaries()) {
+            const auto& vitals =
+                server.nodes.emplace_back(node->endpoint.name(), readVitals(*node, m_server->url.database))
+                    .vitals;
+            node->isSuspect = !vitals && m_server->router.canFailOver();
+        }
+        server.weaknesses = m_server->router.weaknesses();
+        return ServerInfo::ifAnyAnswers(std::move(server));
+    });
+}
+
+Result<void> RedisInspector::checkWritesLand() {
+    const auto layout = m_server->router.layout().value_or(nullptr);
+    if (!layout || m_server->router.canFailOver() || !isReplica(*layout->owners.front()).value_or(false)) {
+        return {};
+    }
+    return failure(
+        ErrorCode::ReadOnly,
+        layout->owners.front()->endpoint.name() +
+            " is a read-only replica, or one whose writes would not reach the application. Connect to its primary.");
 }
 
 Result<ScanSummary> RedisInspector::scan(std::string_view glob, Detail detail, const KeySink& sink,
                                          const std::stop_token& stop) {
-    const std::string& prefix = m_server->url.prefix;
-    const std::string match = globLiteral(prefix).append(glob);
-    std::string cursor = "0";
-    do {
-        if (stop.stop_requested()) {
-            return failure(ErrorCode::Cancelled, "The scan was cancelled.");
-        }
-        const auto page = call({"SCAN", cursor, "MATCH", match, "COUNT", std::to_string(batchSize)});
-        if (!page) {
-            return failure(page);
-        }
-        cursor = (*page)[0].text();
-        const Reply names = (*page)[1];
-        std::vector<std::string> keys;
-        for (std::size_t i = 0; i < names.size(); ++i) {
-            if (const std::string_view name = names[i].text(); name.starts_with(prefix)) {
-                keys.emplace_back(name.substr(prefix.size()));
-            }
-        }
-        const auto found = detail == Detail::Name ? std::vector<Lookup<KeyFacts>>(keys.size(), KeyFacts())
-                                                  : facts(keys, detail);
-        for (std::size_t i = 0; i < keys.size(); ++i) {
-            if (!found[i]) {
-                return failure(found[i]);
-            }
-            if (const auto& present = *found[i]; present && !sink(keys[i], *present)) {
-                return ScanSummary{.endedEarly = true};
-            }
-        }
-    } while (cursor != "0");
-    return ScanSummary{.keysSwept = call({"DBSIZE"}).value_or(Reply()).count()};
+    return scanKeyspace(*m_server, glob, detail, sink, stop);
 }
 
 std::vector<Lookup<KeyFacts>> RedisInspector::facts(std::span<const std::string> keys, Detail detail) {
+    const Asked asked = std::max(askedFor(detail), Asked::Ttl);
     return forEach<KeyFacts>(
-        keys, [&](Connection& connection, const std::string& name) { askFacts(connection, name, detail); },
+        keys, [&](Connection& connection, const std::string& name) { askFacts(connection, name, asked); },
         readFacts);
 }
 
 std::vector<Lookup<Head>> RedisInspector::heads(std::span<const std::string> keys, std::size_t limit) {
     const std::string lastByte = std::to_string(limit - 1);
     const auto ask = [&](Connection& connection, const std::string& name) {
-        askFacts(connection, name, Detail::Full);
+        askFacts(connection, name, Asked::Size);
         connection.queue({"GETRANGE", name, "0", lastByte});
         connection.queue({"STRLEN", name});
         connection.queue({"PEXPIRETIME", name}); // Unknown before Redis 7, which leaves the stamp empty.
     };
-    const auto read = [&](std::span<const Reply> replies) -> Lookup<Head> {
-        const auto found = readFacts(replies);
+    const auto read = [&](std::span<const Reply> replies, std::uint16_t node) -> Lookup<Head> {
+        const auto found = readFacts(replies, node);
         if (!found) {
             return failure(found);
         }
@@ -153,6 +114,7 @@ std::vector<Lookup<Head>> RedisInspector::heads(std::span<const std::string> key
 
 Result<void> RedisInspector::readMembers(const std::string& key, Head& head, std::size_t limit) {
     const std::string name = m_server->fullName(key);
+    const auto call = [&](Command command) { return m_server->call(name, command); };
     const KeyType type = head.facts.type;
     head.whole = false;
     if (type == KeyType::Other) {
@@ -205,18 +167,18 @@ Result<void> RedisInspector::listen(std::span<const std::string> globs, const Ch
 }
 
 Result<void> RedisInspector::wake(const WakeUp& wakeUp) {
+    const std::string list = m_server->fullName(wakeUp.name);
     const auto send = [&](Connection& connection) {
         if (wakeUp.way == WakeUp::Way::Channel) {
             return connection.call({"PUBLISH", wakeUp.name, wakeUp.message});
         }
         // LTRIM rather than DEL: a key of another type is somebody's data, and is then left as it is.
-        const std::string list = m_server->fullName(wakeUp.name);
         return connection.call({"LPUSH", list, wakeUp.message}).and_then([&](const Reply&) {
             connection.queue({"LTRIM", list, "0", "0"});
             return connection.call({"PEXPIRE", list, "1000"});
         });
     };
-    return m_server->pool.with(send, Call::Insistent).map([](const Reply&) {});
+    return m_server->withKey(list, send, Call::Insistent).map([](const Reply&) {});
 }
 
 } // namespace herdlock::redis

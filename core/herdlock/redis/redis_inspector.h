@@ -1,6 +1,6 @@
 #pragma once
 
-#include "herdlock/redis/connection.h"
+#include "herdlock/redis/server.h"
 #include "herdlock/store/inspector.h"
 
 namespace herdlock::redis {
@@ -9,14 +9,11 @@ class RedisInspector final : public Inspector {
 public:
     explicit RedisInspector(std::shared_ptr<Server> server) : m_server(std::move(server)) {}
 
-    [[nodiscard]] std::vector<std::string> nodes() const override {
-        return {m_server->url.endpoints.front().name()};
-    }
-    [[nodiscard]] std::uint64_t commandsSent() const override {
-        return static_cast<std::uint64_t>(m_server->footprint->commands);
-    }
+    [[nodiscard]] std::vector<std::string> nodes() const override;
+    [[nodiscard]] Load load() const override;
 
     Result<ServerInfo> describe() override;
+    Result<void> checkWritesLand() override;
     Result<ScanSummary> scan(std::string_view glob, Detail detail, const KeySink& sink,
                              const std::stop_token& stop) override;
     std::vector<Lookup<KeyFacts>> facts(std::span<const std::string> keys, Detail detail) override;
@@ -27,10 +24,9 @@ public:
     Result<void> wake(const WakeUp& wakeUp) override;
 
 private:
-    Result<Reply> call(Command command);
     Result<void> readMembers(const std::string& key, Head& head, std::size_t limit);
 
-    /// Pipelines the commands that `ask` queues for each key, and hands `read` each key's replies.
+    /// Pipelines the commands that `ask` queues for each key, and hands `read` each key's replies and node.
     template <class T, class Ask, class Read>
     std::vector<Lookup<T>> forEach(std::span<const std::string> keys, Ask ask, Read read);
 

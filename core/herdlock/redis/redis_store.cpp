@@ -1,5 +1,7 @@
 #include "herdlock/redis/redis_store.h"
 
+#include "herdlock/store/text.h"
+
 namespace herdlock::redis {
 namespace {
 
@@ -28,19 +30,23 @@ Result<void> checkSize(const Write& write) {
 
 } // namespace
 
+template <class Use>
+auto RedisStore::writeTo(std::string_view name, Use use, Call call) {
+    m_server->router.confirmPrimary();
+    return m_server->withKey(name, use, call);
+}
+
 Result<std::optional<Entry>> RedisStore::read(std::string_view key) {
-    return m_server->pool.with([&](Connection& connection) -> Result<std::optional<Entry>> {
-        const std::string name = m_server->fullName(key);
+    const std::string name = m_server->fullName(key);
+    return m_server->withKey(name, [&](Connection& connection) -> Result<std::optional<Entry>> {
         connection.queue({"GET", name});
         connection.queue({"PTTL", name});
         const auto replies = connection.flush();
         if (!replies) {
             return failure(replies);
         }
-        for (const Reply& reply : *replies) {
-            if (reply.isError()) {
-                return failure(reply.checked());
-            }
+        if (const Reply& complaint = connection.lastComplaint(); complaint.isError()) {
+            return failure(complaint.checked());
         }
         if (replies->front().isNil()) {
             return std::nullopt;
@@ -50,17 +56,17 @@ Result<std::optional<Entry>> RedisStore::read(std::string_view key) {
 }
 
 Result<std::optional<Value>> RedisStore::peek(std::string_view key) {
-    return m_server->pool.with([&](Connection& connection) {
-        return connection.call({"GET", m_server->fullName(key)}).map([](const Reply& found) {
-            return found.isNil() ? std::nullopt : std::optional<Value>(std::string(found.text()));
-        });
+    const std::string name = m_server->fullName(key);
+    return m_server->call(name, {"GET", name}).map([](const Reply& found) {
+        return found.isNil() ? std::nullopt : std::optional<Value>(std::string(found.text()));
     });
 }
 
 Result<void> RedisStore::set(std::string_view key, const Write& write) {
+    const std::string name = m_server->fullName(key);
     return checkSize(write).and_then([&] {
-        return m_server->pool.with([&](Connection& connection) {
-            connection.queueWrite(m_server->fullName(key), write);
+        return writeTo(name, [&](Connection& connection) {
+            connection.queueWrite(name, write);
             return connection.flush()
                 .and_then([](const std::vector<Reply>& replies) { return replies.front().checked(); })
                 .map([](const Reply&) {});
@@ -69,9 +75,9 @@ Result<void> RedisStore::set(std::string_view key, const Write& write) {
 }
 
 Result<bool> RedisStore::add(std::string_view key, const Write& write) {
+    const std::string name = m_server->fullName(key);
     return checkSize(write).and_then([&] {
-        return m_server->pool.with([&](Connection& connection) {
-            const std::string name = m_server->fullName(key);
+        return writeTo(name, [&](Connection& connection) {
             const std::string& bytes = write.value.bytes;
             const auto reply =
                 write.ttl
@@ -84,28 +90,41 @@ Result<bool> RedisStore::add(std::string_view key, const Write& write) {
 
 Result<bool> RedisStore::replaceIf(std::string_view key, const Revision& expected, const Write& write) {
     if (write.ttl && write.value.bytes == expected.bytes) {
-        if (const auto renewed = runScript({"EVAL", commandIfScript, "1", m_server->fullName(key),
-                                            expected.bytes, "PEXPIRE", std::to_string(write.ttl->count())})) {
+        const std::string name = m_server->fullName(key);
+        if (const auto renewed = runScript(name, {"EVAL", commandIfScript, "1", name, expected.bytes, "PEXPIRE",
+                                                  std::to_string(write.ttl->count())})) {
             return *renewed;
         }
     }
-    return checkSize(write).and_then([&] { return swapIf(key, expected, write); });
+    auto swapped = checkSize(write).and_then([&] { return swapIf(key, expected, write); });
+    // A script sends the old value along, so it serves only where there are no transactions: behind a proxy.
+    if (!swapped && swapped.error().code == ErrorCode::Forbidden) {
+        const std::string name = m_server->fullName(key);
+        const std::string& bytes = write.value.bytes;
+        return (write.ttl ? runScript(name, {"EVAL", commandIfScript, "1", name, expected.bytes, "SET", bytes,
+                                             "PX", std::to_string(write.ttl->count())})
+                          : runScript(name, {"EVAL", commandIfScript, "1", name, expected.bytes, "SET", bytes}))
+            .value_or(swapped);
+    }
+    return swapped;
 }
 
 Result<bool> RedisStore::removeIf(std::string_view key, const Revision& expected) {
-    const auto removed =
-        runScript({"EVAL", commandIfScript, "1", m_server->fullName(key), expected.bytes, "DEL"});
+    const std::string name = m_server->fullName(key);
+    const auto removed = runScript(name, {"EVAL", commandIfScript, "1", name, expected.bytes, "DEL"});
     return removed ? *removed : swapIf(key, expected, std::nullopt);
 }
 
-std::optional<Result<bool>> RedisStore::runScript(Command eval) {
+std::optional<Result<bool>> RedisStore::runScript(std::string_view name, Command eval) {
     if (m_scriptsForbidden) {
         return std::nullopt;
     }
     const auto reply =
-        m_server->pool.with([&](Connection& connection) { return connection.call(eval); }, Call::Insistent);
-    if (!reply && reply.error().code == ErrorCode::Forbidden) {
-        m_scriptsForbidden = true;
+        writeTo(name, [&](Connection& connection) { return connection.call(eval); }, Call::Insistent);
+    if (!reply &&
+        (reply.error().code == ErrorCode::Forbidden || reply.error().code == ErrorCode::Unsupported)) {
+        // A key that is out of bounds says nothing of the next.
+        m_scriptsForbidden = lowerCase(reply.error().message).find("eval") != std::string::npos;
         return std::nullopt;
     }
     return reply.map([](const Reply& done) { return done.integer() == 1; });
@@ -114,9 +133,14 @@ std::optional<Result<bool>> RedisStore::runScript(Command eval) {
 // Serves where scripts are forbidden. Unlike them, it fails on a Redis that is out of memory, even to delete.
 Result<bool> RedisStore::swapIf(std::string_view key, const Revision& expected,
                                 const std::optional<Write>& write) {
-    return m_server->pool.with(
+    // The layout tells of a proxy, which would hang up on WATCH.
+    if (const auto layout = m_server->router.layout(); !layout) {
+        return failure(layout);
+    }
+    const std::string name = m_server->fullName(key);
+    return writeTo(
+        name,
         [&](Connection& connection) -> Result<bool> {
-            const std::string name = m_server->fullName(key);
             // A write of the same bytes, such as a renewal, aborts the transaction without being a change.
             for (;;) {
                 connection.queue({"WATCH", name});
@@ -140,9 +164,11 @@ Result<bool> RedisStore::swapIf(std::string_view key, const Revision& expected,
 }
 
 Result<bool> RedisStore::remove(std::string_view key) {
-    return m_server->pool.with(
+    const std::string name = m_server->fullName(key);
+    return writeTo(
+        name,
         [&](Connection& connection) {
-            return connection.call({"DEL", m_server->fullName(key)}).map([](const Reply& removed) {
+            return connection.call({"DEL", name}).map([](const Reply& removed) {
                 return removed.integer() == 1;
             });
         },
@@ -154,9 +180,15 @@ Result<OneStep> RedisStore::publish(std::string_view lock, std::string_view toke
     if (const auto fits = checkSize(write); !fits || !write.ttl) {
         return fits.map([] { return OneStep::Unavailable; });
     }
+    // Elsewhere the two keys may be on different servers, and a proxy would store both on the lock's.
+    const auto layout = m_server->router.layout();
+    if (!layout || (*layout)->shape != Shape::Single) {
+        return layout.map([](const auto&) { return OneStep::Unavailable; });
+    }
+    const std::string name = m_server->fullName(lock);
     const auto stored =
-        runScript({"EVAL", publishScript, "2", m_server->fullName(lock), m_server->fullName(key), token,
-                   write.value.bytes, std::to_string(write.ttl->count()), channelOf(lock)});
+        runScript(name, {"EVAL", publishScript, "2", name, m_server->fullName(key), token, write.value.bytes,
+                         std::to_string(write.ttl->count()), channelOf(lock)});
     if (!stored) {
         return OneStep::Unavailable;
     }
@@ -164,8 +196,8 @@ Result<OneStep> RedisStore::publish(std::string_view lock, std::string_view toke
 }
 
 void RedisStore::announce(std::string_view lock) {
-    std::ignore = m_server->pool.with(
-        [&](Connection& connection) { return connection.call({"PUBLISH", channelOf(lock), ""}); });
+    // A cluster passes a message on to all its nodes.
+    std::ignore = m_server->call(m_server->fullName(lock), {"PUBLISH", channelOf(lock), ""});
 }
 
 } // namespace herdlock::redis

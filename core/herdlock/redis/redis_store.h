@@ -29,8 +29,10 @@ private:
     [[nodiscard]] std::string channelOf(std::string_view lock) const {
         return "herdlock:" + m_server->fullName(lock);
     }
-    /// Whether the script did its work. Nothing where scripts are forbidden.
-    std::optional<Result<bool>> runScript(Command eval);
+    /// Whether the script did its work. Nothing where it is forbidden, or its keys are apart.
+    std::optional<Result<bool>> runScript(std::string_view name, Command eval);
+    template <class Use>
+    auto writeTo(std::string_view name, Use use, Call call = Call::Optional);
     Result<bool> swapIf(std::string_view key, const Revision& expected, const std::optional<Write>& write);
 
     std::shared_ptr<Server> m_server;

@@ -23,7 +23,13 @@ constexpr auto complaints = std::to_array<Complaint>({
     {"ERR AUTH", ErrorCode::LoginRefused, "Redis was given a password, but has none set"},
     {"DENIED", ErrorCode::LoginRefused, "Redis is in protected mode"},
     {"NOPERM", ErrorCode::Forbidden, "This Redis user lacks a permission"},
-    {"ERR unknown command", ErrorCode::Forbidden, "A command is disabled on this server"},
+    {"ERR The user executing the script", ErrorCode::Forbidden, "This Redis user lacks a permission"},
+    {"ERR ACL failure in script", ErrorCode::Forbidden, "This Redis user lacks a permission"},
+    {"ERR unknown command", ErrorCode::Forbidden, "A command is disabled or renamed on this server"},
+    {"ERR unknown subcommand", ErrorCode::Forbidden, "A command is disabled or renamed on this server"},
+    {"ERR unsupported command", ErrorCode::Forbidden, "A command is not passed on by this proxy"},
+    {"unsupported command", ErrorCode::Forbidden, "A command is not passed on by this proxy"},
+    {"ERR SELECT is not allowed in cluster", ErrorCode::InvalidArgument, "A cluster has only database 0"},
     {"ERR DB index", ErrorCode::InvalidArgument, "Redis has no database of that number"},
     {"WRONGTYPE", ErrorCode::WrongType, "The key holds a Redis collection, not a plain value"},
     {"READONLY", ErrorCode::ReadOnly, "This server is a read-only replica"},
@@ -31,12 +37,32 @@ constexpr auto complaints = std::to_array<Complaint>({
     {"BUSY", ErrorCode::Unreachable, "Redis is not ready"},
     {"MASTERDOWN", ErrorCode::Unreachable, "Redis is not ready"},
     {"ERR max number of clients", ErrorCode::Unreachable, "Redis takes no more connections"},
-    {"MOVED", ErrorCode::Unsupported, "This version cannot work with Redis Cluster"},
-    {"CROSSSLOT", ErrorCode::Unsupported, "This version cannot work with Redis Cluster"},
-    {"CLUSTERDOWN", ErrorCode::Unsupported, "This version cannot work with Redis Cluster"},
+    {"MOVED", ErrorCode::Unreachable, "The nodes of the cluster disagree on who has this key"},
+    {"ASK", ErrorCode::Unreachable, "The nodes of the cluster disagree on who has this key"},
+    {"TRYAGAIN", ErrorCode::Unreachable, "The cluster is moving this key"},
+    {"CLUSTERDOWN", ErrorCode::Unreachable, "The cluster is down"},
+    {"CROSSSLOT", ErrorCode::Unsupported, "This Redis keeps a key and its lock apart"},
     {"OOM", ErrorCode::ServerFault, "Redis is out of memory"},
     {"", ErrorCode::ServerFault, "Redis reported an error"},
 });
+
+std::string_view textOf(const redisReply* reply) {
+    const bool isText =
+        reply != nullptr && (reply->type == REDIS_REPLY_STRING || reply->type == REDIS_REPLY_STATUS);
+    return isText ? std::string_view(reply->str, reply->len) : std::string_view();
+}
+
+/// What to grant, in the words of ACL SETUSER.
+std::string remedyFor(std::string_view said) {
+    if (!said.starts_with("NOPERM")) {
+        return {};
+    }
+    if (said.find("to run the '") != std::string_view::npos) {
+        return " The ACL rule +" + escapeKey(split(said, '\'').at(1)) + " gives it.";
+    }
+    return said.find("channel") != std::string_view::npos ? " The ACL rule &PATTERN gives channels."
+                                                          : " The ACL rule ~PATTERN gives keys.";
+}
 
 } // namespace
 
@@ -51,8 +77,11 @@ bool Reply::isError() const {
 }
 
 std::string_view Reply::text() const {
-    const bool isText = m_reply && (m_reply->type == REDIS_REPLY_STRING || m_reply->type == REDIS_REPLY_STATUS);
-    return isText ? std::string_view(m_reply->str, m_reply->len) : std::string_view();
+    return textOf(m_reply.get());
+}
+
+std::string_view Reply::complaint() const {
+    return isError() ? std::string_view(m_reply->str, m_reply->len) : std::string_view();
 }
 
 std::optional<std::int64_t> Reply::integer() const {
@@ -77,6 +106,23 @@ Reply Reply::operator[](std::size_t index) const {
     return element;
 }
 
+std::vector<std::string_view> Reply::texts() const {
+    std::vector<std::string_view> all(size());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        all[i] = textOf(m_reply->element[i]);
+    }
+    return all;
+}
+
+Reply Reply::field(std::string_view name) const {
+    for (std::size_t i = 0; i < size(); i += 2) {
+        if ((*this)[i].text() == name) {
+            return (*this)[i + 1];
+        }
+    }
+    return {};
+}
+
 Ttl Reply::ttl() const {
     const std::int64_t millis = integer().value_or(-1);
     // Anything longer than this would overflow a time point, and is as good as for ever.
@@ -88,12 +134,17 @@ Result<Reply> Reply::checked() const {
     if (!isError()) {
         return *this;
     }
-    std::string_view said(m_reply->str, m_reply->len);
+    std::string_view said = complaint();
+    if (constexpr std::string_view heldBack = "PROXY "; said.starts_with(heldBack)) {
+        return failure(ErrorCode::Forbidden, "This is a proxy, which does not pass on " +
+                                                 escapeKey(said.substr(heldBack.size())) +
+                                                 ". Connect to a server behind it for that.");
+    }
     // Redis repeats the arguments of an unknown command, and one may be a password.
     said = said.substr(0, said.find(", with args"));
     const auto* known =
         std::ranges::find_if(complaints, [&](const Complaint& each) { return said.starts_with(each.start); });
-    return failure(known->code, std::string(known->meaning) + ": " + quote(said) + ".");
+    return failure(known->code, std::string(known->meaning) + ": " + quote(said) + "." + remedyFor(said));
 }
 
 } // namespace herdlock::redis

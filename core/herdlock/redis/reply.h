@@ -3,6 +3,7 @@
 #include "herdlock/store/store.h"
 
 #include <memory>
+#include <vector>
 
 struct redisReply;
 
@@ -18,11 +19,17 @@ public:
     [[nodiscard]] bool isNil() const;
     [[nodiscard]] bool isError() const;
     [[nodiscard]] std::string_view text() const;
+    /// The server's own words, if this is an error.
+    [[nodiscard]] std::string_view complaint() const;
     [[nodiscard]] std::optional<std::int64_t> integer() const;
     /// The integer, unless it is negative: Redis's way of saying "none".
     [[nodiscard]] std::optional<std::uint64_t> count() const;
     [[nodiscard]] std::size_t size() const;
     [[nodiscard]] Reply operator[](std::size_t index) const;
+    /// Of an array of strings. Valid while this reply lives.
+    [[nodiscard]] std::vector<std::string_view> texts() const;
+    /// Of an array of names and values in turn.
+    [[nodiscard]] Reply field(std::string_view name) const;
 
     /// Of a reply to PTTL.
     [[nodiscard]] bool meansAbsent() const { return integer() == -2; }

@@ -70,7 +70,11 @@ void Subscriber::run(const std::stop_token& stop) {
 }
 
 Result<void> Subscriber::serve(const std::stop_token& stop) {
-    const auto opened = Connection::open(m_server, m_server.pool.nextDeadline());
+    // Any node will do, and after a failure the next is tried. The layout also tells of a proxy.
+    const auto opened = m_server.router.layout().and_then([this](const Router::SharedLayout& layout) {
+        const auto primaries = layout->primaries();
+        return primaries[m_tries++ % primaries.size()]->connect();
+    });
     if (!opened) {
         return failure(opened);
     }
@@ -84,7 +88,7 @@ Result<void> Subscriber::serve(const std::stop_token& stop) {
                 break;
             }
         }
-        connection.socket().setDeadline(m_server.pool.nextDeadline());
+        connection.socket().setDeadline(m_server.nextDeadline());
         going = connection.send();
         if (going && sleep(&connection.socket(), linger)) {
             going = takeMessages(connection);
@@ -119,7 +123,7 @@ bool Subscriber::unsubscribeFromIdle(Connection& connection) {
 }
 
 Result<void> Subscriber::takeMessages(Connection& connection) {
-    connection.socket().setDeadline(m_server.pool.nextDeadline());
+    connection.socket().setDeadline(m_server.nextDeadline());
     return connection.receivePushed().map([this](const std::vector<Reply>& messages) {
         for (const Reply& message : messages) {
             const std::string_view kind = message[0].text();

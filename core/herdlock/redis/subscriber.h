@@ -1,6 +1,6 @@
 #pragma once
 
-#include "herdlock/redis/connection.h"
+#include "herdlock/redis/server.h"
 
 #include <thread>
 #include <unordered_map>
@@ -39,6 +39,7 @@ private:
 
     Server& m_server;
     Descriptor m_wakeUp;
+    std::size_t m_tries = 0;
 
     std::mutex m_mutex;
     std::unordered_map<std::string, Channel> m_channels;

@@ -7,18 +7,18 @@ WatchPin::WatchPin(std::shared_ptr<Server> server, std::string_view key)
 
 Result<std::shared_ptr<Pin>> WatchPin::open(std::shared_ptr<Server> server, std::string_view key) {
     auto pin = std::make_shared<WatchPin>(std::move(server), key);
-    return pin->watch().map([&](std::unique_ptr<Connection> connection) -> std::shared_ptr<Pin> {
-        pin->m_watching = std::move(connection);
+    return pin->watch().map([&](auto watching) -> std::shared_ptr<Pin> {
+        std::tie(pin->m_route, pin->m_watching) = std::move(watching);
         return pin;
     });
 }
 
-Result<std::unique_ptr<Connection>> WatchPin::watch() {
-    auto connection = m_server->pool.take(m_server->pool.nextDeadline());
-    if (!connection) {
-        return connection;
-    }
-    return (*connection)->call({"WATCH", m_name}).map([&](const Reply&) { return std::move(*connection); });
+Result<std::pair<Route, std::unique_ptr<Connection>>> WatchPin::watch() {
+    // The layout tells of a proxy, which would hang up on WATCH.
+    return m_server->router.layout().and_then([this](const auto&) {
+        return m_server->takeFor(m_name,
+                                 [this](Connection& connection) { return connection.call({"WATCH", m_name}); });
+    });
 }
 
 // Only EXEC tells whether a WATCH still holds, and it ends the WATCH. So a second connection starts
@@ -33,15 +33,18 @@ Result<bool> WatchPin::intact() {
     if (!next) {
         return failure(next);
     }
-    previous->socket().setDeadline((*next)->socket().deadline());
+    if (next->first.node != m_route.node) {
+        return false;
+    }
+    previous->socket().setDeadline(m_server->nextDeadline());
     previous->queue({"MULTI"});
     const auto held = previous->call({"EXEC"});
     if (!held) {
         return failure(held);
     }
-    m_server->pool.give(std::move(previous));
+    m_route.node->pool.give(std::move(previous));
     if (!held->isNil()) {
-        m_watching = std::move(*next);
+        std::tie(m_route, m_watching) = std::move(*next);
     }
     return m_watching != nullptr;
 }
@@ -52,8 +55,14 @@ Result<bool> WatchPin::swap(const std::optional<Write>& write) {
     if (!connection || !connection->socket().isQuiet()) {
         return false;
     }
-    connection->socket().setDeadline(m_server->pool.nextDeadline());
-    return connection->commit(m_name, write);
+    m_server->router.confirmPrimary();
+    if (m_server->url.hasSentinels() && m_server->router.ownerOf(m_name) != m_route.node) {
+        return false;
+    }
+    connection->socket().setDeadline(m_server->nextDeadline());
+    connection->setAsking(m_route.isAsking);
+    auto swapped = connection->commit(m_name, write);
+    return !swapped && Redirect::in(connection->lastComplaint()) ? false : swapped;
 }
 
 } // namespace herdlock::redis

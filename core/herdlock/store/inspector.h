@@ -23,6 +23,7 @@ struct KeyFacts {
     Ttl ttl{};
     std::optional<std::uint64_t> size{}; ///< Memory on the server, its overhead included.
     std::uint16_t node = 0;              ///< Index into Inspector::nodes().
+    bool hidesTtl = false;               ///< The server cannot tell, so `ttl` says nothing.
 };
 
 /// The start of a value.
@@ -57,8 +58,13 @@ enum class Detail {
 
 struct ScanSummary {
     std::optional<std::uint64_t> keysSwept{};
-    std::vector<Error> missingNodes{}; ///< The listing is partial unless this is empty.
-    bool endedEarly = false;           ///< The sink asked to stop.
+    std::size_t nodes = 0;
+    std::size_t nodesListed = 0;
+    std::vector<Error> gaps{};  ///< The listing is partial unless this is empty.
+    std::vector<Error> notes{}; ///< Facts that are missing from it.
+    /// Its keys are on other nodes than they are looked for on.
+    std::optional<Error> misplacement{};
+    bool endedEarly = false; ///< The sink asked to stop.
 };
 
 /// Returns false to end the scan. It must not block: a slow reader stalls a memcached thread.
@@ -102,12 +108,15 @@ class Inspector {
 public:
     virtual ~Inspector() = default;
 
+    /// All that were ever met. One keeps its index, but a cluster may add more.
     [[nodiscard]] virtual std::vector<std::string> nodes() const = 0;
-    /// Commands sent over this connection so far, by its store too.
-    [[nodiscard]] virtual std::uint64_t commandsSent() const = 0;
+    /// Of its store too.
+    [[nodiscard]] virtual Load load() const = 0;
 
     /// Fails only if no node answers.
     virtual Result<ServerInfo> describe() = 0;
+    /// Fails if there is a sign that the application would not see what is written over this connection.
+    virtual Result<void> checkWritesLand() = 0;
     /// May repeat a key. Fails only if no node can be listed.
     virtual Result<ScanSummary> scan(std::string_view glob, Detail detail, const KeySink& sink,
                                      const std::stop_token& stop) = 0;

@@ -56,9 +56,10 @@ public:
 
 /// The few atomic operations that the protocol is built from.
 ///
-/// Thread-safe. Every call ends within the connection's timeout. Keys are bytes, without the connection's
-/// prefix. A conditional call answers false when its condition did not hold; an outage is always an error.
-/// Nothing is retried behind the caller's back, because a lost reply matters to the protocol.
+/// Thread-safe. Every call ends within the connection's timeout, and finding a key's node within another. Keys
+/// are bytes, without the connection's prefix. A conditional call answers false when its condition did not
+/// hold; an outage is always an error. Nothing is retried behind the caller's back, because a lost reply
+/// matters to the protocol.
 class Store {
 public:
     virtual ~Store() = default;

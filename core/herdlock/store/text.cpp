@@ -25,11 +25,12 @@ std::optional<char> hexAfter(std::string_view marker, std::string_view text) {
 std::string decodeHex(std::string_view marker, std::string_view text) {
     std::string bytes;
     bytes.reserve(text.size());
-    while (!text.empty()) {
-        const auto byte = hexAfter(marker, text);
-        bytes += byte.value_or(text.front());
-        text.remove_prefix(byte ? marker.size() + 2 : 1);
+    for (auto at = text.find(marker.front()); at != std::string_view::npos; at = text.find(marker.front())) {
+        const auto byte = hexAfter(marker, text.substr(at));
+        bytes.append(text.substr(0, at)).push_back(byte.value_or(marker.front()));
+        text.remove_prefix(at + (byte ? marker.size() + 2 : 1));
     }
+    bytes += text;
     return bytes;
 }
 

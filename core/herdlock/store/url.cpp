@@ -24,16 +24,16 @@ public:
     Result<Url> parse(std::string_view text) {
         const std::size_t schemeEnd = text.find("://");
         const std::string scheme = schemeEnd == nowhere ? "" : lowerCase(text.substr(0, schemeEnd));
-        if (scheme == "redis+sentinel") {
-            return failure(ErrorCode::InvalidArgument, "This version cannot connect through Sentinel.");
-        }
         if (scheme == "memcacheds" || scheme == "memcached+tls" || scheme == "memcached+ssl") {
             return withoutMemcachedTls();
         }
-        if (scheme != "redis" && scheme != "rediss" && scheme != "redis+unix" && scheme != "memcached") {
-            return wrong("it must start with redis://, rediss://, redis+unix:// or memcached://");
+        m_hasSentinels = scheme == "redis+sentinel" || scheme == "rediss+sentinel";
+        if (scheme != "redis" && scheme != "rediss" && scheme != "redis+unix" && scheme != "memcached" &&
+            !m_hasSentinels) {
+            return wrong(
+                "it must start with redis://, rediss://, redis+sentinel://, redis+unix:// or memcached://");
         }
-        if (scheme == "rediss") {
+        if (scheme.starts_with("rediss")) {
             m_url.tls.emplace();
         }
         m_url.kind = scheme == "memcached" ? ServerKind::Memcached : ServerKind::Redis;
@@ -61,12 +61,16 @@ private:
     }
 
     [[nodiscard]] Result<void> checkWhole() const {
+        if (m_url.kind == ServerKind::Memcached && m_url.user.empty() && !m_url.password.empty()) {
+            return wrong("memcached needs a user with its password, as in memcached://user:password@host");
+        }
         if (m_url.tls && m_url.tls->certificate.empty() && !m_url.tls->key.empty()) {
             return wrong("key needs cert, the certificate that goes with it");
         }
         for (const Detour& detour : m_url.detours) {
             const auto isIt = [&](const Endpoint& node) { return node.name() == detour.node.name(); };
-            if (std::ranges::none_of(m_url.endpoints, isIt)) {
+            // Redis may name more nodes by itself.
+            if (m_url.kind == ServerKind::Memcached && std::ranges::none_of(m_url.endpoints, isIt)) {
                 return wrongPart(detour.node.name(), "is in the map, but is not spelled as any of the hosts");
             }
             if (std::ranges::count(m_url.detours, detour.node, &Detour::node) > 1) {
@@ -78,7 +82,7 @@ private:
 
     [[nodiscard]] tl::unexpected<Error> wrongPart(std::string_view part, const std::string& cause) const {
         if (m_mayEchoPassword) {
-            return wrong("in a password, write / as %2F and ? as %3F");
+            return wrong("in a password, write / as %2F, ? as %3F and & as %26");
         }
         return wrong(quote(part) + " " + cause);
     }
@@ -106,20 +110,28 @@ private:
 
     Result<void> readHosts(std::string_view hosts, std::string_view path) {
         for (const std::string_view host : split(hosts, ',')) {
-            const auto read = readHost(trimmed(host));
+            const auto read = readHost(trimmed(host), m_hasSentinels ? 26379 : usualPort());
             if (!read) {
                 return failure(read);
             }
             m_url.endpoints.push_back(*read);
         }
-        if (m_url.kind == ServerKind::Redis && m_url.endpoints.size() > 1) {
-            return wrong("redis:// takes one host");
+        if (m_hasSentinels) {
+            std::string_view group = path;
+            path = cutAt(group, group.find('/'));
+            m_url.sentinel.group = percentDecode(group);
+            if (group.empty()) {
+                return wrong("it needs the name of the group, as in redis+sentinel://host/mymaster");
+            }
+        } else if (m_url.kind == ServerKind::Redis && m_url.endpoints.size() > 1) {
+            return wrong("redis:// takes one host. Any node of a cluster leads to the others");
         }
         return path.empty() ? Result<void>() : readDatabase(path);
     }
 
-    [[nodiscard]] Result<Endpoint> readHost(std::string_view host) const {
-        std::optional<std::uint16_t> port = m_url.kind == ServerKind::Redis ? 6379 : 11211;
+    [[nodiscard]] std::uint16_t usualPort() const { return m_url.kind == ServerKind::Redis ? 6379 : 11211; }
+
+    static Result<Endpoint> readHost(std::string_view host, std::optional<std::uint16_t> port) {
         if (const std::size_t colon = host.rfind(':'); colon != nowhere && !host.ends_with(']')) {
             port = parseNumber<std::uint16_t>(cutAt(host, colon));
         }
@@ -177,18 +189,38 @@ private:
             return readMap(value);
         } else if (name == "cacert" || name == "cert" || name == "key" || name == "verify") {
             return pool ? withoutMemcachedTls() : readTls(name, value);
-        } else if (pool && name == "distribution") {
+        } else if (m_hasSentinels && name == "sentinel_user") {
+            m_url.sentinel.user = value;
+        } else if (m_hasSentinels && name == "sentinel_password") {
+            m_url.sentinel.password = value;
+            m_mayEchoPassword = true;
+        } else if (pool) {
+            return readPoolOption(name, value);
+        } else {
+            return wrongPart(
+                name, std::string("is not an option: use prefix, timeout, map, db, cacert, cert, key") +
+                          (m_hasSentinels ? ", verify, sentinel_user or sentinel_password" : " or verify"));
+        }
+        return {};
+    }
+
+    Result<void> readPoolOption(const std::string& name, const std::string& value) {
+        if (name == "distribution") {
             const auto* found = std::ranges::find(distributionNames, lowerCase(value));
             if (found == distributionNames.end()) {
                 return wrongPart(value, "is not a distribution: use modula, consistent or ketama");
             }
             m_url.distribution = static_cast<Distribution>(found - distributionNames.begin());
-        } else if (pool && name == "weights") {
+        } else if (name == "weights") {
             return readWeights(value);
+        } else if (name == "placement") {
+            m_url.checksPlacement = lowerCase(value) != "unchecked";
+            if (m_url.checksPlacement && lowerCase(value) != "checked") {
+                return wrongPart(value, "is not a placement: use checked or unchecked");
+            }
         } else {
             return wrongPart(name,
-                             std::string("is not an option: use prefix, timeout, map") +
-                                 (pool ? ", distribution or weights" : ", db, cacert, cert, key or verify"));
+                             "is not an option: use prefix, timeout, map, distribution, weights or placement");
         }
         return {};
     }
@@ -199,8 +231,8 @@ private:
             if (via.empty()) {
                 return wrong("map needs pairs, as in map=cache1:11211=127.0.0.1:21211");
             }
-            const auto from = readHost(trimmed(node));
-            const auto to = from.and_then([&](const Endpoint&) { return readHost(trimmed(via)); });
+            const auto from = readHost(trimmed(node), usualPort());
+            const auto to = from.and_then([&](const Endpoint&) { return readHost(trimmed(via), usualPort()); });
             if (!to) {
                 return failure(to);
             }
@@ -247,11 +279,16 @@ private:
     }
 
     Url m_url;
+    bool m_hasSentinels = false;
     /// An unescaped / or ? ends the login early, and scatters the password over the later parts.
     bool m_mayEchoPassword = false;
 };
 
 } // namespace
+
+std::string_view nameOf(Distribution distribution) {
+    return distributionNames.at(static_cast<std::size_t>(distribution));
+}
 
 std::string Endpoint::name() const {
     if (port == 0) {
@@ -276,10 +313,15 @@ std::string Url::text() const {
         hosts += "," + (socket ? percentEncode(endpoint.host) : endpoint.name());
         weights += "," + std::to_string(endpoint.weight);
     }
-    std::string text = kind == ServerKind::Memcached ? "memcached://" : "redis://";
-    text = tls ? "rediss://" : text;
-    text =
-        (socket ? "redis+unix://" : text) + (user.empty() ? "" : percentEncode(user) + ":@") + hosts.substr(1);
+    std::string text = kind == ServerKind::Memcached ? "memcached" : "redis";
+    text += std::string(tls ? "s" : "") + (socket ? "+unix" : "") + (hasSentinels() ? "+sentinel" : "");
+    text += "://" + (user.empty() ? "" : percentEncode(user) + ":@") + hosts.substr(1);
+    if (hasSentinels()) {
+        const std::string group = percentEncode(sentinel.group);
+        for (std::string_view before = "/"; const std::string_view part : split(group, '/')) {
+            text.append(std::exchange(before, "%2F")).append(part);
+        }
+    }
 
     char separator = '?';
     const auto option = [&](bool wanted, const std::string& setting) {
@@ -287,9 +329,10 @@ std::string Url::text() const {
     };
     text += database != 0 && !socket ? "/" + std::to_string(database) : "";
     option(database != 0 && socket, "db=" + std::to_string(database));
-    option(distribution != Distribution::Modula,
-           "distribution=" + std::string(distributionNames.at(static_cast<std::size_t>(distribution))));
+    option(distribution != Distribution::Modula, "distribution=" + std::string(nameOf(distribution)));
     option(hasWeights(), "weights=" + weights.substr(1));
+    option(!checksPlacement, "placement=unchecked");
+    option(!sentinel.user.empty(), "sentinel_user=" + percentEncode(sentinel.user));
     option(!prefix.empty(), "prefix=" + percentEncode(prefix));
     option(timeout != defaultTimeout, "timeout=" + durationText(timeout));
     const TlsOptions secured = tls.value_or(TlsOptions());
@@ -319,6 +362,10 @@ std::vector<std::string> Url::warnings() const {
     if (hasWeights() && distribution == Distribution::Modula) {
         return {
             "The modula distribution ignores weights, as it does in PHP. If the application uses them, add distribution=ketama."};
+    }
+    if (!checksPlacement) {
+        return {
+            "With placement=unchecked, a wrong distribution puts locks on nodes where they exclude nobody."};
     }
     if (tls && !tls->verifies) {
         return {"With verify=none, anyone on the way can pose as the server and read the password."};

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 namespace herdlock {
@@ -36,10 +37,25 @@ struct TlsOptions {
     bool verifies = true;
 };
 
+/// Sentinels have users and passwords of their own.
+struct SentinelOptions {
+    bool operator==(const SentinelOptions&) const = default;
+
+    std::string group{}; ///< Unless this is empty, the URL's hosts are Sentinels.
+    std::string user{};
+    std::string password{};
+};
+
+/// Starts the message of a refused login that was a Sentinel's, so that its password can be asked for.
+inline constexpr std::string_view sentinelRefusal = "The Sentinel ";
+
 enum class ServerKind { Redis, Memcached };
 
 /// The ways in which PHP's memcached extension spreads keys over a pool.
 enum class Distribution { Modula, Consistent, Ketama };
+
+/// As a URL spells it.
+std::string_view nameOf(Distribution distribution);
 
 struct Url {
     static constexpr Millis defaultTimeout = 2s;
@@ -54,13 +70,16 @@ struct Url {
     Millis timeout = defaultTimeout;
     std::optional<TlsOptions> tls{};
     std::vector<Detour> detours{};
+    SentinelOptions sentinel{};
+    bool checksPlacement = true; ///< Of a pool's keys, before an operator's write.
 
     static Result<Url> parse(std::string_view text);
 
-    /// Leaves the password out, so it is safe to show and to store.
+    /// Leaves the passwords out, so it is safe to show and to store.
     [[nodiscard]] std::string text() const;
     /// Where to dial a node. Keys are placed, and certificates checked, by its own name all the same.
     [[nodiscard]] Endpoint addressOf(const Endpoint& node) const;
+    [[nodiscard]] bool hasSentinels() const { return !sentinel.group.empty(); }
     [[nodiscard]] bool hasWeights() const;
     /// What is allowed but probably not meant.
     [[nodiscard]] std::vector<std::string> warnings() const;

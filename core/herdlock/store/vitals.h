@@ -37,13 +37,28 @@ struct NodeVitals {
     /// Since its start, and rather too low than too high: earlier monitors have added hits of their own.
     std::optional<double> lifetimeHitRate{};
     Evicts evicts = Evicts::AnyKey;
+    bool isReplica = false;
+    bool hidesTtls = false;
+    std::string whyNoTotals{};
 };
 
 /// Nothing if there were too few to tell.
 std::optional<double> hitRateOf(std::int64_t hits, std::int64_t misses);
 
+struct NodeInfo {
+    bool operator==(const NodeInfo&) const = default;
+
+    std::string name{};
+    Result<NodeVitals> vitals{};
+};
+
+enum class Arrangement { Plain, Cluster, Sentinel };
+
 struct ServerInfo {
     bool operator==(const ServerInfo&) const = default;
+
+    /// Otherwise the error of its first node.
+    static Result<ServerInfo> ifAnyAnswers(ServerInfo server);
 
     /// Of the first node that answered.
     [[nodiscard]] std::string product() const;
@@ -51,7 +66,17 @@ struct ServerInfo {
     [[nodiscard]] std::chrono::microseconds roundTrip() const;
     [[nodiscard]] std::vector<Error> missingNodes() const;
 
-    std::vector<Result<NodeVitals>> nodes{};
+    std::vector<NodeInfo> nodes{}; ///< Those that hold keys.
+    Arrangement arrangement = Arrangement::Plain;
+    /// What leaves the cache working but with less to fall back on, each in a sentence.
+    std::vector<std::string> weaknesses{};
+};
+
+/// What a connection has cost its cache so far.
+struct Load {
+    std::int64_t commands = 0;
+    /// The processor time of the node that has worked most for it: an estimate, and rather too high.
+    std::chrono::nanoseconds busy{};
 };
 
 } // namespace herdlock

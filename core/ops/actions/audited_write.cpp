@@ -8,6 +8,14 @@ Planned<void> checkWritable(const Profile& profile) {
     return profile.readOnly ? tl::unexpected(Outcome::of(ReadOnlyStore::refusal().value())) : Planned<void>();
 }
 
+Planned<void> checkWritable(const Session& session) {
+    return checkWritable(session.profile()).and_then([&] {
+        return session.inspector().checkWritesLand().map_error([](const Error& sign) {
+            return Outcome{Outcome::Kind::ReadOnly, QObject::tr("Nothing was changed. %1").arg(shown(sign))};
+        });
+    });
+}
+
 Planned<void> checkNotALock(const LockNames& names, std::string_view key) {
     if (const auto guarded = names.keyOf(key)) {
         return refusal(Outcome::Kind::Invalid,
@@ -61,7 +69,8 @@ Planned<void> checkApproval(const Profile& profile, const Approval& approval) {
 Outcome auditedWrite(const Session& session, const Intent& intent, const Approval& approval,
                      const std::function<Outcome()>& act) {
     const Profile& profile = session.profile();
-    if (const auto approved = checkApproval(profile, approval); !approved) {
+    if (const auto approved = checkApproval(profile, approval).and_then([&] { return checkWritable(session); });
+        !approved) {
         return approved.error();
     }
     const Masks masks = session.masks();

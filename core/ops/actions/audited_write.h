@@ -19,6 +19,8 @@ struct Intent {
 
 /// Refuses a read-only profile. Plans call it too, so that nobody is asked to confirm in vain.
 Planned<void> checkWritable(const Profile& profile);
+/// Also refuses a replica, and a pool whose keys are not where the URL says. It may ask the server.
+Planned<void> checkWritable(const Session& session);
 /// Refuses a lock's name as a key: writing it as a value would get round its verdict and its instance.
 Planned<void> checkNotALock(const LockNames& names, std::string_view key);
 /// Also refuses a session, which is no cached copy of anything.

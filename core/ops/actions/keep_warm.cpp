@@ -206,7 +206,8 @@ Outcome refreshOnce(Session& session, const Approval& approval, const KeepWarmOb
 
 Outcome keepWarm(Session& session, const Approval& approval, const KeepWarmObserver& observer,
                  const std::stop_token& stop) {
-    const auto approved = checkApproval(session.profile(), approval);
+    const auto approved =
+        checkApproval(session.profile(), approval).and_then([&] { return checkWritable(session); });
     return approved ? Rota(session, approval, observer).serve(stop) : approved.error();
 }
 

@@ -79,7 +79,8 @@ private:
             .head(m_job.key, signatureLength)
             .map_error(Outcome::of)
             .and_then([this](const std::optional<Head>& cached) -> Planned<void> {
-                if (m_job.onlyIfDue && cached && !isDue(cached->facts.ttl, m_builder.terms().refreshAt)) {
+                if (m_job.onlyIfDue && cached && !cached->facts.hidesTtl &&
+                    !isDue(cached->facts.ttl, m_builder.terms().refreshAt)) {
                     return refusal(Outcome::Kind::Fresh,
                                    QObject::tr("%1 has been rebuilt by someone else.").arg(m_key));
                 }
@@ -152,7 +153,9 @@ private:
             }
             if (const auto& stored = *facts; stored && !*untouched) {
                 return regenerated(QObject::tr("stored by the application"),
-                                   stored->ttl ? shownTtl(stored->ttl) : QObject::tr("good"));
+                                   stored->ttl        ? shownTtl(stored->ttl)
+                                   : stored->hidesTtl ? QObject::tr("an unknown time")
+                                                      : QObject::tr("good"));
             }
         } while (m_subject.clock().since(answered) < patience &&
                  m_subject.clock().sleepFor(pollPause(m_subject.clock().since(answered), 0.5), stop));

@@ -1,6 +1,40 @@
 #include "ops/actions/release.h"
 
 namespace herdlock::ops {
+namespace {
+
+/// Where WATCH is not to be had. Only one taking of a lock has its token, so those bytes are grip enough.
+class TokenPin final : public Pin {
+public:
+    TokenPin(Store& store, const LockReport& lock) : m_store(store), m_lock(lock) {}
+
+    Result<bool> intact() override {
+        return m_store.peek(m_lock.name).map([this](const auto& value) {
+            return value == Value(m_lock.value);
+        });
+    }
+
+    Result<bool> swap(const std::optional<Write>& write) override {
+        return write ? m_store.replaceIf(m_lock.name, {m_lock.value}, *write)
+                     : m_store.removeIf(m_lock.name, {m_lock.value});
+    }
+
+private:
+    Store& m_store;
+    const LockReport& m_lock;
+};
+
+Result<std::shared_ptr<Pin>> gripOn(Session& session, const LockReport& lock) {
+    auto pin = lock.pin ? lock.pin : session.inspector().pin(lock.name);
+    const bool hasToken = lock.identity().token || lock.identity().instanceIsToken;
+    if (!pin && pin.error().code == ErrorCode::Forbidden && hasToken &&
+        lock.identity().convention->type == KeyType::String) {
+        return std::make_shared<TokenPin>(*session.client()->store, lock);
+    }
+    return pin;
+}
+
+} // namespace
 
 QString ReleasePlan::summary() const {
     QStringList sentences{QObject::tr("%1 is %2. Holder: %3. Held for: %4.")
@@ -54,7 +88,7 @@ Planned<ReleasePlan> planRelease(const Profile& profile, const ReleaseRequest& r
         return refusal(
             Outcome::Kind::Failed,
             QObject::tr(
-                "%1 cannot be told from a later lock of that name, because the server would not watch it.")
+                "%1 cannot be told from a later lock of that name, because the server would not watch it. That needs WATCH, MULTI and EXEC.")
                 .arg(lock.title));
     }
     if (needsForce(lock.verdict()) && !request.force) {
@@ -128,7 +162,7 @@ Result<std::optional<Outcome>> swapLock(Session& session, const ReleasePlan& pla
     constexpr int attempts = 3;
     const LockReport& shownLock = plan.lock;
     for (int attempt = 0; attempt < attempts; ++attempt) {
-        const auto pin = shownLock.pin ? shownLock.pin : session.inspector().pin(shownLock.name);
+        const auto pin = gripOn(session, shownLock);
         const auto look = pin.and_then([&](const auto&) { return session.locks().look(shownLock.name); });
         if (!look) {
             return failure(look);

@@ -27,7 +27,9 @@ public:
         checkWatched();
         checkCliffs();
         checkEvictions();
+        checkSpares();
         checkSight();
+        checkLimits();
         std::multimap<std::pair<Severity, Kind>, Finding> ranked;
         for (Finding& finding : std::exchange(m_found, {})) {
             ranked.emplace(std::pair(finding.severity, finding.kind), std::move(finding));
@@ -68,7 +70,9 @@ private:
                     {Kind::NodeDown,
                      Severity::Critical,
                      tr("A node is down: %1").arg(cause),
-                     tr("Bring it back at the same address. Taking it off the list would move keys and locks."),
+                     m_seen.history.server().arrangement == Arrangement::Cluster
+                         ? tr("If it has a replica, that takes over by itself. Otherwise bring it back.")
+                         : tr("Bring it back at the same address. Taking it off the list would move keys and locks."),
                      {node.name}});
             }
         }
@@ -169,14 +173,32 @@ private:
                            tr("Raise the memory limit, or shrink the largest key families.")});
     }
 
+    void checkSpares() {
+        for (const std::string& weakness : m_seen.history.server().weaknesses) {
+            const QString sentence = QString::fromStdString(weakness);
+            m_found.push_back({Kind::SpareDown,
+                               Severity::Warning,
+                               sentence,
+                               tr("Bring it back before the next failure."),
+                               {sentence.section(' ', 0, 0)}});
+        }
+    }
+
+    void unseen(Severity severity, const QString& sentence, const QString& advice) {
+        m_found.push_back({Kind::Unseen, severity, m_seen.masks.in(sentence), advice, {sentence}});
+    }
+
     void checkSight() {
-        const auto unseen = [this](Severity severity, const QString& sentence, const QString& advice) {
-            m_found.push_back({Kind::Unseen, severity, m_seen.masks.in(sentence), advice, {sentence}});
-        };
         const auto& sweep = m_seen.sweep;
         std::vector<Error> gaps;
         if (sweep) {
-            gaps = *sweep ? (*sweep)->missingNodes : std::vector{sweep->error()};
+            gaps = *sweep ? (*sweep)->gaps : std::vector{sweep->error()};
+        }
+        if (const auto misplaced = sweep ? sweep->value_or(ScanSummary()).misplacement : std::nullopt) {
+            std::erase(gaps, *misplaced);
+            m_found.push_back(
+                {Kind::Misplacement, Severity::Unknown, shown(*misplaced),
+                 tr("Until the connection is corrected, locks are missed and every change is refused.")});
         }
         std::ranges::copy(m_seen.locks.unreadable, std::back_inserter(gaps));
         // A node that is down has a finding of its own.
@@ -186,7 +208,7 @@ private:
         if (!gaps.empty()) {
             unseen(Severity::Unknown, tr("Some locks cannot be seen. %1").arg(shown(gaps.front())),
                    gaps.front().code == ErrorCode::Forbidden
-                       ? tr("Ask for that permission, or watch the keys that matter.")
+                       ? tr("Watch the keys that matter, or type a lock's name on the Locks page.")
                        : tr("Look again in a moment."));
         } else if (sweep && sweep->value_or(ScanSummary()).endedEarly) {
             unseen(Severity::Unknown,
@@ -197,12 +219,29 @@ private:
         for (const QString& fault : m_seen.brokenFiles) {
             unseen(Severity::Unknown, fault, tr("Mend the file. Until then it is left out."));
         }
-        if (std::ranges::any_of(m_seen.history.nodes(),
-                                [](const NodeHealth& node) { return node.vitals && !node.vitals->totals; })) {
+    }
+
+    void checkLimits() {
+        const auto nodeWhere = [this](auto holds) -> const NodeVitals* {
+            const auto& nodes = m_seen.history.nodes();
+            const auto found = std::ranges::find_if(
+                nodes, [&](const NodeHealth& node) { return node.vitals && holds(*node.vitals); });
+            return found == nodes.end() ? nullptr : &*found->vitals;
+        };
+        if (const NodeVitals* node = nodeWhere([](const NodeVitals& each) { return !each.totals; })) {
             unseen(
                 Severity::Notice,
                 tr("The server's statistics are forbidden, so the hit rate, memory and evictions are unknown."),
-                tr("Allow this user INFO."));
+                QString::fromStdString(node->whyNoTotals));
+        }
+        if (nodeWhere(std::mem_fn(&NodeVitals::hidesTtls)) != nullptr) {
+            unseen(Severity::Notice, tr("This server tells no TTLs, so keys cannot be refreshed early."),
+                   tr("That takes memcached 1.6, without SASL or a proxy. Locks are judged by watching them."));
+        }
+        if (nodeWhere(std::mem_fn(&NodeVitals::isReplica)) != nullptr &&
+            m_seen.history.server().arrangement == Arrangement::Plain) {
+            unseen(Severity::Notice, tr("This is a replica: it may lag behind, and every change is refused."),
+                   tr("To repair anything, connect to its primary."));
         }
     }
 
@@ -218,9 +257,10 @@ QString nameOf(Finding::Severity severity) {
 }
 
 QString nameOf(Finding::Kind kind) {
-    constexpr std::array names{"node-down",           "stale-lock",   "blocking-lock", "hit-rate-collapse",
-                               "watched-key-missing", "expiry-cliff", "short-lease",   "evictions",
-                               "lock-without-expiry", "unseen"};
+    constexpr std::array names{"node-down",     "misplaced-keys",      "stale-lock",
+                               "blocking-lock", "hit-rate-collapse",   "watched-key-missing",
+                               "expiry-cliff",  "short-lease",         "evictions",
+                               "spare-down",    "lock-without-expiry", "unseen"};
     static_assert(names.size() == static_cast<std::size_t>(Finding::Kind::Unseen) + 1);
     return names.at(static_cast<std::size_t>(kind));
 }

@@ -13,6 +13,7 @@ struct Finding {
     /// Among equals, the more pressing first.
     enum class Kind {
         NodeDown,
+        Misplacement,
         StaleLock,
         BlockingLock,
         HitRateCollapse,
@@ -20,6 +21,7 @@ struct Finding {
         ExpiryCliff,
         ShortLease,
         Evictions,
+        SpareDown,
         LockWithoutExpiry,
         Unseen,
     };

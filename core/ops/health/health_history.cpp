@@ -20,7 +20,10 @@ void HealthSample::absorb(const HealthSample& later) {
     broken |= later.broken;
 }
 
-HealthHistory::HealthHistory(const std::vector<std::string>& nodes) : m_names(nodes), m_recent(nodes.size()) {}
+HealthHistory::HealthHistory(const Url& url) {
+    std::ranges::transform(url.endpoints, std::back_inserter(m_server.nodes),
+                           [](const Endpoint& host) { return NodeInfo{host.name()}; });
+}
 
 void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<VerdictCounts>& locks,
                         const Clock& clock) {
@@ -29,14 +32,17 @@ void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<Ve
     HealthSample sample{.start = clock.wallNow(), .locks = locks, .broken = !server};
     std::vector<NodeHealth> nodes;
     bool everyNodeHasLimit = true;
-    for (std::size_t index = 0; index < m_names.size(); ++index) {
+    m_server = server.value_or(m_server);
+    std::erase_if(m_recent, [this](const auto& entry) {
+        return std::ranges::count(m_server.nodes, entry.first.toStdString(), &NodeInfo::name) == 0;
+    });
+    for (const NodeInfo& known : m_server.nodes) {
         NodeHealth& node =
-            nodes.emplace_back(QString::fromStdString(m_names[index]),
-                               server.and_then([&](const ServerInfo& all) { return all.nodes.at(index); }));
-        const auto flow = advance(index, node.vitals, elapsed);
+            nodes.emplace_back(QString::fromStdString(known.name), server ? known.vitals : failure(server));
+        const auto flow = advance(node, elapsed);
         sample.broken |= !flow;
         sample.flow.addBeside(flow.value_or(Flow()));
-        std::ranges::for_each(m_recent[index], [&](const Flow& each) { node.flow += each; });
+        std::ranges::for_each(m_recent[node.name], [&](const Flow& each) { node.flow += each; });
         if (const auto& vitals = node.vitals) {
             sample.roundTrip = std::max(sample.roundTrip, std::optional(vitals->roundTrip));
             sample.memory =
@@ -52,13 +58,18 @@ void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<Ve
 }
 
 // A node that stays down is no break: the rest of its pool is still worth a chart.
-std::optional<Flow> HealthHistory::advance(std::size_t node, const Result<NodeVitals>& now, Millis elapsed) {
+std::optional<Flow> HealthHistory::advance(const NodeHealth& node, Millis elapsed) {
     constexpr std::size_t recentLooks = 5;
     if (m_nodes.empty()) {
         return Flow();
     }
-    const auto& before = m_nodes[node].vitals;
-    std::deque<Flow>& recent = m_recent[node];
+    const auto earlier = std::ranges::find(m_nodes, node.name, &NodeHealth::name);
+    if (earlier == m_nodes.end()) {
+        return std::nullopt;
+    }
+    const auto& before = earlier->vitals;
+    const auto& now = node.vitals;
+    std::deque<Flow>& recent = m_recent[node.name];
     const auto flow = before && now ? Flow::between(*before, *now, elapsed) : std::nullopt;
     if (!flow) {
         recent.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "herdlock/store/clock.h"
+#include "herdlock/store/url.h"
 #include "ops/health/flow.h"
 #include "ops/locks/lock_report.h"
 
@@ -41,7 +42,8 @@ public:
     };
     static constexpr auto ranges = std::to_array<Range>({{5min, 2s}, {1h, 15s}, {6h, 90s}, {24h, 6min}});
 
-    explicit HealthHistory(const std::vector<std::string>& nodes);
+    /// The hosts of `url` stand for the nodes until one has answered.
+    explicit HealthHistory(const Url& url);
 
     /// `locks` is nothing while they are not known.
     void add(const Result<ServerInfo>& server, const std::optional<VerdictCounts>& locks, const Clock& clock);
@@ -54,17 +56,19 @@ public:
     [[nodiscard]] HealthSample current() const;
     /// Empty before the first look.
     [[nodiscard]] const std::vector<NodeHealth>& nodes() const { return m_nodes; }
+    /// Of the last look that was answered.
+    [[nodiscard]] const ServerInfo& server() const { return m_server; }
     /// From `from` before the last look until `to` before it, within the last hour.
     [[nodiscard]] Flow flow(Millis from, Millis to = {}) const;
 
 private:
     /// What the node has done since the last look. Nothing if there is a break.
-    std::optional<Flow> advance(std::size_t node, const Result<NodeVitals>& now, Millis elapsed);
+    std::optional<Flow> advance(const NodeHealth& node, Millis elapsed);
     void file(const HealthSample& sample);
 
-    std::vector<std::string> m_names;
+    ServerInfo m_server;
     std::vector<NodeHealth> m_nodes;
-    std::vector<std::deque<Flow>> m_recent;
+    std::map<QString, std::deque<Flow>> m_recent;
     Instant m_looked;
     HealthSample m_last;
     std::array<std::deque<HealthSample>, ranges.size()> m_samples;

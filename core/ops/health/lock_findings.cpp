@@ -23,7 +23,7 @@ public:
                 (blocking ? stuck : stale).push_back(&lock);
             } else if (lock.verdict() == Verdict::Suspect && blocking) {
                 slow.push_back(&lock);
-            } else if (!lock.evidence.ttl && !lock.identity().mayBeData) {
+            } else if (lock.evidence.isEternal() && !lock.identity().mayBeData) {
                 eternal.push_back(&lock);
             }
         }
@@ -76,11 +76,11 @@ private:
 
     static Words ofSlow(const LockReport& lock) {
         return {
-            lock.evidence.ttl ? tr("%1 is slow to finish, and callers are waiting for %2.")
-                                    .arg(lock.title, lock.identity().subject)
-                              : tr("%1 has no expiry, and callers are waiting for %2.")
-                                    .arg(lock.title, lock.identity().subject),
-            lock.evidence.ttl
+            !lock.evidence.isEternal() ? tr("%1 is slow to finish, and callers are waiting for %2.")
+                                             .arg(lock.title, lock.identity().subject)
+                                       : tr("%1 has no expiry, and callers are waiting for %2.")
+                                             .arg(lock.title, lock.identity().subject),
+            !lock.evidence.isEternal()
                 ? tr("Its holder is alive: check the origin.")
                 : tr("Check its holder. It turns stale once it has been watched for %1 without a break, in the window or with --observe.")
                       .arg(shown(lock.evidence.expected))};

@@ -33,7 +33,15 @@ std::optional<Error> gapIn(const Result<ScanSummary>& summary) {
     if (!summary) {
         return summary.error();
     }
-    return summary->missingNodes.empty() ? std::nullopt : std::optional(summary->missingNodes.front());
+    return summary->gaps.empty() ? std::nullopt : std::optional(summary->gaps.front());
+}
+
+std::vector<Error> notesOn(const ScanSummary& summary) {
+    std::vector<Error> notes = summary.notes;
+    if (summary.misplacement) {
+        notes.push_back(*summary.misplacement);
+    }
+    return notes;
 }
 
 std::string typedGlob(std::string_view text) {

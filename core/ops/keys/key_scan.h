@@ -27,6 +27,9 @@ Result<KeyListing> listKeys(Inspector& inspector, const Clock& clock, const KeyS
 /// Why the server, or one of its nodes, could not be listed.
 std::optional<Error> gapIn(const Result<ScanSummary>& summary);
 
+/// What is worth saying of a listing of keys, though it leaves none out.
+std::vector<Error> notesOn(const ScanSummary& summary);
+
 /// A glob as people type it, where `\xNN` is that byte and a backslash escapes only `*?[]\`, in the form
 /// that servers read.
 std::string typedGlob(std::string_view text);

@@ -5,8 +5,8 @@
 namespace herdlock::ops {
 
 KeyRow KeyRow::of(std::string_view name, const KeyFacts& facts, Instant seen) {
-    return {name, facts.type, facts.ttl ? std::optional(seen + *facts.ttl) : std::nullopt, facts.size,
-            facts.node};
+    return {name,       facts.type, facts.ttl ? std::optional(seen + *facts.ttl) : std::nullopt,
+            facts.size, facts.node, facts.hidesTtl};
 }
 
 Ttl KeyRow::ttlAt(Instant now) const {

@@ -18,6 +18,7 @@ struct KeyRow {
     std::optional<Instant> expiry{};
     std::optional<std::uint64_t> size{};
     std::uint16_t node = 0;
+    bool hidesTtl = false; ///< Never in a table: a server that lists its keys tells their TTLs.
 };
 
 /// Millions of keys in packed chunks: 24 bytes each beyond the name. Immutable, so copies share the chunks

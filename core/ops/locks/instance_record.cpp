@@ -15,6 +15,10 @@ void InstanceRecord::update(LockReport& look, WallTime wallNow, Millis blur) {
         m_longestTtl = std::max(m_longestTtl, *evidence.ttl);
         m_renewed = movedOn(m_lockExpiry, now + *evidence.ttl) ? now : m_renewed;
     }
+    if (std::exchange(m_stamp, evidence.stamp) != evidence.stamp) {
+        m_stamped = now;
+    }
+    evidence.unchanged = std::chrono::floor<Millis>(now - m_stamped.value_or(now));
     if (evidence.value.state == GuardedValue::State::Missing) {
         m_valueExpiry = Instant::min();
     } else if (evidence.value.state == GuardedValue::State::Present) {

@@ -25,6 +25,8 @@ private:
     std::optional<Instant> m_lockExpiry;
     std::optional<Instant> m_valueExpiry; ///< The least instant while it is missing.
     std::optional<Instant> m_renewed;
+    std::optional<std::uint64_t> m_stamp;
+    std::optional<Instant> m_stamped;
     Millis m_longestTtl{};
     std::vector<TimelineMark> m_timeline;
 };

@@ -9,6 +9,7 @@ LockReader::LockReader(Databases& databases, const Clock& clock, std::function<L
 std::vector<LockReader::Reading> LockReader::read(std::span<const std::string> locks) const {
     const LockNames named = names();
     auto heads = inspector().heads(locks, longestLockValue);
+    const auto nodes = inspector().nodes();
     std::vector<Reading> readings(locks.size());
     std::vector<LockReport*> guarding;
     for (std::size_t i = 0; i < locks.size(); ++i) {
@@ -17,7 +18,9 @@ std::vector<LockReader::Reading> LockReader::read(std::span<const std::string> l
             readings[i].lock = heads[i].map([](const auto&) { return std::optional<LockReport>(); });
         } else if (auto identity = recognise(named, locks[i], *head, m_options.server)) {
             readings[i].lock = reportOf(named, locks[i], *head, std::move(*identity));
-            if (LockReport* report = presentIn(readings[i].lock); report->identity().guards) {
+            LockReport* report = presentIn(readings[i].lock);
+            report->node = QString::fromStdString(nodes.at(head->facts.node));
+            if (report->identity().guards) {
                 guarding.push_back(report);
             }
         } else {
@@ -46,7 +49,7 @@ std::vector<LockReader::Reading> LockReader::read(std::span<const std::string> l
 // One whose keys cannot be counted may be, and one that the server lacks is not.
 bool LockReader::isInUse(std::uint32_t database) const {
     const auto server = m_databases.at(database).inspector->describe();
-    return server ? server->nodes.front().value_or(NodeVitals()).keys != 0U
+    return server ? server->nodes.front().vitals.value_or(NodeVitals()).keys != 0U
                   : server.error().code != ErrorCode::InvalidArgument;
 }
 
@@ -60,13 +63,16 @@ LockReport LockReader::reportOf(const LockNames& names, const std::string& name,
                                 LockIdentity identity) const {
     const Recipe* recipe = identity.guards ? names.recipes().find(*identity.guards) : nullptr;
     const Millis usual = identity.convention->expect.value_or(defaultExpectedTime);
-    LockReport report{
-        .name = name,
-        .title = names.conventions().masks.shown(name),
-        .value = head.value.bytes,
-        .node = QString::fromStdString(m_nodes.at(head.facts.node)),
-        .evidence = {.identity = std::move(identity), .ttl = head.facts.ttl, .expected = usual, .tick = m_tick},
-        .seen = m_clock.now()};
+    LockReport report{.name = name,
+                      .title = names.conventions().masks.shown(name),
+                      .value = head.value.bytes,
+                      .evidence = {.identity = std::move(identity),
+                                   .ttl = head.facts.ttl,
+                                   .expected = usual,
+                                   .tick = m_tick,
+                                   .hidesTtl = head.facts.hidesTtl,
+                                   .stamp = head.stamp},
+                      .seen = m_clock.now()};
     if (recipe != nullptr) {
         report.recipe = recipe->name;
         // Too narrow a guess would make a leftover of a lock whose holder is at work.
@@ -88,8 +94,9 @@ void LockReader::addGuardedValues(const std::vector<LockReport*>& locks,
         using State = GuardedValue::State;
         const KeyFacts* present = presentIn(facts[i]);
         const State absent = facts[i] ? State::Missing : State::Unknown;
-        locks[i]->evidence.value =
-            present != nullptr ? GuardedValue{State::Present, present->ttl} : GuardedValue{absent};
+        locks[i]->evidence.value = present != nullptr
+                                       ? GuardedValue{State::Present, present->ttl, present->hidesTtl}
+                                       : GuardedValue{absent};
         locks[i]->valueDatabase = database;
     }
 }

@@ -37,7 +37,6 @@ private:
     const Clock& m_clock;
     std::function<LockNames()> m_names;
     Options m_options;
-    std::vector<std::string> m_nodes = inspector().nodes();
     Millis m_tick = m_databases.at().store->capabilities().tick;
 };
 

@@ -14,7 +14,9 @@ LockSweep::Found LockSweep::run(Depth depth, const std::stop_token& stop, const 
     const bool deep = depth == Depth::AlsoByType;
     std::set<std::string> found;
     std::vector<std::string> unsure;
+    bool isTyped = true;
     const auto collect = [&](std::string_view key, const KeyFacts& facts) {
+        isTyped &= facts.type != KeyType::Unknown;
         const bool isNamed = names.mayBeLock(key);
         if (isNamed && names.keyOf(key)) {
             found.emplace(key);
@@ -28,6 +30,14 @@ LockSweep::Found LockSweep::run(Depth depth, const std::stop_token& stop, const 
         return found.size() < mostLocks && unsure.size() < mostUnsure;
     };
     auto summary = m_reader.inspector().scan("*", deep ? Detail::Full : Detail::Name, collect, stop);
+    // Without types, a deep sweep is an ordinary one.
+    if (summary && deep && !isTyped && !summary->notes.empty()) {
+        summary->gaps.push_back(summary->notes.front());
+    }
+    // Locks are read where they should be, so one that was listed elsewhere will not be found.
+    if (const auto misplaced = summary.value_or(ScanSummary()).misplacement) {
+        summary->gaps.push_back(*misplaced);
+    }
     if (unsure.size() <= few) {
         found.insert(unsure.begin(), unsure.end());
     } else if (!sift(unsure, found, stop) && summary) {

@@ -10,7 +10,7 @@ Result<ScanSummary> LockTracker::sweep(Depth depth, const std::stop_token& stop,
     auto [summary, found] = m_sweep.run(depth, stop, bystander);
     const LockNames names = m_reader.names();
     const std::scoped_lock lock(m_mutex);
-    if (summary && !summary->endedEarly && summary->missingNodes.empty()) {
+    if (summary && !summary->endedEarly && summary->gaps.empty()) {
         // A masked or free name cannot be looked up by itself, so only a sweep shows that it has gone.
         std::set<std::string> titles;
         for (const std::string& name : found) {

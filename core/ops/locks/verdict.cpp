@@ -15,7 +15,7 @@ public:
 
     Judgement run() {
         const auto& token = m_seen.identity.token;
-        const Verdict verdict = token && m_seen.ttl ? ofOwn(*token, *m_seen.ttl) : ofForeign();
+        const Verdict verdict = token && !m_seen.isEternal() ? ofOwn(*token) : ofForeign();
         if (m_seen.identity.mayBeData) {
             m_reasons += tr(
                 "It may be data of the application's, so it is never called stale. If it is a lock, put its prefix in the connection's URL, or give its key a recipe.");
@@ -37,11 +37,15 @@ private:
     }
 
     /// One look tells: a live holder renews after a third of its lease, so two renewals have been missed.
-    Verdict ofOwn(const LockToken& token, Millis left) {
+    Verdict ofOwn(const LockToken& token) {
         if (token.state == LockToken::State::Failed) {
             return because(Verdict::Failed,
                            tr("Its generation failed. The lock stays a moment to spare the origin."));
         }
+        if (!m_seen.ttl) {
+            return ofOwnWithoutTtl(token);
+        }
+        const Millis left = *m_seen.ttl;
         if (left < token.lease / 3 - m_seen.tick) {
             m_reasons += tr("Its holder has stopped renewing it: %1 is left of a lease of %2.")
                              .arg(shownTtl(left), shown(token.lease));
@@ -56,6 +60,15 @@ private:
             tr("Its holder renews it every %1, and no renewal is overdue.").arg(shown(token.lease / 3)));
     }
 
+    Verdict ofOwnWithoutTtl(const LockToken& token) {
+        const QString facts = tr("A live holder renews it every %1, and it has been seen unchanged for %2.")
+                                  .arg(shown(token.lease / 3), shownTtl(m_seen.unchanged));
+        return m_seen.unchanged > token.lease * 2 / 3 + m_seen.tick
+                   ? because(Verdict::Stale, facts)
+                   : ofLive(tr("This server tells no TTLs, so only watching shows whether it is renewed. %1")
+                                .arg(facts));
+    }
+
     Verdict ofLive(const QString& sign) {
         m_reasons += sign;
         if (blocking() && m_seen.age > m_seen.expected) {
@@ -68,7 +81,9 @@ private:
 
     Verdict ofForeign() {
         if (!m_seen.ttl) {
-            m_reasons += tr("It has no expiry, so it will never clear by itself.");
+            m_reasons += m_seen.hidesTtl
+                             ? tr("This server tells no TTLs, so whether it will clear by itself is unknown.")
+                             : tr("It has no expiry, so it will never clear by itself.");
         }
         if (const auto finished = signOfFinishedWork()) {
             m_reasons += *finished;
@@ -77,7 +92,7 @@ private:
         if (m_seen.renewing) {
             return ofLive(tr("It is being renewed."));
         }
-        const Verdict young = m_seen.ttl ? Verdict::Active : Verdict::Suspect;
+        const Verdict young = m_seen.isEternal() ? Verdict::Suspect : Verdict::Active;
         if (!m_seen.watched) {
             return because(
                 young,

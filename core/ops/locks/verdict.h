@@ -22,12 +22,15 @@ struct GuardedValue {
 
     State state = State::Unknown;
     Ttl ttl{};
+    bool hidesTtl = false;
 };
 
 inline constexpr Millis defaultExpectedTime = 20s;
 
 /// Everything that was observed of one instance of a lock.
 struct Evidence {
+    [[nodiscard]] bool isEternal() const { return !ttl && !hidesTtl; }
+
     LockIdentity identity{};
     Ttl ttl{};
     /// For a Herdlock lock from its token; for any other, how long this instance has been watched.
@@ -40,6 +43,10 @@ struct Evidence {
     std::optional<Millis> refreshWindow{}; ///< The recipe's.
     Millis expected = defaultExpectedTime;
     Millis tick{};
+    /// The server does not tell it. A renewal then shows only in the stamp, which every write changes.
+    bool hidesTtl = false;
+    std::optional<std::uint64_t> stamp{};
+    Millis unchanged{}; ///< How long the stamp has been seen to stay.
 };
 
 struct Judgement {

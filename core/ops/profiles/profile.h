@@ -20,12 +20,13 @@ struct Profile {
     bool operator==(const Profile&) const = default;
 
     QString name{}; ///< Empty for a connection that is not saved.
-    Url url{};      ///< Its password stays in memory.
+    Url url{};      ///< Its passwords stay in memory.
     bool hasPassword = false;
     bool readOnly = false;
     bool production = false; ///< Every operator write needs the title typed.
     LockName lockName{};
     std::optional<Millis> refreshAt{};
+    bool hasSentinelPassword = false;
 };
 
 } // namespace herdlock::ops

@@ -12,6 +12,7 @@ Result<void> writeProfile(const QString& path, const Profile& profile) {
     return writeToml(
         path, {{"url", profile.url.text()},
                {"has_password", profile.hasPassword},
+               {"has_sentinel_password", profile.hasSentinelPassword ? TomlValue(true) : TomlValue()},
                {"read_only", profile.readOnly},
                {"production", profile.production},
                {"lock_key", escapeKey(profile.lockName.pattern())},
@@ -29,11 +30,13 @@ Result<Profile> readProfile(const QString& name, TomlReader file) {
         .lockName =
             file.parsed("lock_key", [](const std::string& text) { return LockName::parse(unescapeKey(text)); })
                 .value_or(LockName()),
-        .refreshAt = file.duration("refresh_at")};
-    if (!profile.url.password.empty()) {
+        .refreshAt = file.duration("refresh_at"),
+        .hasSentinelPassword = file.flag("has_sentinel_password").value_or(false)};
+    if (!profile.url.password.empty() || !profile.url.sentinel.password.empty()) {
         file.complain(
             "url",
-            QObject::tr("A password does not belong in this file. Take it out and set has_password = true."));
+            QObject::tr(
+                "A password does not belong in this file. Take it out and set has_password = true, or has_sentinel_password."));
     }
     return file.finish().map([&] { return profile; });
 }

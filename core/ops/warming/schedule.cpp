@@ -106,8 +106,9 @@ void Schedule::remember(const Target& target, const Outcome& outcome) {
     const Ending ending = endingOf(outcome);
     if (ending == Ending::Warmed) {
         const Terms& terms = target.builder->terms();
-        past = {.notRepeatedUntil =
-                    m_recipe.isTrigger() ? now + (terms.policy.ttl - terms.refreshAt) / 2 : now};
+        const Millis fresh = terms.policy.ttl - terms.refreshAt;
+        const Millis ofOthers = m_recipe.isTrigger() ? fresh / 2 : 0ms;
+        past = {.notRepeatedUntil = now + (target.hidesTtl ? fresh : ofOthers)};
     } else if (ending == Ending::Skipped) {
         past.notBefore = now + 1s;
     } else if (outcome.kind != Outcome::Kind::Cancelled) {

@@ -104,7 +104,7 @@ private:
             // One node of several may be down, and its keys fail. With no answer at all there is no plan.
             if (!found.empty() &&
                 std::ranges::none_of(found, [](const auto& each) { return each.has_value(); }) &&
-                (m_session.profile().url.endpoints.size() == 1 || !m_session.inspector().describe())) {
+                (m_session.inspector().nodes().size() < 2 || !m_session.inspector().describe())) {
                 return tl::unexpected(Outcome::of(found.front().error()));
             }
             for (std::size_t i = 0; i < batch.size(); ++i) {
@@ -122,7 +122,8 @@ private:
             target.refusal = Outcome::of(found.error());
         } else if (const auto& facts = *found) {
             const Millis window = target.builder->terms().refreshAt;
-            target.need = isDue(facts->ttl, window) ? Need::Due : Need::Fresh;
+            target.need = facts->hidesTtl || isDue(facts->ttl, window) ? Need::Due : Need::Fresh;
+            target.hidesTtl = facts->hidesTtl;
             if (facts->ttl) {
                 target.dueAt = m_session.clock()->now() + *facts->ttl - window;
             }

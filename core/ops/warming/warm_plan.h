@@ -24,6 +24,7 @@ struct Target {
     Need need = Need::Unusable;
     const Builder* builder = nullptr; ///< The plan's. Null without a recipe.
     std::optional<Instant> dueAt{};   ///< Of a cached key that expires.
+    bool hidesTtl = false;            ///< So it counts as due.
     std::optional<Outcome> refusal{}; ///< Why it is unusable.
 };
 

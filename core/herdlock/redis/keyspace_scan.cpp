@@ -1,0 +1,247 @@
+#include "herdlock/redis/keyspace_scan.h"
+
+#include "herdlock/redis/key_facts.h"
+#include "herdlock/redis/pipeline.h"
+#include "herdlock/store/text.h"
+
+#include <algorithm>
+#include <set>
+
+namespace herdlock::redis {
+namespace {
+
+class KeyspaceScan {
+public:
+    KeyspaceScan(Server& server, std::string_view glob, Detail detail, const KeySink& sink,
+                 std::stop_token stop)
+        : m_server(server),
+          m_match(globLiteral(server.url.prefix).append(glob)),
+          m_asked(askedFor(detail)),
+          m_sink(sink),
+          m_stop(std::move(stop)) {}
+
+    Result<ScanSummary> run(const Router::SharedLayout& start) {
+        m_latest = start;
+        std::ranges::copy(start->primaries(), std::back_inserter(m_pending));
+        for (std::size_t visitsLeft = (3 * m_pending.size()) + 2; !m_pending.empty(); m_pending.pop_front()) {
+            if (visitsLeft-- == 0) {
+                addOnce(m_summary.gaps,
+                        {ErrorCode::ServerFault, "The cluster kept moving keys while they were listed."});
+                break;
+            }
+            Node& node = *m_pending.front();
+            Visit& visit = m_visits.try_emplace(&node, Visit{start}).first->second;
+            visit.hadSlots |=
+                std::ranges::count(start->owners, &node) + std::ranges::count(m_latest->owners, &node) > 0;
+            visit.outcome = list(node, visit);
+            if (m_summary.endedEarly) {
+                return m_summary;
+            }
+            if (m_stop.stop_requested()) {
+                return failure(ErrorCode::Cancelled, "The scan was cancelled.");
+            }
+            followKeys(node, visit);
+        }
+        return conclude();
+    }
+
+private:
+    struct Visit {
+        Router::SharedLayout before; ///< The slots that it had then are accounted for by this visit.
+        bool hadSlots = false;
+        Result<void> outcome{};
+        std::optional<std::uint64_t> keys{};
+    };
+
+    static void addOnce(std::vector<Error>& errors, const Error& error) {
+        if (std::ranges::count(errors, error.code, &Error::code) == 0) {
+            errors.push_back(error);
+        }
+    }
+
+    /// On one connection throughout, because a cursor means nothing to a server that has restarted.
+    Result<void> list(Node& node, Visit& visit) {
+        auto taken = node.connect();
+        if (!taken) {
+            return failure(taken);
+        }
+        Connection& connection = **taken;
+        std::string cursor = "0";
+        do {
+            connection.socket().setDeadline(m_server.nextDeadline());
+            const auto page =
+                connection.call({"SCAN", cursor, "MATCH", m_match, "COUNT", std::to_string(batchSize)});
+            if (!page) {
+                return failure(page);
+            }
+            cursor = (*page)[0].text();
+            if (!parseNumber<std::uint64_t>(cursor)) {
+                return connection.socket().abandon("does not answer SCAN as Redis does");
+            }
+            if (auto passed = takePage(connection, node, (*page)[1]); !passed) {
+                return passed;
+            }
+        } while (cursor != "0" && !m_summary.endedEarly && !m_stop.stop_requested());
+        visit.keys = connection.call({"DBSIZE"}).value_or(Reply()).count();
+        node.pool.give(std::move(*taken));
+        return {};
+    }
+
+    Result<void> takePage(Connection& connection, const Node& node, const Reply& page) {
+        const auto names = page.texts();
+        const auto each = static_cast<std::size_t>(m_asked);
+        std::ranges::for_each(names, [&](std::string_view name) { askFacts(connection, name, m_asked); });
+        connection.socket().setDeadline(m_server.nextDeadline());
+        const auto replies = connection.flush();
+        if (!replies) {
+            return failure(replies);
+        }
+        std::vector<std::string> moving;
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            if (!names[i].starts_with(m_server.url.prefix)) {
+                continue;
+            }
+            const std::string_view key = names[i].substr(m_server.url.prefix.size());
+            const auto own = std::span(*replies).subspan(i * each, each);
+            if (each > 0 && Redirect::in(own.front())) {
+                moving.emplace_back(key);
+            } else if (auto passed = passOn(key, {own, node.index}); !passed) {
+                return passed;
+            }
+        }
+        Result<void> going;
+        askAboutEach(
+            m_server, moving,
+            [asked = m_asked](Connection& to, const std::string& name) { askFacts(to, name, asked); },
+            [&](std::size_t index, const Result<KeyReplies>& answer) {
+                going = going.and_then([&] { return answer; }).and_then([&](const KeyReplies& own) {
+                    return passOn(moving[index], own);
+                });
+            });
+        return going;
+    }
+
+    Result<void> passOn(std::string_view key, const KeyReplies& answer) {
+        auto found = readFacts(answer.replies, answer.node);
+        if (const KeyFacts* facts = presentIn(found)) {
+            noteMissingFacts(answer.replies);
+            m_summary.endedEarly = m_summary.endedEarly || !m_sink(key, *facts);
+        } else if (!found && found.error().code == ErrorCode::Forbidden) {
+            addOnce(m_summary.gaps, {ErrorCode::Forbidden, "Some keys are left out. " + found.error().message});
+        } else if (!found) {
+            return failure(found);
+        }
+        return {};
+    }
+
+    /// A million refusals would cost the server more than a million answers.
+    void noteMissingFacts(std::span<const Reply> replies) {
+        const auto refused = std::ranges::find_if(replies, [](const Reply& reply) {
+            return reply.isError() && reply.checked().error().code == ErrorCode::Forbidden;
+        });
+        if (const auto granted = static_cast<Asked>(refused - replies.begin());
+            refused != replies.end() && granted < m_asked) {
+            m_asked = granted;
+            m_summary.notes.push_back(
+                {ErrorCode::Forbidden,
+                 (granted == Asked::Type ? "Sizes are unknown. " : "Types and sizes are unknown. ") +
+                     refused->checked().error().message});
+        }
+    }
+
+    /// Keys only move from a node to its heirs, so listing those after it misses none.
+    void followKeys(Node& node, Visit& visit) {
+        if (!m_server.router.canFailOver() || m_latest->gap) {
+            return;
+        }
+        node.isSuspect = !visit.outcome && visit.outcome.error().code == ErrorCode::Unreachable;
+        // A move that ends between these two questions shows in the second.
+        auto heirs =
+            m_latest->shape == Shape::Cluster && visit.outcome ? importersFrom(node) : std::set<Node*>();
+        const auto now = m_server.router.refresh(&node);
+        if (now) {
+            m_latest = *now;
+        } else if (m_latest->shape == Shape::Cluster && visit.outcome) {
+            addOnce(m_summary.gaps, now.error());
+        }
+        const auto before = std::exchange(visit.before, m_latest);
+        for (std::size_t slot = 0; slot < before->owners.size(); ++slot) {
+            if (before->owners[slot] == &node && m_latest->owners[slot] != &node) {
+                heirs.insert(m_latest->owners[slot]);
+            }
+        }
+        std::ranges::copy_if(heirs, std::back_inserter(m_pending), [this](Node* heir) {
+            return heir != nullptr && std::ranges::count(m_pending, heir) == 0;
+        });
+    }
+
+    std::set<Node*> importersFrom(Node& node) {
+        const auto members = node.call({"CLUSTER", "NODES"});
+        if (!members) {
+            addOnce(m_summary.gaps,
+                    {members.error().code,
+                     "Keys that are being resharded may have been missed. " + members.error().message});
+        }
+        std::set<Node*> importers;
+        for (const Member& member : Member::allIn(members.value_or(Reply()))) {
+            if (member.isTakingKeys) {
+                const auto known = m_latest->byId.find(member.id);
+                importers.insert(known != m_latest->byId.end()
+                                     ? known->second
+                                     : m_server.router.nodeAt(member.address).value_or(nullptr));
+            }
+        }
+        return importers;
+    }
+
+    Result<ScanSummary> conclude() {
+        const auto primaries = m_latest->primaries();
+        std::vector<Error> failures;
+        m_summary.keysSwept = 0;
+        for (const auto& [node, visit] : m_visits) {
+            // A node that has been replaced has had its keys listed by its heirs.
+            const bool wasReplaced = std::ranges::count(primaries, node) == 0 && visit.hadSlots;
+            if (!wasReplaced && !visit.outcome) {
+                failures.push_back(visit.outcome.error());
+            } else if (!wasReplaced) {
+                ++m_summary.nodesListed;
+                m_summary.keysSwept = m_summary.keysSwept && visit.keys
+                                          ? std::optional(*m_summary.keysSwept + *visit.keys)
+                                          : std::nullopt;
+            }
+        }
+        if (m_summary.nodesListed == 0 && !failures.empty()) {
+            return tl::unexpected(failures.front());
+        }
+        m_summary.nodes = m_summary.nodesListed + failures.size();
+        m_summary.gaps.insert(m_summary.gaps.begin(), failures.begin(), failures.end());
+        if (const auto& gap = m_latest->gap) {
+            m_summary.gaps.push_back(*gap);
+        }
+        return m_summary;
+    }
+
+    Server& m_server;
+    const std::string m_match;
+    Asked m_asked;
+    const KeySink& m_sink;
+    const std::stop_token m_stop;
+    Router::SharedLayout m_latest;
+    std::deque<Node*> m_pending;
+    std::map<Node*, Visit> m_visits;
+    ScanSummary m_summary;
+};
+
+} // namespace
+
+Result<ScanSummary> scanKeyspace(Server& server, std::string_view glob, Detail detail, const KeySink& sink,
+                                 const std::stop_token& stop) {
+    if (stop.stop_requested()) {
+        return failure(ErrorCode::Cancelled, "The scan was cancelled.");
+    }
+    return server.router.layout().and_then([&](const Router::SharedLayout& start) {
+        return KeyspaceScan(server, glob, detail, sink, stop).run(start);
+    });
+}
+
+} // namespace herdlock::redis

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "herdlock/redis/node.h"
+
+#include <deque>
+
+namespace herdlock::redis {
+
+/// The Sentinels that a URL names. Not thread-safe.
+class Sentinels {
+public:
+    /// `url` and `dialer` must outlive it.
+    Sentinels(const Url& url, Dialer& dialer);
+
+    /// Asks one after the other, until one names a primary that `accept` takes.
+    Result<Endpoint> findPrimary(const std::function<Result<void>(const Endpoint&)>& accept);
+    /// Says the Sentinel that answered last. A failed primary becomes one of them.
+    std::vector<std::string> replicasDown();
+
+private:
+    Result<Endpoint> ask(Node& sentinel) const;
+
+    const std::string& m_group;
+    Peers m_peers;
+    std::deque<Node> m_nodes;
+    std::size_t m_trusted = 0;
+};
+
+} // namespace herdlock::redis
