@@ -57,6 +57,7 @@ private slots:
                                     {"convention", "herdlock"},
                                     {"holder", "web-07 pid 2210"},
                                     {"verdict", "stale"},
+                                    {"ttl_known", true},
                                     {"blocking", true},
                                     {"instance", instance}}));
         VERIFY_MENTIONS(ctl({"locks", "--observe", "0"}).output, "stale, blocking");

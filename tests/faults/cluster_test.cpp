@@ -50,13 +50,20 @@ class ClusterTest : public QObject {
         return replica;
     }
 
-    /// Once the replica has all that was written, its primary dies and it takes over.
     static void failOver(TestCache& cache, std::size_t node, const Endpoint& replica) {
+        killOnceReplicated(cache, node, replica);
+        promote(cache, node, replica);
+    }
+
+    static void killOnceReplicated(TestCache& cache, std::size_t node, const Endpoint& replica) {
         const auto offset = [](const Endpoint& of, std::size_t place) {
             return command(of, {"ROLE"})[place].integer();
         };
         await([&] { return offset(replica, 4) == offset(cache.nodes()[node], 1); }, "replication");
         cache.servers()[node]->kill();
+    }
+
+    static void promote(const TestCache& cache, std::size_t node, const Endpoint& replica) {
         command(replica, {"CLUSTER", "FAILOVER", "TAKEOVER"});
         for (const Endpoint& other : cache.nodes()) {
             const auto knows = [&] {
@@ -168,6 +175,24 @@ private slots:
         const ServerInfo server = must(cache.inspector().describe());
         VERIFY_MENTIONS(ops::shown(server.weaknesses.at(0)), ops::shown(cache.nodes()[2].name()));
         QVERIFY(server.missingNodes().empty());
+    }
+
+    void aScanReturnsToTheHeirOfANodeThatItFoundDead() {
+        TestCache cache(Topology::RedisCluster);
+        const Endpoint replica = addReplicaOf(cache, 0);
+        cache.put(lockOfHot, "1");
+        cache.put(hot, "v");
+        killOnceReplicated(cache, 0, replica);
+        const Listing listing = listDuring(cache, hot, [&] { promote(cache, 0, replica); });
+        QCOMPARE(listing.keys, (std::set<std::string>{lockOfHot, hot}));
+        QVERIFY(must(listing.summary).gaps.empty());
+    }
+
+    void publishesInOneStepWithinASlot() {
+        const TestCache cache(Topology::RedisCluster);
+        cache.put("lock:{a}", "token");
+        QCOMPARE(must(cache.store()->publish("lock:{a}", "token", onThird, {"v", 1min})), OneStep::Stored);
+        QCOMPARE(cache.get(onThird), "v");
     }
 
     void aNodeThatNobodyReplacesLeavesAGap() {

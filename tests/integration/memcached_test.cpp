@@ -116,6 +116,24 @@ private slots:
         VERIFY_ENDS(Ctl(wrong)({"regenerate", "new"}, {"printf", "v"}), 0, "placement=unchecked");
     }
 
+    void aMisplacementIsNotForgottenWhenNothingCanBeListed() {
+        TestCache cache(Topology::MemcachedPool);
+        cache.fill("k", 100);
+        Url wrong = cache.url();
+        wrong.distribution = Distribution::Ketama;
+        const auto inspector = must(Backend::open(wrong)).inspector;
+        const auto sweep = [&] {
+            return inspector->scan("*", Detail::Name, [](auto, auto) { return true; }, {});
+        };
+        QVERIFY(must(sweep()).misplacement);
+        cache.restart();
+        cache.servers()[0]->kill();
+        QVERIFY(must(sweep()).misplacement);
+        QVERIFY(!inspector->checkWritesLand());
+        cache.restart();
+        QVERIFY(!must(sweep()).misplacement);
+    }
+
     void theRestOfALongValueIsNotFetched() {
         const TestCache cache(Topology::Memcached, {"-I", "64m", "-m", "256"});
         cache.put("long", std::string(60'000'000, 'x'));

@@ -39,6 +39,13 @@ private slots:
                         "does not answer as memcached");
     }
 
+    void aLongValueIsNoOversizedReply() {
+        const TestCache cache(Topology::Redis);
+        cache.redis({"SETRANGE", "long", "20000000", "x"});
+        QVERIFY(must(must(cache.inspector().head("long", 30'000'000))).whole);
+        QCOMPARE(cache.get("long").size(), 20'000'001U);
+    }
+
     void databasesAreApart() {
         const TestCache cache(Topology::RedisOnSocket);
         cache.put("k", "v");

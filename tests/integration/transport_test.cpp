@@ -19,6 +19,16 @@ class TransportTest : public QObject {
     }
 
 private slots:
+    void serverNameServesNodesThatAreKnownByAddress() {
+        const TestCache cache(Topology::RedisOverTls);
+        Url url = cache.url();
+        url.endpoints = {url.detours.front().via};
+        VERIFY_MENTIONS(messageOf(reach(url)), "servername=");
+        TlsOptions tls = must(url.tls);
+        tls.serverName = Certificates::serverName;
+        QVERIFY(reachWith(url, tls));
+    }
+
     void aServerIsVerifiedByAuthorityAndName() {
         const TestCache cache(Topology::RedisOverTls);
         const TlsOptions good = must(cache.url().tls);
@@ -27,7 +37,7 @@ private slots:
         const Certificates strangers;
         for (const std::string& authority : {std::string(), strangers.path("ca.pem")}) {
             const auto refused = reachWith(cache.url(), {authority, good.certificate, good.key});
-            QCOMPARE(codeOf(refused), ErrorCode::LoginRefused);
+            QCOMPARE(codeOf(refused), ErrorCode::CertificateRefused);
             VERIFY_MENTIONS(messageOf(refused), "cacert=");
         }
         Url misnamed = cache.url();
@@ -63,7 +73,7 @@ private slots:
             VERIFY_MENTIONS(messageOf(reachWith(cache.url(), {good.authority})), "client certificate");
             QCOMPARE(codeOf(reachWith(cache.url(), {good.authority, strangers.path("client.pem"),
                                                     strangers.path("client.key")})),
-                     ErrorCode::LoginRefused);
+                     ErrorCode::CertificateRefused);
         }
         VERIFY_MENTIONS(messageOf(reachWith(cache.url(), {good.authority + ".gone"})),
                         "ca.pem.gone' cannot be used: No such file");

@@ -28,9 +28,9 @@ private slots:
         QCOMPARE(socket.database, 2U);
         QCOMPARE(must(Url::parse(socket.text())), socket);
 
-        const Url secure =
-            must(Url::parse("rediss://h/1?cacert=/a%26b.pem&cert=/c&key=/k&verify=None&map=h=[::1]:7000"));
-        QCOMPARE(secure.tls, (TlsOptions{"/a&b.pem", "/c", "/k", false}));
+        const Url secure = must(Url::parse(
+            "rediss://h/1?cacert=/a%26b.pem&cert=/c&key=/k&verify=None&servername=n&map=h=[::1]:7000"));
+        QCOMPARE(secure.tls, (TlsOptions{"/a&b.pem", "/c", "/k", false, "n"}));
         QCOMPARE(secure.addressOf(secure.endpoints.front()), (Endpoint{"::1", 7000}));
         QCOMPARE(secure.warnings().size(), 1U);
         QCOMPARE(must(Url::parse(secure.text())), secure);
@@ -93,7 +93,8 @@ private slots:
         for (const char* text :
              {"redis://:hunter2@h:x", "redis://u:1/hunter2@h", "redis://u:1?hunter2@h", "redis://:hunter2",
               "redis://u:hunter2/x@h", "redis:/:hunter2@h", "redis://h?password=hunter2",
-              "redis://:hunter2@h/x", "redis+sentinel://h/g?sentinel_password=a&hunter2"}) {
+              "redis://:hunter2@h/x", "redis+sentinel://h/g?sentinel_password=a&hunter2",
+              "redis+sentinel://h/g&sentinel_password=hunter2"}) {
             QCOMPARE(codeOf(Url::parse(text)), ErrorCode::InvalidArgument);
             QVERIFY2(!messageOf(Url::parse(text)).contains("hunter2"), text);
         }

@@ -80,9 +80,9 @@ void Connector::dial(const ops::Profile& profile, const std::shared_ptr<ops::Dem
             m_demo = demo;
             emit waiting({});
             emit opened(*session);
-        } else if (session.error().code == ErrorCode::LoginRefused &&
-                   ops::Login::refusedIn(session.error()).appliesTo(profile.url)) {
-            askPassword(profile, ops::Login::refusedIn(session.error()), ops::shown(session.error()),
+        } else if (const auto login = ops::Login::refusedIn(session.error());
+                   login && login->appliesTo(profile.url)) {
+            askPassword(profile, *login, ops::shown(session.error()),
                         [this](const ops::Profile& with) { dial(with, nullptr); });
         } else {
             fail(session.error());

@@ -1,5 +1,6 @@
 #include "herdlock/memcached/dialect.h"
 
+#include "herdlock/memcached/handle.h"
 #include "herdlock/memcached/meta_connection.h"
 
 namespace herdlock::memcached {
@@ -52,6 +53,10 @@ Result<Greeted> tryBinary(Socket socket, bool hasLogin) {
         return socket.abandon("does not answer as memcached does. Check the port");
     }
     // libmemcached would take each refusal of a read for a miss.
+    if (going && LIBMEMCACHED_WITH_SASL_SUPPORT == 0 && reply[7] == 0) {
+        return failure(ErrorCode::Unsupported,
+                       socket.peer() + " needs SASL, which this libmemcached was built without.");
+    }
     if (going && !hasLogin && reply[7] == 0) {
         return failure(ErrorCode::LoginRefused,
                        socket.peer() + " needs a login (SASL), as in memcached://user:password@host.");

@@ -60,6 +60,11 @@ Result<bool> Link::remove(const std::string& key) {
     return m_library.remove(key);
 }
 
+tl::unexpected<Error> Link::withoutCas() {
+    return failure(ErrorCode::Unsupported,
+                   socket().peer() + " runs without CAS (memcached -C), so it cannot hold a lock safely.");
+}
+
 Result<time_t> Link::prepare(const std::string& key, const std::optional<Write>& write, Need need) {
     if (!m_settings) {
         auto settings = stats("settings");
@@ -69,8 +74,7 @@ Result<time_t> Link::prepare(const std::string& key, const std::optional<Write>&
         m_settings = std::move(*settings);
     }
     if (need == Need::Compare && m_settings->text("cas_enabled") == "no") {
-        return failure(ErrorCode::Unsupported,
-                       socket().peer() + " runs without CAS (memcached -C), so it cannot hold a lock safely.");
+        return withoutCas();
     }
     if (!write) {
         return alreadyExpired;

@@ -26,6 +26,7 @@ public:
     /// Replaces the item, or removes it if there is no `write`, provided that it still has this CAS.
     Result<bool> swap(const std::string& key, std::uint64_t cas, const std::optional<Write>& write);
     Result<bool> remove(const std::string& key);
+    [[nodiscard]] tl::unexpected<Error> withoutCas();
 
 private:
     enum class Need { Write, Compare };

@@ -37,7 +37,11 @@ Result<std::vector<std::optional<Head>>> exchange(Link& link, std::span<const st
     MetaConnection& connection = link.meta();
     const Instant sent = Instant::clock::now();
     std::vector<std::optional<Head>> answers;
-    const auto keep = [&](std::optional<Head> answer) { answers.push_back(std::move(answer)); };
+    std::size_t pages = 0; // Moving one takes about as long as finding a key.
+    const auto keep = [&](std::optional<Head> answer) {
+        pages += answer ? answer->length / 4096 : 0;
+        answers.push_back(std::move(answer));
+    };
     Result<void> going;
     if (link.dialect() != Dialect::Meta) {
         going = link.get(stored.front(), {}, question.limit).map(keep);
@@ -54,7 +58,7 @@ Result<std::vector<std::optional<Head>>> exchange(Link& link, std::span<const st
         }
     }
     return going.map([&] {
-        connection.footprint().noteExchange(Instant::clock::now() - sent, answers.size());
+        connection.footprint().noteExchange(Instant::clock::now() - sent, answers.size() + pages);
         return std::move(answers);
     });
 }

@@ -30,8 +30,8 @@ Result<ServerInfo> MemcachedInspector::describe() {
 }
 
 Result<void> MemcachedInspector::checkWritesLand() {
-    if (!checksPlacement() || Instant::clock::now() < m_placedUntil.load()) {
-        return {};
+    if (const std::scoped_lock lock(m_mutex); !checksPlacement() || Instant::clock::now() < m_placedUntil) {
+        return m_placed;
     }
     constexpr int mostLines = 100'000;
     PlacementSample sample(m_pool->url);
@@ -43,14 +43,16 @@ Result<void> MemcachedInspector::checkWritesLand() {
         std::ignore = m_pool->links(node).with(
             [&](Link& link) { return metadump(link, {m_pool->url.timeout, 2s}, take, {}); });
     }
-    return judge(sample);
+    return judge(sample, false);
 }
 
-Result<void> MemcachedInspector::judge(const PlacementSample& sample) {
-    constexpr std::size_t convincing = 20;
-    auto placed = checksPlacement() ? sample.check() : Result<void>();
-    m_placedUntil = placed && sample.size() >= convincing ? Instant::clock::now() + 10min : Instant();
-    return placed;
+Result<void> MemcachedInspector::judge(const PlacementSample& sample, bool isWhole) {
+    const bool isConvincing = sample.size() >= 20;
+    const auto placed = checksPlacement() ? sample.check() : Result<void>();
+    const std::scoped_lock lock(m_mutex);
+    m_placed = !placed || isWhole || isConvincing ? placed : m_placed;
+    m_placedUntil = Instant::clock::now() + (m_placed && isConvincing ? 10min : 10s);
+    return m_placed;
 }
 
 Result<ScanSummary> MemcachedInspector::scan(std::string_view glob, Detail /*detail*/, const KeySink& sink,
@@ -87,7 +89,7 @@ Result<ScanSummary> MemcachedInspector::scan(std::string_view glob, Detail /*det
     }
     summary.keysSwept = swept;
     summary.nodesListed = summary.nodes - summary.gaps.size();
-    if (const auto placed = judge(sample); !placed) {
+    if (const auto placed = judge(sample, summary.gaps.empty()); !placed) {
         summary.misplacement = placed.error();
     }
     return summary;

@@ -24,12 +24,14 @@ public:
     Result<void> wake(const WakeUp& wakeUp) override;
 
 private:
-    /// Remembers a good outcome, which spares the next writes a listing.
-    Result<void> judge(const PlacementSample& sample);
+    /// Remembers the outcome, which spares the next writes a listing. A bad one stands until it is disproved.
+    Result<void> judge(const PlacementSample& sample, bool isWhole);
     [[nodiscard]] bool checksPlacement() const { return m_pool->size() > 1 && m_pool->url.checksPlacement; }
 
     std::shared_ptr<NodePool> m_pool;
-    std::atomic<Instant> m_placedUntil{};
+    std::mutex m_mutex;
+    Result<void> m_placed;
+    Instant m_placedUntil;
 };
 
 } // namespace herdlock::memcached

@@ -51,6 +51,9 @@ Result<bool> MemcachedStore::swapIf(std::string_view key, const Revision& expect
                 if (!item || !item->whole || item->value.bytes != expected.bytes) {
                     return false;
                 }
+                if (item->stamp == 0U) {
+                    return link.withoutCas();
+                }
                 if (auto swapped = link.swap(stored, item->stamp.value_or(0), write); !swapped || *swapped) {
                     return swapped;
                 }

@@ -56,10 +56,12 @@ private:
                 auto line =
                     m_connection.send("lru_crawler metadump hash\r\n").and_then([this] { return nextLine(); });
                 const bool busy = line && (line->starts_with("BUSY") || line->starts_with("ERROR locked"));
-                if (line && !busy && line->find("ERROR") < std::string_view("CLIENT_ERROR").size()) {
+                if (line && !busy &&
+                    (line->find("ERROR") < std::string_view("CLIENT_ERROR").size() ||
+                     line->starts_with("BADCLASS"))) {
                     return failure(ErrorCode::Forbidden,
                                    node + " does not allow listing its keys: " + quote(*line) +
-                                       ". It must run without -X and no_lru_crawler.");
+                                       ". That takes memcached 1.6, without -X or no_lru_crawler.");
                 }
                 if (!busy) {
                     return line;

@@ -13,7 +13,8 @@ Result<Socket> Dialer::dial(const Endpoint& node, Instant deadline) {
     if (!socket || !*starter) {
         return socket;
     }
-    if (const auto secured = socket->secure((*starter)(node.host)); !secured) {
+    const std::string name = m_url.tls.value_or(TlsOptions()).serverName;
+    if (const auto secured = socket->secure((*starter)(name.empty() ? node.host : name)); !secured) {
         return failure(secured);
     }
     return socket;

@@ -57,10 +57,10 @@ public:
         ERR_clear_error();
         const bool isMisnamed =
             verdict == X509_V_ERR_HOSTNAME_MISMATCH || verdict == X509_V_ERR_IP_ADDRESS_MISMATCH;
-        return failure(ErrorCode::LoginRefused,
+        return failure(ErrorCode::CertificateRefused,
                        std::string("has a certificate that cannot be trusted: ") +
                            X509_verify_cert_error_string(verdict) +
-                           (isMisnamed ? ". Use the name that is in it, with map= if that cannot be dialled"
+                           (isMisnamed ? ". If it is for another name of this server, give that as servername="
                                        : ". If a private authority made it, name that with cacert="));
     }
 
@@ -101,7 +101,7 @@ private:
     static tl::unexpected<Error> broken() {
         const bool isAlert = ERR_GET_REASON(ERR_peek_error()) > SSL_AD_REASON_OFFSET;
         const std::string reason = takeOpenSslError();
-        return isAlert ? failure(ErrorCode::LoginRefused,
+        return isAlert ? failure(ErrorCode::CertificateRefused,
                                  "turned the TLS connection down: " + reason +
                                      ". It may want a client certificate, as cert= and key=")
                        : failure(ErrorCode::Unreachable,

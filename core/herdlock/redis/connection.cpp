@@ -8,19 +8,22 @@
 namespace herdlock::redis {
 namespace {
 
-/// Far above a page of keys. Only a GET may be longer, by the largest value that Redis holds.
-constexpr std::size_t longestReplies = std::size_t{16} << 20U;
 constexpr std::size_t longestValue = std::size_t{512} << 20U;
 
 using Reader = std::unique_ptr<redisReader, void (*)(redisReader*)>;
 
-/// hiredis allocates for whatever length of array a reply announces, before any of it has come.
+/// hiredis allocates for whatever length of array a reply announces, before any of it has come, and from
+/// 1.0 on nests them without limit.
 Reader newReader() {
     static const redisReplyObjectFunctions usual = *Reader(redisReaderCreate(), redisReaderFree)->fn;
     static redisReplyObjectFunctions bounded = [] {
         redisReplyObjectFunctions functions = usual;
         functions.createArray = [](const redisReadTask* task, auto length) {
-            return std::cmp_less(length, 1U << 18U) ? usual.createArray(task, length) : nullptr;
+            int depth = 0;
+            for (const redisReadTask* outer = task->parent; outer != nullptr; outer = outer->parent) {
+                ++depth;
+            }
+            return depth < 6 && std::cmp_less(length, 1U << 18U) ? usual.createArray(task, length) : nullptr;
         };
         return functions;
     }();
@@ -169,9 +172,8 @@ Result<std::vector<Reply>> Connection::exchange() {
 Result<void> Connection::receive() {
     return m_socket.receive().and_then([this](std::string_view bytes) -> Result<void> {
         if (bytes.size() > m_room) {
-            return failure(
-                ErrorCode::TooBig,
-                m_socket.abandon("sent a far longer reply than was asked for. Check the port").value().message);
+            return failure(ErrorCode::TooBig,
+                           m_socket.abandon("sent a far longer reply than was asked for").value().message);
         }
         m_room -= bytes.size();
         redisReaderFeed(m_reader.get(), bytes.data(), bytes.size());

@@ -10,6 +10,9 @@ namespace herdlock::redis {
 
 /// Keys in one SCAN page or pipeline. Larger ones finish little sooner, and hold other clients up.
 inline constexpr std::size_t batchSize = 500;
+/// In bytes, and far above such a page. Only the read of a value may be longer, by the largest that Redis
+/// holds.
+inline constexpr std::size_t longestReplies = std::size_t{16} << 20U;
 
 using Command = std::initializer_list<std::string_view>;
 
@@ -26,6 +29,8 @@ public:
     /// The first of the last replies that was one.
     [[nodiscard]] const Reply& lastComplaint() const { return m_lastComplaint; }
 
+    /// Makes room for the largest value in the next replies. A GET does so by itself.
+    void expectValue() { m_expectsValue = true; }
     void queue(Command command);
     /// Queues a SET, or a DEL if there is no `write`.
     void queueWrite(std::string_view key, const std::optional<Write>& write);

@@ -5,6 +5,7 @@
 #include "herdlock/store/text.h"
 
 #include <algorithm>
+#include <bitset>
 #include <set>
 
 namespace herdlock::redis {
@@ -22,17 +23,18 @@ public:
 
     Result<ScanSummary> run(const Router::SharedLayout& start) {
         m_latest = start;
-        std::ranges::copy(start->primaries(), std::back_inserter(m_pending));
-        for (std::size_t visitsLeft = (3 * m_pending.size()) + 2; !m_pending.empty(); m_pending.pop_front()) {
+        for (std::size_t slot = 0; slot < start->owners.size(); ++slot) {
+            entrust(start->owners[slot], slot);
+        }
+        for (std::size_t visitsLeft = (3 * m_pending.size()) + 2; !m_pending.empty();) {
             if (visitsLeft-- == 0) {
                 addOnce(m_summary.gaps,
                         {ErrorCode::ServerFault, "The cluster kept moving keys while they were listed."});
                 break;
             }
             Node& node = *m_pending.front();
-            Visit& visit = m_visits.try_emplace(&node, Visit{start}).first->second;
-            visit.hadSlots |=
-                std::ranges::count(start->owners, &node) + std::ranges::count(m_latest->owners, &node) > 0;
+            m_pending.pop_front();
+            Visit& visit = m_visits[&node];
             visit.outcome = list(node, visit);
             if (m_summary.endedEarly) {
                 return m_summary;
@@ -47,11 +49,25 @@ public:
 
 private:
     struct Visit {
-        Router::SharedLayout before; ///< The slots that it had then are accounted for by this visit.
-        bool hadSlots = false;
+        std::bitset<slotCount> slots{}; ///< Those whose keys it answers for.
+        bool wasRelieved = false;       ///< It had some, and they have all gone to other nodes.
         Result<void> outcome{};
         std::optional<std::uint64_t> keys{};
     };
+
+    void schedule(Node* node) {
+        if (node != nullptr && std::ranges::count(m_pending, node) == 0) {
+            m_pending.push_back(node);
+        }
+    }
+
+    void entrust(Node* node, std::size_t slot) {
+        if (node != nullptr) {
+            m_visits[node].slots.set(slot);
+            m_visits[node].wasRelieved = false;
+            schedule(node);
+        }
+    }
 
     static void addOnce(std::vector<Error>& errors, const Error& error) {
         if (std::ranges::count(errors, error.code, &Error::code) == 0) {
@@ -156,54 +172,55 @@ private:
         }
         node.isSuspect = !visit.outcome && visit.outcome.error().code == ErrorCode::Unreachable;
         // A move that ends between these two questions shows in the second.
-        auto heirs =
-            m_latest->shape == Shape::Cluster && visit.outcome ? importersFrom(node) : std::set<Node*>();
-        const auto now = m_server.router.refresh(&node);
-        if (now) {
+        if (m_latest->shape == Shape::Cluster && visit.outcome) {
+            scheduleImportersFrom(node);
+        }
+        if (const auto now = m_server.router.refresh(&node)) {
             m_latest = *now;
         } else if (m_latest->shape == Shape::Cluster && visit.outcome) {
             addOnce(m_summary.gaps, now.error());
         }
-        const auto before = std::exchange(visit.before, m_latest);
-        for (std::size_t slot = 0; slot < before->owners.size(); ++slot) {
-            if (before->owners[slot] == &node && m_latest->owners[slot] != &node) {
-                heirs.insert(m_latest->owners[slot]);
+        // A node that failed earlier may have been replaced by now.
+        for (auto& [each, its] : m_visits) {
+            if (each == &node || !its.outcome) {
+                handOver(*each, its);
             }
         }
-        std::ranges::copy_if(heirs, std::back_inserter(m_pending), [this](Node* heir) {
-            return heir != nullptr && std::ranges::count(m_pending, heir) == 0;
-        });
     }
 
-    std::set<Node*> importersFrom(Node& node) {
+    void handOver(const Node& node, Visit& visit) {
+        for (std::size_t slot = 0; slot < m_latest->owners.size(); ++slot) {
+            if (Node* heir = m_latest->owners[slot]; visit.slots[slot] && heir != &node && heir != nullptr) {
+                entrust(heir, slot);
+                visit.wasRelieved = visit.slots.reset(slot).none();
+            }
+        }
+    }
+
+    void scheduleImportersFrom(Node& node) {
         const auto members = node.call({"CLUSTER", "NODES"});
         if (!members) {
             addOnce(m_summary.gaps,
                     {members.error().code,
                      "Keys that are being resharded may have been missed. " + members.error().message});
         }
-        std::set<Node*> importers;
         for (const Member& member : Member::allIn(members.value_or(Reply()))) {
             if (member.isTakingKeys) {
                 const auto known = m_latest->byId.find(member.id);
-                importers.insert(known != m_latest->byId.end()
-                                     ? known->second
-                                     : m_server.router.nodeAt(member.address).value_or(nullptr));
+                schedule(known != m_latest->byId.end()
+                             ? known->second
+                             : m_server.router.nodeAt(member.address).value_or(nullptr));
             }
         }
-        return importers;
     }
 
     Result<ScanSummary> conclude() {
-        const auto primaries = m_latest->primaries();
         std::vector<Error> failures;
         m_summary.keysSwept = 0;
         for (const auto& [node, visit] : m_visits) {
-            // A node that has been replaced has had its keys listed by its heirs.
-            const bool wasReplaced = std::ranges::count(primaries, node) == 0 && visit.hadSlots;
-            if (!wasReplaced && !visit.outcome) {
+            if (!visit.wasRelieved && !visit.outcome) {
                 failures.push_back(visit.outcome.error());
-            } else if (!wasReplaced) {
+            } else if (!visit.wasRelieved) {
                 ++m_summary.nodesListed;
                 m_summary.keysSwept = m_summary.keysSwept && visit.keys
                                           ? std::optional(*m_summary.keysSwept + *visit.keys)

@@ -77,6 +77,9 @@ std::vector<Lookup<KeyFacts>> RedisInspector::facts(std::span<const std::string>
 std::vector<Lookup<Head>> RedisInspector::heads(std::span<const std::string> keys, std::size_t limit) {
     const std::string lastByte = std::to_string(limit - 1);
     const auto ask = [&](Connection& connection, const std::string& name) {
+        if (limit * batchSize > longestReplies / 2) {
+            connection.expectValue();
+        }
         askFacts(connection, name, Asked::Size);
         connection.queue({"GETRANGE", name, "0", lastByte});
         connection.queue({"STRLEN", name});

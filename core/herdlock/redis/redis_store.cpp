@@ -124,7 +124,7 @@ std::optional<Result<bool>> RedisStore::runScript(std::string_view name, Command
     if (!reply &&
         (reply.error().code == ErrorCode::Forbidden || reply.error().code == ErrorCode::Unsupported)) {
         // A key that is out of bounds says nothing of the next.
-        m_scriptsForbidden = lowerCase(reply.error().message).find("eval") != std::string::npos;
+        m_scriptsForbidden = lowerCase(reply.error().message).find("'eval'") != std::string::npos;
         return std::nullopt;
     }
     return reply.map([](const Reply& done) { return done.integer() == 1; });
@@ -182,10 +182,14 @@ Result<OneStep> RedisStore::publish(std::string_view lock, std::string_view toke
     }
     // Elsewhere the two keys may be on different servers, and a proxy would store both on the lock's.
     const auto layout = m_server->router.layout();
-    if (!layout || (*layout)->shape != Shape::Single) {
+    const std::string name = m_server->fullName(lock);
+    const auto areTogether = [&](Shape shape) {
+        return shape == Shape::Cluster ? slotOf(name) == slotOf(m_server->fullName(key))
+                                       : shape == Shape::Single;
+    };
+    if (!layout || !areTogether((*layout)->shape)) {
         return layout.map([](const auto&) { return OneStep::Unavailable; });
     }
-    const std::string name = m_server->fullName(lock);
     const auto stored =
         runScript(name, {"EVAL", publishScript, "2", name, m_server->fullName(key), token, write.value.bytes,
                          std::to_string(write.ttl->count()), channelOf(lock)});

@@ -39,7 +39,7 @@ constexpr auto complaints = std::to_array<Complaint>({
     {"ERR max number of clients", ErrorCode::Unreachable, "Redis takes no more connections"},
     {"MOVED", ErrorCode::Unreachable, "The nodes of the cluster disagree on who has this key"},
     {"ASK", ErrorCode::Unreachable, "The nodes of the cluster disagree on who has this key"},
-    {"TRYAGAIN", ErrorCode::Unreachable, "The cluster is moving this key"},
+    {"TRYAGAIN", ErrorCode::Unsupported, "The cluster is moving this key or its lock"},
     {"CLUSTERDOWN", ErrorCode::Unreachable, "The cluster is down"},
     {"CROSSSLOT", ErrorCode::Unsupported, "This Redis keeps a key and its lock apart"},
     {"OOM", ErrorCode::ServerFault, "Redis is out of memory"},

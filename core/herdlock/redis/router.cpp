@@ -54,9 +54,14 @@ Result<Router::SharedLayout> Router::refresh(Node* first) {
 }
 
 void Router::refreshIfOlder(Instant recently) {
-    if (const std::unique_lock lock(m_asking, std::try_to_lock); lock && m_asked.load() < recently) {
+    if (const std::unique_lock lock(m_asking, std::try_to_lock); lock && isDue(recently)) {
         std::ignore = discover(nullptr);
     }
+}
+
+// Those who do not answer cost a timeout, which must not be spent on every call.
+bool Router::isDue(Instant recently) const {
+    return m_asked.load() < (m_hasFailed ? std::min(recently, ago(1s)) : recently);
 }
 
 Result<Node*> Router::ownerOf(std::string_view name) {
@@ -80,8 +85,15 @@ Result<Node*> Router::ownerOf(std::string_view name) {
 }
 
 void Router::confirmPrimary() {
-    if (m_sentinels && known()) {
-        refreshIfOlder(ago(leastPause));
+    const Instant recently = ago(leastPause);
+    if (!m_sentinels || !known() || !isDue(recently)) {
+        return;
+    }
+    // Writes wait for the answer, unless the last question went without one.
+    if (m_hasFailed) {
+        refreshIfOlder(recently);
+    } else if (const std::scoped_lock lock(m_asking); isDue(recently)) {
+        std::ignore = discover(nullptr);
     }
 }
 
@@ -131,8 +143,7 @@ std::vector<Node*> Router::nodes() {
 std::vector<std::string> Router::weaknesses() {
     std::vector<std::string> spares;
     if (m_sentinels) {
-        const std::scoped_lock lock(m_asking);
-        if (!m_answer) {
+        if (const std::scoped_lock lock(m_asking); !m_answer) {
             return {"A failover would not be followed. " + m_answer.error().message};
         }
         spares = m_sentinels->replicasDown();
@@ -165,6 +176,7 @@ Result<Router::SharedLayout> Router::discover(Node* first) {
         return m_layout = std::make_shared<const Layout>(std::move(layout));
     });
     m_asked = Instant::clock::now();
+    m_hasFailed = !m_answer;
     return m_answer;
 }
 
@@ -174,14 +186,14 @@ Result<Layout> Router::askSentinels(Sentinels& sentinels) {
         return nodeAt(named).and_then([&](Node* node) -> Result<void> {
             // A Sentinel that was cut off still names the old primary.
             const bool isNew = !before || before->owners.front() != node;
-            if (isNew && isReplica(*node).value_or(false)) {
+            if ((isNew || node->isSuspect) && isReplica(*node).value_or(false)) {
                 return failure(ErrorCode::Unreachable,
                                "The Sentinels name " + named.name() + " as the primary, but it is a replica.");
             }
             return {};
         });
     };
-    return sentinels.findPrimary(accept)
+    return sentinels.findPrimary(accept, before ? Sentinels::Search::Brief : Sentinels::Search::Thorough)
         .and_then([this](const Endpoint& primary) { return nodeAt(primary); })
         .map([](Node* primary) { return Layout{.shape = Shape::Single, .owners = {primary}}; });
 }

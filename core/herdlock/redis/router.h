@@ -49,6 +49,7 @@ public:
 private:
     /// Unless it was done since `recently`, or is being done.
     void refreshIfOlder(Instant recently);
+    [[nodiscard]] bool isDue(Instant recently) const;
     /// With m_asking held.
     Result<SharedLayout> discover(Node* first);
     Result<Layout> askSentinels(Sentinels& sentinels);
@@ -64,6 +65,7 @@ private:
     std::mutex m_asking;
     std::optional<Sentinels> m_sentinels;
     std::atomic<Instant> m_asked{};
+    std::atomic<bool> m_hasFailed = false;
     Result<SharedLayout> m_answer; ///< The last, for those who waited for it.
 
     std::mutex m_mutex;

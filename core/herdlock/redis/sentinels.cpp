@@ -6,8 +6,7 @@ namespace herdlock::redis {
 
 Sentinels::Sentinels(const Url& url, Dialer& dialer) : m_group(url.sentinel.group) {
     // They share the timeout, so that one which hangs leaves time for the next.
-    const Millis each =
-        std::max<Millis>(url.timeout / std::min<std::int64_t>(std::ssize(url.endpoints), 3), 1ms);
+    const Millis each = std::max<Millis>(url.timeout / 3, 1ms);
     for (const Endpoint& endpoint : url.endpoints) {
         m_nodes.emplace_back(
             endpoint, 0,
@@ -16,20 +15,24 @@ Sentinels::Sentinels(const Url& url, Dialer& dialer) : m_group(url.sentinel.grou
     }
 }
 
-Result<Endpoint> Sentinels::findPrimary(const std::function<Result<void>(const Endpoint&)>& accept) {
+Result<Endpoint> Sentinels::findPrimary(const std::function<Result<void>(const Endpoint&)>& accept,
+                                        Search search) {
     std::optional<Error> why;
     for (std::size_t tried = 0; tried < m_nodes.size(); ++tried) {
-        const std::size_t next = (m_trusted + tried) % m_nodes.size();
-        auto primary = ask(m_nodes[next]).and_then([&](const Endpoint& named) {
-            return accept(named).map([&] { return named; });
-        });
+        Node& sentinel = m_nodes[m_trusted];
+        const Instant deadline = sentinel.pool.nextDeadline();
+        auto primary = ask(sentinel).and_then(
+            [&](const Endpoint& named) { return accept(named).map([&] { return named; }); });
         if (primary) {
-            m_trusted = next;
             return primary;
         }
         // A refusal says more than an outage.
         if (!why || (why->code == ErrorCode::Unreachable && primary.error().code != ErrorCode::Unreachable)) {
             why = primary.error();
+        }
+        m_trusted = (m_trusted + 1) % m_nodes.size();
+        if (search == Search::Brief && Instant::clock::now() >= deadline) {
+            break;
         }
     }
     return tl::unexpected(why.value_or(Error{ErrorCode::InvalidArgument, "The URL names no Sentinel."}));
@@ -40,13 +43,15 @@ Result<Endpoint> Sentinels::ask(Node& sentinel) const {
     const auto address = sentinel.call({"SENTINEL", "GET-MASTER-ADDR-BY-NAME", m_group});
     if (!address) {
         const Error& error = address.error();
-        if (error.code == ErrorCode::LoginRefused) {
-            return failure(error.code, std::string(sentinelRefusal) + name + " refused the login, which is " +
-                                           "not that of the cache. " + error.message);
+        switch (error.code) {
+        case ErrorCode::LoginRefused:
+            return failure(ErrorCode::SentinelRefused,
+                           "The Sentinel " + name + " has a login of its own. " + error.message);
+        case ErrorCode::Unreachable:
+            return failure(error.code, "No Sentinel answers. " + error.message);
+        default:
+            return failure(error.code, name + " cannot be used as a Sentinel. " + error.message);
         }
-        return failure(error.code, error.code == ErrorCode::Unreachable
-                                       ? "No Sentinel answers. " + error.message
-                                       : name + " does not answer as a Sentinel. " + error.message);
     }
     const std::string_view host = (*address)[0].text();
     const auto port = parseNumber<std::uint16_t>((*address)[1].text()).value_or(0);

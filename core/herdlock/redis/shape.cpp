@@ -3,11 +3,14 @@
 namespace herdlock::redis {
 namespace {
 
+bool isRefusal(const Error& error) {
+    return error.code == ErrorCode::Forbidden || error.code == ErrorCode::ServerFault;
+}
+
 /// Empty where the command is not to be had, which tells something too.
 Result<Reply> ask(Node& node, Command command) {
     return node.call(command).or_else([](const Error& error) -> Result<Reply> {
-        const bool isRefusal = error.code == ErrorCode::Forbidden || error.code == ErrorCode::ServerFault;
-        return isRefusal ? Result<Reply>() : tl::unexpected(error);
+        return isRefusal(error) ? Result<Reply>() : tl::unexpected(error);
     });
 }
 
@@ -48,7 +51,7 @@ Result<Shape> shapeOf(Node& node) {
         if (slots) {
             return Shape::Cluster;
         }
-        if (slots.error().code == ErrorCode::Unreachable || slots.error().code == ErrorCode::LoginRefused) {
+        if (!isRefusal(slots.error())) {
             return failure(slots);
         }
         return slots.error().message.find("cluster support disabled") == std::string::npos ? Shape::Opaque

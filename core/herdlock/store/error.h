@@ -23,7 +23,9 @@ enum class ErrorCode {
     NotFound, ///< Under Strategy::Status: the key is missing and another caller is generating it.
     WaitOver,
     Cancelled,
-    Deadlock, ///< A generator fetched its own key, directly or through other keys.
+    Deadlock,           ///< A generator fetched its own key, directly or through other keys.
+    CertificateRefused, ///< By either side.
+    SentinelRefused,    ///< The login to a Sentinel, which is not that to the cache.
 };
 
 struct Error {

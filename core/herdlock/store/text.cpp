@@ -60,8 +60,9 @@ std::size_t visibleLength(std::string_view bytes) {
 } // namespace
 
 std::string escapeKey(std::string_view bytes) {
-    std::string text;
-    text.reserve(bytes.size());
+    const auto isPlain = [](char byte) { return byte >= ' ' && byte <= '~' && byte != '\\'; };
+    std::string text(bytes.begin(), std::ranges::find_if_not(bytes, isPlain));
+    bytes.remove_prefix(text.size());
     while (!bytes.empty()) {
         const std::size_t length = visibleLength(bytes);
         if (length == 0) {

@@ -120,8 +120,10 @@ private:
             std::string_view group = path;
             path = cutAt(group, group.find('/'));
             m_url.sentinel.group = percentDecode(group);
-            if (group.empty()) {
-                return wrong("it needs the name of the group, as in redis+sentinel://host/mymaster");
+            // With & typed for ?, a password would become part of the name.
+            if (group.empty() || group.find_first_of("&=@") != nowhere) {
+                return wrong(
+                    "it needs the name of the group, as in redis+sentinel://host/mymaster?prefix=app:");
             }
         } else if (m_url.kind == ServerKind::Redis && m_url.endpoints.size() > 1) {
             return wrong("redis:// takes one host. Any node of a cluster leads to the others");
@@ -187,7 +189,8 @@ private:
             return readDatabase(value);
         } else if (name == "map") {
             return readMap(value);
-        } else if (name == "cacert" || name == "cert" || name == "key" || name == "verify") {
+        } else if (name == "cacert" || name == "cert" || name == "key" || name == "verify" ||
+                   name == "servername") {
             return pool ? withoutMemcachedTls() : readTls(name, value);
         } else if (m_hasSentinels && name == "sentinel_user") {
             m_url.sentinel.user = value;
@@ -198,8 +201,9 @@ private:
             return readPoolOption(name, value);
         } else {
             return wrongPart(
-                name, std::string("is not an option: use prefix, timeout, map, db, cacert, cert, key") +
-                          (m_hasSentinels ? ", verify, sentinel_user or sentinel_password" : " or verify"));
+                name,
+                std::string("is not an option: use prefix, timeout, map, db, cacert, cert, key, servername") +
+                    (m_hasSentinels ? ", verify, sentinel_user or sentinel_password" : " or verify"));
         }
         return {};
     }
@@ -251,6 +255,11 @@ private:
             return !tls.verifies || lowerCase(value) == "full"
                        ? Result<void>()
                        : wrongPart(value, "is not a way to verify: use full or none");
+        }
+        if (name == "servername") {
+            return readHost(value, usualPort()).map([&](const Endpoint& named) {
+                tls.serverName = named.host;
+            });
         }
         // A key that is pasted in would be shown and stored with the URL.
         if (value.empty() || value.find("-----BEGIN") != nowhere) {
@@ -339,6 +348,7 @@ std::string Url::text() const {
     option(!secured.authority.empty(), "cacert=" + percentEncode(secured.authority));
     option(!secured.certificate.empty(), "cert=" + percentEncode(secured.certificate));
     option(!secured.key.empty(), "key=" + percentEncode(secured.key));
+    option(!secured.serverName.empty(), "servername=" + secured.serverName);
     option(!secured.verifies, "verify=none");
     std::string map;
     for (const Detour& detour : detours) {

@@ -35,6 +35,7 @@ struct TlsOptions {
     std::string certificate{};
     std::string key{}; ///< The certificate's own file, if empty.
     bool verifies = true;
+    std::string serverName{}; ///< In the certificates of all nodes, if not each one's own.
 };
 
 /// Sentinels have users and passwords of their own.
@@ -45,9 +46,6 @@ struct SentinelOptions {
     std::string user{};
     std::string password{};
 };
-
-/// Starts the message of a refused login that was a Sentinel's, so that its password can be asked for.
-inline constexpr std::string_view sentinelRefusal = "The Sentinel ";
 
 enum class ServerKind { Redis, Memcached };
 

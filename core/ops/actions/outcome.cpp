@@ -17,6 +17,8 @@ Outcome::Kind kindOf(ErrorCode code) {
         return Outcome::Kind::Invalid;
     case ErrorCode::Unreachable:
     case ErrorCode::LoginRefused:
+    case ErrorCode::CertificateRefused:
+    case ErrorCode::SentinelRefused:
         return Outcome::Kind::Unreachable;
     case ErrorCode::ReadOnly:
         return Outcome::Kind::ReadOnly;

@@ -14,8 +14,12 @@ public:
     static constexpr Login ofCache() { return Login(false); }
     static constexpr Login ofSentinels() { return Login(true); }
     static constexpr std::array<Login, 2> all();
-    /// The one that a refusal is about.
-    static Login refusedIn(const Error& error) { return Login(error.message.starts_with(sentinelRefusal)); }
+    /// The one that a refusal is about, if any.
+    static std::optional<Login> refusedIn(const Error& error) {
+        const bool isSentinels = error.code == ErrorCode::SentinelRefused;
+        return isSentinels || error.code == ErrorCode::LoginRefused ? std::optional(Login(isSentinels))
+                                                                    : std::nullopt;
+    }
 
     template <class AnyProfile>
     [[nodiscard]] auto& password(AnyProfile& profile) const {
