@@ -1,4 +1,5 @@
 #include "app/cli/verb.h"
+#include "herdlock/store/text.h"
 #include "ops/keys/key_scan.h"
 
 namespace herdlock::cli {
@@ -16,40 +17,61 @@ struct KeysVerb {
         }
         const auto nodes = session.inspector().nodes();
         const Instant now = session.clock()->now();
+        std::string line;
         for (ops::RowId id = 0; id < listing->table.size(); ++id) {
             const ops::KeyRow row = listing->table.row(id);
-            printRow(row, row.ttlAt(now), QString::fromStdString(nodes.at(row.node)));
+            line.clear();
+            context.json ? appendJson(line, row, now, nodes.at(row.node))
+                         : appendText(line, row, now, nodes.at(row.node));
+            printUtf8Line(line);
         }
         for (const Error& note : ops::notesOn(listing->summary)) {
             warn(ops::shown(note));
         }
         auto gaps = listing->summary.gaps;
-        if (listing->summary.endedEarly && listing->table.size() == ops::mostKeys) {
-            gaps.push_back({ErrorCode::TooBig,
-                            "It stops at " + std::to_string(ops::mostKeys) + " keys. Narrow it with --match."});
+        if (listing->summary.endedEarly && listing->table.size() != limit) {
+            gaps.push_back({ErrorCode::TooBig, "It stops at " + std::to_string(listing->table.size()) +
+                                                   " keys. Narrow it with --match."});
         }
         return reportGaps(gaps);
     }
 
-    void printRow(const ops::KeyRow& row, Ttl ttl, const QString& node) const {
-        const QString key = ops::shown(row.name);
-        const QString type = ops::shown(nameOf(row.type));
-        if (context.json) {
-            QJsonObject object{{"key", key}, {"ttl_ms", jsonOf(ttl)}};
-            if (longForm) {
-                object.insert("type", type);
-                object.insert("size", jsonOf(row.size));
-                object.insert("node", node);
-            }
-            printJson(object);
-        } else if (longForm) {
-            const QString size = row.size ? ops::shownSize(*row.size) : "?";
-            printLine(QStringList{type.leftJustified(6), size.rightJustified(10),
-                                  ops::shownTtl(ttl).rightJustified(11), node, key}
-                          .join("  "));
-        } else {
-            printLine(key);
+    // QJsonDocument would take longer over a million rows than the server takes to list them.
+    void appendJson(std::string& line, const ops::KeyRow& row, Instant now, const std::string& node) const {
+        const Ttl ttl = row.ttlAt(now);
+        appendJsonString(line.append(R"({"key":)"), row.name);
+        if (longForm) {
+            appendJsonString(line.append(R"(,"node":)"), node);
+            line.append(R"(,"size":)").append(row.size ? std::to_string(*row.size) : "null");
         }
+        line.append(R"(,"ttl_ms":)").append(ttl ? std::to_string(ttl->count()) : "null");
+        if (longForm) {
+            appendJsonString(line.append(R"(,"type":)"), nameOf(row.type));
+        }
+        line += '}';
+    }
+
+    /// escapeKey() leaves valid UTF-8 without a control character.
+    static void appendJsonString(std::string& line, std::string_view bytes) {
+        line += '"';
+        for (const char each : escapeKey(bytes)) {
+            if (each == '"' || each == '\\') {
+                line += '\\';
+            }
+            line += each;
+        }
+        line += '"';
+    }
+
+    void appendText(std::string& line, const ops::KeyRow& row, Instant now, const std::string& node) const {
+        if (longForm) {
+            const QString size = row.size ? ops::shownSize(*row.size) : "?";
+            line += QStringList{ops::shown(nameOf(row.type)).leftJustified(6), size.rightJustified(10),
+                                ops::shownTtl(row.ttlAt(now)).rightJustified(11), ops::shown(node), ""}
+                        .join("  ")
+                        .toStdString();
+        }
+        line += escapeKey(row.name);
     }
 
     const Context& context;

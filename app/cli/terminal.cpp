@@ -31,11 +31,15 @@ void print(std::string_view bytes) {
 }
 
 void printLine(const QString& line) {
-    std::cout << masked(line.toStdString()) << '\n';
+    printUtf8Line(line.toStdString());
+}
+
+void printUtf8Line(std::string_view line) {
+    (outputMasks().hides(line) ? std::cout << masked(std::string(line)) : std::cout << line) << '\n';
 }
 
 void printJson(const QJsonObject& object) {
-    std::cout << masked(QJsonDocument(object).toJson(QJsonDocument::Compact).toStdString()) << '\n';
+    printUtf8Line(QJsonDocument(object).toJson(QJsonDocument::Compact).toStdString());
 }
 
 void printTable(const std::vector<QStringList>& rows) {

@@ -16,6 +16,7 @@ void maskOutput(ops::Masks masks);
 
 void print(std::string_view bytes);
 void printLine(const QString& line);
+void printUtf8Line(std::string_view line);
 void printJson(const QJsonObject& object);
 /// In aligned columns.
 void printTable(const std::vector<QStringList>& rows);

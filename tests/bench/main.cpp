@@ -9,6 +9,8 @@ int main(int argc, char** argv) try {
     const Url url = Url::parse(words.at(1)).value();
     if (words[0] == "crowd") {
         bench::crowd(url);
+    } else if (words[0] == "pass") {
+        bench::barePass(url);
     } else if (words[0] == "steady") {
         bench::steady(url, words.at(2), parseDuration(words.at(3)).value());
     } else if (words[0] == "distinct") {

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from contenders import BENCH_CLIENT, TITLES, contenders
 from report import Report
+from scale import heavy, in_window, listing, soak, window
 from servers import Server, private_server
 from warming import warm
 
@@ -119,8 +120,7 @@ def lab(report: Report) -> None:
     report.table("The lab", "Server", "View", "Lanes", "Clients", "Requests a lane", "Longest stall (ms)", "Stop (ms)")
     for server, view, screen in (("Redis", "window", "1360x820"), ("memcached", "window", "1360x820"),
                                  ("Redis", "present", "1920x1080")):
-        command = ["xvfb-run", "-a", "-s", f"-screen 0 {screen}x24", str(BENCH_CLIENT.with_name("bench_lab"))]
-        runs = [map(int, subprocess.check_output([*command, server, view]).split()) for _ in range(3)]
+        runs = [in_window("lab", server, view, screen=screen) for _ in range(3)]
         stall, stop, lanes, clients, requests = (max(figures) for figures in zip(*runs))
         report.row(server, view, lanes, clients, f"{requests:,}", f"{stall / 1000:.0f}", f"{stop / 1000:.0f}")
         report.target(f"Lab, {server}, {view}: no stall of 50 ms", f"{stall / 1000:.0f} ms", stall < 50_000)
@@ -153,7 +153,8 @@ def memory(report: Report) -> None:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (hits, cold, crowd, warm, lab, steady, memory)}
+    in_order = (hits, cold, crowd, warm, lab, listing, window, heavy, soak, steady, memory)
+    parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
     chosen = parser.parse_args().parts or list(parts)

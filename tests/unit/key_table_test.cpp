@@ -1,6 +1,8 @@
 #include "ops/keys/key_order.h"
 #include "tests/support/test_case.h"
 
+#include <QRandomGenerator>
+
 namespace herdlock::test {
 
 class KeyTableTest : public QObject {
@@ -42,6 +44,23 @@ private slots:
         builder.add({.name = ""});
         QCOMPARE(builder.table().row(0).size, std::nullopt);
         QCOMPARE(builder.table().row(0).ttlAt(Instant()), std::nullopt);
+    }
+
+    void ordersAnyNamesAsTheirBytes() {
+        QRandomGenerator random(1);
+        ops::KeyTableBuilder builder;
+        std::map<std::string, std::uint64_t> sizes;
+        while (sizes.size() < 120'000) {
+            std::string name = random.bounded(2) == 0 ? "product:" : "";
+            std::generate_n(std::back_inserter(name), random.bounded(20),
+                            [&] { return std::string_view("\0a\xff", 3)[random.bounded(3U)]; });
+            builder.add({.name = name, .size = sizes.emplace(name, random.bounded(1U, 3U)).first->second});
+        }
+        const ops::KeyTable table = builder.table();
+        const auto order = arrangeKeys(table, {.column = ops::KeyColumn::Size}, {});
+        QCOMPARE(order.size(), sizes.size());
+        QVERIFY(std::ranges::is_sorted(
+            order, {}, [&](ops::RowId id) { return std::pair(table.row(id).size, table.name(id)); }));
     }
 
     void filtersAndSorts() {

@@ -4,6 +4,7 @@
 #include "ui/common/theme.h"
 
 #include <QBoxLayout>
+#include <QRegularExpression>
 #include <QSyntaxHighlighter>
 
 namespace herdlock::ui {
@@ -35,6 +36,7 @@ TextTabs::TextTabs(const QString& heading, std::vector<Tab> tabs) : m_tabs(std::
     row->addWidget(m_buttons);
     QFont font = fixedFont();
     font.setPointSizeF(font.pointSizeF() * 0.9);
+    font.setStyleStrategy(QFont::PreferNoShaping);
     m_view->setFont(font);
     m_view->setObjectName("preview");
     m_view->setAccessibleName(heading);
@@ -67,12 +69,20 @@ void TextTabs::showChosen() {
     for (int tab = 0; tab < std::ssize(m_tabs); ++tab) {
         m_buttons->button(tab).setEnabled(!m_texts.value(tab).isEmpty());
     }
+    // Setting the same text again would lose the place in it.
+    const QString text = m_texts.value(m_buttons->chosen());
+    if (std::exchange(m_shown, text) == text) {
+        return;
+    }
+    // Emptied first, or the old text would be laid out again for the new way of wrapping.
+    m_view->clear();
     m_view->setLineWrapMode(chosenStyle() == Tab::Style::Columns ? QPlainTextEdit::NoWrap
                                                                  : QPlainTextEdit::WidgetWidth);
-    // Setting the same text again would lose the place in it.
-    if (const QString text = m_texts.value(m_buttons->chosen()); text != m_view->toPlainText()) {
-        m_view->setPlainText(text);
-    }
+    // Looking for the end of a word that never ends takes Qt quadratic time.
+    static const QRegularExpression longWord(R"((?<!\S)\S{200})");
+    m_view->setWordWrapMode(text.contains(longWord) ? QTextOption::WrapAnywhere
+                                                    : QTextOption::WrapAtWordBoundaryOrAnywhere);
+    m_view->setPlainText(text);
 }
 
 } // namespace herdlock::ui

@@ -35,6 +35,7 @@ private:
 
     std::vector<Tab> m_tabs;
     QStringList m_texts;
+    QString m_shown;
     Segments* m_buttons = nullptr;
     QPlainTextEdit* m_view = new QPlainTextEdit;
 };

@@ -2,6 +2,8 @@
 
 #include "ops/keys/key_scan.h"
 
+#include <malloc.h>
+
 namespace herdlock::ui {
 
 KeyLoader::KeyLoader(std::shared_ptr<ops::Session> session, const LockMonitor& locks, QThreadPool& pool)
@@ -29,6 +31,8 @@ void KeyLoader::rescan() {
     m_scans.begin();
     // The first scan shows its rows as they come. A later one replaces them only when it is complete.
     const auto work = [this, session = m_session, streaming = !m_tableIsWhole](Job& job) {
+        // The last table was freed into another thread's arena, where this one would not find the room.
+        malloc_trim(0);
         ops::KeyScan scan;
         if (streaming) {
             scan.progress = [&](const ops::KeyTable& partial) {

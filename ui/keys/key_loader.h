@@ -43,6 +43,7 @@ public:
 
     [[nodiscard]] bool isScanning() const { return m_scanner.isBusy(); }
     [[nodiscard]] bool isArranging() const { return m_arranger.isBusy(); }
+    [[nodiscard]] ops::RowId keyCount() const { return m_table.size(); }
     /// Nothing during the first scan.
     [[nodiscard]] const std::optional<Scan>& lastScan() const { return m_lastScan; }
 

@@ -281,9 +281,10 @@ void KeysPage::showEmptiness() {
             tr("To open one key, type its full name above and press Enter. Watching keys works too."));
     }
     if (scan && m_views->chosen() != Watched) {
-        showGaps(gapsOf(scan->summary,
-                        tr("It stops at %L1 keys. Narrow the connection with a prefix.").arg(ops::mostKeys)),
-                 ops::notesOn(scan->summary.value_or(ScanSummary())));
+        showGaps(
+            gapsOf(scan->summary,
+                   tr("It stops at %L1 keys. Narrow the connection with a prefix.").arg(m_loader.keyCount())),
+            ops::notesOn(scan->summary.value_or(ScanSummary())));
     } else {
         showGaps({});
     }

@@ -8,6 +8,8 @@
 #include <QMenuBar>
 #include <QScreen>
 
+#include <malloc.h>
+
 namespace herdlock::ui {
 
 MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
@@ -17,6 +19,8 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
       m_connector(home, pool, this) {
     // Workers mostly wait for a server, and a write must never queue behind them.
     pool.setMaxThreadCount(64);
+    // Otherwise each worker would keep the memory of the largest sort that it has done.
+    mallopt(M_MMAP_THRESHOLD, 1 << 20); // NOLINT(concurrency-mt-unsafe): no worker has started yet.
     setWindowIcon(QIcon(":/icons/herdlock.svg"));
     buildFrame();
     buildMenus();
@@ -159,10 +163,9 @@ void MainWindow::showWelcome() {
 void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
     closeWorkspace();
     m_showsDemo = m_connector.isDemo();
-    m_workspace =
-        new Workspace(session, *m_activities,
-                      m_warmRuns[session->profile().title() + " " + session->profile().address()], m_pool);
-    m_workspace->restoreLayout(m_settings);
+    m_workspace = new Workspace(session, *m_activities,
+                                m_warmRuns[session->profile().title() + " " + session->profile().address()],
+                                m_settings, m_pool);
     m_centre->addWidget(m_workspace);
     m_header->setProfile(session->profile());
     setWindowTitle(session->profile().title());
@@ -182,7 +185,7 @@ void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
 
 void MainWindow::closeWorkspace() {
     if (m_workspace != nullptr && !m_showsDemo) {
-        m_workspace->saveLayout(m_settings);
+        m_workspace->saveLayout();
     }
     m_showsDemo = false;
     for (const PageInfo& page : allPages) {
@@ -218,8 +221,8 @@ void MainWindow::showCurrent() {
 void MainWindow::showStatus() {
     if (m_page == PageId::Lab) {
         m_status->setText(m_lab->status());
-    } else if (m_workspace != nullptr) {
-        m_status->setText(m_workspace->currentPage().status());
+    } else if (const Page* page = currentList()) {
+        m_status->setText(page->status());
     }
 }
 
@@ -227,7 +230,7 @@ Page* MainWindow::currentList() const {
     if (m_page == PageId::Lab) {
         return m_lab->drillPage();
     }
-    return m_workspace == nullptr ? nullptr : &m_workspace->currentPage();
+    return m_workspace == nullptr ? nullptr : m_workspace->currentPage();
 }
 
 void MainWindow::leaveLab() {

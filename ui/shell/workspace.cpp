@@ -10,32 +10,17 @@
 
 namespace herdlock::ui {
 
-template <class Sender, class... Arguments, class Act>
-void Workspace::lead(Sender* sender, void (Sender::*request)(Arguments...), PageId target, Act act) {
-    connect(sender, request, this, [this, target, act](Arguments... arguments) {
-        emit pageRequested(target);
-        act(arguments...);
-    });
-}
-
 Workspace::Workspace(const std::shared_ptr<ops::Session>& session, ActivityList& activities,
-                     std::optional<WarmTicket>& warmRun, QThreadPool& pool)
-    : m_server(session, pool),
+                     std::optional<WarmTicket>& warmRun, QSettings& settings, QThreadPool& pool)
+    : m_session(session),
+      m_activities(activities),
+      m_warmRun(warmRun),
+      m_settings(settings),
+      m_pool(pool),
+      m_server(session, pool),
       m_locks(session, pool),
       m_watches(session, pool),
       m_health(session, m_server, m_locks, m_watches) {
-    auto* overview = new OverviewPage(session, m_health, m_locks, activities, pool);
-    auto* locks = new LocksPage(session, m_locks, activities, pool);
-    auto* keys = new KeysPage(session, m_locks, m_watches, activities, pool);
-    auto* audit = new AuditPage(session, activities, pool);
-    auto* warming = new WarmingPage(session, activities, warmRun, pool);
-    auto* recipes = new RecipesPage(session, activities, pool);
-    m_pages = {overview, locks, keys, warming, recipes, audit};
-    for (Page* page : m_pages) {
-        m_stack->addWidget(page);
-        connect(page, &Page::statusChanged, this, &Workspace::statusChanged);
-    }
-
     auto* row = new QVBoxLayout(m_outageRow);
     row->setContentsMargins(20, 16, 20, 0);
     row->addWidget(m_outage);
@@ -52,29 +37,6 @@ Workspace::Workspace(const std::shared_ptr<ops::Session>& session, ActivityList&
         showConnection();
     });
     connect(&activities, &ActivityList::finished, &m_locks, &LockMonitor::refresh);
-    connect(&activities, &ActivityList::finished, audit, &AuditPage::refresh);
-
-    const auto showLock = std::bind_front(&LocksPage::reveal, locks);
-    const auto showKey = std::bind_front(&KeysPage::reveal, keys);
-    const auto showRecipe = std::bind_front(&RecipesPage::reveal, recipes);
-    const auto warm = [warming](const std::optional<KeySupply>& supply) {
-        if (supply) {
-            warming->offer(*supply);
-        }
-    };
-    lead(overview, &OverviewPage::lockRequested, PageId::Locks, showLock);
-    lead(overview, &OverviewPage::keyRequested, PageId::Keys, showKey);
-    lead(overview, &OverviewPage::listRequested, PageId::Keys, std::bind_front(&KeysPage::list, keys));
-    lead(overview, &OverviewPage::familiesRequested, PageId::Keys,
-         std::bind_front(&KeysPage::showFamilies, keys));
-    lead(overview, &OverviewPage::warmRequested, PageId::Warming, warm);
-    lead(locks, &LocksPage::keyRequested, PageId::Keys, showKey);
-    lead(locks, &LocksPage::recipeRequested, PageId::Recipes, showRecipe);
-    lead(keys, &KeysPage::lockRequested, PageId::Locks, showLock);
-    lead(keys, &KeysPage::warmRequested, PageId::Warming, warm);
-    lead(keys, &KeysPage::recipeRequested, PageId::Recipes, showRecipe);
-    lead(recipes, &RecipesPage::warmRequested, PageId::Warming, warm);
-
     connect(&m_health, &HealthMonitor::updated, this, &Workspace::countAlerts);
     connect(&m_health, &HealthMonitor::alarmed, this,
             [title = session->profile().title()](const std::vector<ops::Finding>& news) {
@@ -82,8 +44,6 @@ Workspace::Workspace(const std::shared_ptr<ops::Session>& session, ActivityList&
                 std::ranges::transform(news, std::back_inserter(sentences), &ops::Finding::sentence);
                 notifyDesktop(tr("%1 needs you").arg(title), sentences.join('\n'));
             });
-    connect(warming, &WarmingPage::failingChanged, this,
-            [this](int keys) { emit alertsChanged(PageId::Warming, keys); });
 }
 
 Workspace::~Workspace() {
@@ -91,9 +51,82 @@ Workspace::~Workspace() {
     delete m_stack;
 }
 
-void Workspace::showPage(PageId page) {
-    m_stack->setCurrentIndex(static_cast<int>(page));
-    currentPage().setFocus();
+template <class Target, class... Arguments, class Act>
+auto Workspace::leadTo(PageId id, Act act) {
+    return [this, id, act](const Arguments&... arguments) {
+        emit pageRequested(id);
+        std::invoke(act, static_cast<Target&>(page(id)), arguments...);
+    };
+}
+
+Page* Workspace::newPage(PageId id) {
+    const auto showLock = leadTo<LocksPage, std::optional<std::string>>(PageId::Locks, &LocksPage::reveal);
+    const auto showKey = leadTo<KeysPage, std::string>(PageId::Keys, &KeysPage::reveal);
+    const auto showRecipe = leadTo<RecipesPage, QString>(PageId::Recipes, &RecipesPage::reveal);
+    const auto warm = leadTo<WarmingPage, std::optional<KeySupply>>(
+        PageId::Warming, [](WarmingPage& warming, const std::optional<KeySupply>& supply) {
+            if (supply) {
+                warming.offer(*supply);
+            }
+        });
+    switch (id) {
+    case PageId::Overview: {
+        auto* overview = new OverviewPage(m_session, m_health, m_locks, m_activities, m_pool);
+        connect(overview, &OverviewPage::lockRequested, this, showLock);
+        connect(overview, &OverviewPage::keyRequested, this, showKey);
+        connect(overview, &OverviewPage::listRequested, this,
+                leadTo<KeysPage, ops::KeySelection>(PageId::Keys, &KeysPage::list));
+        connect(overview, &OverviewPage::familiesRequested, this,
+                leadTo<KeysPage>(PageId::Keys, &KeysPage::showFamilies));
+        connect(overview, &OverviewPage::warmRequested, this, warm);
+        return overview;
+    }
+    case PageId::Locks: {
+        auto* locks = new LocksPage(m_session, m_locks, m_activities, m_pool);
+        connect(locks, &LocksPage::keyRequested, this, showKey);
+        connect(locks, &LocksPage::recipeRequested, this, showRecipe);
+        return locks;
+    }
+    case PageId::Keys: {
+        auto* keys = new KeysPage(m_session, m_locks, m_watches, m_activities, m_pool);
+        connect(keys, &KeysPage::lockRequested, this, showLock);
+        connect(keys, &KeysPage::warmRequested, this, warm);
+        connect(keys, &KeysPage::recipeRequested, this, showRecipe);
+        return keys;
+    }
+    case PageId::Warming: {
+        auto* warming = new WarmingPage(m_session, m_activities, m_warmRun, m_pool);
+        connect(warming, &WarmingPage::failingChanged, this,
+                [this](int keys) { emit alertsChanged(PageId::Warming, keys); });
+        return warming;
+    }
+    case PageId::Recipes: {
+        auto* recipes = new RecipesPage(m_session, m_activities, m_pool);
+        connect(recipes, &RecipesPage::warmRequested, this, warm);
+        return recipes;
+    }
+    default: {
+        auto* audit = new AuditPage(m_session, m_activities, m_pool);
+        connect(&m_activities, &ActivityList::finished, audit, &AuditPage::refresh);
+        return audit;
+    }
+    }
+}
+
+Page& Workspace::page(PageId id) {
+    Page*& built = m_pages[id];
+    if (built == nullptr) {
+        built = newPage(id);
+        built->restoreLayout(m_settings.value("pages/" + built->objectName()).toList());
+        connect(built, &Page::statusChanged, this, &Workspace::statusChanged);
+        m_stack->addWidget(built);
+    }
+    return *built;
+}
+
+void Workspace::showPage(PageId id) {
+    m_stack->setCurrentWidget(&page(id));
+    currentPage()->setFocus();
     showConnection();
 }
 
@@ -103,9 +136,9 @@ void Workspace::showConnection() {
                                        .arg(ops::shown(*m_lost))
                                  : QString());
     // The Overview says it in a finding.
-    m_outageRow->setVisible(m_lost && m_stack->currentIndex() != static_cast<int>(PageId::Overview));
-    for (Page* page : m_pages) {
-        page->setOutdated(m_lost.has_value());
+    m_outageRow->setVisible(m_lost && qobject_cast<OverviewPage*>(currentPage()) == nullptr);
+    for (const auto& [id, built] : m_pages) {
+        built->setOutdated(m_lost.has_value());
     }
     emit statusChanged();
 }
@@ -119,15 +152,9 @@ void Workspace::countAlerts() {
     emit alertsChanged(PageId::Locks, m_locks.board()->count(ops::Verdict::Stale));
 }
 
-void Workspace::saveLayout(QSettings& settings) const {
-    for (const Page* page : m_pages) {
-        settings.setValue("pages/" + page->objectName(), page->saveLayout());
-    }
-}
-
-void Workspace::restoreLayout(const QSettings& settings) {
-    for (Page* page : m_pages) {
-        page->restoreLayout(settings.value("pages/" + page->objectName()).toList());
+void Workspace::saveLayout() const {
+    for (const auto& [id, built] : m_pages) {
+        m_settings.setValue("pages/" + built->objectName(), built->saveLayout());
     }
 }
 

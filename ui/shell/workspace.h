@@ -17,16 +17,16 @@ class Workspace : public QWidget {
 
 public:
     Workspace(const std::shared_ptr<ops::Session>& session, ActivityList& activities,
-              std::optional<WarmTicket>& warmRun, QThreadPool& pool);
+              std::optional<WarmTicket>& warmRun, QSettings& settings, QThreadPool& pool);
     ~Workspace() override;
 
     [[nodiscard]] const ServerMonitor& server() const { return m_server; }
     [[nodiscard]] const LockMonitor& locks() const { return m_locks; }
-    [[nodiscard]] Page& currentPage() const { return *qobject_cast<Page*>(m_stack->currentWidget()); }
-    void showPage(PageId page);
+    /// Null until one has been shown.
+    [[nodiscard]] Page* currentPage() const { return qobject_cast<Page*>(m_stack->currentWidget()); }
+    void showPage(PageId id);
 
-    void saveLayout(QSettings& settings) const;
-    void restoreLayout(const QSettings& settings);
+    void saveLayout() const;
 
 signals:
     void pageRequested(herdlock::ui::PageId page);
@@ -35,18 +35,26 @@ signals:
     void alertsChanged(herdlock::ui::PageId page, int count);
 
 private:
-    /// Connects a page's request to `act`, which runs once `target` is showing.
-    template <class Sender, class... Arguments, class Act>
-    void lead(Sender* sender, void (Sender::*request)(Arguments...), PageId target, Act act);
+    /// Each is built when it is first needed: all at once would stall the window for a quarter of a second.
+    Page& page(PageId id);
+    Page* newPage(PageId id);
+    /// A slot for a page's request: shows the page `id`, and calls `act` on it.
+    template <class Target, class... Arguments, class Act>
+    auto leadTo(PageId id, Act act);
     void showConnection();
     void countAlerts();
 
+    std::shared_ptr<ops::Session> m_session;
+    ActivityList& m_activities;
+    std::optional<WarmTicket>& m_warmRun;
+    QSettings& m_settings;
+    QThreadPool& m_pool;
     ServerMonitor m_server;
     LockMonitor m_locks;
     WatchMonitor m_watches;
     HealthMonitor m_health;
     std::optional<Error> m_lost; ///< Why the server does not answer.
-    std::vector<Page*> m_pages;
+    std::map<PageId, Page*> m_pages;
     QWidget* m_outageRow = new QWidget;
     Banner* m_outage = new Banner;
     QStackedWidget* m_stack = new QStackedWidget;

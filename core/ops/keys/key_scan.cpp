@@ -8,9 +8,9 @@ Result<KeyListing> listKeys(Inspector& inspector, const Clock& clock, const KeyS
                             const std::stop_token& stop) {
     KeyTableBuilder builder;
     const Instant started = clock.now();
-    Instant nextReport = started + 50ms;
+    Instant nextReport = started + 20ms;
     const auto collect = [&](std::string_view key, const KeyFacts& facts) {
-        if (builder.size() >= std::min(scan.limit, mostKeys)) {
+        if (builder.size() >= scan.limit || builder.isFull()) {
             return false;
         }
         const Instant now = clock.now();

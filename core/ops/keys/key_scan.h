@@ -4,8 +4,7 @@
 
 namespace herdlock::ops {
 
-/// No listing holds more, which keeps it under about 1 GB.
-inline constexpr RowId mostKeys = 12'000'000;
+inline constexpr RowId mostKeys = KeyTableBuilder::mostKeys;
 
 struct KeyScan {
     std::string glob = "*";

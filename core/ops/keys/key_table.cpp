@@ -21,32 +21,48 @@ std::string_view KeyTable::Chunk::name(RowId index) const {
 KeyRow KeyTable::row(RowId id) const {
     const Packed& packed = m_chunks[id / chunkRows]->rows[id % chunkRows];
     return {.name = name(id),
-            .type = packed.type,
-            .expiry = packed.expiry == Instant::max() ? std::nullopt : std::optional(packed.expiry),
+            .type = static_cast<KeyType>(packed.type),
+            .expiry =
+                packed.expiry == Packed::never ? std::nullopt : std::optional(Instant(Millis(packed.expiry))),
             .size = packed.size == 0 ? std::nullopt : std::optional<std::uint64_t>(packed.size),
-            .node = packed.node};
+            .node = static_cast<std::uint16_t>(packed.node)};
 }
 
 std::optional<RowId> KeyTable::find(std::string_view key) const {
-    for (RowId id = 0; id < m_size; ++id) {
-        if (name(id) == key) {
-            return id;
+    // Keys of a family start and end alike, so a byte from the middle turns most of them away.
+    const std::size_t middle = key.size() / 2;
+    for (RowId id = 0; const auto& chunk : m_chunks) {
+        const std::string_view names = chunk->names;
+        for (std::size_t start = 0; const Packed& row : chunk->rows) {
+            if (row.nameEnd - start == key.size() && (key.empty() || names[start + middle] == key[middle]) &&
+                names.substr(start, key.size()) == key) {
+                return id;
+            }
+            start = row.nameEnd;
+            ++id;
         }
     }
     return std::nullopt;
 }
 
 void KeyTableBuilder::add(const KeyRow& row) {
-    if (!claim(row.name)) {
+    if (size() >= m_slots.size() / 4 * 3) {
+        grow();
+    }
+    if (isFull() || !claim(row.name, size())) {
         return;
     }
+    using Packed = KeyTable::Packed;
+    const std::int64_t expiry =
+        row.expiry ? std::chrono::floor<Millis>(row.expiry->time_since_epoch()).count() : Packed::never;
+    m_nameBytes += row.name.size();
     m_open.names += row.name;
     m_open.rows.push_back(
-        {.nameEnd = m_open.names.size(),
-         .expiry = row.expiry.value_or(Instant::max()),
+        {.nameEnd = static_cast<std::uint32_t>(m_open.names.size()),
          .size = static_cast<std::uint32_t>(std::min<std::uint64_t>(row.size.value_or(0), UINT32_MAX)),
+         .expiry = expiry & Packed::never,
          .node = row.node,
-         .type = row.type});
+         .type = static_cast<std::uint64_t>(row.type) & 0xfU});
     if (m_open.rows.size() == KeyTable::chunkRows) {
         // A copy has no spare capacity, and the open chunk keeps its own for the next rows.
         m_full.m_chunks.push_back(std::make_shared<KeyTable::Chunk>(m_open));
@@ -63,39 +79,28 @@ KeyTable KeyTableBuilder::table() const {
     return table;
 }
 
-bool KeyTableBuilder::claim(std::string_view name) {
-    if (size() >= m_slots.size() / 4 * 3) {
-        grow();
-    }
-    const auto nameOf = [this](RowId id) {
-        return id < m_full.size() ? m_full.name(id) : m_open.name(id - m_full.size());
-    };
-    const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>()(name));
+bool KeyTableBuilder::claim(std::string_view name, RowId id) {
+    const std::size_t hash = std::hash<std::string_view>()(name);
+    const Slot tag = static_cast<Slot>(hash >> 32U) & ~rowBits;
     for (std::size_t probe = hash;; ++probe) {
         Slot& slot = m_slots[probe & (m_slots.size() - 1)];
-        if (slot.idPlusOne == 0) {
-            slot = {hash, size() + 1};
+        if (slot == 0) {
+            slot = tag | (id + 1);
             return true;
         }
-        if (slot.hash == hash && nameOf(slot.idPlusOne - 1) == name) {
+        if ((slot & ~rowBits) == tag && nameOf((slot & rowBits) - 1) == name) {
             return false;
         }
     }
 }
 
 void KeyTableBuilder::grow() {
-    std::vector<Slot> larger(m_slots.size() * 2);
-    const std::size_t mask = larger.size() - 1;
-    for (const Slot& slot : m_slots) {
-        if (slot.idPlusOne != 0) {
-            std::size_t probe = slot.hash & mask;
-            while (larger[probe].idPlusOne != 0) {
-                probe = (probe + 1) & mask;
-            }
-            larger[probe] = slot;
-        }
+    const std::size_t larger = m_slots.size() * 2;
+    m_slots = std::vector<Slot>();
+    m_slots.resize(larger);
+    for (RowId id = 0; id < size(); ++id) {
+        claim(nameOf(id), id);
     }
-    m_slots = std::move(larger);
 }
 
 } // namespace herdlock::ops

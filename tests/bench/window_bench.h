@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/shell/main_window.h"
+
+#include <QElapsedTimer>
+
+/// Each of these works the real window, and prints its figures on one line. Times are in microseconds.
+namespace herdlock::bench {
+
+/// The longest gap between two ticks of a 1 ms timer.
+class StallMeter {
+public:
+    StallMeter() {
+        m_heart.setTimerType(Qt::PreciseTimer);
+        m_heart.callOnTimeout([this] {
+            m_longest = std::max(m_longest, m_sinceBeat.nsecsElapsed() / 1000);
+            m_sinceBeat.start();
+        });
+    }
+
+    void start() {
+        m_sinceBeat.start();
+        m_heart.start(1ms);
+    }
+    /// Since it was last asked.
+    qint64 take() { return std::exchange(m_longest, 0); }
+
+private:
+    QTimer m_heart;
+    QElapsedTimer m_sinceBeat;
+    qint64 m_longest = 0;
+};
+
+/// Runs the lesson on early refresh, with trouble, and stops it shortly before its end. Prints the longest
+/// stall, the time to stop, and the lanes, clients and requests.
+void runLab(ui::MainWindow& window, const QString& backend, bool presenting);
+
+/// Loads, scrolls, sorts by TTL, filters, loads again and leaves in mid-scan. Prints the keys listed, the time
+/// to the first and the last rows and for the sort, the stalls of those four steps, the resident bytes when
+/// loaded and at the peak, the time to leave, the stall in which the page opens, and 1 if it says that it
+/// stopped short.
+void browseKeys(ui::MainWindow& window, QThreadPool& pool, const Url& url);
+/// Opens the key `long`, and looks at it in each form. Prints the longest stall.
+void openLongValue(ui::MainWindow& window, const Url& url);
+/// Scrolls, sorts and filters the locks through several polls. Prints their number and the longest stall.
+void browseLocks(ui::MainWindow& window, const Url& url);
+/// Stays on the Keys page. Prints the resident bytes of each minute.
+void stayOpen(ui::MainWindow& window, const Url& url, int minutes);
+
+} // namespace herdlock::bench

@@ -1,0 +1,25 @@
+#include "tests/bench/window_bench.h"
+
+#include <QApplication>
+#include <QTemporaryDir>
+
+int main(int argc, char** argv) {
+    using namespace herdlock;
+    const QApplication application(argc, argv);
+    const QStringList words = QApplication::arguments();
+    const QTemporaryDir home;
+    QThreadPool pool;
+    ui::MainWindow window(ops::Home::under(home.path()), pool);
+    const Url url = Url::parse(words.value(2).toStdString()).value_or(Url());
+    if (words.value(1) == "lab") {
+        bench::runLab(window, words.value(2), words.contains("present"));
+    } else if (words.value(1) == "keys") {
+        bench::browseKeys(window, pool, url);
+    } else if (words.value(1) == "value") {
+        bench::openLongValue(window, url);
+    } else if (words.value(1) == "locks") {
+        bench::browseLocks(window, url);
+    } else {
+        bench::stayOpen(window, url, words.value(3).toInt());
+    }
+}
