@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from statistics import mean, median
 from typing import NamedTuple
 
-import redis
+import redis  # type: ignore[import]
 
 from contenders import BENCH_CLIENT
 from report import Report

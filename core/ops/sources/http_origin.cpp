@@ -199,6 +199,11 @@ private:
         if (status < 300 && reply->error() != QNetworkReply::NoError) {
             return failed(ErrorCode::GeneratorFailed, QObject::tr("failed: %1").arg(reply->errorString()));
         }
+        // Now and then Qt takes a connection that closes in mid-body for the end of it.
+        if (const QByteArray length = reply->rawHeader("Content-Length");
+            status < 300 && !reply->hasRawHeader("Transfer-Encoding") && length.toULongLong() > body.size()) {
+            return failed(ErrorCode::GeneratorFailed, QObject::tr("was cut short"));
+        }
         if (const QByteArray packing = reply->rawHeader("Content-Encoding");
             status < 300 && !packing.isEmpty() &&
             !exchange.request.rawHeader("Accept-Encoding").contains(packing)) {
