@@ -136,7 +136,7 @@ private slots:
 
     void theRestOfALongValueIsNotFetched() {
         const TestCache cache(Topology::Memcached, {"-I", "64m", "-m", "256"});
-        cache.put("long", std::string(60'000'000, 'x'));
+        cache.put("long", QByteArray(60'000'000, 'x').toStdString());
         QCOMPARE(must(must(cache.inspector().head("long", 10))).length, 60'000'000U);
         QVERIFY(cache.figure("bytes_written") < 30'000'000);
     }

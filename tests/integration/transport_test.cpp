@@ -4,7 +4,7 @@
 
 #include <sys/socket.h>
 
-#include <future>
+#include <thread>
 
 namespace herdlock::test {
 
@@ -97,7 +97,7 @@ private slots:
                       .tls = TlsOptions(),
                       .detours = {{node, {"127.0.0.1", ops::bindToLoopback(listener)}}}};
         QCOMPARE(listen(listener.get(), 1), 0);
-        const auto reached = std::async(std::launch::async, [&] { return reach(url); });
+        const std::jthread caller([&] { std::ignore = reach(url); });
         const Descriptor client(accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
         QByteArray hello(4096, '\0');
         QVERIFY(recv(client.get(), hello.data(), static_cast<std::size_t>(hello.size()), 0) > 0);

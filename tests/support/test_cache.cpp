@@ -61,32 +61,36 @@ void TestCache::startServers(const ops::Arguments& options) {
     };
     switch (m_topology) {
     case Topology::RedisWithoutScripts:
-        return start(1, {"--rename-command", "EVAL", ""});
+        start(1, {"--rename-command", "EVAL", ""});
+        break;
     case Topology::RedisOnSocket:
-        return start(1, {"--unixsocket", m_directory.filePath("redis.sock").toStdString(), "--requirepass",
-                         "other", "--user", "ada", "on", ">p@ss/w:rd", "~*", "+@all"});
+        start(1, {"--unixsocket", m_directory.filePath("redis.sock").toStdString(), "--requirepass", "other",
+                  "--user", "ada", "on", ">p@ss/w:rd", "~*", "+@all"});
+        break;
     case Topology::RedisOverTls:
         m_certificates = std::make_unique<Certificates>();
-        return start(1, m_certificates->redisOptions(m_tlsPort));
+        start(1, m_certificates->redisOptions(m_tlsPort));
+        break;
     case Topology::RedisCluster:
         m_servers = startCluster(options);
-        return;
+        break;
     case Topology::RedisSentinel:
         start(1, {"--repl-diskless-sync-delay", "0"});
         start(1, {"--replicaof", "127.0.0.1", std::to_string(endpointOf(*m_servers.front()).port)});
         awaitReplica(endpointOf(*m_servers.back()));
         m_daemon = startSentinel(endpointOf(*m_servers.front()));
-        return;
+        break;
     case Topology::RedisBehindProxy:
     case Topology::MemcachedBehindProxy:
         start(2);
         m_daemon = startProxy(m_servers, m_url.kind);
-        return;
+        break;
     case Topology::MemcachedWithSasl:
         m_daemon = startSaslMemcached(options);
-        return;
+        break;
     default:
-        return start(m_topology == Topology::MemcachedPool ? 3 : 1);
+        start(m_topology == Topology::MemcachedPool ? 3 : 1);
+        break;
     }
 }
 

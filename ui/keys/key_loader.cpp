@@ -32,7 +32,7 @@ void KeyLoader::rescan() {
     // The first scan shows its rows as they come. A later one replaces them only when it is complete.
     const auto work = [this, session = m_session, streaming = !m_tableIsWhole](Job& job) {
         // The last table was freed into another thread's arena, where this one would not find the room.
-        malloc_trim(0);
+        std::ignore = malloc_trim(0);
         ops::KeyScan scan;
         if (streaming) {
             scan.progress = [&](const ops::KeyTable& partial) {

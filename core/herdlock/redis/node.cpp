@@ -25,7 +25,7 @@ Result<std::unique_ptr<Connection>> logIn(const Endpoint& endpoint, const Node::
 
 } // namespace
 
-Node::Node(Endpoint address, std::uint16_t number, Setup setup)
+Node::Node(Endpoint address, std::uint16_t number, const Setup& setup)
     : endpoint(std::move(address)),
       index(number),
       peer(setup.peer),

@@ -22,7 +22,7 @@ public:
         Millis timeout;
     };
 
-    Node(Endpoint address, std::uint16_t number, Setup setup);
+    Node(Endpoint address, std::uint16_t number, const Setup& setup);
 
     /// A connection for the caller to keep.
     Result<std::unique_ptr<Connection>> connect() { return pool.take(pool.nextDeadline()); }

@@ -102,6 +102,7 @@ private:
 
     Result<void> takeMessages() {
         std::vector<pollfd> watched;
+        watched.reserve(m_connections.size());
         for (const auto& connection : m_connections) {
             watched.push_back({.fd = connection->socket().descriptor(), .events = POLLIN, .revents = 0});
         }

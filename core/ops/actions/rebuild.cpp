@@ -152,10 +152,9 @@ private:
                 return Outcome::of(facts.error());
             }
             if (const auto& stored = *facts; stored && !*untouched) {
+                const QString untimed = stored->hidesTtl ? QObject::tr("an unknown time") : QObject::tr("good");
                 return regenerated(QObject::tr("stored by the application"),
-                                   stored->ttl        ? shownTtl(stored->ttl)
-                                   : stored->hidesTtl ? QObject::tr("an unknown time")
-                                                      : QObject::tr("good"));
+                                   stored->ttl ? shownTtl(stored->ttl) : untimed);
             }
         } while (m_subject.clock().since(answered) < patience &&
                  m_subject.clock().sleepFor(pollPause(m_subject.clock().since(answered), 0.5), stop));
