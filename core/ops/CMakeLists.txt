@@ -31,7 +31,9 @@ add_library(herdlock_ops STATIC
     files/database.cpp
     files/export.cpp
     files/home.cpp
+    files/save_file.cpp
     files/toml_file.cpp
+    files/toml_folder.cpp
     files/toml_writer.cpp
     health/alarm.cpp
     health/expiry_forecast.cpp

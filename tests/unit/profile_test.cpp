@@ -69,12 +69,27 @@ private slots:
         must(store.add({.name = "fine", .url = usurper.url}));
 
         VERIFY_MENTIONS(messageOf(store.add(usurper)), "is taken");
-        VERIFY_MENTIONS(messageOf(store.replace("broken", usurper)), "newer");
-        VERIFY_MENTIONS(messageOf(store.replace("fine", usurper)), "is taken");
+        VERIFY_MENTIONS(messageOf(store.replace(usurper, usurper)), "newer");
+        VERIFY_MENTIONS(messageOf(store.replace(must(store.load("fine")), usurper)), "is taken");
         QCOMPARE(readFile(directory.filePath("broken.toml")), "version = 9");
         const auto listed = store.list();
         QCOMPARE(listed.size(), 2U);
         QVERIFY(!listed[0].profile && listed[1].profile);
+    }
+
+    void anEditKeepsCommentsAndYieldsToAnEarlierOne() {
+        const QTemporaryDir directory;
+        const ops::ProfileStore store(directory.path());
+        writeFile(directory.filePath("shop.toml"), "version = 1\nurl = 'redis://h' # Ask first.\n");
+        const ops::Profile opened = must(store.load("shop"));
+        ops::Profile guarded = opened;
+        guarded.readOnly = true;
+        must(store.replace(opened, guarded));
+        ops::Profile late = opened;
+        late.refreshAt = 1min;
+        VERIFY_MENTIONS(messageOf(store.replace(opened, late)), "changed meanwhile");
+        QCOMPARE(readFile(directory.filePath("shop.toml")),
+                 "version = 1\nurl = 'redis://h' # Ask first.\nread_only = true\n");
     }
 
     void renamesAndRemoves() {
@@ -82,7 +97,7 @@ private slots:
         const ops::ProfileStore store(directory.path());
         const Url url = must(Url::parse("redis://h"));
         must(store.add({.name = "old", .url = url}));
-        must(store.replace("old", {.name = "Café v1.2", .url = url}));
+        must(store.replace(must(store.load("old")), {.name = "Café v1.2", .url = url}));
         QCOMPARE(store.list().size(), 1U);
         QCOMPARE(store.list().front().name, "Café v1.2");
         must(store.remove("Café v1.2"));

@@ -101,7 +101,7 @@ void ConnectionDialog::buildForm() {
 }
 
 void ConnectionDialog::fill(const ops::Profile& profile) {
-    m_editedName = profile.name;
+    m_edited = profile;
     m_url->setText(profile.address());
     m_hasPassword->setChecked(profile.hasPassword);
     m_name->setText(profile.name);
@@ -138,7 +138,7 @@ Result<ops::Profile> ConnectionDialog::readProfile() const {
     ops::Profile profile{.name = m_name->text().trimmed(),
                          .readOnly = m_readOnly->isChecked(),
                          .production = m_production->isChecked()};
-    if (profile.name.isEmpty() && (profile.production || m_editedName)) {
+    if (profile.name.isEmpty() && (profile.production || m_edited)) {
         return failure(ErrorCode::InvalidArgument, tr("This connection needs a name."));
     }
     const QString lockName = m_lockName->text().trimmed();
@@ -182,11 +182,11 @@ void ConnectionDialog::test() {
 void ConnectionDialog::accept() {
     m_tester.drop();
     m_connect->setEnabled(false);
-    const auto save = [store = m_store, read = readProfile(), editedName = m_editedName](Job&) {
+    const auto save = [store = m_store, read = readProfile(), edited = m_edited](Job&) {
         return read.and_then([&](const ops::Profile& profile) {
             Result<void> saved;
-            if (editedName) {
-                saved = store.replace(*editedName, profile);
+            if (edited) {
+                saved = store.replace(*edited, profile);
             } else if (!profile.name.isEmpty()) {
                 saved = store.add(profile);
             }

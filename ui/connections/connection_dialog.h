@@ -32,7 +32,7 @@ private:
     [[nodiscard]] Result<ops::Profile> readProfile() const;
 
     ops::ProfileStore m_store;
-    std::optional<QString> m_editedName;
+    std::optional<ops::Profile> m_edited;
     JobRunner m_tester;
     JobRunner m_saver;
     QLineEdit* m_url = new QLineEdit;

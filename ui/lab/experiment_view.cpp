@@ -1,10 +1,10 @@
 #include "ui/lab/experiment_view.h"
 
+#include "ops/files/save_file.h"
 #include "ui/common/save_dialog.h"
 #include "ui/lab/lab_report.h"
 
 #include <QMenu>
-#include <QSaveFile>
 
 namespace herdlock::ui {
 
@@ -226,15 +226,11 @@ QString ExperimentView::status() const {
 
 void ExperimentView::exportAs(const QString& suffix, const std::function<QByteArray()>& render) {
     askWhereToSave(this, "stampede." + suffix, [this, render](const QString& path) {
-        const auto write = [path, render](Job&) {
-            QSaveFile file(path);
-            return file.open(QIODevice::WriteOnly) && file.write(render()) >= 0 && file.commit()
-                       ? std::pair(Tone::Good, tr("Saved %1.").arg(path))
-                       : std::pair(Tone::Bad, tr("%1 cannot be saved: %2.").arg(path, file.errorString()));
-        };
-        m_writer.run(write, [this](const std::pair<Tone, QString>& told) {
-            m_activities.notify(told.first, told.second);
-        });
+        m_writer.run([path, render](Job&) { return ops::saveFile(path, render()); },
+                     [this, path](const Result<void>& saved) {
+                         m_activities.notify(saved ? Tone::Good : Tone::Bad,
+                                             saved ? tr("Saved %1.").arg(path) : ops::shown(saved.error()));
+                     });
     });
 }
 

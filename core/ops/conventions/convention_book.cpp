@@ -1,7 +1,5 @@
 #include "ops/conventions/convention_book.h"
 
-#include "ops/files/toml_writer.h"
-
 namespace herdlock::ops {
 namespace {
 
@@ -81,8 +79,7 @@ Result<void> ConventionBook::add(const QString& name, const TomlFields& fields) 
     }
     TomlReader form = TomlReader::of(fields);
     return readConvention(name, form, Conventions::shipped())
-        .and_then([&](const Convention&) { return m_folder.freePathOf(name); })
-        .and_then([&](const QString& path) { return writeToml(path, fields); })
+        .and_then([&](const Convention&) { return m_folder.add({name, fields}); })
         .map([this] { reload(); });
 }
 

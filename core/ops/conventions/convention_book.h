@@ -2,6 +2,7 @@
 
 #include "ops/conventions/convention_file.h"
 #include "ops/conventions/masks.h"
+#include "ops/files/toml_folder.h"
 
 #include <mutex>
 #include <set>

@@ -1,9 +1,10 @@
 #include "ops/files/export.h"
 
+#include "ops/files/save_file.h"
+
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
-#include <QSaveFile>
 
 namespace herdlock::ops {
 namespace {
@@ -55,23 +56,18 @@ QByteArray jsonLine(const Export& table, const QJsonArray& cells) {
 
 Result<void> writeExport(const QString& path, const Export& table, const std::stop_token& stop) {
     const bool isJson = path.endsWith(".jsonl", Qt::CaseInsensitive);
-    QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly)) {
+    return saveFile(path, [&](QIODevice& file) -> Result<void> {
         // Without the mark, Excel does not read UTF-8.
-        file.write(isJson ? QByteArray() : "\xef\xbb\xbf" + table.columns.join(',').toUtf8() + "\r\n");
-        for (std::size_t row = 0; row < table.rows && file.error() == QFile::NoError; ++row) {
+        qint64 written = isJson ? 0 : file.write("\xef\xbb\xbf" + table.columns.join(',').toUtf8() + "\r\n");
+        for (std::size_t row = 0; row < table.rows && written >= 0; ++row) {
             if (stop.stop_requested()) {
                 return failure(ErrorCode::Cancelled,
                                QObject::tr("The export was cancelled, and no file was written."));
             }
-            file.write((isJson ? jsonLine : csvLine)(table, table.cells(row)));
+            written = file.write((isJson ? jsonLine : csvLine)(table, table.cells(row)));
         }
-    }
-    if (!file.isOpen() || !file.commit()) {
-        return failure(ErrorCode::LocalFault,
-                       QObject::tr("%1 cannot be written: %2.").arg(path, file.errorString()));
-    }
-    return {};
+        return {};
+    });
 }
 
 } // namespace herdlock::ops

@@ -2,8 +2,7 @@
 
 #include "herdlock/store/text.h"
 
-#include <QDir>
-#include <QRegularExpression>
+#include <QFile>
 
 #include <toml++/toml.h>
 
@@ -168,46 +167,6 @@ Result<void> TomlReader::finish() {
 tl::unexpected<Error> TomlReader::wrong(std::uint32_t line, const QString& cause) const {
     const QString place = line == 0 ? m_path : QObject::tr("%1, line %2").arg(m_path, QString::number(line));
     return failure(ErrorCode::InvalidArgument, place.isEmpty() ? cause : place + ": " + cause);
-}
-
-QStringList TomlFolder::names() const {
-    QStringList names =
-        QDir(m_directory)
-            .entryList({"*.toml"}, QDir::Files | QDir::CaseSensitive, QDir::Name | QDir::IgnoreCase);
-    for (QString& name : names) {
-        name = QFileInfo(name).completeBaseName();
-    }
-    return names;
-}
-
-Result<QString> TomlFolder::pathOf(const QString& name) const {
-    static const QRegularExpression allowed(R"(\A[^./\p{C}\s][^/\p{C}]{0,59}\z)");
-    if (!allowed.match(name).hasMatch()) {
-        return failure(
-            ErrorCode::InvalidArgument,
-            QObject::tr("A name needs 1 to 60 characters, no slash, and no dot or space at its start."));
-    }
-    return m_directory + "/" + name + ".toml";
-}
-
-Result<QString> TomlFolder::freePathOf(const QString& name) const {
-    return pathOf(name).and_then([&](const QString& path) -> Result<QString> {
-        if (QFile::exists(path)) {
-            return failure(ErrorCode::InvalidArgument,
-                           QObject::tr("The name '%1' is taken, by %2.").arg(name, path));
-        }
-        return path;
-    });
-}
-
-Result<void> TomlFolder::remove(const QString& name) const {
-    return pathOf(name).and_then([](const QString& path) -> Result<void> {
-        if (QFile file(path); !file.remove()) {
-            return failure(ErrorCode::LocalFault,
-                           QObject::tr("%1 cannot be removed: %2.").arg(path, file.errorString()));
-        }
-        return {};
-    });
 }
 
 } // namespace herdlock::ops

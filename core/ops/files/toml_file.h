@@ -78,21 +78,4 @@ private:
     std::string m_culprit;
 };
 
-/// A folder with one TOML file for each named thing.
-class TomlFolder {
-public:
-    explicit TomlFolder(QString directory) : m_directory(std::move(directory)) {}
-
-    [[nodiscard]] const QString& directory() const { return m_directory; }
-    [[nodiscard]] QStringList names() const;
-    /// Fails for a name that cannot be a file's.
-    [[nodiscard]] Result<QString> pathOf(const QString& name) const;
-    /// Also fails if the name is taken.
-    [[nodiscard]] Result<QString> freePathOf(const QString& name) const;
-    [[nodiscard]] Result<void> remove(const QString& name) const;
-
-private:
-    QString m_directory;
-};
-
 } // namespace herdlock::ops

@@ -1,7 +1,8 @@
 #include "ops/files/toml_writer.h"
 
-#include <QDir>
-#include <QSaveFile>
+#include "ops/files/save_file.h"
+
+#include <QFile>
 #include <QStringDecoder>
 
 #include <toml++/toml.h>
@@ -72,13 +73,7 @@ Result<void> save(const QString& path, const QByteArray& content) {
             ErrorCode::InvalidArgument,
             QObject::tr("%1 would be larger than the limit of %2.").arg(path, shownSize(largestTomlFile)));
     }
-    QDir().mkpath(QFileInfo(path).path());
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(content) < 0 || !file.commit()) {
-        return failure(ErrorCode::LocalFault,
-                       QObject::tr("%1 cannot be saved: %2.").arg(path, file.errorString()));
-    }
-    return {};
+    return saveFile(path, content);
 }
 
 } // namespace

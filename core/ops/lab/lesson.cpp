@@ -1,6 +1,6 @@
 #include "ops/lab/lesson.h"
 
-#include "ops/files/toml_file.h"
+#include "ops/files/toml_folder.h"
 
 namespace herdlock::ops::lab {
 namespace {

@@ -1,25 +1,23 @@
 #include "ops/profiles/profile_store.h"
 
 #include "herdlock/store/text.h"
-#include "ops/files/toml_writer.h"
 
 #include <QFile>
 
 namespace herdlock::ops {
 namespace {
 
-Result<void> writeProfile(const QString& path, const Profile& profile) {
-    return writeToml(
-        path, {{"url", profile.url.text()},
+TomlFolder::Entry entryOf(const Profile& profile) {
+    return {profile.name, {{"url", profile.url.text()},
                {"has_password", profile.hasPassword},
                {"has_sentinel_password", profile.hasSentinelPassword ? TomlValue(true) : TomlValue()},
                {"read_only", profile.readOnly},
                {"production", profile.production},
                {"lock_key", escapeKey(profile.lockName.pattern())},
-               {"refresh_at", profile.refreshAt ? TomlValue(durationText(*profile.refreshAt)) : TomlValue()}});
+               {"refresh_at", profile.refreshAt ? TomlValue(durationText(*profile.refreshAt)) : TomlValue()}}};
 }
 
-Result<Profile> readProfile(const QString& name, TomlReader file) {
+Result<Profile> readProfile(const QString& name, TomlReader& file) {
     file.require("url");
     Profile profile{
         .name = name,
@@ -53,22 +51,17 @@ std::vector<ProfileStore::Listed> ProfileStore::list() const {
 
 Result<Profile> ProfileStore::load(const QString& name) const {
     return existingPathOf(name).and_then(TomlReader::open).and_then([&](TomlReader file) {
-        return readProfile(name, std::move(file));
+        return readProfile(name, file);
     });
 }
 
 Result<void> ProfileStore::add(const Profile& profile) const {
-    return m_folder.freePathOf(profile.name).and_then([&](const QString& path) {
-        return writeProfile(path, profile);
-    });
+    return m_folder.add(entryOf(profile));
 }
 
-Result<void> ProfileStore::replace(const QString& name, const Profile& profile) const {
-    return load(name).and_then([&](const Profile&) {
-        if (name != profile.name) {
-            return add(profile).and_then([&] { return remove(name); });
-        }
-        return m_folder.pathOf(name).and_then([&](const QString& path) { return writeProfile(path, profile); });
+Result<void> ProfileStore::replace(const Profile& before, const Profile& after) const {
+    return m_folder.replace(entryOf(before), entryOf(after), [&](TomlReader& file) {
+        return readProfile(before.name, file).map([](const Profile& saved) { return entryOf(saved).fields; });
     });
 }
 

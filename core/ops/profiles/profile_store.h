@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/files/toml_file.h"
+#include "ops/files/toml_folder.h"
 #include "ops/profiles/profile.h"
 
 namespace herdlock::ops {
@@ -19,8 +19,8 @@ public:
     [[nodiscard]] Result<Profile> load(const QString& name) const;
     /// Fails if the name is taken.
     [[nodiscard]] Result<void> add(const Profile& profile) const;
-    /// Replaces the profile that is called `name`, under the new one's name.
-    [[nodiscard]] Result<void> replace(const QString& name, const Profile& profile) const;
+    /// Changes only the fields that differ. Fails if the file no longer says what `before` does.
+    [[nodiscard]] Result<void> replace(const Profile& before, const Profile& after) const;
     [[nodiscard]] Result<void> remove(const QString& name) const;
 
 private:

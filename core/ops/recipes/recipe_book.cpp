@@ -1,9 +1,6 @@
 #include "ops/recipes/recipe_book.h"
 
-#include "ops/files/toml_writer.h"
 #include "ops/recipes/recipe_file.h"
-
-#include <QFile>
 
 namespace herdlock::ops {
 
@@ -98,41 +95,20 @@ Result<void> RecipeBook::checkNew(const Recipe& recipe) const {
 }
 
 Result<void> RecipeBook::add(const Recipe& recipe) {
-    return checkNew(recipe)
-        .and_then([&] { return m_folder.pathOf(recipe.name); })
-        .and_then([&](const QString& path) { return writeToml(path, fieldsOf(recipe)); })
+    return checkPatternIsFree(recipe.pattern, recipe.name)
+        .and_then([&] { return m_folder.add({recipe.name, fieldsOf(recipe)}); })
         .map([this] { reload(); });
 }
 
 Result<void> RecipeBook::replace(const Recipe& before, const Recipe& after) {
-    const auto recipes = reload();
-    if (const Recipe* saved = recipes->named(before.name); saved == nullptr || *saved != before) {
-        return failure(
-            ErrorCode::InvalidArgument,
-            QObject::tr(
-                "The file of '%1' was changed meanwhile, so it was left as it is. Open the recipe again.")
-                .arg(before.name));
-    }
-    const TomlFields old = fieldsOf(before);
-    TomlFields changes = fieldsOf(after);
-    std::erase_if(changes, [&](const auto& field) { return std::ranges::count(old, field) != 0; });
-
-    const QString path = m_folder.pathOf(before.name).value_or("");
-    const auto newPath = after.name == before.name ? Result<QString>(path) : m_folder.freePathOf(after.name);
+    reload();
+    const auto read = [&](TomlReader& file) {
+        return readRecipe(before.name, file).map([](const Recipe& saved) { return fieldsOf(saved); });
+    };
     const auto done =
-        newPath
-            .and_then([&](const QString&) {
-                return after.pattern == before.pattern ? Result<void>()
-                                                       : checkPatternIsFree(after.pattern, before.name);
-            })
-            .and_then([&] { return editToml(path, changes); })
-            .and_then([&]() -> Result<void> {
-                if (QFile file(path); *newPath != path && !file.rename(*newPath)) {
-                    return failure(
-                        ErrorCode::LocalFault,
-                        QObject::tr("%1 was saved, but not renamed: %2.").arg(path, file.errorString()));
-                }
-                return {};
+        (after.pattern == before.pattern ? Result<void>() : checkPatternIsFree(after.pattern, before.name))
+            .and_then([&] {
+                return m_folder.replace({before.name, fieldsOf(before)}, {after.name, fieldsOf(after)}, read);
             });
     reload();
     return done;

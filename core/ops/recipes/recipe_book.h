@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/files/toml_file.h"
+#include "ops/files/toml_folder.h"
 #include "ops/recipes/recipe.h"
 
 #include <mutex>
