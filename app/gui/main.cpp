@@ -99,6 +99,7 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     QApplication::setApplicationName("herdlock");
     QApplication::setApplicationDisplayName("Herdlock");
+    QApplication::setDesktopFileName("org.herdlock.Herdlock");
     QApplication::setApplicationVersion(HERDLOCK_VERSION);
     return herdlock::showWindow(*request);
 }
