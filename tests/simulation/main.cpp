@@ -17,7 +17,7 @@ void stayOnThisCore() {
 
 } // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     const std::span arguments(argv, static_cast<std::size_t>(argc));
     const auto number = [&](std::size_t at) {
         return herdlock::parseNumber<std::uint64_t>(argc == 3 ? arguments[at] : "");
@@ -37,4 +37,7 @@ int main(int argc, char** argv) {
         return 2;
     }
     return 0;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
 }
