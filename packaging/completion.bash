@@ -34,7 +34,7 @@ _herdlock() {
 }
 
 _herdlock_verbs() {
-    "$@" --help | sed -nE '/^(Verbs|Subcommands):/,/^$/ s/^  ([a-z]+) .*/\1/p'
+    "$@" --help | sed -nE '/^Verbs:/,/^$/ s/^  ([a-z]+) .*/\1/p'
 }
 
 complete -o default -F _herdlock herdlock herdlockctl
