@@ -47,7 +47,7 @@ set_tests_properties(lab/lessons_test PROPERTIES RUN_SERIAL ON)
 add_subdirectory(fuzz)
 
 if(HERDLOCK_WINDOW)
-    herdlock_add_tests(ui_tests FOLDERS ui SOURCES ui/window_driver.cpp ui/window_main.cpp)
+    herdlock_add_tests(ui_tests FOLDERS ui SOURCES ui/screenshots.cpp ui/window_driver.cpp ui/window_main.cpp)
     target_link_libraries(ui_tests PRIVATE herdlock_ui)
     target_compile_definitions(ui_tests PRIVATE HERDLOCK_WINDOW="$<TARGET_FILE:herdlock>")
     add_dependencies(ui_tests herdlock)

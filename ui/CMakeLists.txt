@@ -4,6 +4,7 @@ add_library(herdlock_ui STATIC
     actions/export_button.cpp
     actions/invalidate_dialog.cpp
     actions/keep_warm_dialog.cpp
+    actions/key_supply.cpp
     actions/regenerate_dialog.cpp
     actions/release_dialog.cpp
     actions/release_many_dialog.cpp
@@ -88,7 +89,6 @@ add_library(herdlock_ui STATIC
     shell/sidebar.cpp
     shell/workspace.cpp
     warming/keep_warm_panel.cpp
-    warming/key_supply.cpp
     warming/run_pane.cpp
     warming/schedule_model.cpp
     warming/setup_pane.cpp

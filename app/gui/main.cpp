@@ -2,6 +2,9 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QLibraryInfo>
+#include <QStandardPaths>
+#include <QTranslator>
 
 #include <iostream>
 
@@ -61,7 +64,21 @@ Result<Request> parseArguments(const QStringList& arguments) {
     });
 }
 
+/// Qt's own texts follow only if ours do, so that no dialog is in two languages.
+void speakTheUsersLanguage() {
+    const auto install = [](const QString& name, const QString& folder) {
+        auto* translator = new QTranslator(qApp);
+        return translator->load(QLocale(), name, "_", folder) && QApplication::installTranslator(translator);
+    };
+    const QStringList folders = QStandardPaths::locateAll(
+        QStandardPaths::GenericDataLocation, "herdlock/translations", QStandardPaths::LocateDirectory);
+    if (std::ranges::any_of(folders, std::bind_front(install, "herdlock"))) {
+        install("qtbase", QLibraryInfo::path(QLibraryInfo::TranslationsPath));
+    }
+}
+
 int showWindow(const Request& request) {
+    speakTheUsersLanguage();
     QThreadPool workers;
     ui::MainWindow window(ops::Home::standard(), workers);
     window.showPage(request.page);

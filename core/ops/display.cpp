@@ -39,7 +39,7 @@ QString shownCountdown(Ttl ttl) {
 }
 
 QString shownSize(std::uint64_t bytes) {
-    return QLocale().formattedDataSize(static_cast<qint64>(bytes), 1);
+    return bytes == 1 ? QObject::tr("1 byte") : QLocale().formattedDataSize(static_cast<qint64>(bytes), 1);
 }
 
 QString shownKeys(std::size_t count) {
@@ -54,7 +54,8 @@ Result<double> parsePercent(const QString& text) {
     bool valid = false;
     const double percent = text.chopped(text.endsWith('%') ? 1 : 0).toDouble(&valid);
     return valid ? Result<double>(percent)
-                 : failure(ErrorCode::InvalidArgument, quote(text.toStdString()) + " is not a percentage.");
+                 : failure(ErrorCode::InvalidArgument,
+                           QObject::tr("%1 is not a percentage.").arg(quote(text.toStdString()).c_str()));
 }
 
 tl::unexpected<Error> failure(ErrorCode code, const QString& message) {

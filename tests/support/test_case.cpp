@@ -31,6 +31,8 @@ int runEnrolled(QStringList arguments) {
     qputenv("XDG_CONFIG_HOME", scratch.path().toUtf8());
     qputenv("XDG_DATA_HOME", scratch.path().toUtf8());
     qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + scratch.filePath("no-bus").toUtf8());
+    // A backtrace of every thread would bury the cause.
+    qputenv("QTEST_DISABLE_STACK_DUMP", "1");
     // Property tests are seeded, unless a seed is given.
     qputenv("RC_PARAMS", qEnvironmentVariable("RC_PARAMS", "seed=1 max_success=300").toUtf8());
     QLocale::setDefault(QLocale(QLocale::English, QLocale::UnitedStates));

@@ -39,6 +39,38 @@ private slots:
         driver.awaitText("The cache is well");
     }
 
+    void theSentinelsPasswordIsAskedForApart() {
+        const TestCache cache(Topology::RedisSentinel);
+        WindowDriver driver;
+        driver.click("connect");
+        driver.find<QLineEdit>("url");
+        QCOMPARE(driver.showing<QLineEdit>("sentinelPassword"), nullptr);
+        driver.type("url", QString::fromStdString(cache.url().text()));
+        driver.type("sentinelPassword", "wrong");
+        driver.click("connect");
+        driver.awaitText("The Sentinel 127.0.0.1");
+        driver.type("password", sentinelPassword);
+        driver.click("connect");
+        driver.find<ui::Page>("overview");
+    }
+
+    void theLoadLimitIsChosenAndKeptForTheNextConnection() {
+        const TestCache cache(Topology::Redis);
+        WindowDriver driver;
+        std::shared_ptr<ops::Session> session;
+        connect(&driver.window().connector(), &ui::Connector::opened,
+                [&](const std::shared_ptr<ops::Session>& opened) { session = opened; });
+        driver.connectTo(cache);
+        QCOMPARE(session->loadLimit.load(), 0.05);
+        driver.trigger("At most 25% of a core");
+        QCOMPARE(session->loadLimit.load(), 0.25);
+        VERIFY_MENTIONS(driver.find<QAbstractButton>("load").text(), "limit 25%");
+        session.reset();
+        driver.window().connector().open({.url = cache.url()});
+        driver.await([&] { return session != nullptr; }, "the next session");
+        QCOMPARE(session->loadLimit.load(), 0.25);
+    }
+
     void aBrokenProfileSaysWhyAndCanBeRemoved() {
         WindowDriver driver;
         writeFile(driver.home().profiles() + "/shop.toml", "version = 1\nurl = 7");
@@ -80,6 +112,61 @@ private slots:
         driver.type("filter", "lock:hot");
         driver.press(Qt::Key_Return);
         QCOMPARE(driver.awaitRow("Stale"), 0);
+    }
+
+    void aUrlThatMisplacesKeysIsCorrectedInTwoClicks() {
+        const TestCache cache(Topology::MemcachedPool);
+        cache.fill("k", 200);
+        Url wrong = cache.url();
+        wrong.distribution = Distribution::Ketama;
+        WindowDriver driver;
+        const ops::ProfileStore store(driver.home().profiles());
+        must(store.add({.name = "shop", .url = wrong}));
+        driver.window().connector().openSaved("shop");
+        driver.click("correct");
+        driver.awaitText("Connected to memcached");
+        driver.click("connect");
+        driver.awaitText("The cache is well");
+        QCOMPARE(must(store.load("shop")).address(), QString::fromStdString(cache.url().text()));
+    }
+
+    void anOpenConnectionIsSavedAndOpenedAgainByKeyboard() {
+        const TestCache cache(Topology::Redis);
+        WindowDriver driver;
+        driver.connectTo(cache);
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.type("name", "shop");
+        driver.press(Qt::Key_Return);
+        driver.await([&] { return driver.window().windowTitle() == "shop"; }, "the saved connection");
+        driver.press(Qt::Key_W, Qt::ControlModifier);
+        driver.awaitRow("shop");
+        driver.press(Qt::Key_Return);
+        driver.find<ui::Page>("locks");
+    }
+
+    void enterOnCancelDoesNotConfirm() {
+        const TestCache cache(Topology::Redis);
+        cache.plantLock("lock:hot", 10min);
+        WindowDriver driver;
+        driver.connectTo(cache);
+        driver.pickRow("Stale");
+        driver.click("release");
+        auto& cancel = driver.find<QPushButton>("cancel");
+        int result = -1;
+        connect(qobject_cast<QDialog*>(cancel.window()), &QDialog::finished, [&](int code) { result = code; });
+        cancel.setFocus();
+        driver.press(Qt::Key_Return);
+        QTRY_COMPARE(result, QDialog::Rejected);
+    }
+
+    void aSweepThatGaveWayToTheKeysPageComesBack() {
+        const TestCache cache(Topology::Memcached);
+        cache.put("hot", "v");
+        cache.plantLock("lock:hot", 10min);
+        WindowDriver driver;
+        driver.window().showPage(ui::PageId::Keys);
+        driver.window().connector().open({.url = cache.url()});
+        QCOMPARE(driver.awaitRow(R"(hot\|.*Stale)"), 0);
     }
 
     void aMissingNodeIsShown() {

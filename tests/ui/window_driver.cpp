@@ -37,7 +37,7 @@ QString WindowDriver::text() {
     QStringList said;
     for (const QLabel* label : front()->findChildren<QLabel*>()) {
         if (label->isVisible()) {
-            said += label->text().remove(QChar(0x200b));
+            said += label->text().remove(QChar(0x200b)).replace(QChar::Nbsp, ' ');
         }
     }
     return said.join('\n');
@@ -51,6 +51,15 @@ void WindowDriver::click(const QString& button) {
         button);
     auto* target = showing<QAbstractButton>(button);
     QTest::mouseClick(target, Qt::LeftButton, {}, {8, target->height() / 2});
+}
+
+void WindowDriver::trigger(const QString& entry) {
+    const auto actions = m_window.findChildren<QAction*>();
+    const auto found = std::ranges::find(actions, entry, &QAction::text);
+    if (found == actions.end()) {
+        qFatal("No menu has the entry %s", qPrintable(entry));
+    }
+    (*found)->trigger();
 }
 
 void WindowDriver::type(const QString& field, const QString& text) {

@@ -35,6 +35,8 @@ public:
     QString text();
 
     void click(const QString& button);
+    /// The menu entry with this text.
+    void trigger(const QString& entry);
     void type(const QString& field, const QString& text);
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     /// Through the welcome page and the connection dialog. Each of `boxes` is ticked. Ends on the Locks page.

@@ -104,7 +104,8 @@ private slots:
         must(log.begin(intent));
         const auto before = must(log.latest({}));
         saveInTightSpots(
-            1500, [&] { return log.begin(intent).map([](qint64) {}); }, [&] { return log.latest({}) == before; });
+            1500, [&] { return log.begin(intent).map([](qint64) {}); },
+            [&] { return log.latest({}) == before; });
         QCOMPARE(must(log.latest({})).size(), 2U);
     }
 

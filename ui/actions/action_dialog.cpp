@@ -1,6 +1,6 @@
 #include "ui/actions/action_dialog.h"
 
-#include "ui/locks/verdict_look.h"
+#include "ui/actions/verdict_look.h"
 
 namespace herdlock::ui {
 

@@ -51,7 +51,7 @@ void JobRunner::startPending() {
     if (m_running || !m_pending) {
         return;
     }
-    m_running = std::make_shared<Job>(this);
+    m_running = std::make_shared<Job>(this, m_pool);
     if (m_pendingIsStopped) {
         m_running->m_stop.request_stop();
     }

@@ -13,11 +13,17 @@ namespace herdlock::ui {
 /// What running work may ask of its runner. Thread-safe.
 class Job : public std::enable_shared_from_this<Job> {
 public:
-    explicit Job(QObject* runner) : m_runner(runner) {}
+    Job(QObject* runner, QThreadPool& pool) : m_runner(runner), m_pool(pool) {}
 
     [[nodiscard]] std::stop_token stopToken() const { return m_stop.get_token(); }
     /// Calls `news` on the GUI thread, unless the job has been dropped by then.
     void post(std::function<void()> news);
+
+    /// For a result so large that freeing it would stall the GUI thread: that too is left to a worker.
+    template <class T>
+    [[nodiscard]] std::shared_ptr<const T> shareLarge(std::unique_ptr<T> result) const {
+        return {result.release(), [&pool = m_pool](const T* done) { pool.start([done] { delete done; }); }};
+    }
 
 private:
     friend class JobRunner;
@@ -25,6 +31,7 @@ private:
 
     std::mutex m_mutex;
     QObject* m_runner; ///< Null once the runner has gone.
+    QThreadPool& m_pool;
     std::stop_source m_stop;
     bool m_dropped = false; ///< GUI thread only.
 };

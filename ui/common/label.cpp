@@ -80,7 +80,9 @@ QString wrappable(const QString& text) {
     constexpr qsizetype longestText = 1500;
     static const QRegularExpression longWord(R"(\S{24,})");
     static const QRegularExpression piece(R"((\X{1,8}?[:/_.,-]|\X{8}))");
-    const QString kept = text.size() > longestText ? text.left(longestText) + "…" : text;
+    static const QRegularExpression beforeUnit(R"((?<=\d) (?=(?:ms|s|min|h|d)\b))");
+    QString kept = text.size() > longestText ? text.left(longestText) + "…" : text;
+    kept.replace(beforeUnit, QChar(QChar::Nbsp));
     QString result;
     qsizetype copied = 0;
     for (const QRegularExpressionMatch& word : longWord.globalMatch(kept)) {
@@ -100,7 +102,8 @@ QPushButton* newButton(const QString& text, const char* objectName, const char* 
     auto* button = new QPushButton(text);
     button->setObjectName(objectName);
     button->setProperty("look", look);
-    button->setAutoDefault(false);
+    // Enter presses the button that has the focus: on Cancel it must not confirm.
+    button->setAutoDefault(true);
     return button;
 }
 

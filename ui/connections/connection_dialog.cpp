@@ -101,9 +101,9 @@ void ConnectionDialog::buildForm() {
 }
 
 void ConnectionDialog::fill(const ops::Profile& profile) {
-    m_edited = profile;
+    m_edited = profile.name.isEmpty() ? std::nullopt : std::optional(profile);
     m_url->setText(profile.address());
-    m_hasPassword->setChecked(profile.hasPassword);
+    m_hasPassword->setChecked(profile.hasPassword || (!m_edited && !profile.url.password.empty()));
     m_name->setText(profile.name);
     m_readOnly->setChecked(profile.readOnly);
     m_production->setChecked(profile.production);
@@ -111,7 +111,10 @@ void ConnectionDialog::fill(const ops::Profile& profile) {
     m_refreshAt->setText(profile.refreshAt ? ops::shown(durationText(*profile.refreshAt)) : QString());
     for (const auto& [login, field] :
          {std::pair(ops::Login::ofCache(), m_password), {ops::Login::ofSentinels(), m_sentinelPassword}}) {
-        if (login.isNeeded(profile)) {
+        // A saved connection's password that was only typed must not slip into the keychain.
+        if (!m_edited) {
+            field->setText(QString::fromStdString(login.password(profile)));
+        } else if (login.isNeeded(profile)) {
             ops::keychain::read(login.entry(profile.name), this,
                                 [edit = field](const std::optional<std::string>& password) {
                                     if (password && !edit->isModified()) {
@@ -120,6 +123,11 @@ void ConnectionDialog::fill(const ops::Profile& profile) {
                                 });
         }
     }
+}
+
+void ConnectionDialog::propose(const Url& url) {
+    m_url->setText(QString::fromStdString(url.text()));
+    test();
 }
 
 void ConnectionDialog::movePasswordOutOfUrl() {

@@ -18,6 +18,7 @@ public:
     ConnectionDialog(ops::ProfileStore store, QThreadPool& pool, const std::optional<ops::Profile>& edited,
                      QWidget* parent);
 
+    void propose(const Url& url);
     void accept() override;
 
 signals:
@@ -32,7 +33,7 @@ private:
     [[nodiscard]] Result<ops::Profile> readProfile() const;
 
     ops::ProfileStore m_store;
-    std::optional<ops::Profile> m_edited;
+    std::optional<ops::Profile> m_edited; ///< As it was saved.
     JobRunner m_tester;
     JobRunner m_saver;
     QLineEdit* m_url = new QLineEdit;

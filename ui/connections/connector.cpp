@@ -128,13 +128,14 @@ void Connector::leave() {
     emit waiting({});
 }
 
-void Connector::edit(const std::optional<ops::Profile>& profile) {
+void Connector::edit(const std::optional<ops::Profile>& profile, const std::optional<Url>& proposed) {
     auto* dialog = new ConnectionDialog(m_store, m_pool, profile, m_window);
     connect(dialog, &ConnectionDialog::chosen, this,
             [this, before = profile.value_or(ops::Profile())](const ops::Profile& chosen) {
                 for (const ops::Login login : ops::Login::all()) {
                     const bool keep = !chosen.name.isEmpty() && !login.password(chosen).empty();
-                    if (login.isNeeded(before) && (!keep || before.name != chosen.name)) {
+                    if (!before.name.isEmpty() && login.isNeeded(before) &&
+                        (!keep || before.name != chosen.name)) {
                         ops::keychain::forget(login.entry(before.name), this, [] {});
                     }
                     if (keep) {
@@ -144,6 +145,9 @@ void Connector::edit(const std::optional<ops::Profile>& profile) {
                 reloadSaved();
                 open(chosen);
             });
+    if (proposed) {
+        dialog->propose(*proposed);
+    }
     dialog->open();
 }
 

@@ -29,8 +29,9 @@ public:
     /// Abandons a connection in progress, and stops the demo.
     void leave();
 
-    /// Opens the connection dialog, for a new profile if none is given.
-    void edit(const std::optional<ops::Profile>& profile);
+    /// Opens the connection dialog, for a new profile if none is given. A `proposed` URL is filled in and
+    /// tested.
+    void edit(const std::optional<ops::Profile>& profile, const std::optional<Url>& proposed = {});
     void remove(const QString& name);
 
 signals:

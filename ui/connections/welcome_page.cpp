@@ -134,6 +134,9 @@ void WelcomePage::showSaved() {
     m_model->setProfiles(m_connector.saved());
     if (selected() == nullptr) {
         m_table->selectRow(0);
+        if (selected() != nullptr && focusProxy()->hasFocus()) {
+            m_table->setFocus();
+        }
     }
     const auto* listed = selected();
     m_open->setEnabled(listed != nullptr);

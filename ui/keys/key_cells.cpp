@@ -1,6 +1,6 @@
 #include "ui/keys/key_cells.h"
 
-#include "ui/locks/verdict_look.h"
+#include "ui/actions/verdict_look.h"
 
 namespace herdlock::ui {
 

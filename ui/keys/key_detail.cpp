@@ -1,6 +1,6 @@
 #include "ui/keys/key_detail.h"
 
-#include "ui/locks/verdict_look.h"
+#include "ui/actions/verdict_look.h"
 #include "ui/recipes/recipe_fact.h"
 
 namespace herdlock::ui {

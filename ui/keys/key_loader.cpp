@@ -6,7 +6,7 @@
 
 namespace herdlock::ui {
 
-KeyLoader::KeyLoader(std::shared_ptr<ops::Session> session, const LockMonitor& locks, QThreadPool& pool)
+KeyLoader::KeyLoader(std::shared_ptr<ops::Session> session, LockMonitor& locks, QThreadPool& pool)
     : m_session(std::move(session)), m_locks(locks), m_scanner(pool), m_arranger(pool) {
     connect(&m_scans, &Chore::due, this, &KeyLoader::rescan);
 }
@@ -29,6 +29,7 @@ void KeyLoader::rescan() {
         return;
     }
     m_scans.begin();
+    m_locks.setGivingWay(!m_lastScan);
     // The first scan shows its rows as they come. A later one replaces them only when it is complete.
     const auto work = [this, session = m_session, streaming = !m_tableIsWhole](Job& job) {
         // The last table was freed into another thread's arena, where this one would not find the room.
@@ -46,6 +47,7 @@ void KeyLoader::rescan() {
         m_tableIsWhole |= listing.has_value();
         takeTable(listing ? listing->table : m_table);
         m_scans.end(5s);
+        m_locks.setGivingWay(false);
     });
 }
 
@@ -95,7 +97,7 @@ void KeyLoader::arrange(Cause cause) {
             view.census =
                 std::make_shared<const ops::KeyCensus>(ops::KeyCensus::of(table, view.order, job.stopToken()));
         }
-        return std::make_shared<const KeyView>(std::move(view));
+        return job.shareLarge(std::make_unique<KeyView>(std::move(view)));
     };
     m_arranger.run(work, [this, cause](const std::shared_ptr<const KeyView>& view) {
         if (m_tableIsUnarranged) {

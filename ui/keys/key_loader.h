@@ -34,7 +34,7 @@ public:
     };
     enum class Cause { NewKeys, NewQuery };
 
-    KeyLoader(std::shared_ptr<ops::Session> session, const LockMonitor& locks, QThreadPool& pool);
+    KeyLoader(std::shared_ptr<ops::Session> session, LockMonitor& locks, QThreadPool& pool);
 
     /// A page that nobody sees puts no load on the server.
     void setActive(bool active);
@@ -57,7 +57,7 @@ private:
     [[nodiscard]] std::function<bool(const ops::KeyRow&)> filterByState() const;
 
     std::shared_ptr<ops::Session> m_session;
-    const LockMonitor& m_locks;
+    LockMonitor& m_locks;
     ops::KeyTable m_table;
     KeyRequest m_request;
     std::optional<Scan> m_lastScan;

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "ui/actions/activity_list.h"
+#include "ui/actions/key_supply.h"
 #include "ui/common/list_page.h"
 #include "ui/common/segments.h"
 #include "ui/keys/family_detail.h"
 #include "ui/keys/key_actions.h"
 #include "ui/keys/key_model.h"
 #include "ui/keys/watch_table.h"
-#include "ui/warming/key_supply.h"
 
 namespace herdlock::ui {
 
@@ -56,7 +56,7 @@ private:
     void hideEvent(QHideEvent* /*event*/) override { m_loader.setActive(false); }
 
     std::shared_ptr<ops::Session> m_session;
-    const LockMonitor& m_locks;
+    LockMonitor& m_locks;
     WatchMonitor& m_watches;
     KeyLoader m_loader;
     std::shared_ptr<const KeyView> m_waiting; ///< Held back while the operator is picking.

@@ -1,6 +1,6 @@
 #include "ui/locks/lock_model.h"
 
-#include "ui/locks/verdict_look.h"
+#include "ui/actions/verdict_look.h"
 
 #include <unordered_set>
 

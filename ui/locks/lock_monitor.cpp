@@ -31,6 +31,17 @@ void LockMonitor::refresh() {
     }
 }
 
+void LockMonitor::setGivingWay(bool givingWay) {
+    m_isGivingWay = givingWay && m_session->inspector().listsInTurns();
+    if (m_isGivingWay && m_sweeper.isBusy()) {
+        m_sweeper.drop();
+        m_forecastDue = {};
+        m_owesSweep = true;
+    } else if (m_owesSweep) {
+        sweep();
+    }
+}
+
 void LockMonitor::follow(const std::string& lock) {
     m_follower.run(
         [session = m_session, lock](const Job& job) {
@@ -47,6 +58,10 @@ void LockMonitor::follow(const std::string& lock) {
 }
 
 void LockMonitor::sweep() {
+    m_owesSweep = m_isGivingWay;
+    if (m_isGivingWay) {
+        return;
+    }
     m_sweeps.begin();
     const Instant started = m_session->clock()->now();
     const bool forecasting = started >= m_forecastDue;
@@ -84,8 +99,8 @@ void LockMonitor::listen() {
 
 void LockMonitor::poll() {
     m_polls.begin();
-    const auto work = [session = m_session](Job&) {
-        return std::make_shared<const LockBoard>(session->locks().poll());
+    const auto work = [session = m_session](const Job& job) {
+        return job.shareLarge(std::make_unique<LockBoard>(session->locks().poll()));
     };
     m_poller.run(work, [this, swept = m_swept](std::shared_ptr<const LockBoard> board) {
         m_unreadable = board->snapshot().unreadable;

@@ -38,6 +38,8 @@ public:
 
     void refresh();
     void setDepth(ops::LockTracker::Depth depth);
+    /// For a scan that the operator is waiting for, and that would queue behind a sweep.
+    void setGivingWay(bool givingWay);
     /// Follows this lock even where no sweep finds it, and closely enough for it to be released.
     void follow(const std::string& lock);
 
@@ -58,6 +60,8 @@ private:
     Result<std::shared_ptr<const ops::ExpiryForecast>> m_forecast;
     Instant m_forecastDue;
     std::optional<QString> m_deafness = tr("No keyspace notification has come yet.");
+    bool m_isGivingWay = false;
+    bool m_owesSweep = false;
     JobRunner m_sweeper;
     JobRunner m_poller;
     JobRunner m_follower;

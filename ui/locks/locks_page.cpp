@@ -236,7 +236,7 @@ void LocksPage::showSelection() {
     const int picked = m_table->selectedCount();
     const std::size_t stale = staleLocks().size();
     m_releaseStale->setText(tr("Release %L1 stale…").arg(stale));
-    m_releaseStale->setVisible(writable && !showsFinished() && stale >= (picked > 1 ? 1 : 2));
+    m_releaseStale->setVisible(writable && !showsFinished() && stale >= (picked > 1 ? 1U : 2U));
     if (showsFinished()) {
         m_detail->explain(
             tr("Finished locks"),

@@ -1,7 +1,7 @@
 #include "ui/locks/timeline.h"
 
 #include "ops/display.h"
-#include "ui/locks/verdict_look.h"
+#include "ui/actions/verdict_look.h"
 
 #include <QPainter>
 #include <QPainterPath>

@@ -22,7 +22,7 @@ ChartCard::ChartCard(QString title, const char* name) : m_title(std::move(title)
     setProperty("look", "card");
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);
-    setMinimumSize(190, 118);
+    setMinimumSize(190, 114);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
 }
 

@@ -1,6 +1,6 @@
 #include "ui/overview/history_card.h"
 
-#include "ui/locks/verdict_look.h"
+#include "ui/actions/verdict_look.h"
 
 #include <QDateTime>
 

@@ -107,8 +107,9 @@ std::vector<Remedy> OverviewPage::remediesFor(const ops::Finding& finding) {
                         : std::vector<Remedy>();
     case Evictions:
         return {{tr("Show families"), "showFamilies", [this] { emit familiesRequested(); }}};
-    case NodeDown:
     case Misplacement:
+        return {{tr("Correct…"), "correct", [this, url = finding.url] { emit correctionRequested(url); }}};
+    case NodeDown:
     case SpareDown:
     case ShortLease:
     case Unseen:

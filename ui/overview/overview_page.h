@@ -1,13 +1,13 @@
 #pragma once
 
 #include "ui/actions/activity_list.h"
+#include "ui/actions/key_supply.h"
 #include "ui/common/page.h"
 #include "ui/overview/finding_list.h"
 #include "ui/overview/forecast_card.h"
 #include "ui/overview/health_monitor.h"
 #include "ui/overview/history_card.h"
 #include "ui/overview/node_table.h"
-#include "ui/warming/key_supply.h"
 
 #include <QSplitter>
 
@@ -34,6 +34,8 @@ signals:
     void keyRequested(const std::string& key);
     void listRequested(const herdlock::ops::KeySelection& keys);
     void familiesRequested();
+    /// Of the connection, with the URL that it should have if that is known.
+    void correctionRequested(const std::optional<herdlock::Url>& url);
     void warmRequested(const std::optional<herdlock::ui::KeySupply>& keys);
 
 private:

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "ui/actions/activity_list.h"
+#include "ui/actions/key_supply.h"
 #include "ui/common/job_runner.h"
 #include "ui/common/list_page.h"
 #include "ui/recipes/recipe_detail.h"
-#include "ui/warming/key_supply.h"
 
 namespace herdlock::ui {
 

@@ -24,7 +24,6 @@ Header::Header(Connector& connector) : m_connector(connector) {
     m_picker->setProperty("look", "picker");
     m_picker->setAccessibleName(tr("Connection"));
     m_picker->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_picker->setMaximumWidth(380);
     m_picker->setItemDelegate(new QStyledItemDelegate(m_picker));
 
     connect(m_picker, &QComboBox::activated, this, [this](int index) {
@@ -69,9 +68,11 @@ void Header::fillPicker() {
     auto current = std::ranges::find(m_choices, m_profile.name, &ops::Profile::name);
     current = current == m_choices.end() ? m_choices.insert(m_choices.begin(), m_profile) : current;
     *current = m_profile;
+    constexpr int widestTitle = 340;
+    m_picker->ensurePolished();
     m_picker->clear();
     for (const ops::Profile& choice : m_choices) {
-        m_picker->addItem(choice.title());
+        m_picker->addItem(m_picker->fontMetrics().elidedText(choice.title(), Qt::ElideMiddle, widestTitle));
     }
     m_picker->setCurrentIndex(static_cast<int>(current - m_choices.begin()));
     m_picker->setToolTip(plainToolTip(m_profile.address()));

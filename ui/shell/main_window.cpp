@@ -90,6 +90,10 @@ void MainWindow::buildMenus() {
         leaveLab();
         m_connector.edit(std::nullopt);
     });
+    m_edit = file->addAction(tr("&Edit…"), QKeySequence("Ctrl+E"), this, [this] {
+        leaveLab();
+        m_connector.edit(m_workspace->profile());
+    });
     file->addAction(tr("Try the &demo"), this, [this] {
         leaveLab();
         m_connector.startDemo();
@@ -174,6 +178,8 @@ void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
     }
 
     connect(m_workspace, &Workspace::pageRequested, this, &MainWindow::showPage);
+    connect(m_workspace, &Workspace::correctionRequested, this,
+            [this](const std::optional<Url>& url) { m_connector.edit(m_workspace->profile(), url); });
     connect(m_workspace, &Workspace::statusChanged, this, &MainWindow::showStatus);
     connect(m_workspace, &Workspace::alertsChanged, this,
             [this](PageId page, int count) { m_sidebar->setAlerts(static_cast<int>(page), count); });
@@ -198,6 +204,7 @@ void MainWindow::showCurrent() {
     const bool inLab = m_page == PageId::Lab;
     const bool connected = m_workspace != nullptr;
     const bool presenting = m_lab->isPresenting();
+    m_edit->setEnabled(connected && !m_showsDemo);
     m_disconnect->setEnabled(connected);
     menuBar()->setHidden(presenting);
     m_sidebar->setVisible((connected || inLab) && !presenting);

@@ -49,6 +49,7 @@ private:
         m_warmRuns; ///< For each connection, because a run outlives its page.
     PageId m_page = PageId::Overview;
     bool m_showsDemo = false; ///< The demo leaves no trace, not even a window size.
+    QAction* m_edit = nullptr;
     QAction* m_disconnect = nullptr;
     Sidebar* m_sidebar = new Sidebar;
     Header* m_header = new Header(m_connector);

@@ -28,7 +28,7 @@ ShortcutsDialog::ShortcutsDialog(QWidget* parent) : QDialog(parent) {
          {"F11", tr("Present the lab. Page Up and Page Down then change the lesson")},
          {"Ctrl+O", tr("Open a file of keys to warm")},
          {"Ctrl+T", tr("Try a recipe, in its editor")},
-         {"Ctrl+N", tr("New connection")},
+         {"Ctrl+N, Ctrl+E", tr("New connection; edit or save this one")},
          {"Ctrl+W", tr("Disconnect")},
          {"Ctrl+Q", tr("Quit")}});
     QPushButton* close = newButton(tr("Close"), "close");

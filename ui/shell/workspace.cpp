@@ -79,6 +79,7 @@ Page* Workspace::newPage(PageId id) {
         connect(overview, &OverviewPage::familiesRequested, this,
                 leadTo<KeysPage>(PageId::Keys, &KeysPage::showFamilies));
         connect(overview, &OverviewPage::warmRequested, this, warm);
+        connect(overview, &OverviewPage::correctionRequested, this, &Workspace::correctionRequested);
         return overview;
     }
     case PageId::Locks: {

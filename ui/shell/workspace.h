@@ -20,6 +20,7 @@ public:
               std::optional<WarmTicket>& warmRun, QSettings& settings, QThreadPool& pool);
     ~Workspace() override;
 
+    [[nodiscard]] const ops::Profile& profile() const { return m_session->profile(); }
     [[nodiscard]] const ServerMonitor& server() const { return m_server; }
     [[nodiscard]] const LockMonitor& locks() const { return m_locks; }
     /// Null until one has been shown.
@@ -30,6 +31,7 @@ public:
 
 signals:
     void pageRequested(herdlock::ui::PageId page);
+    void correctionRequested(const std::optional<herdlock::Url>& url);
     void statusChanged();
     /// How many things on a page need the operator.
     void alertsChanged(herdlock::ui::PageId page, int count);

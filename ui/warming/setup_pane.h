@@ -2,10 +2,10 @@
 
 #include "ops/warming/pacer.h"
 #include "ops/warming/warm_plan.h"
+#include "ui/actions/key_supply.h"
 #include "ui/common/banner.h"
 #include "ui/common/detail_pane.h"
 #include "ui/common/form.h"
-#include "ui/warming/key_supply.h"
 
 #include <QCheckBox>
 #include <QLineEdit>

@@ -30,8 +30,11 @@ Result<ServerInfo> MemcachedInspector::describe() {
 }
 
 Result<void> MemcachedInspector::checkWritesLand() {
-    if (const std::scoped_lock lock(m_mutex); !checksPlacement() || Instant::clock::now() < m_placedUntil) {
-        return m_placed;
+    const auto refusalOver = [](const std::optional<Misplacement>& found) {
+        return found ? tl::unexpected(found->cause) : Result<void>();
+    };
+    if (const std::scoped_lock lock(m_mutex); !checksPlacement() || Instant::clock::now() < m_judgedUntil) {
+        return refusalOver(m_misplacement);
     }
     constexpr int mostLines = 100'000;
     PlacementSample sample(m_pool->url);
@@ -43,16 +46,16 @@ Result<void> MemcachedInspector::checkWritesLand() {
         std::ignore = m_pool->links(node).with(
             [&](Link& link) { return metadump(link, {m_pool->url.timeout, 2s}, take, {}); });
     }
-    return judge(sample, false);
+    return refusalOver(judge(sample, false));
 }
 
-Result<void> MemcachedInspector::judge(const PlacementSample& sample, bool isWhole) {
+std::optional<Misplacement> MemcachedInspector::judge(const PlacementSample& sample, bool isWhole) {
     const bool isConvincing = sample.size() >= 20;
-    const auto placed = checksPlacement() ? sample.check() : Result<void>();
+    const auto found = checksPlacement() ? sample.misplacement() : std::nullopt;
     const std::scoped_lock lock(m_mutex);
-    m_placed = !placed || isWhole || isConvincing ? placed : m_placed;
-    m_placedUntil = Instant::clock::now() + (m_placed && isConvincing ? 10min : 10s);
-    return m_placed;
+    m_misplacement = found || isWhole || isConvincing ? found : m_misplacement;
+    m_judgedUntil = Instant::clock::now() + (!m_misplacement && isConvincing ? 10min : 10s);
+    return m_misplacement;
 }
 
 Result<ScanSummary> MemcachedInspector::scan(std::string_view glob, Detail /*detail*/, const KeySink& sink,
@@ -89,9 +92,7 @@ Result<ScanSummary> MemcachedInspector::scan(std::string_view glob, Detail /*det
     }
     summary.keysSwept = swept;
     summary.nodesListed = summary.nodes - summary.gaps.size();
-    if (const auto placed = judge(sample, summary.gaps.empty()); !placed) {
-        summary.misplacement = placed.error();
-    }
+    summary.misplacement = judge(sample, summary.gaps.empty());
     return summary;
 }
 

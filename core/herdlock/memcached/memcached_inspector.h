@@ -12,6 +12,7 @@ public:
     [[nodiscard]] std::vector<std::string> nodes() const override;
     [[nodiscard]] Load load() const override;
 
+    [[nodiscard]] bool listsInTurns() const override { return true; }
     Result<ServerInfo> describe() override;
     Result<void> checkWritesLand() override;
     Result<ScanSummary> scan(std::string_view glob, Detail detail, const KeySink& sink,
@@ -25,13 +26,13 @@ public:
 
 private:
     /// Remembers the outcome, which spares the next writes a listing. A bad one stands until it is disproved.
-    Result<void> judge(const PlacementSample& sample, bool isWhole);
+    std::optional<Misplacement> judge(const PlacementSample& sample, bool isWhole);
     [[nodiscard]] bool checksPlacement() const { return m_pool->size() > 1 && m_pool->url.checksPlacement; }
 
     std::shared_ptr<NodePool> m_pool;
     std::mutex m_mutex;
-    Result<void> m_placed;
-    Instant m_placedUntil;
+    std::optional<Misplacement> m_misplacement;
+    Instant m_judgedUntil;
 };
 
 } // namespace herdlock::memcached

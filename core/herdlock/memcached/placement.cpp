@@ -22,14 +22,17 @@ std::size_t PlacementSample::size() const {
     return count;
 }
 
-Result<void> PlacementSample::check() const {
+std::optional<Misplacement> PlacementSample::misplacement() const {
     if (fits(m_url)) {
-        return {};
+        return std::nullopt;
     }
-    return failure(ErrorCode::InvalidArgument,
-                   std::to_string(misplacedUnder(m_url)) + " of " + std::to_string(size()) +
-                       " sampled keys are on other nodes than " + std::string(nameOf(m_url.distribution)) +
-                       " predicts, so locks would be sought and taken on the wrong node. " + advice());
+    const auto fitting = fittingUrl();
+    return Misplacement{
+        {ErrorCode::InvalidArgument,
+         std::to_string(misplacedUnder(m_url)) + " of " + std::to_string(size()) +
+             " sampled keys are on other nodes than " + std::string(nameOf(m_url.distribution)) +
+             " predicts, so locks would be sought and taken on the wrong node. " + adviceOn(fitting)},
+        fitting};
 }
 
 std::size_t PlacementSample::misplacedUnder(const Url& url) const {
@@ -49,26 +52,33 @@ bool PlacementSample::fits(const Url& url) const {
     return misplacedUnder(url) * 20 <= size();
 }
 
-std::string PlacementSample::advice() const {
+std::optional<Url> PlacementSample::fittingUrl() const {
     Url other = m_url;
     for (const std::string& prefix : likelyPrefixes()) {
         other.prefix = prefix;
         for (const auto distribution : {Distribution::Modula, Distribution::Consistent, Distribution::Ketama}) {
             other.distribution = distribution;
             if (fits(other)) {
-                return "They fit " + std::string(nameOf(distribution)) +
-                       (prefix == m_url.prefix ? "" : " with another prefix") + ": use " + other.text();
+                return other;
             }
         }
     }
     other = m_url;
     other.distribution = Distribution::Modula;
     other.endpoints = likelyOrder();
-    if (std::ranges::is_permutation(other.endpoints, m_url.endpoints) && fits(other)) {
-        return "They fit modula with the hosts in another order: use " + other.text();
+    const bool isFitting = std::ranges::is_permutation(other.endpoints, m_url.endpoints) && fits(other);
+    return isFitting ? std::optional(other) : std::nullopt;
+}
+
+std::string PlacementSample::adviceOn(const std::optional<Url>& fitting) const {
+    if (!fitting) {
+        return "No distribution fits: give all hosts, and their weights, as the application spells them. If the keys are "
+               "left over from before a change to the pool, add placement=unchecked to the URL.";
     }
-    return "No distribution fits: give all hosts, and their weights, as the application spells them. If the keys are "
-           "left over from before a change to the pool, add placement=unchecked to the URL.";
+    return "They fit " + std::string(nameOf(fitting->distribution)) +
+           (fitting->prefix == m_url.prefix ? "" : " with another prefix") +
+           (fitting->endpoints == m_url.endpoints ? "" : " with the hosts in another order") + ": use " +
+           fitting->text();
 }
 
 std::vector<std::string> PlacementSample::likelyPrefixes() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "herdlock/store/url.h"
+#include "herdlock/store/inspector.h"
 
 namespace herdlock::memcached {
 
@@ -13,13 +13,14 @@ public:
     /// False once the node has given enough.
     bool offer(std::uint16_t node, std::string_view stored);
     [[nodiscard]] std::size_t size() const;
-    /// Fails if more than a few strays are elsewhere, and says which settings would fit.
-    [[nodiscard]] Result<void> check() const;
+    /// Nothing, unless more than a few strays are elsewhere.
+    [[nodiscard]] std::optional<Misplacement> misplacement() const;
 
 private:
     [[nodiscard]] std::size_t misplacedUnder(const Url& url) const;
     [[nodiscard]] bool fits(const Url& url) const;
-    [[nodiscard]] std::string advice() const;
+    [[nodiscard]] std::optional<Url> fittingUrl() const;
+    [[nodiscard]] std::string adviceOn(const std::optional<Url>& fitting) const;
     [[nodiscard]] std::vector<std::string> likelyPrefixes() const;
     /// The hosts in the order that modula would need.
     [[nodiscard]] std::vector<Endpoint> likelyOrder() const;

@@ -40,7 +40,7 @@ constexpr auto complaints = std::to_array<Complaint>({
     {"MOVED", ErrorCode::Unreachable, "The nodes of the cluster disagree on who has this key"},
     {"ASK", ErrorCode::Unreachable, "The nodes of the cluster disagree on who has this key"},
     {"TRYAGAIN", ErrorCode::Unsupported, "The cluster is moving this key or its lock"},
-    {"CLUSTERDOWN", ErrorCode::Unreachable, "The cluster is down"},
+    {"CLUSTERDOWN", ErrorCode::Unreachable, "Some keys have no node, so the cluster refuses requests"},
     {"CROSSSLOT", ErrorCode::Unsupported, "This Redis keeps a key and its lock apart"},
     {"OOM", ErrorCode::ServerFault, "Redis is out of memory"},
     {"", ErrorCode::ServerFault, "Redis reported an error"},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "herdlock/store/store.h"
+#include "herdlock/store/url.h"
 #include "herdlock/store/vitals.h"
 
 #include <functional>
@@ -56,14 +57,19 @@ enum class Detail {
     Full,
 };
 
+/// A pool's keys are on other nodes than they are looked for on.
+struct Misplacement {
+    Error cause;
+    std::optional<Url> fitting{}; ///< Under which they are in place.
+};
+
 struct ScanSummary {
     std::optional<std::uint64_t> keysSwept{};
     std::size_t nodes = 0;
     std::size_t nodesListed = 0;
     std::vector<Error> gaps{};  ///< The listing is partial unless this is empty.
     std::vector<Error> notes{}; ///< Facts that are missing from it.
-    /// Its keys are on other nodes than they are looked for on.
-    std::optional<Error> misplacement{};
+    std::optional<Misplacement> misplacement{};
     bool endedEarly = false; ///< The sink asked to stop.
 };
 
@@ -112,6 +118,8 @@ public:
     [[nodiscard]] virtual std::vector<std::string> nodes() const = 0;
     /// Of its store too.
     [[nodiscard]] virtual Load load() const = 0;
+    /// A node lists its keys to one scan at a time, and the others wait.
+    [[nodiscard]] virtual bool listsInTurns() const { return false; }
 
     /// Fails only if no node answers.
     virtual Result<ServerInfo> describe() = 0;

@@ -25,8 +25,9 @@ Result<Convention::Prefix> prefixNamed(const std::string& text) {
     constexpr std::array<std::string_view, 3> names{"none", "colon", "any"};
     const auto* found = std::ranges::find(names, lowerCase(text));
     if (found == names.end()) {
-        return failure(ErrorCode::InvalidArgument,
-                       quote(text) + " is not a kind of prefix: use none, colon or any.");
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr("%1 is not a kind of prefix: use none, colon or any.").arg(quote(text).c_str()));
     }
     return static_cast<Convention::Prefix>(found - names.begin());
 }
@@ -34,8 +35,9 @@ Result<Convention::Prefix> prefixNamed(const std::string& text) {
 Result<KeyType> lockTypeNamed(const std::string& text) {
     const KeyType type = keyTypeNamed(lowerCase(text));
     if (type != KeyType::String && type != KeyType::Hash && type != KeyType::SortedSet) {
-        return failure(ErrorCode::InvalidArgument,
-                       quote(text) + " is not a type of lock: use string, hash or zset.");
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr("%1 is not a type of lock: use string, hash or zset.").arg(quote(text).c_str()));
     }
     return type;
 }

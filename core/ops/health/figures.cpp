@@ -41,19 +41,22 @@ QString Figure::text(std::optional<double> value) const {
 std::span<const Figure> allFigures() {
     using Unit = Figure::Unit;
     static constexpr auto figures = std::to_array<Figure>(
-        {{"hit_ratio", QT_TR_NOOP("Hit rate"), Unit::Share,
+        {{"hit_ratio", QT_TRANSLATE_NOOP("QObject", "Hit rate"), Unit::Share,
           [](const HealthSample& sample) { return sample.flow.hitRate(); }},
-         {"commands_per_second", QT_TR_NOOP("Commands"), Unit::PerSecond, rateOf<&Totals::commands>},
-         {"memory_bytes", QT_TR_NOOP("Memory"), Unit::Bytes,
+         {"commands_per_second", QT_TRANSLATE_NOOP("QObject", "Commands"), Unit::PerSecond,
+          rateOf<&Totals::commands>},
+         {"memory_bytes", QT_TRANSLATE_NOOP("QObject", "Memory"), Unit::Bytes,
           [](const HealthSample& sample) { return asNumber(sample.memory); }},
-         {"evictions_per_second", QT_TR_NOOP("Evictions"), Unit::PerSecond, rateOf<&Totals::evictions>},
-         {"expiries_per_second", QT_TR_NOOP("Expiries"), Unit::PerSecond, rateOf<&Totals::expiries>},
-         {"round_trip_seconds", QT_TR_NOOP("Round trip"), Unit::Seconds,
+         {"evictions_per_second", QT_TRANSLATE_NOOP("QObject", "Evictions"), Unit::PerSecond,
+          rateOf<&Totals::evictions>},
+         {"expiries_per_second", QT_TRANSLATE_NOOP("QObject", "Expiries"), Unit::PerSecond,
+          rateOf<&Totals::expiries>},
+         {"round_trip_seconds", QT_TRANSLATE_NOOP("QObject", "Round trip"), Unit::Seconds,
           [](const HealthSample& sample) {
               return sample.roundTrip ? std::optional(std::chrono::duration<double>(*sample.roundTrip).count())
                                       : std::nullopt;
           }},
-         {"memory_limit_bytes", QT_TR_NOOP("Memory limit"), Unit::Bytes,
+         {"memory_limit_bytes", QT_TRANSLATE_NOOP("QObject", "Memory limit"), Unit::Bytes,
           [](const HealthSample& sample) { return asNumber(sample.memoryLimit); }}});
     return figures;
 }

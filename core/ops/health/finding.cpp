@@ -71,7 +71,7 @@ private:
                      Severity::Critical,
                      tr("A node is down: %1").arg(cause),
                      m_seen.history.server().arrangement == Arrangement::Cluster
-                         ? tr("If it has a replica, that takes over by itself. Otherwise bring it back.")
+                         ? tr("If it has a replica, that takes over by itself. Otherwise bring it back: by default the whole cluster refuses requests until then.")
                          : tr("Bring it back at the same address. Taking it off the list would move keys and locks."),
                      {node.name}});
             }
@@ -195,10 +195,14 @@ private:
             gaps = *sweep ? (*sweep)->gaps : std::vector{sweep->error()};
         }
         if (const auto misplaced = sweep ? sweep->value_or(ScanSummary()).misplacement : std::nullopt) {
-            std::erase(gaps, *misplaced);
+            std::erase(gaps, misplaced->cause);
             m_found.push_back(
-                {Kind::Misplacement, Severity::Unknown, shown(*misplaced),
-                 tr("Until the connection is corrected, locks are missed and every change is refused.")});
+                {.kind = Kind::Misplacement,
+                 .severity = Severity::Unknown,
+                 .sentence = shown(misplaced->cause),
+                 .advice =
+                     tr("Until the connection is corrected, locks are missed and every change is refused."),
+                 .url = misplaced->fitting});
         }
         std::ranges::copy(m_seen.locks.unreadable, std::back_inserter(gaps));
         // A node that is down has a finding of its own.

@@ -35,6 +35,7 @@ struct Finding {
     // What the advice acts on.
     std::vector<std::string> names{}; ///< Of locks or keys.
     std::optional<KeySelection> selection{};
+    std::optional<Url> url{};
 };
 
 /// For JSON and Prometheus: "critical", "stale-lock" and so on.

@@ -39,7 +39,7 @@ std::optional<Error> gapIn(const Result<ScanSummary>& summary) {
 std::vector<Error> notesOn(const ScanSummary& summary) {
     std::vector<Error> notes = summary.notes;
     if (summary.misplacement) {
-        notes.push_back(*summary.misplacement);
+        notes.push_back(summary.misplacement->cause);
     }
     return notes;
 }

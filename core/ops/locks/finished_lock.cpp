@@ -12,8 +12,9 @@ FinishedLock FinishedLock::of(const LockReport& last, Ending ending) {
 }
 
 QString FinishedLock::endingText() const {
-    constexpr std::array texts{QT_TR_NOOP("Released"), QT_TR_NOOP("Expired"), QT_TR_NOOP("Evicted"),
-                               QT_TR_NOOP("Replaced")};
+    constexpr std::array texts{QT_TRANSLATE_NOOP("QObject", "Released"),
+                               QT_TRANSLATE_NOOP("QObject", "Expired"), QT_TRANSLATE_NOOP("QObject", "Evicted"),
+                               QT_TRANSLATE_NOOP("QObject", "Replaced")};
     return QObject::tr(texts.at(static_cast<std::size_t>(ending)));
 }
 

@@ -36,7 +36,7 @@ LockSweep::Found LockSweep::run(Depth depth, const std::stop_token& stop, const 
     }
     // Locks are read where they should be, so one that was listed elsewhere will not be found.
     if (const auto misplaced = summary.value_or(ScanSummary()).misplacement) {
-        summary->gaps.push_back(*misplaced);
+        summary->gaps.push_back(misplaced->cause);
     }
     if (unsure.size() <= few) {
         found.insert(unsure.begin(), unsure.end());

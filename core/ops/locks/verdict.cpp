@@ -136,8 +136,9 @@ QString nameOf(Verdict verdict) {
 }
 
 QString titleOf(Verdict verdict) {
-    constexpr std::array titles{QT_TR_NOOP("Stale"), QT_TR_NOOP("Suspect"), QT_TR_NOOP("Failed"),
-                                QT_TR_NOOP("Active"), QT_TR_NOOP("Leftover")};
+    constexpr std::array titles{QT_TRANSLATE_NOOP("QObject", "Stale"), QT_TRANSLATE_NOOP("QObject", "Suspect"),
+                                QT_TRANSLATE_NOOP("QObject", "Failed"), QT_TRANSLATE_NOOP("QObject", "Active"),
+                                QT_TRANSLATE_NOOP("QObject", "Leftover")};
     return QObject::tr(titles.at(static_cast<std::size_t>(verdict)));
 }
 

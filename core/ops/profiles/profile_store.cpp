@@ -8,13 +8,14 @@ namespace herdlock::ops {
 namespace {
 
 TomlFolder::Entry entryOf(const Profile& profile) {
-    return {profile.name, {{"url", profile.url.text()},
-               {"has_password", profile.hasPassword},
-               {"has_sentinel_password", profile.hasSentinelPassword ? TomlValue(true) : TomlValue()},
-               {"read_only", profile.readOnly},
-               {"production", profile.production},
-               {"lock_key", escapeKey(profile.lockName.pattern())},
-               {"refresh_at", profile.refreshAt ? TomlValue(durationText(*profile.refreshAt)) : TomlValue()}}};
+    return {profile.name,
+            {{"url", profile.url.text()},
+             {"has_password", profile.hasPassword},
+             {"has_sentinel_password", profile.hasSentinelPassword ? TomlValue(true) : TomlValue()},
+             {"read_only", profile.readOnly},
+             {"production", profile.production},
+             {"lock_key", escapeKey(profile.lockName.pattern())},
+             {"refresh_at", profile.refreshAt ? TomlValue(durationText(*profile.refreshAt)) : TomlValue()}}};
 }
 
 Result<Profile> readProfile(const QString& name, TomlReader& file) {

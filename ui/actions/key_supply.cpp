@@ -1,4 +1,4 @@
-#include "ui/warming/key_supply.h"
+#include "ui/actions/key_supply.h"
 
 #include "ops/health/survey.h"
 

@@ -1,0 +1,61 @@
+#include "tests/ui/window_driver.h"
+
+#include <QApplication>
+#include <QTranslator>
+
+namespace herdlock::test {
+
+class TranslationTest : public QObject {
+    Q_OBJECT
+
+    /// Puts a mark before every text.
+    struct Marker : QTranslator {
+        [[nodiscard]] bool isEmpty() const override { return false; }
+        QString translate(const char* context, const char* text, const char*, int) const override {
+            // Qt's own include the names of keys.
+            return context[0] == 'Q' && qstrcmp(context, "QObject") != 0 ? QString() : "¶" + QString(text);
+        }
+    };
+
+    static QStringList captionsIn(const QWidget& window) {
+        QStringList captions;
+        for (const auto* button : window.findChildren<QPushButton*>()) {
+            captions << button->text() << button->toolTip();
+        }
+        for (const auto* action : window.findChildren<QAction*>()) {
+            captions << action->text();
+        }
+        for (const auto* table : window.findChildren<QTableView*>()) {
+            for (int column = 0; column < table->model()->columnCount(); ++column) {
+                captions << table->model()->headerData(column, Qt::Horizontal).toString();
+            }
+        }
+        for (const auto* widget : window.findChildren<QWidget*>()) {
+            captions << widget->accessibleName();
+        }
+        captions.removeAll(QString());
+        return captions;
+    }
+
+private slots:
+    void everyCaptionOfEveryPageIsTranslated() {
+        const TestCache cache(Topology::Redis);
+        Marker marker;
+        QApplication::installTranslator(&marker);
+        WindowDriver driver;
+        driver.connectTo(cache);
+        for (const ui::PageInfo& page : ui::allPages) {
+            driver.window().showPage(page.id);
+        }
+        QStringList captions = captionsIn(driver.window());
+        QVERIFY(captions.size() > 100);
+        captions.removeIf([](const QString& caption) { return caption.contains("¶"); });
+        QCOMPARE(captions.join('|'), "");
+    }
+};
+
+HERDLOCK_TEST(TranslationTest)
+
+} // namespace herdlock::test
+
+#include "translation_test.moc"
