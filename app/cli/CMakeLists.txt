@@ -33,4 +33,4 @@ target_compile_definitions(herdlockctl PRIVATE HERDLOCK_VERSION="${PROJECT_VERSI
 target_include_directories(herdlockctl PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(herdlockctl PRIVATE herdlock_ops CLI11::CLI11)
 target_precompile_headers(herdlockctl PRIVATE <CLI/App.hpp> <QJsonObject> <QSqlQuery> <stop_token> <tl/expected.hpp>)
-install(TARGETS herdlockctl)
+install(TARGETS herdlockctl COMPONENT programs)

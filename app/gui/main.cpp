@@ -20,17 +20,21 @@ struct Request {
     ui::PageId page = ui::PageId::Overview;
 };
 
+QString pageNames() {
+    QStringList names;
+    std::ranges::transform(ui::allPages, std::back_inserter(names), &ui::PageInfo::name);
+    return names.join(", ");
+}
+
 Result<Request> parseArguments(const QStringList& arguments) {
     QCommandLineParser parser;
     parser.setApplicationDescription(QObject::tr("A dashboard for cache locks on Redis and memcached."));
-    parser.addOptions(
-        {{"demo", QObject::tr("Run a small shop on a private Redis and memcached.")},
-         {"url", QObject::tr("Connect to this cache."), "URL"},
-         {"profile", QObject::tr("Open this saved connection."), "NAME"},
-         {"page", QObject::tr("Start on this page: overview, locks, keys, warming, recipes, audit or lab."),
-          "NAME", "overview"},
-         {{"h", "help"}, QObject::tr("Show this help.")},
-         {"version", QObject::tr("Show the version.")}});
+    parser.addOptions({{"demo", QObject::tr("Run a small shop on a private Redis and memcached.")},
+                       {"url", QObject::tr("Connect to this cache."), "URL"},
+                       {"profile", QObject::tr("Open this saved connection."), "NAME"},
+                       {"page", QObject::tr("Start on this page: %1.").arg(pageNames()), "NAME", "overview"},
+                       {{"h", "help"}, QObject::tr("Show this help.")},
+                       {"version", QObject::tr("Show the version.")}});
     const auto wrong = [](const QString& cause) { return ops::failure(ErrorCode::InvalidArgument, cause); };
     if (!parser.parse(arguments) || !parser.positionalArguments().isEmpty()) {
         return wrong(parser.positionalArguments().isEmpty()
@@ -48,8 +52,7 @@ Result<Request> parseArguments(const QStringList& arguments) {
                                          [](const ui::PageInfo& each) { return QString(each.name); });
     if (page == ui::allPages.end()) {
         return wrong(
-            QObject::tr("There is no page '%1': use overview, locks, keys, warming, recipes, audit or lab.")
-                .arg(parser.value("page")));
+            QObject::tr("There is no page '%1': use one of %2.").arg(parser.value("page"), pageNames()));
     }
     Request request{.demo = parser.isSet("demo"), .page = page->id};
     if (parser.isSet("profile")) {

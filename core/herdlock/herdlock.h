@@ -6,7 +6,8 @@
 namespace herdlock {
 
 /// Opens a cache by its URL: `redis://[[user]:password@]host[:port][/db]`, `rediss://...` for TLS,
-/// `redis+unix:///path` or `memcached://host[:port][,host:port]`, each with an optional
+/// `redis+unix:///path`, `redis+sentinel://host[,host]/group` or `memcached://host[:port][,host:port]`, each
+/// with an optional
 /// `?prefix=app:&timeout=2s`.
 ///
 /// Fails only for a wrong URL: connections are made, and made again, as calls need them. Any number of

@@ -130,6 +130,25 @@ private slots:
         QCOMPARE(must(store.load("shop")).address(), QString::fromStdString(cache.url().text()));
     }
 
+    void anEditStartsFromTheFileAndKeepsWhatItDoesNotShow() {
+        const TestCache cache(Topology::RedisSentinel);
+        WindowDriver driver;
+        const ops::ProfileStore store(driver.home().profiles());
+        const ops::Profile opened{.name = "shop", .url = cache.url(), .hasSentinelPassword = true};
+        ops::Profile saved = opened;
+        saved.readOnly = true;
+        must(store.add(saved));
+        driver.window().connector().open(opened);
+        driver.find<ui::Page>("overview");
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        driver.type("refreshAt", "1m");
+        driver.click("connect");
+        driver.awaitText("Password for the Sentinels");
+        saved = must(store.load("shop"));
+        QCOMPARE(std::tuple(saved.refreshWindow(), saved.readOnly, saved.hasSentinelPassword),
+                 std::tuple(Millis(1min), true, true));
+    }
+
     void anOpenConnectionIsSavedAndOpenedAgainByKeyboard() {
         const TestCache cache(Topology::Redis);
         WindowDriver driver;
@@ -144,7 +163,7 @@ private slots:
         driver.find<ui::Page>("locks");
     }
 
-    void enterOnCancelDoesNotConfirm() {
+    void neitherAHeldEnterNorEnterOnCancelConfirms() {
         const TestCache cache(Topology::Redis);
         cache.plantLock("lock:hot", 10min);
         WindowDriver driver;
@@ -154,6 +173,9 @@ private slots:
         auto& cancel = driver.find<QPushButton>("cancel");
         int result = -1;
         connect(qobject_cast<QDialog*>(cancel.window()), &QDialog::finished, [&](int code) { result = code; });
+        QKeyEvent held(QEvent::KeyPress, Qt::Key_Return, {}, {}, true);
+        QCoreApplication::sendEvent(&driver.find<QLineEdit>("reason"), &held);
+        QCOMPARE(result, -1);
         cancel.setFocus();
         driver.press(Qt::Key_Return);
         QTRY_COMPARE(result, QDialog::Rejected);
@@ -162,10 +184,11 @@ private slots:
     void aSweepThatGaveWayToTheKeysPageComesBack() {
         const TestCache cache(Topology::Memcached);
         cache.put("hot", "v");
-        cache.plantLock("lock:hot", 10min);
         WindowDriver driver;
         driver.window().showPage(ui::PageId::Keys);
         driver.window().connector().open({.url = cache.url()});
+        driver.awaitText("1 listed");
+        cache.plantLock("lock:hot", 10min);
         QCOMPARE(driver.awaitRow(R"(hot\|.*Stale)"), 0);
     }
 

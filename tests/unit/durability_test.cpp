@@ -73,14 +73,16 @@ private slots:
     void aRecipeSurvives() {
         const QTemporaryDir directory;
         const QString path = directory.filePath("page.toml");
-        const QByteArray content = "version = 1\npattern = 'page:{id}'\ncommand = ['date']\n";
+        // Larger than Qt's buffer, so that it is written another way than the profile.
+        const QByteArray content =
+            "version = 1\npattern = 'page:{id}'\ncommand = ['date']\n" + QByteArray(20'000, '#');
         writeFile(path, content);
         ops::RecipeBook book(directory.path());
         const ops::Recipe before = book.reload()->all.at(0);
         ops::Recipe after = before;
         after.pattern = must(ops::KeyPattern::parse("leaf:{id}"));
         saveInTightSpots(
-            7, [&] { return book.replace(before, after); }, [&] { return readFile(path) == content; });
+            3000, [&] { return book.replace(before, after); }, [&] { return readFile(path) == content; });
         QCOMPARE(book.reload()->all.at(0), after);
     }
 

@@ -2,6 +2,8 @@
 
 #include "ui/actions/verdict_look.h"
 
+#include <QKeyEvent>
+
 namespace herdlock::ui {
 
 ActionDialog::ActionDialog(std::shared_ptr<ops::Session> session, const QString& verb, std::string_view target,
@@ -86,6 +88,13 @@ void ActionDialog::finishForm() {
 
 ops::Planned<ops::ReleasePlan> ActionDialog::planReleaseOf(const ops::LockReport& lock) const {
     return planRelease(m_session->profile(), {.lock = lock, .force = m_force->isChecked()});
+}
+
+// The Enter that opened the dialog may still be held down.
+void ActionDialog::keyPressEvent(QKeyEvent* event) {
+    if (!event->isAutoRepeat()) {
+        QDialog::keyPressEvent(event);
+    }
 }
 
 void ActionDialog::updateConfirm() {

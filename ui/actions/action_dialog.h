@@ -57,6 +57,7 @@ protected:
     [[nodiscard]] ops::Planned<ops::ReleasePlan> planReleaseOf(const ops::LockReport& lock) const;
 
 private:
+    void keyPressEvent(QKeyEvent* event) override;
     void updateConfirm();
 
     std::shared_ptr<ops::Session> m_session;

@@ -2,7 +2,6 @@
 
 #include "ui/common/detail_pane.h"
 #include "ui/common/fact_list.h"
-#include "ui/common/pace.h"
 
 namespace herdlock::ui {
 namespace {
@@ -117,7 +116,8 @@ void AuditPage::refresh() {
                   wanted = wanted()](Job&) { return session->audit().latest(auditRowsShown, wanted); },
                  [this, started = m_session->clock()->now()](Result<std::vector<ops::AuditEntry>> entries) {
                      // A filter that finds little reads the whole log.
-                     m_ticker.start(restAfter(m_session->clock()->since(started), 1s));
+                     // A filter on a long log must not keep a core busy.
+                     m_ticker.start(std::max<Millis>(m_session->clock()->since(started) * 20, 1s));
                      m_entries = std::move(entries);
                      showEntries();
                  });

@@ -12,7 +12,7 @@ class Chore : public QObject {
 
 public:
     /// In hundredths of the limit. The rest is for the figures, watched keys and the rows on screen.
-    enum class Part { Sweeps = 50, KeyScans = 20, LockPolls = 15 };
+    enum class Part { Sweeps = 50, ShownPage = 20, LockPolls = 15 };
 
     /// `session` must outlive it.
     Chore(const ops::Session& session, Part part);

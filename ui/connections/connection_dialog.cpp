@@ -2,7 +2,6 @@
 
 #include "herdlock/backend.h"
 #include "ops/profiles/keychain.h"
-#include "ops/profiles/login.h"
 #include "ui/common/form.h"
 #include "ui/connections/server_monitor.h"
 
@@ -109,20 +108,24 @@ void ConnectionDialog::fill(const ops::Profile& profile) {
     m_production->setChecked(profile.production);
     m_lockName->setText(ops::shown(profile.lockName.pattern()));
     m_refreshAt->setText(profile.refreshAt ? ops::shown(durationText(*profile.refreshAt)) : QString());
-    for (const auto& [login, field] :
-         {std::pair(ops::Login::ofCache(), m_password), {ops::Login::ofSentinels(), m_sentinelPassword}}) {
+    for (const ops::Login login : ops::Login::all()) {
+        QLineEdit* field = fieldOf(login);
         // A saved connection's password that was only typed must not slip into the keychain.
         if (!m_edited) {
             field->setText(QString::fromStdString(login.password(profile)));
         } else if (login.isNeeded(profile)) {
             ops::keychain::read(login.entry(profile.name), this,
-                                [edit = field](const std::optional<std::string>& password) {
-                                    if (password && !edit->isModified()) {
-                                        edit->setText(QString::fromStdString(*password));
+                                [field](const std::optional<std::string>& password) {
+                                    if (password && !field->isModified()) {
+                                        field->setText(QString::fromStdString(*password));
                                     }
                                 });
         }
     }
+}
+
+bool ConnectionDialog::wasCleared(ops::Login login) const {
+    return fieldOf(login)->isModified() && fieldOf(login)->text().isEmpty();
 }
 
 void ConnectionDialog::propose(const Url& url) {
@@ -161,7 +164,10 @@ Result<ops::Profile> ConnectionDialog::readProfile() const {
             if (url.hasSentinels() && url.sentinel.password.empty()) {
                 profile.url.sentinel.password = m_sentinelPassword->text().toStdString();
             }
-            profile.hasSentinelPassword = !profile.url.sentinel.password.empty();
+            const bool hadOne =
+                m_edited && m_edited->hasSentinelPassword && !wasCleared(ops::Login::ofSentinels());
+            profile.hasSentinelPassword =
+                url.hasSentinels() && (hadOne || !profile.url.sentinel.password.empty());
             return lockName.isEmpty() ? LockName() : LockName::parse(ops::typed(lockName));
         })
         .and_then([&](const LockName& name) {

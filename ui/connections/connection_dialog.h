@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ops/profiles/login.h"
 #include "ops/profiles/profile_store.h"
 #include "ui/common/banner.h"
 #include "ui/common/job_runner.h"
@@ -19,6 +20,8 @@ public:
                      QWidget* parent);
 
     void propose(const Url& url);
+    /// By the operator. A field is also empty while the keychain has not answered.
+    [[nodiscard]] bool wasCleared(ops::Login login) const;
     void accept() override;
 
 signals:
@@ -26,6 +29,9 @@ signals:
     void chosen(const herdlock::ops::Profile& profile);
 
 private:
+    [[nodiscard]] QLineEdit* fieldOf(ops::Login login) const {
+        return login == ops::Login::ofCache() ? m_password : m_sentinelPassword;
+    }
     void buildForm();
     void fill(const ops::Profile& profile);
     void movePasswordOutOfUrl();

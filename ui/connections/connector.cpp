@@ -13,6 +13,7 @@ Connector::Connector(ops::Home home, QThreadPool& pool, QWidget* window)
       m_window(window),
       m_dialler(pool),
       m_lister(pool),
+      m_reader(pool),
       m_remover(pool) {}
 
 std::vector<ops::Profile> Connector::choices() const {
@@ -129,16 +130,28 @@ void Connector::leave() {
 }
 
 void Connector::edit(const std::optional<ops::Profile>& profile, const std::optional<Url>& proposed) {
+    if (!profile || profile->name.isEmpty()) {
+        openDialog(profile, proposed);
+        return;
+    }
+    // The file may have changed since the connection was opened.
+    m_reader.run([store = m_store, name = profile->name](Job&) { return store.load(name); },
+                 [this, proposed](const Result<ops::Profile>& saved) {
+                     saved ? openDialog(*saved, proposed) : fail(saved.error());
+                 });
+}
+
+void Connector::openDialog(const std::optional<ops::Profile>& profile, const std::optional<Url>& proposed) {
     auto* dialog = new ConnectionDialog(m_store, m_pool, profile, m_window);
     connect(dialog, &ConnectionDialog::chosen, this,
-            [this, before = profile.value_or(ops::Profile())](const ops::Profile& chosen) {
+            [this, dialog, before = profile.value_or(ops::Profile())](const ops::Profile& chosen) {
                 for (const ops::Login login : ops::Login::all()) {
-                    const bool keep = !chosen.name.isEmpty() && !login.password(chosen).empty();
-                    if (!before.name.isEmpty() && login.isNeeded(before) &&
-                        (!keep || before.name != chosen.name)) {
+                    const bool isVoid =
+                        before.name != chosen.name || !login.isNeeded(chosen) || dialog->wasCleared(login);
+                    if (!before.name.isEmpty() && login.isNeeded(before) && isVoid) {
                         ops::keychain::forget(login.entry(before.name), this, [] {});
                     }
-                    if (keep) {
+                    if (!chosen.name.isEmpty() && !login.password(chosen).empty()) {
                         keepPassword(chosen, login);
                     }
                 }

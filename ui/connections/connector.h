@@ -42,6 +42,7 @@ signals:
     void notice(herdlock::ui::Tone tone, const QString& text);
 
 private:
+    void openDialog(const std::optional<ops::Profile>& profile, const std::optional<Url>& proposed);
     void dial(const ops::Profile& profile, const std::shared_ptr<ops::Demo>& demo);
     /// Those of Login::all() from `next` on, and then dials.
     void gatherPasswords(const ops::Profile& profile, std::size_t next);
@@ -58,6 +59,7 @@ private:
     std::shared_ptr<ops::Demo> m_demo;
     JobRunner m_dialler;
     JobRunner m_lister;
+    JobRunner m_reader;
     JobRunner m_remover;
 };
 

@@ -13,6 +13,9 @@ KeyLoader::KeyLoader(std::shared_ptr<ops::Session> session, LockMonitor& locks, 
 
 void KeyLoader::setActive(bool active) {
     m_active = active;
+    if (!active) {
+        m_locks.setGivingWay(false);
+    }
     if (m_isDue) {
         rescan();
     }

@@ -67,7 +67,7 @@ private:
     bool m_isDue = true;
     JobRunner m_scanner;
     JobRunner m_arranger;
-    Chore m_scans{*m_session, Chore::Part::KeyScans};
+    Chore m_scans{*m_session, Chore::Part::ShownPage};
 };
 
 } // namespace herdlock::ui

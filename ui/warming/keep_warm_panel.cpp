@@ -3,7 +3,6 @@
 #include "ops/actions/keep_warm.h"
 #include "ui/actions/keep_warm_dialog.h"
 #include "ui/actions/outcome_look.h"
-#include "ui/common/pace.h"
 
 #include <QHeaderView>
 
@@ -27,8 +26,7 @@ KeepWarmPanel::KeepWarmPanel(std::shared_ptr<ops::Session> session, ActivityList
     m_table->setObjectName("schedules");
     m_table->addCopyAction(tr("Copy failure"), ScheduleModel::FailuresField);
 
-    m_nextLook.setSingleShot(true);
-    m_nextLook.callOnTimeout(this, &KeepWarmPanel::look);
+    connect(&m_looks, &Chore::due, this, &KeepWarmPanel::look);
     connect(m_switch, &QPushButton::clicked, this, &KeepWarmPanel::toggle);
     showState();
 }
@@ -45,9 +43,10 @@ void KeepWarmPanel::look() {
     if (isOn() || !isVisible() || m_looker.isBusy()) {
         return;
     }
+    m_looks.begin();
     m_looker.run([session = m_session](const Job& job) { return lookAtSchedules(*session, job.stopToken()); },
-                 [this, started = m_session->clock()->now()](std::vector<ops::ScheduleStatus> schedules) {
-                     m_nextLook.start(restAfter(m_session->clock()->since(started), 2s));
+                 [this](std::vector<ops::ScheduleStatus> schedules) {
+                     m_looks.end(2s);
                      showSchedules(std::move(schedules));
                  });
 }

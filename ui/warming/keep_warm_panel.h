@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/actions/activity_list.h"
+#include "ui/common/chore.h"
 #include "ui/common/job_runner.h"
 #include "ui/common/live_table.h"
 #include "ui/warming/schedule_model.h"
@@ -34,7 +35,7 @@ private:
     ActivityList& m_activities;
     JobRunner m_updater;
     JobRunner m_looker;
-    QTimer m_nextLook;
+    Chore m_looks{*m_session, Chore::Part::ShownPage};
     ScheduleModel* m_model = new ScheduleModel(m_session->clock(), this);
     LiveTable* m_table = new LiveTable(m_model, tr("Schedules"));
     Badge* m_state = new Badge;

@@ -59,9 +59,10 @@ private:
                 if (line && !busy &&
                     (line->find("ERROR") < std::string_view("CLIENT_ERROR").size() ||
                      line->starts_with("BADCLASS"))) {
-                    return failure(ErrorCode::Forbidden,
-                                   node + " does not allow listing its keys: " + quote(*line) +
-                                       ". That takes memcached 1.6, without -X or no_lru_crawler.");
+                    return failure(
+                        ErrorCode::Forbidden,
+                        node + " does not allow listing its keys: " + quote(*line) +
+                            ". That takes a memcached from 2021 or later, without -X or no_lru_crawler.");
                 }
                 if (!busy) {
                     return line;

@@ -56,15 +56,15 @@ QByteArray jsonLine(const Export& table, const QJsonArray& cells) {
 
 Result<void> writeExport(const QString& path, const Export& table, const std::stop_token& stop) {
     const bool isJson = path.endsWith(".jsonl", Qt::CaseInsensitive);
-    return saveFile(path, [&](QIODevice& file) -> Result<void> {
+    return saveFile(path, [&](const Append& append) -> Result<void> {
         // Without the mark, Excel does not read UTF-8.
-        qint64 written = isJson ? 0 : file.write("\xef\xbb\xbf" + table.columns.join(',').toUtf8() + "\r\n");
-        for (std::size_t row = 0; row < table.rows && written >= 0; ++row) {
+        bool going = isJson || append("\xef\xbb\xbf" + table.columns.join(',').toUtf8() + "\r\n");
+        for (std::size_t row = 0; row < table.rows && going; ++row) {
             if (stop.stop_requested()) {
                 return failure(ErrorCode::Cancelled,
                                QObject::tr("The export was cancelled, and no file was written."));
             }
-            written = file.write((isJson ? jsonLine : csvLine)(table, table.cells(row)));
+            going = append((isJson ? jsonLine : csvLine)(table, table.cells(row)));
         }
         return {};
     });

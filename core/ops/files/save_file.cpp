@@ -4,9 +4,19 @@
 
 namespace herdlock::ops {
 
-Result<void> saveFile(const QString& path, const std::function<Result<void>(QIODevice&)>& write) {
+Result<void> saveFile(const QString& path, const std::function<Result<void>(const Append&)>& write) {
     QSaveFile file(path);
-    if (const auto written = file.open(QIODevice::WriteOnly) ? write(file) : Result<void>(); !written) {
+    // A large write that is cut short is no error to Qt. Writing the rest is.
+    const Append append = [&](QByteArrayView rest) {
+        for (qint64 written = 0; !rest.isEmpty(); rest = rest.sliced(written)) {
+            written = file.write(rest.data(), rest.size());
+            if (written < 0) {
+                return false;
+            }
+        }
+        return true;
+    };
+    if (const auto written = file.open(QIODevice::WriteOnly) ? write(append) : Result<void>(); !written) {
         return failure(written);
     }
     // On a full disk commit() alone would put a file without its end in place (QTBUG-75077).
@@ -18,8 +28,8 @@ Result<void> saveFile(const QString& path, const std::function<Result<void>(QIOD
 }
 
 Result<void> saveFile(const QString& path, const QByteArray& content) {
-    return saveFile(path, [&](QIODevice& file) {
-        file.write(content);
+    return saveFile(path, [&](const Append& append) {
+        append(content);
         return Result<void>();
     });
 }

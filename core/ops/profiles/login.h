@@ -21,6 +21,8 @@ public:
                                                                     : std::nullopt;
     }
 
+    bool operator==(const Login&) const = default;
+
     template <class AnyProfile>
     [[nodiscard]] auto& password(AnyProfile& profile) const {
         return m_isSentinels ? profile.url.sentinel.password : profile.url.password;
