@@ -11,7 +11,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 add_library(herdlock_test_support STATIC
     support/deployment.cpp support/proxy.cpp support/test_cache.cpp support/test_case.cpp)
-target_link_libraries(herdlock_test_support PUBLIC herdlock_ops memory_store Qt6::Network Qt6::Test rapidcheck)
+target_link_libraries(herdlock_test_support PUBLIC herdlock_ops memory_store Qt6::Test rapidcheck)
 target_compile_definitions(herdlock_test_support PUBLIC
     CMAKE="${CMAKE_COMMAND}" SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}"
     HERDLOCKCTL="$<TARGET_FILE:herdlockctl>")

@@ -60,7 +60,8 @@ Checkup Checkup::of(ops::Session& session, const Options& options) {
             watched = lookAtWatched(session, {keys.begin(), keys.end()});
             checkup.locks = session.locks().poll();
             server = session.inspector().describe();
-            const bool known = server && checkup.survey.sweep;
+            const bool known = server && checkup.survey.sweep &&
+                               (checkup.locks.unreadable.empty() || !checkup.locks.locks.empty());
             checkup.history.add(
                 server, known ? std::optional(ops::countVerdicts(checkup.locks.locks)) : std::nullopt, clock);
             return server.has_value();

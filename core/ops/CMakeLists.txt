@@ -3,7 +3,7 @@ find_package(Qt6Keychain REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_library(HERDLOCK_LIBCSV csv REQUIRED)
 # Qt Sql cannot interrupt a query, so the libraries under its drivers are asked to.
-pkg_check_modules(herdlock_ops_libraries REQUIRED IMPORTED_TARGET libpq sqlite3 zlib)
+pkg_check_modules(herdlock_ops_libraries REQUIRED IMPORTED_TARGET libcurl>=7.85 libpq sqlite3 zlib)
 
 add_library(herdlock_ops STATIC
     actions/audited_write.cpp
@@ -92,6 +92,7 @@ add_library(herdlock_ops STATIC
     sources/address.cpp
     sources/blanks.cpp
     sources/command_origin.cpp
+    sources/http_client.cpp
     sources/http_origin.cpp
     sources/origin.cpp
     sources/secrets.cpp
@@ -122,7 +123,7 @@ qt_add_resources(herdlock_ops shipped PREFIX / BASE ${PROJECT_SOURCE_DIR}/resour
 set_target_properties(herdlock_ops PROPERTIES AUTOMOC OFF)
 target_link_libraries(herdlock_ops
     PUBLIC Herdlock::core Qt6::Core Qt6::Sql
-    PRIVATE ${HERDLOCK_LIBCSV} nlohmann_json::nlohmann_json PkgConfig::herdlock_ops_libraries Qt6::Network
+    PRIVATE ${HERDLOCK_LIBCSV} nlohmann_json::nlohmann_json PkgConfig::herdlock_ops_libraries
         Qt6Keychain::Qt6Keychain tomlplusplus::tomlplusplus)
 target_precompile_headers(herdlock_ops PRIVATE
     <QDateTime> <QObject> <QRegularExpression> <QSqlQuery> <mutex> <stop_token> <tl/expected.hpp>)

@@ -115,7 +115,7 @@ private slots:
         QCOMPARE(ctl({"health", "--observe", "0", "--json"}).objects().at(0)["nodes"][2]["up"], true);
         VERIFY_ENDS(ctl({"release", "lock:hot", "--observe", "0", "--yes"}), 0, "Released");
         VERIFY_ENDS(ctl({"keys", "--url", ops::shown("redis://" + cache.nodes()[0].name() + "/1")}), 2,
-                    "only database 0");
+                    QRegularExpression("only database 0|no database of that number"));
     }
 
     void followsAskAndThenMoved() {

@@ -64,12 +64,14 @@ private slots:
         const std::array<std::string, 1> lock{"lock:hot"};
         checkThatTheSuccessorWins(cache, [&] {
             // Under SASL a look counts as a use, so the lock is given time to sink.
-            fill(cache, [&, stored = 0](const Result<void>&) mutable {
-                return (cache.hidesTtls() && ++stored % 30'000 != 0) ||
+            int stored = 0;
+            fill(cache, [&](const Result<void>&) {
+                ++stored;
+                return (cache.hidesTtls() && stored % 30'000 != 0) ||
                        must(cache.inspector().facts(lock, Detail::Expiry).front()).has_value();
             });
-            // Leaves room, or the successor's lock would be the next to go.
-            for (int i = 0; i < 4000; ++i) {
+            // Leaves room, or the successor's lock would be the next to go. The oldest may be gone already.
+            for (int i = std::max(stored - 4000, 0); i < stored; ++i) {
                 must(cache.store()->remove("f:" + std::to_string(100'000 + i)));
             }
         });

@@ -4,8 +4,6 @@
 #include "ops/sources/origin.h"
 #include "tests/support/test_origin.h"
 
-#include <QSslConfiguration>
-
 #include <future>
 
 namespace herdlock::test {
@@ -74,6 +72,22 @@ private slots:
         origin->awaitCalls(1);
         origin.reset();
         QCOMPARE(codeOf(answer.get()), ErrorCode::GeneratorFailed);
+    }
+
+    void anOriginThatHangsUpAfterEachAnswerIsAskedOnceForEachKey() {
+        const QTemporaryDir folder;
+        const std::uint16_t port = ops::freePort();
+        const std::string address = "127.0.0.1:" + std::to_string(port);
+        writeFile(folder.filePath("index.php"),
+                  "<?php file_put_contents(__DIR__ . '/calls', '.', FILE_APPEND); echo 'page';");
+        const auto server = must(ops::ProcessGroup::open());
+        must(server->spawn({{"php", "-q", "-S", address, "-t", folder.path().toStdString()}}));
+        await([&] { return Socket::open({"127.0.0.1", port}, Instant::clock::now() + 1s).has_value(); }, "php");
+        const auto origin = ops::Origin::of(ops::HttpSource{"http://" + address + "/"}, {});
+        for (int key = 0; key < 300; ++key) {
+            QCOMPARE(must(origin->ask({{}, 1min, {}})), "page");
+        }
+        QCOMPARE(readFile(folder.filePath("calls")).size(), 300);
     }
 
     void aCompressedBodyIsNotTakenForTheValue() {
@@ -148,9 +162,7 @@ private slots:
 
         const ops::HttpSource source{"https://" + address + "/{id}"};
         VERIFY_MENTIONS(messageOf(ask(source)), "self-signed");
-        QSslConfiguration trust = QSslConfiguration::defaultConfiguration();
-        trust.addCaCertificates(directory.filePath("cert"));
-        QSslConfiguration::setDefaultConfiguration(trust);
+        qputenv("SSL_CERT_FILE", directory.filePath("cert").toUtf8());
         QCOMPARE(must(ask(source)), "over TLS");
     }
 };

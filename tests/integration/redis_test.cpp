@@ -11,7 +11,8 @@ class RedisTest : public QObject {
 private slots:
     void namesEachLoginProblemWithoutThePassword() {
         const TestCache locked(Topology::RedisOnSocket);
-        VERIFY_MENTIONS(QString::fromStdString(must(reach(locked.url())).product()), "Redis ");
+        VERIFY_MENTIONS(QString::fromStdString(must(reach(locked.url())).product()),
+                        QRegularExpression(R"((Redis|Valkey) \d)"));
         Url url = locked.url();
         url.password = "hunter2";
         QCOMPARE(codeOf(reach(url)), ErrorCode::LoginRefused);

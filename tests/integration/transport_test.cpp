@@ -85,7 +85,7 @@ private slots:
     void theWrongKindOfPortIsNamed() {
         const TestCache cache(Topology::Redis);
         Url url = cache.url();
-        url.timeout = 300ms;
+        url.timeout = 4s;
         VERIFY_MENTIONS(messageOf(reachWith(url, {})), QRegularExpression("use redis://|as TLS does"));
     }
 

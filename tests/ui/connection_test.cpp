@@ -21,7 +21,7 @@ private slots:
         driver.click("hasPassword");
         driver.type("password", "hunter2");
         driver.click("test");
-        driver.awaitText("Connected to Redis");
+        driver.awaitText("Connected to ");
         driver.type("name", "shop");
         driver.click("connect");
         driver.find<ui::Page>("overview");

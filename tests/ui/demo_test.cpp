@@ -14,8 +14,8 @@ private slots:
         driver.click("demo");
         driver.awaitText("600 keys like offer:* expire together");
         driver.press(Qt::Key_2, Qt::ControlModifier);
-        for (const char* server : {"Redis ", "memcached "}) {
-            driver.awaitText(server);
+        for (const char* server : {"(Redis|Valkey) ", "memcached "}) {
+            driver.await([&] { return driver.text().contains(QRegularExpression(server)); }, server);
             driver.awaitRow("Active");
             for (const QString key : {"hot_items", "price:eu:4411"}) {
                 driver.pickRow(R"(Stale\|lock:)" + key);

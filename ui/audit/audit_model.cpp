@@ -6,7 +6,7 @@ namespace herdlock::ui {
 
 AuditModel::AuditModel(QObject* parent)
     : LiveModel(
-          {{tr("When"), 152}, {tr("Outcome"), 124}, {tr("Action"), 116}, {tr("Target")}, {tr("Where"), 104}},
+          {{tr("When"), 166}, {tr("Outcome"), 124}, {tr("Action"), 116}, {tr("Target")}, {tr("Where"), 132}},
           parent) {}
 
 void AuditModel::setEntries(std::vector<ops::AuditEntry> entries) {

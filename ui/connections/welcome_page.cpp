@@ -60,11 +60,10 @@ WelcomePage::WelcomePage(Connector& connector)
     heading->addWidget(logo);
     heading->addWidget(new Label("Herdlock", "hero"), 1);
 
-    QPushButton* connectButton = newButton(tr("Connect…"), "connect", "primary");
     QPushButton* demoButton = newButton(tr("Try the demo"), "demo");
     QPushButton* labButton = newButton(tr("Watch a stampede"), "openLab");
     auto* buttons = new QHBoxLayout;
-    buttons->addWidget(connectButton);
+    buttons->addWidget(m_connect);
     buttons->addWidget(demoButton);
     buttons->addWidget(labButton);
     buttons->addSpacing(6);
@@ -91,9 +90,8 @@ WelcomePage::WelcomePage(Connector& connector)
     (new QHBoxLayout(this))->addWidget(content);
     m_table->setFixedHeight(228);
     m_table->emptyState().explain(tr("None yet"), tr("Give a connection a name, and it is saved here."));
-    setFocusProxy(connectButton);
 
-    connect(connectButton, &QPushButton::clicked, this, [this] { m_connector.edit(std::nullopt); });
+    connect(m_connect, &QPushButton::clicked, this, [this] { m_connector.edit(std::nullopt); });
     connect(demoButton, &QPushButton::clicked, &m_connector, &Connector::startDemo);
     connect(labButton, &QPushButton::clicked, this, &WelcomePage::labRequested);
     connect(m_table, &LiveTable::activated, m_open, &QPushButton::click);
@@ -134,11 +132,13 @@ void WelcomePage::showSaved() {
     m_model->setProfiles(m_connector.saved());
     if (selected() == nullptr) {
         m_table->selectRow(0);
-        if (selected() != nullptr && focusProxy()->hasFocus()) {
-            m_table->setFocus();
-        }
     }
     const auto* listed = selected();
+    const bool hadFocus = hasFocus();
+    setFocusProxy(listed == nullptr ? static_cast<QWidget*>(m_connect) : m_table);
+    if (hadFocus) {
+        setFocus();
+    }
     m_open->setEnabled(listed != nullptr);
     m_edit->setEnabled(listed != nullptr && listed->profile);
     m_remove->setEnabled(listed != nullptr);

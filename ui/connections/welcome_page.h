@@ -28,6 +28,7 @@ private:
     ProfileModel* m_model;
     LiveTable* m_table;
     Banner* m_progress = new Banner;
+    QPushButton* m_connect = newButton(tr("Connect…"), "connect", "primary");
     QPushButton* m_open = newButton(tr("Open"), "open", "segment");
     QPushButton* m_edit = newButton(tr("Edit…"), "edit", "segment");
     QPushButton* m_remove = newButton(tr("Remove…"), "remove", "segment");

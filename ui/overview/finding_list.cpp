@@ -118,6 +118,8 @@ void FindingList::showHeadline(const std::vector<ops::Finding>& findings, bool c
         say(Tone::Bad, tr("The cache needs you now"), {});
     } else if (worst == Severity::Warning) {
         say(Tone::Warning, tr("The cache needs a look"), {});
+    } else if (!findings.empty() && findings.front().kind == ops::Finding::Kind::Misplacement) {
+        say(Tone::Warning, tr("The connection is set up wrongly"), {});
     } else if (worst == Severity::Unknown) {
         say(Tone::Accent, tr("Not everything can be seen"), tr("What can be seen is well."));
     } else if (complete) {

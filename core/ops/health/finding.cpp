@@ -63,7 +63,9 @@ private:
                     {Kind::NodeDown,
                      Severity::Critical,
                      tr("The cache is down: %1").arg(cause),
-                     tr("Bring it back, then warm its hot keys. Until then every request goes to the origin."),
+                     m_seen.history.server().arrangement == Arrangement::Sentinel
+                         ? tr("The Sentinels promote a replica by themselves, and Herdlock follows. If they do not, bring it back.")
+                         : tr("Bring it back, then warm its hot keys. Until then every request goes to the origin."),
                      {node.name}});
             } else {
                 m_found.push_back(

@@ -2,29 +2,13 @@
 
 #include "herdlock/store/text.h"
 #include "ops/sources/address.h"
+#include "ops/sources/http_client.h"
 #include "ops/sources/secrets.h"
 
-#include <QDeadlineTimer>
-#include <QEventLoop>
-#include <QNetworkAccessManager>
-#include <QNetworkReply>
 #include <QRegularExpression>
-#include <QTimer>
 
 namespace herdlock::ops {
 namespace {
-
-struct Exchange {
-    QNetworkRequest request;
-    HttpSource::Method method;
-};
-
-struct Response {
-    int status;
-    QByteArray location;
-    QByteArray retryAfter;
-    std::string body;
-};
 
 bool isSameServer(const QUrl& a, const QUrl& b) {
     // The usual step from HTTP up to HTTPS stays on the server.
@@ -39,16 +23,10 @@ QString serverOf(const QUrl& url) {
     return url.adjusted(QUrl::RemoveUserInfo).authority();
 }
 
-QNetworkRequest bareRequest(const QUrl& url) {
-    QNetworkRequest request(url.adjusted(QUrl::RemoveUserInfo));
-    // Qt would send our headers on to wherever a redirect points.
-    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
-    // One key's cookie must not colour the next key's value.
-    request.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
-    // Qt would unpack half of a gzip stream, and call it whole.
-    request.setRawHeader("Accept-Encoding", "identity");
-    request.setRawHeader("User-Agent", "Herdlock");
-    return request;
+HttpRequest bareRequest(const QUrl& url, bool isPost) {
+    return {url.adjusted(QUrl::RemoveUserInfo),
+            isPost,
+            {{"accept-encoding", "identity"}, {"user-agent", "Herdlock"}}};
 }
 
 /// Seconds, or a date.
@@ -61,8 +39,8 @@ Millis pauseAskedFor(const QByteArray& retryAfter) {
     return std::max(Millis(QDateTime::currentDateTimeUtc().msecsTo(date)), 0ms);
 }
 
-OriginError refusalOf(const QNetworkRequest& request, const Response& response, Blanks secrets) {
-    if (const QByteArray login = request.rawHeader("Authorization"); login.startsWith("Basic ")) {
+OriginError refusalOf(const HttpRequest& request, const HttpResponse& response, Blanks secrets) {
+    if (const QByteArray login = request.headers["authorization"]; login.startsWith("Basic ")) {
         secrets["login"] = login.mid(login.indexOf(' ')).toStdString();
     }
     // Cut last, or half of a secret could be left.
@@ -70,11 +48,11 @@ OriginError refusalOf(const QNetworkRequest& request, const Response& response, 
         QString::fromStdString(withoutSecrets(response.body.substr(0, 65536), secrets)).simplified().left(200);
     const Error error =
         failure(ErrorCode::GeneratorFailed,
-                QObject::tr("HTTP %1 from %2.").arg(response.status).arg(serverOf(request.url())) +
+                QObject::tr("HTTP %1 from %2.").arg(response.status).arg(serverOf(request.url)) +
                     (words.isEmpty() ? "" : "\n" + shown(words.toStdString())))
             .value();
     if (response.status == 429 || response.status == 503) {
-        return {error, OriginError::Sign::Overloaded, pauseAskedFor(response.retryAfter)};
+        return {error, OriginError::Sign::Overloaded, pauseAskedFor(response.headers["retry-after"])};
     }
     return {error, response.status == 404 || response.status == 410 ? OriginError::Sign::NoSuchItem
                                                                     : OriginError::Sign::Failing};
@@ -88,53 +66,51 @@ public:
     Answer ask(const Question& question) override {
         constexpr int mostRedirects = 5;
         const QDeadlineTimer deadline(question.timeout);
-        auto exchange = firstExchange(question.captures);
-        for (int redirects = 0; exchange && redirects <= mostRedirects; ++redirects) {
-            auto response = send(*exchange, deadline, question);
+        auto request = firstRequest(question.captures);
+        for (int redirects = 0; request && redirects <= mostRedirects; ++redirects) {
+            auto response = send(*request, deadline, question);
             if (!response) {
                 return failure(response);
             }
             if (response->status / 100 == 2) {
                 return std::move(response->body);
             }
-            if (response->status / 100 != 3 || response->location.isEmpty()) {
-                return tl::unexpected(refusalOf(exchange->request, *response, m_secrets));
+            if (response->status / 100 != 3 || response->headers.value("location").isEmpty()) {
+                return tl::unexpected(refusalOf(*request, *response, m_secrets));
             }
-            exchange = redirected(*exchange, *response);
+            request = redirected(*request, *response);
         }
-        return exchange ? failure(ErrorCode::GeneratorFailed, QObject::tr("%1 redirects more than %2 times.")
-                                                                  .arg(shown(m_address.host))
-                                                                  .arg(mostRedirects))
-                        : failure(exchange);
+        return request ? failure(ErrorCode::GeneratorFailed, QObject::tr("%1 redirects more than %2 times.")
+                                                                 .arg(shown(m_address.host))
+                                                                 .arg(mostRedirects))
+                       : failure(request);
     }
 
 private:
-    [[nodiscard]] Result<Exchange> firstExchange(Blanks values) const {
+    [[nodiscard]] Result<HttpRequest> firstRequest(Blanks values) const {
         values.insert(m_secrets.begin(), m_secrets.end());
         return m_address.filled(values).map([&](const QUrl& url) {
-            QNetworkRequest request = bareRequest(url);
+            HttpRequest request = bareRequest(url, m_source.method == HttpSource::Method::Post);
             if (!url.userInfo().isEmpty()) {
-                request.setRawHeader("Authorization",
-                                     "Basic " + (url.userName() + ":" + url.password()).toUtf8().toBase64());
-            }
-            if (m_source.method == HttpSource::Method::Post) {
-                request.setHeader(QNetworkRequest::ContentTypeHeader, "application/x-www-form-urlencoded");
+                request.headers["authorization"] =
+                    "Basic " + (url.userName() + ":" + url.password()).toUtf8().toBase64();
             }
             const auto inHeader = [](std::string_view name, std::string_view value) {
                 return isSecret(name) ? escapeKey(trimmed(value)) : percentEncodeAll(value);
             };
             for (const std::string& header : m_source.headers) {
                 const QByteArray line = QByteArray::fromStdString(fillIn(header, values, inHeader));
-                request.setRawHeader(line.first(line.indexOf(':')),
-                                     line.sliced(line.indexOf(':') + 1).trimmed());
+                request.headers[line.first(line.indexOf(':')).toLower()] =
+                    line.sliced(line.indexOf(':') + 1).trimmed();
             }
-            return Exchange{request, m_source.method};
+            return request;
         });
     }
 
-    [[nodiscard]] Result<Exchange> redirected(Exchange exchange, const Response& response) const {
-        const QUrl from = exchange.request.url();
-        const QUrl to = from.resolved(QUrl::fromEncoded(response.location));
+    [[nodiscard]] Result<HttpRequest> redirected(const HttpRequest& request,
+                                                 const HttpResponse& response) const {
+        const QUrl& from = request.url;
+        const QUrl to = from.resolved(QUrl::fromEncoded(response.headers["location"]));
         const auto refuse = [&](const QString& why) {
             return failure(ErrorCode::GeneratorFailed,
                            QObject::tr("A redirect from %1 was not followed: %2.").arg(serverOf(from), why));
@@ -142,81 +118,48 @@ private:
         if (!to.isValid() || (to.scheme() != "https" && to.scheme() != from.scheme())) {
             return refuse(QObject::tr("it leads away from %1").arg(from.scheme().toUpper()));
         }
+        HttpRequest next = bareRequest(to, request.isPost && response.status >= 307);
         if (isSameServer(from, to)) {
-            exchange.request.setUrl(to.adjusted(QUrl::RemoveUserInfo));
+            next.headers = request.headers;
         } else if (std::ranges::any_of(m_secrets, [&](const auto& secret) {
                        return percentDecode(to.toEncoded().toStdString()).find(secret.second) !=
                               std::string::npos;
                    })) {
             return refuse(QObject::tr("it would take a secret to another server"));
-        } else {
-            exchange.request = bareRequest(to);
         }
-        exchange.method = response.status >= 307 ? exchange.method : HttpSource::Method::Get;
-        return exchange;
+        return next;
     }
 
-    Result<Response> send(const Exchange& exchange, const QDeadlineTimer& deadline, const Question& question) {
-        QEventLoop loop;
-        const std::unique_ptr<QNetworkReply> reply(exchange.method == HttpSource::Method::Post
-                                                       ? m_network.post(exchange.request, QByteArray())
-                                                       : m_network.get(exchange.request));
-        std::string body;
-        const auto collect = [&] {
-            body += reply->readAll().toStdString();
-            if (body.size() > largestOutput) {
-                loop.quit();
-            }
-        };
-        QObject::connect(reply.get(), &QNetworkReply::readyRead, &loop, collect);
-        QObject::connect(reply.get(), &QNetworkReply::finished, &loop, &QEventLoop::quit);
-        // Not singleShot(), whose timers would pile up until each had run out.
-        QTimer timeout;
-        timeout.setTimerType(Qt::PreciseTimer);
-        timeout.callOnTimeout(&loop, &QEventLoop::quit);
-        timeout.start(static_cast<int>(std::min<qint64>(deadline.remainingTime(), INT_MAX)));
-        const std::stop_callback onStop(
-            question.stop, [&] { QMetaObject::invokeMethod(&loop, &QEventLoop::quit, Qt::QueuedConnection); });
-        loop.exec();
-
+    Result<HttpResponse> send(const HttpRequest& request, QDeadlineTimer deadline, const Question& question) {
         const auto failed = [&](ErrorCode code, const QString& what) {
-            return failure(code,
-                           QObject::tr("The request to %1 %2.").arg(serverOf(exchange.request.url()), what));
+            return failure(code, QObject::tr("The request to %1 %2.").arg(serverOf(request.url), what));
         };
-        if (body.size() > largestOutput) {
-            return failed(ErrorCode::TooBig,
-                          QObject::tr("gave more than the limit of %1").arg(shownSize(largestOutput)));
+        auto response = m_client.send(request, largestOutput, deadline, question.stop);
+        if (response) {
+            const QByteArray packing = response->headers.value("content-encoding");
+            return response->status >= 300 || request.headers["accept-encoding"].contains(packing)
+                       ? std::move(response)
+                       : failed(ErrorCode::GeneratorFailed,
+                                QObject::tr("gave a compressed body, which was not asked for"));
         }
-        if (!reply->isFinished()) {
-            reply->abort();
-            return question.stop.stop_requested()
-                       ? failed(ErrorCode::Cancelled, QObject::tr("was cancelled"))
-                       : failed(ErrorCode::GeneratorFailed, QObject::tr("was stopped at its timeout of %1")
-                                                                .arg(shown(durationText(question.timeout))));
+        switch (const ErrorCode code = response.error().code) {
+        case ErrorCode::TooBig:
+            return failed(code, QObject::tr("gave more than the limit of %1").arg(shownSize(largestOutput)));
+        case ErrorCode::Cancelled:
+            return failed(code, QObject::tr("was cancelled"));
+        case ErrorCode::WaitOver:
+            return failed(
+                ErrorCode::GeneratorFailed,
+                QObject::tr("was stopped at its timeout of %1").arg(shown(durationText(question.timeout))));
+        default:
+            return failed(ErrorCode::GeneratorFailed, QObject::tr("failed: %1").arg(shown(response.error())));
         }
-        // Qt's text for a bad status quotes the URL, so only that for a bad connection is used.
-        const int status = reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
-        if (status < 300 && reply->error() != QNetworkReply::NoError) {
-            return failed(ErrorCode::GeneratorFailed, QObject::tr("failed: %1").arg(reply->errorString()));
-        }
-        // Now and then Qt takes a connection that closes in mid-body for the end of it.
-        if (const QByteArray length = reply->rawHeader("Content-Length");
-            status < 300 && !reply->hasRawHeader("Transfer-Encoding") && length.toULongLong() > body.size()) {
-            return failed(ErrorCode::GeneratorFailed, QObject::tr("was cut short"));
-        }
-        if (const QByteArray packing = reply->rawHeader("Content-Encoding");
-            status < 300 && !packing.isEmpty() &&
-            !exchange.request.rawHeader("Accept-Encoding").contains(packing)) {
-            return failed(ErrorCode::GeneratorFailed,
-                          QObject::tr("gave a compressed body, which was not asked for"));
-        }
-        return Response{status, reply->rawHeader("Location"), reply->rawHeader("Retry-After"), std::move(body)};
     }
 
     HttpSource m_source;
     Address m_address;
     Blanks m_secrets;
-    QNetworkAccessManager m_network;
+    HttpClient m_client;
 };
 
 } // namespace

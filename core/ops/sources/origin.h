@@ -31,7 +31,7 @@ struct Question {
     std::stop_token stop;
 };
 
-/// A line to a source, which keeps its connection from one key to the next. Like Qt's sockets and database
+/// A line to a source, which keeps its connection from one key to the next. Like Qt's database
 /// connections, it belongs to the thread that made it.
 class Origin {
 public:

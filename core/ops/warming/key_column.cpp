@@ -115,6 +115,11 @@ Header findHeader(std::string_view text) {
 /// The first row of a table that has several columns and no header for its keys.
 std::optional<Row> otherHeader(std::string_view text, bool namedAsTable) {
     static const QRegularExpression word(R"(\A[\p{L} _-]+\z)");
+    static const QRegularExpression keyHeading(R"(\A(?i)(\p{L}+[ _])*keys?\z)");
+    if (const auto rows = firstRows(text, noSeparator);
+        namedAsTable && !rows.empty() && rows.front().second.value(0).contains(keyHeading)) {
+        return rows.front().second;
+    }
     for (const char separator : {',', ';', '\t', '|'}) {
         const auto rows = firstRows(text, separator);
         const auto first = std::ranges::find_if(rows, [](const auto& row) { return row.second.size() > 1; });
