@@ -52,7 +52,8 @@ private slots:
               {"caf\xe9\n", "not text in UTF-8"}}) {
             VERIFY_MENTIONS(messageOf(ops::KeyList::ofBytes(content, "keys.txt")), cause);
         }
-        VERIFY_MENTIONS(messageOf(ops::KeyList::ofBytes("Product key\na:1\n", "a.csv")), "no column is headed 'key'");
+        VERIFY_MENTIONS(messageOf(ops::KeyList::ofBytes("Product key\na:1\n", "a.csv")),
+                        "no column is headed 'key'");
         QCOMPARE(must(ops::KeyList::ofBytes("name,key\nTea,\nPot,a\n", "a.csv")).rowsWithoutKey, 1U);
     }
 
