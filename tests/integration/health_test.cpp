@@ -84,13 +84,15 @@ private slots:
     void aCliffAmongManyKeysIsFoundInASampleAndListedWhole() {
         cache().fill("user:", 110'000, "v", 7 * 24h);
         cache().fill("offer:", 8000, "v", 20min);
-        const auto forecast = must(ops::Survey::take(session(), ops::LockTracker::Depth::ByName, {}).forecast);
+        // With a clock that stands still, the expiries would drift between the two listings.
+        const auto live = must(ops::Session::open(session().profile(), home(), {}));
+        const auto forecast = must(ops::Survey::take(*live, ops::LockTracker::Depth::ByName, {}).forecast);
         QVERIFY(forecast->isEstimate());
         QCOMPARE(forecast->cliffs().size(), 1U);
         const ops::ExpiryBatch& cliff = forecast->cliffs().front();
         QCOMPARE(forecast->nameOf(*cliff.family), "offer:*");
         QVERIFY(cliff.keys > 7200 && cliff.keys < 8800);
-        QCOMPARE(must(listSelection(session(), forecast->keysOfCliff(cliff), 10'000, {})).size(), 8000U);
+        QCOMPARE(must(listSelection(*live, forecast->keysOfCliff(cliff), 10'000, {})).size(), 8000U);
     }
 
     void theWatchListIsKeptAndBounded() {

@@ -8,7 +8,7 @@ namespace herdlock::ui {
 
 /// What a recipe's file says, and what the operator reads: first for none, then in the order of ops::Encoding.
 inline std::vector<std::pair<QString, QString>> encodingCaptions() {
-    return {{"", QObject::tr("Not named: as it comes, but never over another format")},
+    return {{"", QObject::tr("Not named: raw, after a check")},
             {"raw", QObject::tr("raw: the bytes as they come")},
             {"json", QObject::tr("json: checked, and flagged for PHP")},
             {"php", QObject::tr("php: JSON, stored as PHP serializes it")}};
