@@ -95,8 +95,9 @@ std::unique_ptr<Daemon> startProxy(const Servers& servers, ServerKind kind) {
         pool += "    - " + QString::fromStdString(endpointOf(*server).name()) + ":1\n";
     }
     return std::make_unique<Daemon>("proxy.yml", pool,
-                                    QStringList{"/usr/sbin/nutcracker", "-a", "127.0.0.1", "-s",
-                                                QString::number(ops::freePort()), "-c", "%dir/proxy.yml"});
+                                    QStringList{"/usr/sbin/nutcracker", "-o", "%dir/log", "-p", "%dir/pid",
+                                                "-a", "127.0.0.1", "-s", QString::number(ops::freePort()), "-c",
+                                                "%dir/proxy.yml"});
 }
 
 std::unique_ptr<Daemon> startSaslMemcached(const ops::Arguments& options) {

@@ -1,5 +1,6 @@
 #include "ui/audit/audit_page.h"
 
+#include "ui/actions/outcome_look.h"
 #include "ui/common/detail_pane.h"
 #include "ui/common/fact_list.h"
 
@@ -34,7 +35,8 @@ public:
             entry->message.isEmpty()
                 ? AuditPage::tr("No outcome is logged: it is still running, or its program died.")
                 : entry->message);
-        m_facts->setFacts({{AuditPage::tr("When"), entry->localTime()},
+        m_facts->setFacts({{AuditPage::tr("Action"), inWords(entry->action)},
+                           {AuditPage::tr("When"), entry->localTime()},
                            {AuditPage::tr("Who"), entry->who},
                            {AuditPage::tr("Program"), entry->program},
                            {AuditPage::tr("Profile"), entry->profile},

@@ -5,7 +5,7 @@
 namespace herdlock::ui {
 
 QString Page::describeSweep(const ScanSummary& summary, Millis age) {
-    QString text = summary.keysSwept ? tr("%L1 keys swept").arg(*summary.keysSwept) : tr("Swept");
+    QString text = summary.keysSwept ? tr("%1 swept").arg(ops::shownKeys(*summary.keysSwept)) : tr("Swept");
     if (summary.nodes > 1) {
         text += " " + tr("on %1 of %2 nodes").arg(summary.nodesListed).arg(summary.nodes);
     }

@@ -8,6 +8,7 @@ LockMonitor::LockMonitor(std::shared_ptr<ops::Session> session, QThreadPool& poo
     connect(&m_polls, &Chore::due, this, &LockMonitor::poll);
     m_nextListen.setSingleShot(true);
     m_nextListen.callOnTimeout(this, &LockMonitor::listen);
+    m_deafness = tr("No keyspace notification has come yet.");
     sweep();
     listen();
     m_polls.begin();

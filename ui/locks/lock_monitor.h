@@ -59,7 +59,7 @@ private:
     ops::LockTracker::Depth m_depth = ops::LockTracker::Depth::ByName;
     Result<std::shared_ptr<const ops::ExpiryForecast>> m_forecast;
     Instant m_forecastDue;
-    std::optional<QString> m_deafness = tr("No keyspace notification has come yet.");
+    std::optional<QString> m_deafness;
     bool m_isGivingWay = false;
     bool m_owesSweep = false;
     JobRunner m_sweeper;

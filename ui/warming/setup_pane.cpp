@@ -8,7 +8,7 @@ namespace herdlock::ui {
 namespace {
 
 /// An empty field leaves `into` as it is.
-template <class T, class Parse>
+template <class T, typename Parse>
 Result<void> readField(const QLineEdit* field, T& into, Parse parse) {
     const QString text = field->text().trimmed();
     return text.isEmpty() ? Result<void>() : parse(text).map([&](auto value) { into = value; });
