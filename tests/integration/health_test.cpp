@@ -70,6 +70,7 @@ private slots:
     }
 
     void aRestartIsABreakEvenAQuickOne() {
+        cache().fill("product:", 200);
         ops::HealthHistory history(cache().url());
         for (int look = 0; look < 3; ++look) {
             if (look == 2) {
@@ -79,6 +80,8 @@ private slots:
             history.add(must(session().inspector().describe()), std::nullopt, clock());
             QCOMPARE(history.samples(0).back().broken, look == 2);
         }
+        const auto lost = [](const ops::NodeHealth& node) { return node.keysBeforeRestart.value_or(0); };
+        QCOMPARE(std::transform_reduce(history.nodes().begin(), history.nodes().end(), 0UL, std::plus(), lost), 200U);
     }
 
     void aCliffAmongManyKeysIsFoundInASampleAndListedWhole() {

@@ -17,7 +17,7 @@ class FindingsTest : public QObject {
                     totals.*total += eachSecond.*total;
                 }
                 history.add(ServerInfo{{{"cache:6379",
-                                         NodeVitals{.uptime = uptime, .totals = totals, .evicts = evicts}}}},
+                                         NodeVitals{.uptime = uptime, .totals = totals, .keys = keys, .evicts = evicts}}}},
                             std::nullopt, clock);
             }
         }
@@ -56,6 +56,7 @@ class FindingsTest : public QObject {
         ops::LockSnapshot locks;
         std::chrono::seconds uptime = 1h;
         Totals totals;
+        std::uint64_t keys = 5000;
         Evicts evicts = Evicts::AnyKey;
     };
 
@@ -124,6 +125,41 @@ private slots:
         QCOMPARE(scene.findings().at(0).sentence, "The hit rate has fallen from 95% to 20%.");
         scene.pass(25, {.misses = 1});
         QCOMPARE(scene.found(), "");
+    }
+
+    void aRestartWarnsUntilTheKeysAreBack() {
+        Scene scene;
+        const auto restartWith = [&](std::uint64_t keys) {
+            scene.history.add(failure(ErrorCode::Unreachable, std::string("gone")), std::nullopt, scene.clock);
+            scene.uptime = 0s;
+            scene.keys = keys;
+            scene.pass(30);
+        };
+        scene.pass(1);
+        restartWith(5000);
+        QCOMPARE(scene.found(), "");
+        scene.pass(10);
+        restartWith(7);
+        scene.pass(10);
+        restartWith(12);
+        QCOMPARE(scene.found(), "warning cold-restart cache:6379");
+        VERIFY_MENTIONS(scene.findings().at(0).sentence, "restarted 30 s ago, and has 12 keys where it had 5");
+        scene.keys = 2500;
+        scene.pass(1);
+        QCOMPARE(scene.found(), "");
+        scene.keys = 12;
+        scene.pass(900);
+        QCOMPARE(scene.found(), "");
+    }
+
+    void aNodeThatIsDownGetsTheAdviceOfItsArrangement() {
+        for (const auto& [arrangement, advice] : {std::pair(Arrangement::Plain, "warm its hot keys"),
+                                                  {Arrangement::Sentinel, "The Sentinels promote a replica"}}) {
+            Scene scene;
+            scene.history.add(ServerInfo{{{"cache:6379", NodeVitals()}}, arrangement}, std::nullopt, scene.clock);
+            scene.history.add(failure(ErrorCode::Unreachable, std::string("gone")), std::nullopt, scene.clock);
+            VERIFY_MENTIONS(scene.findings().at(0).advice, advice);
+        }
     }
 
     void evictionsWarnWhileTheyGoOn() {

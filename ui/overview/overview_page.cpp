@@ -101,6 +101,7 @@ std::vector<Remedy> OverviewPage::remediesFor(const ops::Finding& finding) {
                           [this, keys] { emit warmRequested(KeySupply::of(m_session, keys)); }};
         return writable ? std::vector{warm, list} : std::vector{list};
     }
+    case ColdRestart:
     case HitRateCollapse:
         return writable ? std::vector<Remedy>{{tr("Warm keys…"), "warmKeys",
                                                [this] { emit warmRequested(std::nullopt); }}}

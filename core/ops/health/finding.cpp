@@ -23,6 +23,7 @@ public:
             return std::move(m_found);
         }
         std::ranges::move(findingsOfLocks(m_seen.locks), std::back_inserter(m_found));
+        checkRestarts();
         checkHitRate();
         checkWatched();
         checkCliffs();
@@ -76,6 +77,23 @@ private:
                          ? tr("If it has a replica, that takes over by itself. Otherwise bring it back: by default the whole cluster refuses requests until then.")
                          : tr("Bring it back at the same address. Taking it off the list would move keys and locks."),
                      {node.name}});
+            }
+        }
+    }
+
+    void checkRestarts() {
+        constexpr std::uint64_t fewestKeys = 100;
+        for (const NodeHealth& node : m_seen.history.nodes()) {
+            const NodeVitals now = node.vitals.value_or(NodeVitals());
+            if (const auto before = node.keysBeforeRestart.value_or(0);
+                before >= fewestKeys && now.keys && *now.keys < before / 2) {
+                m_found.push_back({Kind::ColdRestart,
+                                   Severity::Warning,
+                                   tr("%1 restarted %2 ago, and has %3 where it had %L4.")
+                                       .arg(node.name, shown(now.uptime.value_or(0s)), shownKeys(*now.keys))
+                                       .arg(before),
+                                   tr("The origin takes the misses: warm the hot keys."),
+                                   {node.name}});
             }
         }
     }
@@ -264,7 +282,7 @@ QString nameOf(Finding::Severity severity) {
 
 QString nameOf(Finding::Kind kind) {
     constexpr std::array names{"node-down",     "misplaced-keys",      "stale-lock",
-                               "blocking-lock", "hit-rate-collapse",   "watched-key-missing",
+                               "blocking-lock", "cold-restart", "hit-rate-collapse",   "watched-key-missing",
                                "expiry-cliff",  "short-lease",         "evictions",
                                "spare-down",    "lock-without-expiry", "unseen"};
     static_assert(names.size() == static_cast<std::size_t>(Finding::Kind::Unseen) + 1);

@@ -16,6 +16,7 @@ struct Finding {
         Misplacement,
         StaleLock,
         BlockingLock,
+        ColdRestart,
         HitRateCollapse,
         WatchedKeyMissing,
         ExpiryCliff,

@@ -20,6 +20,16 @@ void HealthSample::absorb(const HealthSample& later) {
     broken |= later.broken;
 }
 
+void HealthHistory::Past::noteAnswer(const NodeVitals& now) {
+    if (now.uptime >= 15min) {
+        keysBeforeRestart.reset();
+    } else if (now.life != lastAnswer.life || now.uptime < lastAnswer.uptime) {
+        // A node that keeps crashing is measured against what it had at first.
+        keysBeforeRestart = std::max(keysBeforeRestart, lastAnswer.keys);
+    }
+    lastAnswer = now;
+}
+
 HealthHistory::HealthHistory(const Url& url) {
     std::ranges::transform(url.endpoints, std::back_inserter(m_server.nodes),
                            [](const Endpoint& host) { return NodeInfo{host.name()}; });
@@ -33,7 +43,7 @@ void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<Ve
     std::vector<NodeHealth> nodes;
     bool everyNodeHasLimit = true;
     m_server = server.value_or(m_server);
-    std::erase_if(m_recent, [this](const auto& entry) {
+    std::erase_if(m_pasts, [this](const auto& entry) {
         return std::ranges::count(m_server.nodes, entry.first.toStdString(), &NodeInfo::name) == 0;
     });
     for (const NodeInfo& known : m_server.nodes) {
@@ -42,8 +52,11 @@ void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<Ve
         const auto flow = advance(node, elapsed);
         sample.broken |= !flow;
         sample.flow.addBeside(flow.value_or(Flow()));
-        std::ranges::for_each(m_recent[node.name], [&](const Flow& each) { node.flow += each; });
+        Past& past = m_pasts[node.name];
+        std::ranges::for_each(past.recent, [&](const Flow& each) { node.flow += each; });
         if (const auto& vitals = node.vitals) {
+            past.noteAnswer(*vitals);
+            node.keysBeforeRestart = past.keysBeforeRestart;
             sample.roundTrip = std::max(sample.roundTrip, std::optional(vitals->roundTrip));
             sample.memory =
                 vitals->memory ? sample.memory.value_or(0) + vitals->memory.value_or(0) : sample.memory;
@@ -69,7 +82,7 @@ std::optional<Flow> HealthHistory::advance(const NodeHealth& node, Millis elapse
     }
     const auto& before = earlier->vitals;
     const auto& now = node.vitals;
-    std::deque<Flow>& recent = m_recent[node.name];
+    std::deque<Flow>& recent = m_pasts[node.name].recent;
     const auto flow = before && now ? Flow::between(*before, *now, elapsed) : std::nullopt;
     if (!flow) {
         recent.clear();

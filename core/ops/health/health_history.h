@@ -31,6 +31,8 @@ struct NodeHealth {
     QString name{};
     Result<NodeVitals> vitals{};
     Flow flow{}; ///< Of the last few seconds.
+    /// If it was seen to restart in the last quarter of an hour.
+    std::optional<std::uint64_t> keysBeforeRestart{};
 };
 
 /// The figures of the last 24 hours, more coarsely the longer the range, in under 200 KB. Not thread-safe.
@@ -62,13 +64,22 @@ public:
     [[nodiscard]] Flow flow(Millis from, Millis to = {}) const;
 
 private:
+    /// What is remembered of a node, also while it is down.
+    struct Past {
+        void noteAnswer(const NodeVitals& now);
+
+        std::deque<Flow> recent;
+        NodeVitals lastAnswer;
+        std::optional<std::uint64_t> keysBeforeRestart;
+    };
+
     /// What the node has done since the last look. Nothing if there is a break.
     std::optional<Flow> advance(const NodeHealth& node, Millis elapsed);
     void file(const HealthSample& sample);
 
     ServerInfo m_server;
     std::vector<NodeHealth> m_nodes;
-    std::map<QString, std::deque<Flow>> m_recent;
+    std::map<QString, Past> m_pasts;
     Instant m_looked;
     HealthSample m_last;
     std::array<std::deque<HealthSample>, ranges.size()> m_samples;
