@@ -105,7 +105,11 @@ ExitCode report(const ops::Outcome& outcome) {
 }
 
 ExitCode report(const Error& error) {
-    return report(ops::Outcome::of(error));
+    ops::Outcome outcome = ops::Outcome::of(error);
+    if (const auto login = ops::Login::refusedIn(error)) {
+        outcome.message += " " + QObject::tr("The password can be given in %1.").arg(login->variable());
+    }
+    return report(outcome);
 }
 
 ExitCode reportGaps(const std::vector<Error>& gaps) {

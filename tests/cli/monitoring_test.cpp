@@ -53,6 +53,7 @@ private slots:
         const TestCache blind(Topology::Redis,
                               {"--rename-command", "SCAN", "", "--rename-command", "INFO", ""});
         VERIFY_MENTIONS(verdictOf(Ctl(blind)), "3 HERDLOCK UNKNOWN - Some locks cannot be seen");
+        QCOMPARE(Ctl(blind)({"health", "--json", "--observe", "1ms"}).objects().at(0)["locks"], QJsonValue());
         blind.plantLock("lock:hot", 10min);
         VERIFY_MENTIONS(verdictOf(Ctl(blind), {"--watch", "hot"}), "2 HERDLOCK CRITICAL - lock:hot is stale");
     }

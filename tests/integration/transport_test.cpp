@@ -89,6 +89,13 @@ private slots:
         VERIFY_MENTIONS(messageOf(reachWith(url, {})), QRegularExpression("use redis://|as TLS does"));
     }
 
+    void plainTextToAPortForTlsIsExplained() {
+        const TestCache cache(Topology::RedisOverTls);
+        Url url = cache.url();
+        url.tls.reset();
+        VERIFY_MENTIONS(messageOf(reach(url)), "use rediss://");
+    }
+
     void theServersNameIsSent() {
         const Descriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
         const Endpoint node{Certificates::serverName, 6380};

@@ -36,6 +36,7 @@ public:
     Result<std::string_view> receive();
 
     [[nodiscard]] bool isOpen() const { return m_descriptor.isOpen(); }
+    [[nodiscard]] bool isSecure() const { return m_tls != nullptr; }
     /// False if the server hung up or spoke while nothing was asked of it.
     [[nodiscard]] bool isQuiet() const;
     void close() { m_descriptor.close(); }

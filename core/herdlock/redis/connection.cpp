@@ -170,15 +170,22 @@ Result<std::vector<Reply>> Connection::exchange() {
 }
 
 Result<void> Connection::receive() {
-    return m_socket.receive().and_then([this](std::string_view bytes) -> Result<void> {
-        if (bytes.size() > m_room) {
-            return failure(ErrorCode::TooBig,
-                           m_socket.abandon("sent a far longer reply than was asked for").value().message);
-        }
-        m_room -= bytes.size();
-        redisReaderFeed(m_reader.get(), bytes.data(), bytes.size());
-        return {};
-    });
+    const auto bytes = m_socket.receive();
+    if (!bytes) {
+        // A port for TLS hangs up on plain text without a word.
+        const bool mayWantTls =
+            !m_wasAnswered && !m_socket.isSecure() && Instant::clock::now() < m_socket.deadline();
+        return failure(bytes.error().code,
+                       bytes.error().message + (mayWantTls ? " If that port is for TLS, use rediss://." : ""));
+    }
+    if (bytes->size() > m_room) {
+        return failure(ErrorCode::TooBig,
+                       m_socket.abandon("sent a far longer reply than was asked for").value().message);
+    }
+    m_wasAnswered = true;
+    m_room -= bytes->size();
+    redisReaderFeed(m_reader.get(), bytes->data(), bytes->size());
+    return {};
 }
 
 Result<std::optional<Reply>> Connection::nextReceived() {

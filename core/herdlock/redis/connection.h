@@ -74,6 +74,7 @@ private:
     std::size_t m_room = 0; ///< How many more bytes the replies may take.
     bool m_expectsValue = false;
     bool m_asking = false;
+    bool m_wasAnswered = false;
     Reply m_lastComplaint;
 };
 
