@@ -19,7 +19,21 @@ QDateTime dateTimeOf(WallTime time) {
 }
 
 QString shown(Millis duration) {
-    return QString::fromStdString(roughly(duration));
+    if (duration > 0ms && duration < 1s) {
+        return QObject::tr("%1 ms").arg(duration.count());
+    }
+    if (duration < 2min) {
+        return QObject::tr("%1 s").arg(std::max(duration, 0ms) / 1s);
+    }
+    if (duration < 2h) {
+        return QObject::tr("%1 min").arg(duration / 1min);
+    }
+    if (duration < 48h) {
+        const auto minutes = duration % 1h / 1min;
+        return minutes == 0 ? QObject::tr("%1 h").arg(duration / 1h)
+                            : QObject::tr("%1 h %2 min").arg(duration / 1h).arg(minutes);
+    }
+    return QObject::tr("%1 days").arg(duration / 24h);
 }
 
 QString shownTtl(Ttl ttl) {

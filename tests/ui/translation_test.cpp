@@ -1,3 +1,4 @@
+#include "ops/lab/lesson.h"
 #include "tests/ui/window_driver.h"
 
 #include <QApplication>
@@ -49,6 +50,10 @@ private slots:
         }
         QStringList captions = captionsIn(driver.window());
         QVERIFY(captions.size() > 100);
+        for (const ops::lab::Lesson& lesson : ops::lab::Lesson::all()) {
+            captions << lesson.title << lesson.watch << lesson.findings << lesson.point;
+        }
+        captions << ops::shown(90s);
         captions.removeIf([](const QString& caption) { return caption.contains("¶"); });
         QCOMPARE(captions.join('|'), "");
     }

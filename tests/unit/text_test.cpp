@@ -54,10 +54,10 @@ private slots:
     }
 
     void roundsDurationsForReading() {
-        QCOMPARE(roughly(250ms), "250 ms");
-        QCOMPARE(roughly(99s), "99 s");
-        QCOMPARE(roughly(14min + 59s), "14 min");
-        QCOMPARE(roughly(3h + 5min), "3 h 5 min");
+        QCOMPARE(ops::shown(250ms), "250 ms");
+        QCOMPARE(ops::shown(99s), "99 s");
+        QCOMPARE(ops::shown(14min + 59s), "14 min");
+        QCOMPARE(ops::shown(3h + 5min), "3 h 5 min");
         QCOMPARE(ops::shownCountdown(9min + 4100ms), "9 min 05 s");
         QCOMPARE(ops::shownCountdown(std::nullopt), "no expiry");
     }

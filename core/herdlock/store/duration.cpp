@@ -48,22 +48,4 @@ std::string durationText(Millis duration) {
     return std::to_string(duration / unit->length) + std::string(unit->suffix);
 }
 
-std::string roughly(Millis duration) {
-    const auto count = [](auto number, const char* unit) { return std::to_string(number) + unit; };
-    if (duration > 0ms && duration < 1s) {
-        return count(duration.count(), " ms");
-    }
-    if (duration < 2min) {
-        return count(std::max(duration, 0ms) / 1s, " s");
-    }
-    if (duration < 2h) {
-        return count(duration / 1min, " min");
-    }
-    if (duration < 48h) {
-        const auto minutes = duration % 1h / 1min;
-        return count(duration / 1h, " h") + (minutes == 0 ? "" : " " + count(minutes, " min"));
-    }
-    return count(duration / 24h, " days");
-}
-
 } // namespace herdlock

@@ -20,7 +20,4 @@ Result<Millis> parseDuration(std::string_view text);
 /// Exact, in the largest unit that divides it; parseDuration() reads it back.
 std::string durationText(Millis duration);
 
-/// Rounded for reading at a glance: "48 s", "14 min", "3 h 5 min".
-std::string roughly(Millis duration);
-
 } // namespace herdlock

@@ -2,6 +2,8 @@
 
 #include "ops/files/toml_folder.h"
 
+#include <QCoreApplication>
+
 namespace herdlock::ops::lab {
 namespace {
 
@@ -29,7 +31,10 @@ Result<Lesson> readLesson(TomlReader file) {
     const auto text = [&](const std::string& name) {
         return QString::fromStdString(file.text(name).value_or("")).simplified();
     };
-    Lesson lesson{text("title"), text("watch"), text("findings"), text("point"), text("claims").split(", ")};
+    const auto prose = [&](const std::string& name) {
+        return QCoreApplication::translate("Lessons", qUtf8Printable(text(name)));
+    };
+    Lesson lesson{prose("title"), prose("watch"), prose("findings"), prose("point"), text("claims").split(", ")};
     Setup& setup = lesson.setup;
     setup.lanes = file.parsed("lanes", [](const std::string& names) { return lanesNamed(shown(names)); })
                       .value_or(setup.lanes);
