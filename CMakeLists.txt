@@ -27,6 +27,9 @@ if(HERDLOCK_SANITIZE)
 endif()
 
 include(packaging/cmake/HerdlockDependencies.cmake)
+if(herdlock_missing)
+    message(FATAL_ERROR "Herdlock needs ${herdlock_missing}.")
+endif()
 add_subdirectory(core/herdlock)
 if(NOT HERDLOCK_STRICT AND NOT HERDLOCK_SANITIZE)
     # The simulators that lack a safeguard replace its objects one by one.

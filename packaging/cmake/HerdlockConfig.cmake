@@ -1,2 +1,7 @@
 include("${CMAKE_CURRENT_LIST_DIR}/HerdlockDependencies.cmake")
+if(herdlock_missing)
+    set(Herdlock_FOUND FALSE)
+    set(Herdlock_NOT_FOUND_MESSAGE "Herdlock needs ${herdlock_missing}.")
+    return()
+endif()
 include("${CMAKE_CURRENT_LIST_DIR}/HerdlockTargets.cmake")

@@ -1,7 +1,20 @@
-# Read by Herdlock's own build, and by its installed package.
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(tl-expected REQUIRED)
-pkg_check_modules(herdlock_backends REQUIRED IMPORTED_TARGET hiredis>=0.14 libmemcached)
+# Read by Herdlock's own build, and by its installed package, for which a missing one must not be fatal.
+find_package(Threads QUIET)
+find_package(tl-expected QUIET)
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+    pkg_check_modules(herdlock_backends QUIET IMPORTED_TARGET hiredis>=0.14 libmemcached)
+endif()
 # A program that embeds the library need not have it, and then has no TLS.
 find_package(OpenSSL 1.1.1 QUIET)
+
+set(herdlock_missing "")
+foreach(herdlock_needed Threads tl-expected PkgConfig)
+    if(NOT ${herdlock_needed}_FOUND)
+        list(APPEND herdlock_missing ${herdlock_needed})
+    endif()
+endforeach()
+if(PkgConfig_FOUND AND NOT herdlock_backends_FOUND)
+    list(APPEND herdlock_missing "hiredis 0.14 or later with libmemcached")
+endif()
+list(JOIN herdlock_missing ", " herdlock_missing)

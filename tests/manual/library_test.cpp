@@ -52,6 +52,17 @@ private slots:
         buildAndRun(examplesOn("library.md", "cmake").value(0), "-DCMAKE_PREFIX_PATH=" + prefix.path());
     }
 
+    void aProjectThatCanDoWithoutItSurvivesAMissingDependency() {
+        const QTemporaryDir project;
+        run(CMAKE, {"--install", BINARY_DIR, "--component", "library", "--prefix", project.path()});
+        writeFile(project.filePath("CMakeLists.txt"),
+                  "cmake_minimum_required(VERSION 3.25)\nproject(Shop CXX)\nfind_package(Herdlock)\n");
+        VERIFY_MENTIONS(run(CMAKE, {"-S", project.path(), "-B", project.filePath("build"), "-GNinja",
+                                    "-DCMAKE_PREFIX_PATH=" + project.path(),
+                                    "-DCMAKE_DISABLE_FIND_PACKAGE_tl-expected=ON"}),
+                        "Herdlock needs tl-expected.");
+    }
+
     void fetchedFromGit() {
         // A repository of the sources as they are now, committed or not.
         const QTemporaryDir repository;
