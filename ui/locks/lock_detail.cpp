@@ -47,7 +47,7 @@ void LockDetail::display(const LockModel::Row* row) {
                        : identity.subject,
           .follow = identity.guards && !lock.valueDatabase ? [this] { emit guardedKeyRequested(); }
                                                            : std::function<void()>()},
-         {tr("Holder"), identity.holder.value_or("")},
+         {row->gone ? tr("Was held by") : tr("Holder"), identity.holder.value_or("")},
          {tr("Convention"), identity.convention->title},
          {tr("Lock value"),
           identity.token ? QString() : ops::shown(lock.value.substr(0, 80)).replace("\\x0a", " ")},
@@ -57,7 +57,9 @@ void LockDetail::display(const LockModel::Row* row) {
          lock.isRepairable() ? recipeFact(lock.recipe, std::bind_front(&LockDetail::recipeRequested, this))
                              : Fact()});
     m_timeline->setLock(lock);
-    m_timelineTitle->display(tr("Last %1").arg(ops::shown(m_timeline->span())));
+    m_timeline->setEnded(row->gone);
+    m_timelineTitle->display(
+        (row->gone ? tr("The %1 before it went") : tr("Last %1")).arg(ops::shown(m_timeline->span())));
     // Only a lock that may be released without force invites the click.
     const bool invites = lock.isProblem() && !needsForce(lock.verdict()) && !row->gone;
     const bool suitsRepair = lock.isRepairable() && !identity.convention->hasOwnFormat;

@@ -14,6 +14,7 @@ public:
     Timeline();
 
     void setLock(const ops::LockReport& lock);
+    void setEnded(bool ended) { m_hasEnded = ended; }
     /// How far back the bars reach.
     [[nodiscard]] Millis span() const { return m_span; }
     [[nodiscard]] QSize sizeHint() const override;
@@ -24,6 +25,7 @@ protected:
 private:
     std::vector<ops::TimelineMark> m_marks;
     std::optional<Instant> m_acquired; ///< Only our own locks tell.
+    bool m_hasEnded = false;
     Instant m_end;
     Millis m_span = 1min;
 };
