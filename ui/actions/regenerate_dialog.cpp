@@ -66,11 +66,13 @@ void RegenerateDialog::buildForm() {
     form().addField(tr("&Command"), m_command, "command");
     form().addField(tr("&TTL"), m_ttl, "ttl");
     form().addField(tr("&Encoding"), m_encoding, "encoding");
+    form().addField({}, m_unchecked, "unchecked");
     form().addField(tr("&Flags"), m_flags, "flags");
     form().addField({}, m_save, "saveRecipe");
     form().addField(tr("&Name"), m_name, "recipeName");
     form().addField(tr("For &keys"), m_pattern, "pattern");
     connect(m_source, &QComboBox::currentIndexChanged, this, &RegenerateDialog::showRelevantRows);
+    connect(m_encoding, &QComboBox::currentIndexChanged, this, &RegenerateDialog::showRelevantRows);
     connect(m_save, &QCheckBox::toggled, this, &RegenerateDialog::showRelevantRows);
 }
 
@@ -82,6 +84,7 @@ void RegenerateDialog::showRelevantRows() {
     form().setRowVisible(m_recipeCommand, !typed);
     form().setRowVisible(m_command, typed);
     form().setRowVisible(m_encoding, typed || m_formatRefused);
+    form().setRowVisible(m_unchecked, typed && m_encoding->currentIndex() == 0);
     form().setRowVisible(m_flags,
                          (typed || m_formatRefused) && session()->profile().url.kind == ServerKind::Memcached);
     form().setRowVisible(m_save, typed);
