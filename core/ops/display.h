@@ -17,6 +17,7 @@ std::string typed(const QString& text);
 /// In local time.
 QDateTime dateTimeOf(WallTime time);
 
+/// Rounded for reading at a glance: "48 s", "14 min", "3 h 5 min".
 QString shown(Millis duration);
 QString shownTtl(Ttl ttl);
 /// For a TTL that the server does not tell.

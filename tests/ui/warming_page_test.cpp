@@ -35,6 +35,9 @@ private slots:
         driver.click("start");
         confirm();
         driver.awaitText("7 warmed, 1 skipped, 1 failed, in");
+        const auto& notice = driver.find<ui::Banner>("notice");
+        driver.await([&] { return notice.text().contains("1 failed"); }, "the notice of the end");
+        QCOMPARE(notice.tone(), ui::Tone::Warning);
         driver.await([&] { return driver.rows().size() == 1; }, "the failure alone");
         driver.pickRow(R"(Failed\|product:7)");
         driver.awaitText(".\n<b>Oops</b>");

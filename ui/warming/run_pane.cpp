@@ -9,10 +9,7 @@ constexpr int barSteps = 1000;
 
 Pill stateOf(const ops::WarmProgress& progress, const std::optional<ops::Outcome>& ended) {
     if (ended) {
-        const bool partly =
-            ended->kind == ops::Outcome::Kind::Failed && progress.count(ops::Ending::Warmed) > 0;
-        return partly ? Pill{RunPane::tr("Partly warmed"), Tone::Warning}
-                      : Pill{inWords(ended->name()), toneOf(*ended)};
+        return {ended->partlyDone ? RunPane::tr("Partly warmed") : inWords(ended->name()), toneOf(*ended)};
     }
     if (progress.paused) {
         return {progress.running == 0 ? RunPane::tr("Paused") : RunPane::tr("Pausing")};

@@ -44,6 +44,7 @@ struct Outcome {
     Kind kind;
     /// The first line is audited. Later ones may quote a command's output, which can hold secrets.
     QString message;
+    bool partlyDone = false; ///< Of work on many keys that failed for some.
 };
 
 /// A plan, or the reason why there is none.

@@ -255,7 +255,8 @@ Outcome WarmRun::verdict(Millis took, bool cancelled) const {
     if (cancelled) {
         return {Outcome::Kind::Cancelled, message};
     }
-    return {m_problems.empty() ? Outcome::Kind::Warmed : Outcome::Kind::Failed, message};
+    return m_problems.empty() ? Outcome{Outcome::Kind::Warmed, message}
+                              : Outcome{Outcome::Kind::Failed, message, m_progress.count(Ending::Warmed) > 0};
 }
 
 void WarmRun::setPaused(bool paused) {
