@@ -81,7 +81,8 @@ private slots:
             QCOMPARE(history.samples(0).back().broken, look == 2);
         }
         const auto lost = [](const ops::NodeHealth& node) { return node.keysBeforeRestart.value_or(0); };
-        QCOMPARE(std::transform_reduce(history.nodes().begin(), history.nodes().end(), 0UL, std::plus(), lost), 200U);
+        QCOMPARE(std::transform_reduce(history.nodes().begin(), history.nodes().end(), 0UL, std::plus(), lost),
+                 200U);
     }
 
     void aCliffAmongManyKeysIsFoundInASampleAndListedWhole() {

@@ -35,7 +35,7 @@ private slots:
         driver.click("confirm");
         driver.awaitText("Released lock:hot_items. Regenerated hot_items");
         driver.awaitRow(R"(Gone\|lock:hot_items)");
-        driver.awaitText("Was held by");
+        driver.awaitText("before it went");
         QCOMPARE(cache().get("lock:hot_items"), absent);
         QVERIFY(cache().get("lock:report") != absent);
 

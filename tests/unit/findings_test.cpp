@@ -16,9 +16,11 @@ class FindingsTest : public QObject {
                 for (const auto total : {&Totals::hits, &Totals::misses, &Totals::evictions}) {
                     totals.*total += eachSecond.*total;
                 }
-                history.add(ServerInfo{{{"cache:6379",
-                                         NodeVitals{.uptime = uptime, .totals = totals, .keys = keys, .evicts = evicts}}}},
-                            std::nullopt, clock);
+                history.add(
+                    ServerInfo{
+                        {{"cache:6379",
+                          NodeVitals{.uptime = uptime, .totals = totals, .keys = keys, .evicts = evicts}}}},
+                    std::nullopt, clock);
             }
         }
 
@@ -156,7 +158,8 @@ private slots:
         for (const auto& [arrangement, advice] : {std::pair(Arrangement::Plain, "warm its hot keys"),
                                                   {Arrangement::Sentinel, "The Sentinels promote a replica"}}) {
             Scene scene;
-            scene.history.add(ServerInfo{{{"cache:6379", NodeVitals()}}, arrangement}, std::nullopt, scene.clock);
+            scene.history.add(ServerInfo{{{"cache:6379", NodeVitals()}}, arrangement}, std::nullopt,
+                              scene.clock);
             scene.history.add(failure(ErrorCode::Unreachable, std::string("gone")), std::nullopt, scene.clock);
             VERIFY_MENTIONS(scene.findings().at(0).advice, advice);
         }

@@ -14,7 +14,9 @@ inline Tone toneOf(const ops::Outcome& outcome) {
     if (outcome.succeeded()) {
         return Tone::Good;
     }
-    return outcome.refused() || outcome.partlyDone || outcome.kind == ops::Outcome::Kind::Cancelled ? Tone::Warning : Tone::Bad;
+    return outcome.refused() || outcome.partlyDone || outcome.kind == ops::Outcome::Kind::Cancelled
+               ? Tone::Warning
+               : Tone::Bad;
 }
 
 } // namespace herdlock::ui

@@ -281,10 +281,10 @@ QString nameOf(Finding::Severity severity) {
 }
 
 QString nameOf(Finding::Kind kind) {
-    constexpr std::array names{"node-down",     "misplaced-keys",      "stale-lock",
-                               "blocking-lock", "cold-restart", "hit-rate-collapse",   "watched-key-missing",
-                               "expiry-cliff",  "short-lease",         "evictions",
-                               "spare-down",    "lock-without-expiry", "unseen"};
+    constexpr std::array names{
+        "node-down",         "misplaced-keys",      "stale-lock",   "blocking-lock", "cold-restart",
+        "hit-rate-collapse", "watched-key-missing", "expiry-cliff", "short-lease",   "evictions",
+        "spare-down",        "lock-without-expiry", "unseen"};
     static_assert(names.size() == static_cast<std::size_t>(Finding::Kind::Unseen) + 1);
     return names.at(static_cast<std::size_t>(kind));
 }

@@ -34,7 +34,8 @@ Result<Lesson> readLesson(TomlReader file) {
     const auto prose = [&](const std::string& name) {
         return QCoreApplication::translate("Lessons", qUtf8Printable(text(name)));
     };
-    Lesson lesson{prose("title"), prose("watch"), prose("findings"), prose("point"), text("claims").split(", ")};
+    Lesson lesson{prose("title"), prose("watch"), prose("findings"), prose("point"),
+                  text("claims").split(", ")};
     Setup& setup = lesson.setup;
     setup.lanes = file.parsed("lanes", [](const std::string& names) { return lanesNamed(shown(names)); })
                       .value_or(setup.lanes);
