@@ -35,7 +35,9 @@ private slots:
             QCOMPARE(table.row(id).ttlAt(Instant()), Millis(id));
             QCOMPARE(table.row(id).size, id + 1);
         }
-        QCOMPARE(table.find("8192"), 8192U);
+        for (ops::RowId id = 0; id < table.size(); ++id) {
+            QCOMPARE(table.find(std::to_string(id)), id);
+        }
         QCOMPARE(table.find("10000"), std::nullopt);
     }
 

@@ -3,6 +3,11 @@
 #include <algorithm>
 
 namespace herdlock::ops {
+namespace {
+
+constexpr std::hash<std::string_view> hashOf;
+
+} // namespace
 
 KeyRow KeyRow::of(std::string_view name, const KeyFacts& facts, Instant seen) {
     return {name,       facts.type, facts.ttl ? std::optional(seen + *facts.ttl) : std::nullopt,
@@ -29,18 +34,15 @@ KeyRow KeyTable::row(RowId id) const {
 }
 
 std::optional<RowId> KeyTable::find(std::string_view key) const {
-    // Keys of a family start and end alike, so a byte from the middle turns most of them away.
-    const std::size_t middle = key.size() / 2;
-    for (RowId id = 0; const auto& chunk : m_chunks) {
-        const std::string_view names = chunk->names;
-        for (std::size_t start = 0; const Packed& row : chunk->rows) {
-            if (row.nameEnd - start == key.size() && (key.empty() || names[start + middle] == key[middle]) &&
-                names.substr(start, key.size()) == key) {
-                return id;
+    const auto mark = static_cast<char>(hashOf(key));
+    for (RowId first = 0; const auto& chunk : m_chunks) {
+        const std::string_view marks = chunk->marks;
+        for (auto at = marks.find(mark); at != std::string_view::npos; at = marks.find(mark, at + 1)) {
+            if (const auto index = static_cast<RowId>(at); chunk->name(index) == key) {
+                return first + index;
             }
-            start = row.nameEnd;
-            ++id;
         }
+        first += chunkRows;
     }
     return std::nullopt;
 }
@@ -49,7 +51,8 @@ void KeyTableBuilder::add(const KeyRow& row) {
     if (size() >= m_slots.size() / 4 * 3) {
         grow();
     }
-    if (isFull() || !claim(row.name, size())) {
+    const std::size_t hash = hashOf(row.name);
+    if (isFull() || !claim(row.name, hash, size())) {
         return;
     }
     using Packed = KeyTable::Packed;
@@ -57,6 +60,7 @@ void KeyTableBuilder::add(const KeyRow& row) {
         row.expiry ? std::chrono::floor<Millis>(row.expiry->time_since_epoch()).count() : Packed::never;
     m_nameBytes += row.name.size();
     m_open.names += row.name;
+    m_open.marks += static_cast<char>(hash);
     m_open.rows.push_back(
         {.nameEnd = static_cast<std::uint32_t>(m_open.names.size()),
          .size = static_cast<std::uint32_t>(std::min<std::uint64_t>(row.size.value_or(0), UINT32_MAX)),
@@ -69,6 +73,7 @@ void KeyTableBuilder::add(const KeyRow& row) {
         m_full.m_size += KeyTable::chunkRows;
         m_open.names.clear();
         m_open.rows.clear();
+        m_open.marks.clear();
     }
 }
 
@@ -79,8 +84,7 @@ KeyTable KeyTableBuilder::table() const {
     return table;
 }
 
-bool KeyTableBuilder::claim(std::string_view name, RowId id) {
-    const std::size_t hash = std::hash<std::string_view>()(name);
+bool KeyTableBuilder::claim(std::string_view name, std::size_t hash, RowId id) {
     const Slot tag = static_cast<Slot>(hash >> 32U) & ~rowBits;
     for (std::size_t probe = hash;; ++probe) {
         Slot& slot = m_slots[probe & (m_slots.size() - 1)];
@@ -99,7 +103,7 @@ void KeyTableBuilder::grow() {
     m_slots = std::vector<Slot>();
     m_slots.resize(larger);
     for (RowId id = 0; id < size(); ++id) {
-        claim(nameOf(id), id);
+        claim(nameOf(id), hashOf(nameOf(id)), id);
     }
 }
 

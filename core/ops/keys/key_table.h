@@ -21,7 +21,7 @@ struct KeyRow {
     bool hidesTtl = false; ///< Never in a table: a server that lists its keys tells their TTLs.
 };
 
-/// Millions of keys in packed chunks: 16 bytes each beyond the name. Immutable, so copies share the chunks
+/// Millions of keys in packed chunks: 17 bytes each beyond the name. Immutable, so copies share the chunks
 /// and any thread may read them.
 class KeyTable {
 public:
@@ -51,6 +51,7 @@ private:
 
         std::string names;
         std::vector<Packed> rows;
+        std::string marks; ///< A byte of each name's hash, so that a search reads few names.
     };
 
     std::vector<std::shared_ptr<const Chunk>> m_chunks;
@@ -82,7 +83,7 @@ private:
         return id < m_full.size() ? m_full.name(id) : m_open.name(id - m_full.size());
     }
     /// False if the name is there already.
-    bool claim(std::string_view name, RowId id);
+    bool claim(std::string_view name, std::size_t hash, RowId id);
     void grow();
 
     KeyTable m_full;
