@@ -52,8 +52,9 @@ private:
     FactList* m_facts = new FactList;
 };
 
-AuditPage::AuditPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool)
-    : ListPage("audit", tr("Filter entries (Ctrl+F)")),
+AuditPage::AuditPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool,
+                     QWidget* parent)
+    : ListPage("audit", tr("Filter entries (Ctrl+F)"), parent),
       m_session(std::move(session)),
       m_reader(pool),
       m_detail(new AuditDetail) {

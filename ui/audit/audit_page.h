@@ -16,7 +16,8 @@ class AuditPage : public ListPage {
     Q_OBJECT
 
 public:
-    AuditPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool);
+    AuditPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool,
+              QWidget* parent);
 
     [[nodiscard]] QString status() const override;
     void refresh() override;

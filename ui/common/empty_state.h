@@ -14,6 +14,11 @@ public:
     void explain(const QString& title, const QString& advice);
     [[nodiscard]] QString title() const { return m_title->text(); }
 
+    // It takes the room that it is given. Otherwise a splitter has its text measured at every layout.
+    [[nodiscard]] QSize sizeHint() const override { return {}; }
+    [[nodiscard]] QSize minimumSizeHint() const override { return {}; }
+    [[nodiscard]] bool hasHeightForWidth() const override { return false; }
+
 private:
     Label* m_title = new Label({}, "title");
     Label* m_advice = new Label({}, "muted");

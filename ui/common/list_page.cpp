@@ -8,7 +8,7 @@
 
 namespace herdlock::ui {
 
-ListPage::ListPage(const char* name, const QString& filterHint) : Page(name) {
+ListPage::ListPage(const char* name, const QString& filterHint, QWidget* parent) : Page(name, parent) {
     m_filter->setObjectName("filter");
     m_filter->setPlaceholderText(filterHint);
     m_filter->setAccessibleName(filterHint);

@@ -24,7 +24,7 @@ public:
     void restoreLayout(const QVariantList& saved) override;
 
 protected:
-    ListPage(const char* name, const QString& filterHint);
+    ListPage(const char* name, const QString& filterHint, QWidget* parent);
 
     struct Parts {
         LiveTable* table;
@@ -53,7 +53,7 @@ private:
     QLineEdit* m_filter = new QLineEdit;
     QPushButton* m_pause = newButton(tr("Pause"), "pause");
     Banner* m_warning = new Banner;
-    QSplitter* m_splitter = new QSplitter;
+    QSplitter* m_splitter = new QSplitter(this);
     QStackedWidget* m_tables = new QStackedWidget;
     LiveTable* m_table = nullptr;
 };

@@ -27,8 +27,8 @@ signals:
     void statusChanged();
 
 protected:
-    /// `name` is the page's name for --page.
-    explicit Page(const char* name) { setObjectName(name); }
+    /// `name` is the page's name for --page. A later change of parent would style every widget again.
+    Page(const char* name, QWidget* parent) : QWidget(parent) { setObjectName(name); }
 
     /// "1,204 keys swept on 3 of 3 nodes, 6 s ago"
     static QString describeSweep(const ScanSummary& summary, Millis age);

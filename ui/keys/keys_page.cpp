@@ -8,8 +8,8 @@
 namespace herdlock::ui {
 
 KeysPage::KeysPage(std::shared_ptr<ops::Session> session, LockMonitor& locks, WatchMonitor& watches,
-                   ActivityList& activities, QThreadPool& pool)
-    : ListPage("keys", tr("Filter keys (Ctrl+F)")),
+                   ActivityList& activities, QThreadPool& pool, QWidget* parent)
+    : ListPage("keys", tr("Filter keys (Ctrl+F)"), parent),
       m_session(std::move(session)),
       m_locks(locks),
       m_watches(watches),

@@ -17,7 +17,7 @@ class KeysPage : public ListPage {
 
 public:
     KeysPage(std::shared_ptr<ops::Session> session, LockMonitor& locks, WatchMonitor& watches,
-             ActivityList& activities, QThreadPool& pool);
+             ActivityList& activities, QThreadPool& pool, QWidget* parent);
 
     [[nodiscard]] QString status() const override;
     void refresh() override;

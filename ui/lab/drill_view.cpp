@@ -7,7 +7,7 @@ DrillView::DrillView(std::shared_ptr<ops::lab::Drill> drill, ActivityList& activ
       m_session(m_drill, m_drill->session().get()),
       m_locks(m_session, pool),
       m_reviewer(pool),
-      m_page(new LocksPage(m_session, m_locks, activities, pool)) {
+      m_page(new LocksPage(m_session, m_locks, activities, pool, this)) {
     QPushButton* leave = newButton(tr("Back to the lessons"), "leaveDrill");
     auto* top = new QHBoxLayout;
     top->setContentsMargins(20, 16, 20, 0);

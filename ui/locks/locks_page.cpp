@@ -9,8 +9,8 @@
 namespace herdlock::ui {
 
 LocksPage::LocksPage(std::shared_ptr<ops::Session> session, LockMonitor& monitor, ActivityList& activities,
-                     QThreadPool& pool)
-    : ListPage("locks", tr("Filter locks (Ctrl+F)")),
+                     QThreadPool& pool, QWidget* parent)
+    : ListPage("locks", tr("Filter locks (Ctrl+F)"), parent),
       m_session(std::move(session)),
       m_monitor(monitor),
       m_board(monitor.board()),

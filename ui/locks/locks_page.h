@@ -14,7 +14,7 @@ class LocksPage : public ListPage {
 
 public:
     LocksPage(std::shared_ptr<ops::Session> session, LockMonitor& monitor, ActivityList& activities,
-              QThreadPool& pool);
+              QThreadPool& pool, QWidget* parent);
 
     [[nodiscard]] QString status() const override;
     void refresh() override { m_monitor.refresh(); }

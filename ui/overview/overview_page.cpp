@@ -7,8 +7,8 @@
 namespace herdlock::ui {
 
 OverviewPage::OverviewPage(std::shared_ptr<ops::Session> session, const HealthMonitor& health,
-                           LockMonitor& locks, ActivityList& activities, QThreadPool& pool)
-    : Page("overview"),
+                           LockMonitor& locks, ActivityList& activities, QThreadPool& pool, QWidget* parent)
+    : Page("overview", parent),
       m_session(std::move(session)),
       m_health(health),
       m_locks(locks),

@@ -19,7 +19,7 @@ class OverviewPage : public Page {
 
 public:
     OverviewPage(std::shared_ptr<ops::Session> session, const HealthMonitor& health, LockMonitor& locks,
-                 ActivityList& activities, QThreadPool& pool);
+                 ActivityList& activities, QThreadPool& pool, QWidget* parent);
 
     [[nodiscard]] QString status() const override;
     void refresh() override { m_locks.refresh(); }

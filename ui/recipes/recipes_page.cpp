@@ -25,8 +25,9 @@ Result<ops::KeyList> cachedKeysOf(const ops::Session& session, const ops::Recipe
 
 } // namespace
 
-RecipesPage::RecipesPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool)
-    : ListPage("recipes", tr("Filter recipes, or type a key (Ctrl+F)")),
+RecipesPage::RecipesPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool,
+                         QWidget* parent)
+    : ListPage("recipes", tr("Filter recipes, or type a key (Ctrl+F)"), parent),
       m_session(std::move(session)),
       m_activities(activities),
       m_pool(pool) {

@@ -13,7 +13,8 @@ class RecipesPage : public ListPage {
     Q_OBJECT
 
 public:
-    RecipesPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool);
+    RecipesPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool,
+                QWidget* parent);
 
     [[nodiscard]] QString status() const override;
     void refresh() override;

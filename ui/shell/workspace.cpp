@@ -71,7 +71,7 @@ Page* Workspace::newPage(PageId id) {
         });
     switch (id) {
     case PageId::Overview: {
-        auto* overview = new OverviewPage(m_session, m_health, m_locks, m_activities, m_pool);
+        auto* overview = new OverviewPage(m_session, m_health, m_locks, m_activities, m_pool, m_stack);
         connect(overview, &OverviewPage::lockRequested, this, showLock);
         connect(overview, &OverviewPage::keyRequested, this, showKey);
         connect(overview, &OverviewPage::listRequested, this,
@@ -83,31 +83,31 @@ Page* Workspace::newPage(PageId id) {
         return overview;
     }
     case PageId::Locks: {
-        auto* locks = new LocksPage(m_session, m_locks, m_activities, m_pool);
+        auto* locks = new LocksPage(m_session, m_locks, m_activities, m_pool, m_stack);
         connect(locks, &LocksPage::keyRequested, this, showKey);
         connect(locks, &LocksPage::recipeRequested, this, showRecipe);
         return locks;
     }
     case PageId::Keys: {
-        auto* keys = new KeysPage(m_session, m_locks, m_watches, m_activities, m_pool);
+        auto* keys = new KeysPage(m_session, m_locks, m_watches, m_activities, m_pool, m_stack);
         connect(keys, &KeysPage::lockRequested, this, showLock);
         connect(keys, &KeysPage::warmRequested, this, warm);
         connect(keys, &KeysPage::recipeRequested, this, showRecipe);
         return keys;
     }
     case PageId::Warming: {
-        auto* warming = new WarmingPage(m_session, m_activities, m_warmRun, m_pool);
+        auto* warming = new WarmingPage(m_session, m_activities, m_warmRun, m_pool, m_stack);
         connect(warming, &WarmingPage::failingChanged, this,
                 [this](int keys) { emit alertsChanged(PageId::Warming, keys); });
         return warming;
     }
     case PageId::Recipes: {
-        auto* recipes = new RecipesPage(m_session, m_activities, m_pool);
+        auto* recipes = new RecipesPage(m_session, m_activities, m_pool, m_stack);
         connect(recipes, &RecipesPage::warmRequested, this, warm);
         return recipes;
     }
     default: {
-        auto* audit = new AuditPage(m_session, m_activities, m_pool);
+        auto* audit = new AuditPage(m_session, m_activities, m_pool, m_stack);
         connect(&m_activities, &ActivityList::finished, audit, &AuditPage::refresh);
         return audit;
     }

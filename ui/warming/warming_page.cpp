@@ -5,8 +5,8 @@
 namespace herdlock::ui {
 
 WarmingPage::WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& activities,
-                         std::optional<WarmTicket>& ticket, QThreadPool& pool)
-    : ListPage("warming", tr("Filter keys (Ctrl+F)")),
+                         std::optional<WarmTicket>& ticket, QThreadPool& pool, QWidget* parent)
+    : ListPage("warming", tr("Filter keys (Ctrl+F)"), parent),
       m_session(std::move(session)),
       m_activities(activities),
       m_ticket(ticket),

@@ -18,7 +18,7 @@ class WarmingPage : public ListPage {
 public:
     /// `ticket` outlives the page, so that its run is still there after a visit to another connection.
     WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& activities,
-                std::optional<WarmTicket>& ticket, QThreadPool& pool);
+                std::optional<WarmTicket>& ticket, QThreadPool& pool, QWidget* parent);
 
     [[nodiscard]] QString status() const override;
     void refresh() override;
