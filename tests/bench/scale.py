@@ -143,8 +143,11 @@ def window(report: Report) -> None:
     with filled("redis", MILLION) as server:
         one = browse(report, server, 3, idle)
         listed = median(seconds_of(ctl(server, "keys"), MILLION) for _ in range(3))
+        bare = [str(BENCH_CLIENT), "pass", server.url]
+        passed = median(seconds_of(bare, 1) for _ in range(3))
         fill(server, range(MILLION, 10 * MILLION))
         ten = browse(report, server, 1, idle)
+        bare_ratio = seconds_of(bare, 1) / passed
         for what, ratio in (
             ("time in the window", ten.loaded / one.loaded),
             ("memory in the window", ten.peak_bytes / one.peak_bytes),
@@ -153,6 +156,8 @@ def window(report: Report) -> None:
             report.target(f"10M keys: at most 12 times the {what}", f"{ratio:.1f}", ratio <= 12)
         fill(server, range(10 * MILLION, 12_100_000))
         over = browse(report, server, 1, idle)
+    report.table("Ten million keys without Herdlock", "Work", "Times as long as on one million")
+    report.row("SCAN COUNT 1000", f"{bare_ratio:.1f}")
     stops = over.keys == 12 * MILLION and over.says_capped == 1 and ten.says_capped == 0
     report.target("Past 12M keys the window stops, and says so", f"{over.keys:,}", stops)
 
