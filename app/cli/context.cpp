@@ -100,16 +100,17 @@ ExitCode Context::withSession(const std::function<ExitCode(ops::Session&)>& work
 }
 
 ExitCode report(const ops::Outcome& outcome) {
-    tell(outcome.succeeded() ? outcome.message : "herdlockctl: " + outcome.message);
+    QString message = outcome.message;
+    if (const auto login = outcome.cause ? ops::Login::refusedIn(*outcome.cause) : std::nullopt) {
+        message +=
+            " " + QObject::tr("A password that is not in the URL is taken from %1.").arg(login->variable());
+    }
+    tell(outcome.succeeded() ? message : "herdlockctl: " + message);
     return exitCodeOf(outcome);
 }
 
 ExitCode report(const Error& error) {
-    ops::Outcome outcome = ops::Outcome::of(error);
-    if (const auto login = ops::Login::refusedIn(error)) {
-        outcome.message += " " + QObject::tr("The password can be given in %1.").arg(login->variable());
-    }
-    return report(outcome);
+    return report(ops::Outcome::of(error));
 }
 
 ExitCode reportGaps(const std::vector<Error>& gaps) {

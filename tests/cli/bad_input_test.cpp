@@ -51,6 +51,11 @@ private slots:
         const TestCache cache(Topology::Redis, {"--requirepass", "right"});
         Ctl ctl(cache);
         VERIFY_ENDS(ctl({"keys"}), 4, "needs a password");
+        for (const QStringList& words :
+             {QStringList{"keys"}, {"release", "lock:k", "--yes"}, {"invalidate", "k", "--yes"}}) {
+            VERIFY_ENDS(ctl(words), 4, "is taken from HERDLOCK_PASSWORD");
+        }
+        VERIFY_ENDS(ctl({"regenerate", "k"}, {"true"}), 4, "is taken from HERDLOCK_PASSWORD");
         ctl.environment.insert("HERDLOCK_PASSWORD", "wrong");
         VERIFY_ENDS(ctl({"fetch", "k", "--fail-open"}, {"true"}), 4, "refused");
         ctl.environment.insert("HERDLOCK_PASSWORD", "right");

@@ -40,7 +40,7 @@ private slots:
 
         url.sentinel.password.clear();
         Ctl ctl(url);
-        VERIFY_ENDS(ctl({"keys"}), 4, "can be given in HERDLOCK_SENTINEL_PASSWORD");
+        VERIFY_ENDS(ctl({"keys"}), 4, "is taken from HERDLOCK_SENTINEL_PASSWORD");
         ctl.environment.insert("HERDLOCK_SENTINEL_PASSWORD", sentinelPassword);
         VERIFY_ENDS(ctl({"keys"}), 0, "");
         VERIFY_ENDS(ctl({"profiles", "add", "shop"}), 0, "Saved");

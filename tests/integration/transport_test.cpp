@@ -93,7 +93,7 @@ private slots:
         const TestCache cache(Topology::RedisOverTls);
         Url url = cache.url();
         url.tls.reset();
-        VERIFY_MENTIONS(messageOf(reach(url)), "use rediss://");
+        VERIFY_MENTIONS(messageOf(reach(url)), "start the URL with rediss");
     }
 
     void theServersNameIsSent() {

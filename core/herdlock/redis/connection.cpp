@@ -173,10 +173,11 @@ Result<void> Connection::receive() {
     const auto bytes = m_socket.receive();
     if (!bytes) {
         // A port for TLS hangs up on plain text without a word.
-        const bool mayWantTls =
-            !m_wasAnswered && !m_socket.isSecure() && Instant::clock::now() < m_socket.deadline();
+        const bool mayWantTls = !m_wasAnswered && !m_socket.isSecure() && !m_socket.address().host.empty() &&
+                                Instant::clock::now() < m_socket.deadline();
         return failure(bytes.error().code,
-                       bytes.error().message + (mayWantTls ? " If that port is for TLS, use rediss://." : ""));
+                       bytes.error().message +
+                           (mayWantTls ? " If that port is for TLS, start the URL with rediss." : ""));
     }
     if (bytes->size() > m_room) {
         return failure(ErrorCode::TooBig,

@@ -37,7 +37,7 @@ Outcome::Kind kindOf(ErrorCode code) {
 } // namespace
 
 Outcome Outcome::of(const Error& error) {
-    return {kindOf(error.code), shown(error)};
+    return {.kind = kindOf(error.code), .message = shown(error), .cause = error};
 }
 
 std::optional<Outcome> Outcome::named(const QString& name) {

@@ -44,7 +44,8 @@ struct Outcome {
     Kind kind;
     /// The first line is audited. Later ones may quote a command's output, which can hold secrets.
     QString message;
-    bool partlyDone = false; ///< Of work on many keys that failed for some.
+    bool partlyDone = false;      ///< Of work on many keys that failed for some.
+    std::optional<Error> cause{}; ///< If it is no more than that error.
 };
 
 /// A plan, or the reason why there is none.
