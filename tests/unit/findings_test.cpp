@@ -145,11 +145,16 @@ private slots:
         scene.pass(10);
         restartWith(12);
         QCOMPARE(scene.found(), "warning cold-restart cache:6379");
-        VERIFY_MENTIONS(scene.findings().at(0).sentence, "restarted 30 s ago, and has 12 keys where it had 5");
+        VERIFY_MENTIONS(scene.findings().at(0).sentence,
+                        QRegularExpression("restarted 30 s ago, and has 12 keys where it had 5,?000\\."));
         scene.keys = 2500;
         scene.pass(1);
         QCOMPARE(scene.found(), "");
-        scene.keys = 12;
+        scene.keys = 200;
+        scene.pass(1);
+        QCOMPARE(scene.found(), "");
+        restartWith(12);
+        QCOMPARE(scene.found(), "warning cold-restart cache:6379");
         scene.pass(900);
         QCOMPARE(scene.found(), "");
     }

@@ -85,8 +85,7 @@ private:
         constexpr std::uint64_t fewestKeys = 100;
         for (const NodeHealth& node : m_seen.history.nodes()) {
             const NodeVitals now = node.vitals.value_or(NodeVitals());
-            if (const auto before = node.keysBeforeRestart.value_or(0);
-                before >= fewestKeys && now.keys && *now.keys < before / 2) {
+            if (const auto before = node.keysBeforeRestart.value_or(0); before >= fewestKeys && now.keys) {
                 m_found.push_back({Kind::ColdRestart,
                                    Severity::Warning,
                                    tr("%1 restarted %2 ago, and has %3 where it had %L4.")

@@ -21,11 +21,12 @@ void HealthSample::absorb(const HealthSample& later) {
 }
 
 void HealthHistory::Past::noteAnswer(const NodeVitals& now) {
-    if (now.uptime >= 15min) {
-        keysBeforeRestart.reset();
-    } else if (now.life != lastAnswer.life || now.uptime < lastAnswer.uptime) {
+    if (now.life != lastAnswer.life || now.uptime < lastAnswer.uptime) {
         // A node that keeps crashing is measured against what it had at first.
         keysBeforeRestart = std::max(keysBeforeRestart, lastAnswer.keys);
+    }
+    if (now.uptime >= 15min || now.keys >= keysBeforeRestart.value_or(0) / 2) {
+        keysBeforeRestart.reset();
     }
     lastAnswer = now;
 }

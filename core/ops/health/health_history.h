@@ -31,7 +31,7 @@ struct NodeHealth {
     QString name{};
     Result<NodeVitals> vitals{};
     Flow flow{}; ///< Of the last few seconds.
-    /// If it was seen to restart in the last quarter of an hour.
+    /// If it was seen to restart in the last quarter of an hour, and has not had half of them since.
     std::optional<std::uint64_t> keysBeforeRestart{};
 };
 
