@@ -39,7 +39,7 @@ private:
     QLineEdit* m_ttl = new QLineEdit;
     QComboBox* m_encoding = new QComboBox;
     Label* m_unchecked = new Label(
-        tr("A missing value has no format to check. If the application stores arrays or objects, name their encoding: it cannot read raw bytes."),
+        tr("The check needs a cached value. If there is none, and the application stores arrays or objects, name their encoding."),
         "small");
     QLineEdit* m_flags = new QLineEdit;
     QCheckBox* m_save = new QCheckBox(tr("Save as a recipe"));

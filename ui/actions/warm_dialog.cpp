@@ -15,7 +15,7 @@ WarmDialog::WarmDialog(std::shared_ptr<ops::Session> session, const std::shared_
     }
     describe({{tr("From"), plan->from},
               {tr("Plan"), plan->summary() + " " +
-                               (plan->all ? tr("Fresh keys are rebuilt too.") : tr("Fresh keys are left."))},
+                               (plan->all ? tr("Fresh keys are rebuilt too.") : tr("Fresh keys are skipped."))},
               {tr("Sources"), sources.join('\n')},
               {tr("Overriding"), plan->overrides.text(), Tone::Warning},
               {tr("Load"), pace.text()}});

@@ -56,8 +56,7 @@ void LockDetail::display(const LockModel::Row* row) {
          {tr("Node"), lock.node},
          lock.isRepairable() ? recipeFact(lock.recipe, std::bind_front(&LockDetail::recipeRequested, this))
                              : Fact()});
-    m_timeline->setLock(lock);
-    m_timeline->setEnded(row->gone);
+    m_timeline->setLock(lock, row->gone);
     m_timelineTitle->display(
         (row->gone ? tr("The %1 before it went") : tr("Last %1")).arg(ops::shown(m_timeline->span())));
     // Only a lock that may be released without force invites the click.

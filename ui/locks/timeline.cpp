@@ -59,7 +59,8 @@ Timeline::Timeline() {
     setToolTip(tr("Hatched stretches were not watched."));
 }
 
-void Timeline::setLock(const ops::LockReport& lock) {
+void Timeline::setLock(const ops::LockReport& lock, bool hasEnded) {
+    m_hasEnded = hasEnded;
     m_marks = lock.timeline;
     m_end = lock.seen;
     m_acquired = lock.ageIsExact() ? std::optional(lock.seen - lock.evidence.age) : std::nullopt;

@@ -13,8 +13,7 @@ class Timeline : public QWidget {
 public:
     Timeline();
 
-    void setLock(const ops::LockReport& lock);
-    void setEnded(bool ended) { m_hasEnded = ended; }
+    void setLock(const ops::LockReport& lock, bool hasEnded);
     /// How far back the bars reach.
     [[nodiscard]] Millis span() const { return m_span; }
     [[nodiscard]] QSize sizeHint() const override;
