@@ -18,6 +18,7 @@ add_library(herdlock_ui STATIC
     common/chore.cpp
     common/colours.cpp
     common/detail_pane.cpp
+    common/dialog_body.cpp
     common/empty_state.cpp
     common/fact_list.cpp
     common/figure_row.cpp
@@ -31,6 +32,7 @@ add_library(herdlock_ui STATIC
     common/question.cpp
     common/save_dialog.cpp
     common/segments.cpp
+    common/tab_order.cpp
     common/text_tabs.cpp
     common/theme.cpp
     common/time_chart.cpp

@@ -1,6 +1,7 @@
 #include "ui/actions/action_dialog.h"
 
 #include "ui/actions/verdict_look.h"
+#include "ui/common/dialog_body.h"
 
 #include <QKeyEvent>
 
@@ -18,12 +19,15 @@ ActionDialog::ActionDialog(std::shared_ptr<ops::Session> session, const QString&
     Label* name = Label::forName();
     name->display(m_session->masks().shown(target).left(300));
 
+    auto* body = new QVBoxLayout;
+    body->setSpacing(12);
+    body->addLayout(m_story);
+    body->addWidget(newFrame("rule"));
+    body->addLayout(m_form);
     QVBoxLayout* column = dialogColumn(this, 540);
     column->addLayout(heading);
     column->addWidget(name);
-    column->addLayout(m_story);
-    column->addWidget(newFrame("rule"));
-    column->addLayout(m_form);
+    column->addWidget(new DialogBody(body, this));
     column->addWidget(m_problem);
     column->addLayout(dialogButtons(this, m_confirm));
     m_story->setSpacing(10);

@@ -38,15 +38,19 @@ QComboBox* newChoiceBox() {
     return box;
 }
 
-QScrollArea* scrolling(QLayout* content) {
+void fillScroller(QScrollArea& scroller, QLayout* content) {
     QFrame* frame = newFrame("clear");
     frame->setLayout(content);
+    scroller.setWidget(frame);
+    scroller.setWidgetResizable(true);
+    scroller.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroller.viewport()->setAutoFillBackground(false);
+    scroller.setFocusPolicy(Qt::NoFocus);
+}
+
+QScrollArea* scrolling(QLayout* content) {
     auto* scroller = new QScrollArea;
-    scroller->setWidget(frame);
-    scroller->setWidgetResizable(true);
-    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    scroller->viewport()->setAutoFillBackground(false);
-    scroller->setFocusPolicy(Qt::NoFocus);
+    fillScroller(*scroller, content);
     return scroller;
 }
 

@@ -36,6 +36,7 @@ protected:
 QComboBox* newChoiceBox();
 /// Lets `content` scroll up and down when there is no room for it.
 QScrollArea* scrolling(QLayout* content);
+void fillScroller(QScrollArea& scroller, QLayout* content);
 
 /// Gives a dialog its column, which follows the size of its contents and is at least this wide.
 QVBoxLayout* dialogColumn(QDialog* dialog, int width);

@@ -1,6 +1,7 @@
 #include "ui/shell/main_window.h"
 
 #include "ui/common/question.h"
+#include "ui/common/tab_order.h"
 #include "ui/shell/shortcuts_dialog.h"
 
 #include <QActionGroup>
@@ -244,6 +245,10 @@ void MainWindow::leaveLab() {
     if (m_page == PageId::Lab) {
         showPage(PageId::Overview);
     }
+}
+
+bool MainWindow::focusNextPrevChild(bool next) {
+    return moveFocusWithin(*centralWidget(), next);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

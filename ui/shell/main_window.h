@@ -26,6 +26,7 @@ public:
     void showWelcome();
 
 protected:
+    bool focusNextPrevChild(bool next) override;
     void closeEvent(QCloseEvent* event) override;
 
 private:
