@@ -48,14 +48,23 @@ private slots:
         QTest::newRow("memcached") << ServerKind::Memcached;
     }
 
-    void aStalledHolderIsFencedOffOrOverwritesANewerValue() {
-        const Frame frame = runUntil("wait,classic", "0s stall, 0s expire", [](const Frame& now) {
-            return now.lanes[0].figures().fenced > 0 && now.lanes[1].figures().stored > 1;
+    void aStalledHolderIsFencedOff() {
+        const Frame frame = runUntil("wait", "0s stall, 0s expire", [](const Frame& now) {
+            return now.lanes[0].figures().fenced > 0 && now.lanes[0].figures().stored > 0;
         });
         QCOMPARE(std::pair(frame.lanes[0].figures().fenced, frame.lanes[0].figures().stored), std::pair(1, 1));
-        QCOMPARE(frame.lanes[1].figures().overwritten, 1);
         QCOMPARE(frame.lanes[0].marks.size(), 2U);
         VERIFY_MENTIONS(frame.csv(), "stall");
+    }
+
+    void aStalledClassicHolderOverwritesANewerValue() {
+        // On a busy machine a stall may end before a successor has run, and then there is nothing to overwrite.
+        const Frame frame =
+            runUntil("classic", "0s stall, 0s expire, 25s stall, 25s expire, 50s stall, 50s expire",
+                     [](const Frame& now) { return now.lanes[0].figures().overwritten > 0; });
+        QCOMPARE(std::pair(frame.lanes[0].figures().overwritten, frame.lanes[0].figures().fenced),
+                 std::pair(1, 0));
+        QVERIFY(frame.lanes[0].figures().stored > 1);
     }
 
     void aKilledUpdaterLeavesReadersWithNothingUntilItIsBack() {
