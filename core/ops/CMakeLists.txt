@@ -86,6 +86,7 @@ add_library(herdlock_ops STATIC
     sandbox/back_office.cpp
     sandbox/demo.cpp
     sandbox/local_origin.cpp
+    sandbox/loopback.cpp
     sandbox/private_server.cpp
     sandbox/shop.cpp
     session.cpp

@@ -1,6 +1,7 @@
 #include "herdlock/net/socket.h"
 #include "herdlock/store/text.h"
-#include "ops/sandbox/private_server.h"
+#include "ops/process/process_group.h"
+#include "ops/sandbox/loopback.h"
 #include "ops/sources/origin.h"
 #include "tests/support/test_origin.h"
 
@@ -76,7 +77,7 @@ private slots:
 
     void anOriginThatHangsUpAfterEachAnswerIsAskedOnceForEachKey() {
         const QTemporaryDir folder;
-        const std::uint16_t port = ops::freePort();
+        const std::uint16_t port = ops::reservePort();
         const std::string address = "127.0.0.1:" + std::to_string(port);
         writeFile(folder.filePath("index.php"),
                   "<?php file_put_contents(__DIR__ . '/calls', '.', FILE_APPEND); echo 'page';");
@@ -147,7 +148,7 @@ private slots:
     void httpsNeedsATrustedCertificate() {
         const QTemporaryDir directory;
         const std::string folder = directory.path().toStdString();
-        const std::uint16_t port = ops::freePort();
+        const std::uint16_t port = ops::reservePort();
         writeFile(directory.filePath("1"), "HTTP/1.0 200 OK\r\nContent-Length: 8\r\n\r\nover TLS");
         must(ops::runCommand({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
                               "-nodes", "-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1",

@@ -51,7 +51,7 @@ private slots:
     void anAddressInACertificateIsGoodAndNoClientCertificateIsNeeded() {
         const Certificates certificates;
         certificates.issue("loopback", "IP:127.0.0.1");
-        const Endpoint node{"127.0.0.1", ops::freePort()};
+        const Endpoint node{"127.0.0.1", ops::reservePort()};
         ops::Arguments options = certificates.redisOptions(node.port, "loopback");
         options.insert(options.end(), {"--tls-auth-clients", "no"});
         const TestCache cache(Topology::Redis, options);
@@ -153,7 +153,7 @@ private slots:
         const Endpoint node{"cache1.herdlock.test", 11211};
         const Url url{.kind = ServerKind::Memcached,
                       .endpoints = {node},
-                      .detours = {{node, {"127.0.0.1", ops::freePort()}}}};
+                      .detours = {{node, {"127.0.0.1", ops::reservePort()}}}};
         VERIFY_MENTIONS(messageOf(reach(url)), "cache1.herdlock.test:11211 (via 127.0.0.1:");
     }
 };

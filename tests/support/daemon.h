@@ -1,6 +1,7 @@
 #pragma once
 
 #include "herdlock/net/socket.h"
+#include "ops/sandbox/loopback.h"
 #include "ops/sandbox/private_server.h"
 #include "tests/support/test_case.h"
 
@@ -37,7 +38,7 @@ public:
 
 private:
     QTemporaryDir m_directory;
-    Endpoint m_endpoint{"127.0.0.1", ops::freePort()};
+    Endpoint m_endpoint{"127.0.0.1", ops::reservePort()};
     ops::Arguments m_arguments;
     std::unique_ptr<ops::ProcessGroup> m_group;
     pid_t m_pid = 0;

@@ -5,7 +5,7 @@ namespace {
 
 std::unique_ptr<ops::PrivateServer> startClusterNode(ops::Arguments options) {
     options.insert(options.end(),
-                   {"--cluster-enabled", "yes", "--cluster-port", std::to_string(ops::freePort()),
+                   {"--cluster-enabled", "yes", "--cluster-port", std::to_string(ops::reservePort()),
                     "--cluster-node-timeout", "600000", "--repl-diskless-sync-delay", "0"});
     return must(ops::PrivateServer::start(ServerKind::Redis, options));
 }
@@ -96,8 +96,8 @@ std::unique_ptr<Daemon> startProxy(const Servers& servers, ServerKind kind) {
     }
     return std::make_unique<Daemon>("proxy.yml", pool,
                                     QStringList{"/usr/sbin/nutcracker", "-o", "%dir/log", "-p", "%dir/pid",
-                                                "-a", "127.0.0.1", "-s", QString::number(ops::freePort()), "-c",
-                                                "%dir/proxy.yml"});
+                                                "-a", "127.0.0.1", "-s", QString::number(ops::reservePort()),
+                                                "-c", "%dir/proxy.yml"});
 }
 
 std::unique_ptr<Daemon> startSaslMemcached(const ops::Arguments& options) {

@@ -100,7 +100,7 @@ private:
     [[nodiscard]] std::vector<pid_t> processes() const;
 
     Topology m_topology;
-    std::uint16_t m_tlsPort = ops::freePort();
+    std::uint16_t m_tlsPort = ops::reservePort();
     QTemporaryDir m_directory;
     std::unique_ptr<Certificates> m_certificates;
     Servers m_servers;

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "ops/process/process_group.h"
 #include "ops/process/run_command.h"
-#include "ops/sandbox/private_server.h"
+#include "ops/sandbox/loopback.h"
 #include "tests/support/test_case.h"
 
 #include <QDirIterator>
@@ -63,7 +64,7 @@ private:
     }
 
     QTemporaryDir m_directory;
-    std::string m_port = std::to_string(ops::freePort());
+    std::string m_port = std::to_string(ops::reservePort());
     std::unique_ptr<ops::ProcessGroup> m_group = must(ops::ProcessGroup::open());
     pid_t m_server = 0;
 };

@@ -1,7 +1,7 @@
 #include "ops/sandbox/local_origin.h"
 
 #include "herdlock/store/text.h"
-#include "ops/sandbox/private_server.h"
+#include "ops/sandbox/loopback.h"
 
 #include <sys/socket.h>
 

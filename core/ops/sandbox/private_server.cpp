@@ -1,11 +1,9 @@
 #include "ops/sandbox/private_server.h"
 
 #include "herdlock/net/socket.h"
+#include "ops/sandbox/loopback.h"
 
 #include <QFile>
-
-#include <netinet/in.h>
-#include <sys/socket.h>
 
 #include <csignal>
 
@@ -17,20 +15,6 @@ std::string programOf(ServerKind kind) {
 }
 
 } // namespace
-
-std::uint16_t freePort() {
-    return bindToLoopback(Descriptor(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)));
-}
-
-std::uint16_t bindToLoopback(const Descriptor& socket) {
-    sockaddr_in address{
-        .sin_family = AF_INET, .sin_port = 0, .sin_addr = {htonl(INADDR_LOOPBACK)}, .sin_zero = {}};
-    socklen_t length = sizeof address;
-    auto* generic = reinterpret_cast<sockaddr*>(&address);
-    return bind(socket.get(), generic, length) == 0 && getsockname(socket.get(), generic, &length) == 0
-               ? ntohs(address.sin_port)
-               : 0;
-}
 
 Result<std::unique_ptr<PrivateServer>> PrivateServer::start(ServerKind kind, const Arguments& options) {
     if (const std::string program = programOf(kind); !checkProgram(program)) {
@@ -45,12 +29,7 @@ Result<std::unique_ptr<PrivateServer>> PrivateServer::start(ServerKind kind, con
     }
     server->m_url.kind = kind;
     server->m_options = options;
-    // Another program may take the free port before the server does.
-    auto launched = server->launch(freePort());
-    for (int retries = 2; !launched && retries > 0; --retries) {
-        launched = server->launch(freePort());
-    }
-    return launched.map([&] { return std::move(server); });
+    return server->launch(reservePort()).map([&] { return std::move(server); });
 }
 
 void PrivateServer::kill() const {

@@ -35,9 +35,4 @@ private:
     pid_t m_pid = 0;
 };
 
-/// A loopback port that nothing listens on at this moment.
-std::uint16_t freePort();
-/// Gives the port that it got, or 0.
-std::uint16_t bindToLoopback(const Descriptor& socket);
-
 } // namespace herdlock::ops
