@@ -4,6 +4,8 @@
 
 #include <QSqlQuery>
 
+#include <thread>
+
 namespace herdlock::test {
 
 class SqlSourceTest : public QObject {
@@ -26,6 +28,23 @@ class SqlSourceTest : public QObject {
     static ops::Answer ask(ops::Origin& origin, const std::string& id = "1", Millis timeout = 1min,
                            const std::stop_token& stop = {}) {
         return origin.ask({{{"id", id}}, timeout, stop});
+    }
+
+    /// As one does that starts just after it.
+    void cancelAQueryThatMissesTheFirstCancel() const {
+        must(m_postgres.psql(
+            "CREATE FUNCTION deaf() RETURNS void LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(600); "
+            "EXCEPTION WHEN query_canceled THEN PERFORM pg_sleep(600); END'"));
+        std::stop_source stop;
+        const std::jthread canceller([&](const std::stop_token& over) {
+            while (!over.stop_requested() && !stop.stop_requested()) {
+                if (must(m_postgres.psql("SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'")) ==
+                    "1\n") {
+                    stop.request_stop();
+                }
+            }
+        });
+        QCOMPARE(codeOf(ask(*originOf("SELECT deaf()"), "1", 10min, stop.get_token())), ErrorCode::Cancelled);
     }
 
     TestPostgres m_postgres;
@@ -111,6 +130,9 @@ private slots:
         std::stop_source stop;
         stop.request_stop();
         QCOMPARE(codeOf(ask(*origin, "endless", 10min, stop.get_token())), ErrorCode::Cancelled);
+        if (onPostgres()) {
+            cancelAQueryThatMissesTheFirstCancel();
+        }
         QTRY_COMPARE_WITH_TIMEOUT(
             must(m_postgres.psql("SELECT count(*) FROM pg_stat_activity WHERE application_name = 'herdlock'")),
             "0\n", 60'000);

@@ -34,7 +34,8 @@ void describePostgres(QSqlDatabase& database, const QUrl& url, Millis timeout) {
     database.setConnectOptions(options.join(';'));
 }
 
-void interruptPostgres(const std::shared_ptr<PGcancel>& cancel, int socket) {
+/// False if the server does not take the request in time.
+bool cancelQuery(const std::shared_ptr<PGcancel>& cancel) {
     // On a thread of its own, because it waits for a server that may be the very reason for the interruption.
     std::packaged_task<void()> ask([cancel] {
         std::array<char, 256> complaint{};
@@ -42,8 +43,7 @@ void interruptPostgres(const std::shared_ptr<PGcancel>& cancel, int socket) {
     });
     const auto asked = ask.get_future();
     std::thread(std::move(ask)).detach();
-    asked.wait_for(500ms);
-    shutdown(socket, SHUT_RDWR);
+    return asked.wait_for(500ms) == std::future_status::ready;
 }
 
 template <class Handle>
@@ -125,8 +125,12 @@ std::function<void()> SqlConnection::interrupter() const {
     }
     auto* handle = handleOf<PGconn>(m_database);
     return [cancel = std::shared_ptr<PGcancel>(PQgetCancel(handle), PQfreeCancel),
-            socket = std::make_shared<Descriptor>(fcntl(PQsocket(handle), F_DUPFD_CLOEXEC, 0))] {
-        interruptPostgres(cancel, socket->get());
+            socket = std::make_shared<Descriptor>(fcntl(PQsocket(handle), F_DUPFD_CLOEXEC, 0)),
+            tries = 20]() mutable {
+        // A cancel between two statements is ignored. So nothing more may be sent, and the caller stays to hear
+        // that what was sent has ended.
+        const bool keepListening = cancelQuery(cancel) && --tries > 0;
+        shutdown(socket->get(), keepListening ? SHUT_WR : SHUT_RDWR);
     };
 }
 

@@ -26,7 +26,7 @@ public:
     /// False if the connection is of no more use.
     bool rollBack();
     /// A function with which another thread can end the query that is running, which Qt has no way to do.
-    /// The connection is of no use afterwards.
+    /// Call it until the query returns. The connection is of no use afterwards.
     [[nodiscard]] std::function<void()> interrupter() const;
 
 private:

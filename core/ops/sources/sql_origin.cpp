@@ -88,7 +88,7 @@ public:
         std::atomic<bool> interrupted = false;
         std::jthread watchdog([&, interrupt = m_connection->interrupter()](const std::stop_token& answered) {
             systemClock()->sleepUntil(deadline, EitherStop(answered, question.stop).token());
-            // Again and again, because SQLite forgets an interruption that comes between two statements.
+            // Again and again, because a database forgets an interruption that comes between two statements.
             for (; !answered.stop_requested(); systemClock()->sleepFor(50ms, answered)) {
                 interrupted = true;
                 interrupt();
