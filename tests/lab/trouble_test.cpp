@@ -84,8 +84,10 @@ private slots:
     }
 
     void aLockSparesAFailingOrigin() {
-        const Frame frame = runUntil("none,wait", "0s fail-origin, 0s expire",
-                                     [](const Frame& now) { return now.lanes[0].figures().errors >= 50; });
+        // With a lease that no holder can lose to a busy machine.
+        const Frame frame = runUntil(
+            "none,wait", "0s fail-origin, 0s expire",
+            [](const Frame& now) { return now.lanes[0].figures().errors >= 50; }, 1h);
         QCOMPARE(frame.lanes[1].figures().peak, 1);
         QVERIFY(frame.lanes[1].figures().originCalls * 5 < frame.lanes[0].figures().originCalls);
         QCOMPARE(frame.lanes[1].figures().stored, 0);

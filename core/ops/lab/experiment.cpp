@@ -27,6 +27,8 @@ public:
         Result<void> ready;
         for (const LaneSpec& spec : m_setup.lanes) {
             Url url = m_server->url();
+            // A busy machine must not pass for an outage, in which every client goes to the origin.
+            url.timeout = std::max(url.timeout, m_setup.timeout);
             url.prefix = "lane" + std::to_string(m_lanes.size()) + ":";
             ready = ready.and_then([&] { return Backend::open(url); }).map([&](const Backend& backend) {
                 addClients(m_lanes.emplace_back(m_setup, spec, backend.store, m_clock, m_over.get_token()));
