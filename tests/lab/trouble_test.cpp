@@ -1,4 +1,6 @@
 #include "ops/lab/experiment.h"
+#include "ops/lab/host.h"
+#include "tests/support/memory_store.h"
 #include "tests/support/test_case.h"
 
 #include <QDir>
@@ -81,6 +83,17 @@ private slots:
                                      [](const Frame& now) { return now.lanes[0].marks.size() == 3; });
         QCOMPARE(frame.lanes[0].marks.at(1).trouble, ops::lab::Trouble::Kill);
         QCOMPARE(frame.lanes[0].figures().errors, 1);
+    }
+
+    void aKilledRequestStaysDeadPastTheRestart() {
+        QFETCH_GLOBAL(ServerKind, backend);
+        const auto clock = systemClock();
+        ops::lab::Host host(std::make_shared<MemoryStore>(backend, clock), *clock, {});
+        host.beginRequest();
+        host.kill(clock->now());
+        QCOMPARE(codeOf(host.peek("key")), ErrorCode::Unreachable);
+        host.endRequest();
+        QVERIFY(host.peek("key"));
     }
 
     void aLockSparesAFailingOrigin() {

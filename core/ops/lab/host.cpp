@@ -6,6 +6,8 @@ namespace herdlock::ops::lab {
 
 void Host::kill(Instant restart) {
     m_deadUntil = restart;
+    Request running = Request::Running;
+    m_request.compare_exchange_strong(running, Request::Killed);
     const std::scoped_lock lock(m_mutex);
     std::exchange(m_death, {}).request_stop();
 }

@@ -20,7 +20,13 @@ public:
     /// Its calls hang, its renewals too, and then go on as if nothing had happened.
     void stall(Instant until) { m_stalledUntil = until; }
 
-    [[nodiscard]] bool isDead() const { return m_clock.now() < m_deadUntil.load(); }
+    /// A request that is killed does not come back to life, however late its thread gets to notice.
+    void beginRequest() { m_request = Request::Running; }
+    void endRequest() { m_request = Request::None; }
+
+    [[nodiscard]] bool isDead() const {
+        return m_request == Request::Killed || m_clock.now() < m_deadUntil.load();
+    }
     [[nodiscard]] Instant backAt() const { return std::max(m_deadUntil.load(), m_stalledUntil.load()); }
     /// Fires when it is next killed.
     [[nodiscard]] std::stop_token death() const;
@@ -33,8 +39,11 @@ protected:
     bool relay(std::string_view verb, std::string_view key, const std::function<void()>& deliver) override;
 
 private:
+    enum class Request : std::uint8_t { None, Running, Killed };
+
     Clock& m_clock;
     std::stop_token m_over;
+    std::atomic<Request> m_request = Request::None;
     std::atomic<Instant> m_deadUntil{};
     std::atomic<Instant> m_stalledUntil{};
     mutable std::mutex m_mutex;

@@ -183,6 +183,7 @@ void Lane::play(std::size_t client) {
             return;
         }
         const int rebuilds = host.rebuilds;
+        host.beginRequest();
         const auto fetched = read(keyNumbered(key));
         lock.lock();
         if (m_over.stop_requested()) {
@@ -190,6 +191,7 @@ void Lane::play(std::size_t client) {
         }
         record(seat, host.isDead() ? failure(ErrorCode::Cancelled, std::string()) : fetched,
                host.rebuilds != rebuilds);
+        host.endRequest();
     }
 }
 
