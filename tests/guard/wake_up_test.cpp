@@ -2,6 +2,34 @@
 
 namespace herdlock::test {
 
+/// A real store whose listeners hear nothing, and give the alarms that the test dictates.
+class DeafStore final : public ops::RelayStore {
+public:
+    using Alarms = std::function<Listener::Alarm()>;
+
+    DeafStore(std::shared_ptr<Store> real, Alarms alarms)
+        : RelayStore(std::move(real)), m_alarms(std::move(alarms)) {}
+
+    std::unique_ptr<Listener> listen(std::string_view /*lock*/) override {
+        return std::make_unique<Ear>(m_alarms);
+    }
+
+private:
+    struct Ear final : Listener {
+        explicit Ear(Alarms given) : alarms(std::move(given)) {}
+        Alarm arm() override { return alarms(); }
+        Alarms alarms;
+    };
+
+    bool relay(std::string_view /*verb*/, std::string_view /*key*/,
+               const std::function<void()>& deliver) override {
+        deliver();
+        return true;
+    }
+
+    Alarms m_alarms;
+};
+
 // The clock stands still, so only a message can wake a waiter.
 class WakeUpTest : public InProcessTest {
     Q_OBJECT
@@ -65,6 +93,42 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(subscribers(), 1, 60'000);
         must(lease.publish("v"));
         QCOMPARE(must(waiter.get()).source, Source::Waited);
+    }
+
+    void whatEndedWhileNobodyListenedIsSeenOnReturn() {
+        Lease lease = hold("hot");
+        const std::stop_source rung;
+        rung.request_stop();
+        std::atomic<int> armed = 0;
+        const auto deaf = std::make_shared<DeafStore>(cache().store(), [&]() -> Listener::Alarm {
+            // Twice without a subscription. Just before it is back, the holder ends unheard.
+            if (++armed == 3) {
+                must(lease.publish("v"));
+            }
+            return armed < 3 ? Listener::Alarm{.ring = rung.get_token()} : Listener::Alarm{.live = true};
+        });
+        const auto still = std::make_shared<ManualClock>();
+        Pending waiter = start(Guard(hostOn(deaf, still)), always("waiter's"));
+        await(
+            [&] {
+                return waiter.wait_for(0s) == std::future_status::ready ||
+                       (armed >= 3 && still->sleepers() > 0);
+            },
+            "the waiter");
+        const auto overslept = still->sleepers();
+        QCOMPARE(must(still->runUntil(waiter)).source, Source::Waited);
+        QCOMPARE(overslept, 0);
+    }
+
+    void aRefusalBeforeTheFirstAlarmStillRings() {
+        cache().redis({"ACL", "SETUSER", "default", "resetchannels"});
+        const auto listener = store().listen("lock:hot");
+        await([&] { return store().listen("lock:hot") == nullptr; }, "the refusal");
+        const Listener::Alarm first = listener->arm();
+        QVERIFY(!first.live);
+        QVERIFY(first.ring.stop_requested());
+        // Or the polls that follow would not pause.
+        QVERIFY(!listener->arm().ring.stop_requested());
     }
 
     void withoutChannelsWaitersPoll() {

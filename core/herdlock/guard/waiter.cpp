@@ -20,10 +20,13 @@ Result<Waiter::Found> Waiter::awaitHolder() {
     }
     Clock& clock = m_subject.clock();
     Sighted lock;
+    bool wasLive = false;
     for (Instant nextLook = clock.now();;) {
         // Armed before the look, so that a lock that ends after it rings.
         const Listener::Alarm alarm = m_listener ? m_listener->arm() : Listener::Alarm();
-        if (clock.now() >= nextLook) {
+        // What ended while the subscription was down has rung for nobody.
+        const bool isBack = !std::exchange(wasLive, alarm.live) && alarm.live;
+        if (isBack || clock.now() >= nextLook) {
             auto sighted = lookAtLock();
             if (!sighted) {
                 return failure(sighted);

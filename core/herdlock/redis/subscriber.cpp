@@ -16,7 +16,10 @@ constexpr Millis linger = 2s;
 class Subscriber::Ear final : public Listener {
 public:
     /// With the subscriber's mutex held.
-    Ear(std::mutex& mutex, Channel& channel) : m_mutex(mutex), m_channel(channel) { ++channel.listeners; }
+    Ear(std::mutex& mutex, Channel& channel)
+        : m_mutex(mutex), m_channel(channel), m_firstRing(channel.ring.get_token()) {
+        ++channel.listeners;
+    }
     Ear(const Ear&) = delete;
     Ear& operator=(const Ear&) = delete;
 
@@ -27,12 +30,15 @@ public:
 
     Alarm arm() override {
         const std::scoped_lock lock(m_mutex);
-        return {m_channel.ring.get_token(), m_channel.live};
+        // The server may have refused already, and then nothing would ring until the next try.
+        const auto first = std::exchange(m_firstRing, std::nullopt);
+        return {first && !m_channel.live ? *first : m_channel.ring.get_token(), m_channel.live};
     }
 
 private:
     std::mutex& m_mutex;
     Channel& m_channel;
+    std::optional<std::stop_token> m_firstRing;
 };
 
 std::unique_ptr<Listener> Subscriber::listen(const std::string& channel) {
