@@ -51,9 +51,9 @@ struct ReleaseVerb {
             });
             if (plan) {
                 plans.push_back(*plan);
-                accounts +=
-                    QStringList{plan->summary(), plan->lock.judgement.reasons.join(' '), plan->consequence()}
-                        .join('\n');
+                accounts += QStringList{plan->summary(session.clock()->now()),
+                                        plan->lock.judgement.reasons.join(' '), plan->consequence()}
+                                .join('\n');
             } else {
                 note(named.name, plan.error());
             }

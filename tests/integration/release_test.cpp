@@ -27,6 +27,13 @@ private slots:
         VERIFY_MENTIONS(entry.detail, QString::fromStdString(token.id));
     }
 
+    void theAuditHasTheAgeAtTheRelease() {
+        const ops::LockReport shown = staleClassicLock({});
+        clock().advance(30s);
+        QCOMPARE(release({shown}), "released");
+        VERIFY_MENTIONS(audited().at(0).detail, "Held for: ≥ 51");
+    }
+
     void removesClassicLocksWithAndWithoutExpiry() {
         for (const Ttl ttl : {Ttl(), Ttl(1h)}) {
             QCOMPARE(release({staleClassicLock(ttl)}), "released");

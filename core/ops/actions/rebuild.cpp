@@ -260,7 +260,7 @@ private:
 
     [[nodiscard]] tl::unexpected<Outcome> busy(const LockReport& lock) const {
         return refusal(Outcome::Kind::Busy, QObject::tr("%1 was not regenerated, because its lock is held. %2")
-                                                .arg(m_key, ReleasePlan{lock, false}.summary()));
+                                                .arg(m_key, ReleasePlan{lock, false}.summary(lock.seen)));
     }
 
     [[nodiscard]] Outcome fenced() const {

@@ -74,7 +74,8 @@ Outcome applyRegenerate(Session& session, const RegeneratePlan& plan, const Appr
                         const std::stop_token& cancel) {
     const auto& replacing = plan.job.replacing;
     const Intent intent{replacing ? "release-and-regenerate" : "regenerate", plan.job.key,
-                        plan.builder.recipe().account() + (replacing ? " " + replacing->summary() : QString())};
+                        plan.builder.recipe().account() +
+                            (replacing ? " " + replacing->summary(session.clock()->now()) : QString())};
     return auditedWrite(session, intent, approval, [&] {
         return rebuild(session, plan.builder, *plan.builder.openOrigin(), plan.job, cancel).outcome;
     });

@@ -36,9 +36,10 @@ Result<std::shared_ptr<Pin>> gripOn(Session& session, const LockReport& lock) {
 
 } // namespace
 
-QString ReleasePlan::summary() const {
+QString ReleasePlan::summary(Instant now) const {
+    const QString age = lock.ageText(std::chrono::floor<Millis>(now - lock.seen));
     QStringList sentences{QObject::tr("%1 is %2. Holder: %3. Held for: %4.")
-                              .arg(lock.title, nameOf(lock.verdict()), lock.holderText(), lock.ageText())};
+                              .arg(lock.title, nameOf(lock.verdict()), lock.holderText(), age)};
     if (const auto& instance = lock.identity().instance) {
         sentences += QObject::tr("Instance: %1.").arg(*instance);
     }
@@ -100,19 +101,20 @@ Planned<ReleasePlan> planRelease(const Profile& profile, const ReleaseRequest& r
 }
 
 Outcome applyRelease(Session& session, const ReleasePlan& plan, const Approval& approval) {
-    return auditedWrite(session, {"release", plan.lock.name, plan.summary()}, approval, [&] {
-        const auto left = swapLock(session, plan, std::nullopt);
-        if (const auto why = left ? *left : Outcome::of(left.error())) {
-            return *why;
-        }
-        const LockReport& lock = plan.lock;
-        if (lock.identity().token) {
-            session.client()->store->announce(lock.name);
-        }
-        return Outcome{Outcome::Kind::Released,
-                       QObject::tr("Released %1.").arg(lock.title) +
-                           wakeWaiters(session, *conventionOfWaiters(session, lock), lock.name)};
-    });
+    return auditedWrite(
+        session, {"release", plan.lock.name, plan.summary(session.clock()->now())}, approval, [&] {
+            const auto left = swapLock(session, plan, std::nullopt);
+            if (const auto why = left ? *left : Outcome::of(left.error())) {
+                return *why;
+            }
+            const LockReport& lock = plan.lock;
+            if (lock.identity().token) {
+                session.client()->store->announce(lock.name);
+            }
+            return Outcome{Outcome::Kind::Released,
+                           QObject::tr("Released %1.").arg(lock.title) +
+                               wakeWaiters(session, *conventionOfWaiters(session, lock), lock.name)};
+        });
 }
 
 Outcome applyReleases(Session& session, const std::vector<ReleasePlan>& plans, const Approval& approval,

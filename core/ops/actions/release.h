@@ -11,8 +11,8 @@ struct ReleaseRequest {
 };
 
 struct ReleasePlan {
-    /// The lock, its holder and its verdict, in a line.
-    [[nodiscard]] QString summary() const;
+    /// The lock, its holder and its verdict, in a line. A dialog may have been open for long before `now`.
+    [[nodiscard]] QString summary(Instant now) const;
     [[nodiscard]] QString consequence() const;
     /// The part of that which depends on the lock.
     [[nodiscard]] QStringList sideEffects() const;
