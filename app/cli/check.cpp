@@ -15,7 +15,10 @@ struct CheckVerb {
         if (!session) {
             return cannotCheck(context, ops::shown(session.error()));
         }
-        const Checkup checkup = Checkup::of(**session, options);
+        Checkup checkup = Checkup::of(**session, options);
+        if (const auto& sweep = checkup.survey.sweep; !sweep && !checkup.findings.empty()) {
+            checkup.findings.front().advice += passwordHint(sweep.error());
+        }
         context.json ? printJson(checkup.json()) : printForPlugin(checkup);
         return static_cast<ExitCode>(checkup.pluginCode());
     }

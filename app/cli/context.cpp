@@ -99,12 +99,15 @@ ExitCode Context::withSession(const std::function<ExitCode(ops::Session&)>& work
     return work(**session);
 }
 
+QString passwordHint(const Error& error) {
+    const auto login = ops::Login::refusedIn(error);
+    return login
+               ? " " + QObject::tr("A password that is not in the URL is taken from %1.").arg(login->variable())
+               : QString();
+}
+
 ExitCode report(const ops::Outcome& outcome) {
-    QString message = outcome.message;
-    if (const auto login = outcome.cause ? ops::Login::refusedIn(*outcome.cause) : std::nullopt) {
-        message +=
-            " " + QObject::tr("A password that is not in the URL is taken from %1.").arg(login->variable());
-    }
+    const QString message = outcome.message + (outcome.cause ? passwordHint(*outcome.cause) : QString());
     tell(outcome.succeeded() ? message : "herdlockctl: " + message);
     return exitCodeOf(outcome);
 }

@@ -23,6 +23,8 @@ struct Context {
     ops::Home home = ops::Home::standard();
 };
 
+/// A sentence to append, on where the password comes from. Empty unless `error` is a refused login.
+QString passwordHint(const Error& error);
 /// Each prints the message, and gives the exit code that goes with it.
 ExitCode report(const ops::Outcome& outcome);
 ExitCode report(const Error& error);

@@ -56,6 +56,7 @@ private slots:
             VERIFY_ENDS(ctl(words), 4, "is taken from HERDLOCK_PASSWORD");
         }
         VERIFY_ENDS(ctl({"regenerate", "k"}, {"true"}), 4, "is taken from HERDLOCK_PASSWORD");
+        VERIFY_MENTIONS(ctl({"check"}).output, "is taken from HERDLOCK_PASSWORD");
         ctl.environment.insert("HERDLOCK_PASSWORD", "wrong");
         VERIFY_ENDS(ctl({"fetch", "k", "--fail-open"}, {"true"}), 4, "refused");
         ctl.environment.insert("HERDLOCK_PASSWORD", "right");
