@@ -4,6 +4,7 @@
 #include "ui/locks/lock_model.h"
 
 #include <QAbstractItemModelTester>
+#include <QHeaderView>
 #include <QScrollBar>
 
 #include <latch>
@@ -40,6 +41,23 @@ private slots:
         }
         model.arrange(board(500, 600), {});
         QCOMPARE(table.selectedRow(), std::nullopt);
+    }
+
+    void namesFillAWideTableAndStayReadableInANarrowOne() {
+        ui::LockModel model(systemClock(), nullptr);
+        ui::LiveTable table(&model, {});
+        table.resize(400, 300);
+        table.show();
+        model.arrange(board(0, 100), {});
+        QTRY_COMPARE(table.columnWidth(ui::LockModel::NameField), 120);
+        QTRY_VERIFY(table.horizontalScrollBar()->isVisible());
+
+        table.resize(790, 300);
+        for (const int verdicts : {108, 60}) {
+            table.setColumnWidth(ui::LockModel::VerdictField, verdicts);
+            QTRY_COMPARE(table.horizontalHeader()->length(), table.viewport()->width());
+            QTRY_VERIFY(!table.horizontalScrollBar()->isVisible());
+        }
     }
 
     void whileTheOperatorPicksNoRowMoves() {

@@ -118,8 +118,7 @@ void AuditPage::refresh() {
     m_reader.run([session = m_session,
                   wanted = wanted()](Job&) { return session->audit().latest(auditRowsShown, wanted); },
                  [this, started = m_session->clock()->now()](Result<std::vector<ops::AuditEntry>> entries) {
-                     // A filter that finds little reads the whole log.
-                     // A filter on a long log must not keep a core busy.
+                     // A filter that finds little reads the whole log, which must not keep a core busy.
                      m_ticker.start(std::max<Millis>(m_session->clock()->since(started) * 20, 1s));
                      m_entries = std::move(entries);
                      showEntries();

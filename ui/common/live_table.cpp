@@ -30,10 +30,10 @@ LiveTable::LiveTable(LiveModel* model, const QString& accessibleName) {
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setMinimumSectionSize(56);
     for (int section = 0; const Column& column : model->columns()) {
-        horizontalHeader()->setSectionResizeMode(section, column.width == 0 ? QHeaderView::Stretch
-                                                                            : QHeaderView::Interactive);
+        m_elastic = column.width == 0 ? section : m_elastic;
         setColumnWidth(section++, column.width);
     }
+    horizontalHeader()->setSectionResizeMode(m_elastic, QHeaderView::Fixed);
     (new QVBoxLayout(viewport()))->addWidget(m_emptyState);
 
     const auto showIfEmpty = [this, model] { m_emptyState->setVisible(model->rowCount() == 0); };
@@ -111,6 +111,14 @@ bool LiveTable::viewportEvent(QEvent* event) {
         m_picking.start();
     }
     return QTableView::viewportEvent(event);
+}
+
+// QHeaderView::Stretch would let the column that says most shrink to nothing before the table scrolls.
+void LiveTable::updateGeometries() {
+    constexpr int narrowest = 120;
+    const int others = horizontalHeader()->length() - columnWidth(m_elastic);
+    setColumnWidth(m_elastic, std::max(viewport()->width() - others, narrowest));
+    QTableView::updateGeometries();
 }
 
 void LiveTable::keyPressEvent(QKeyEvent* event) {

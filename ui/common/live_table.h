@@ -37,6 +37,7 @@ signals:
 
 protected:
     bool viewportEvent(QEvent* event) override;
+    void updateGeometries() override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
@@ -48,6 +49,7 @@ private:
     QTimer m_ticker;
     QPersistentModelIndex m_anchor;
     int m_anchorOffset = 0;
+    int m_elastic = 0; ///< The column that takes the room that is left.
 };
 
 } // namespace herdlock::ui
