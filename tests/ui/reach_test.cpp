@@ -71,6 +71,20 @@ private slots:
         QVERIFY(driver.showing<ui::Page>("keys") != nullptr);
     }
 
+    void tabGoesDownAConfirmationAndEndsOnItsButtons() {
+        const TestCache cache(Topology::Redis);
+        WindowDriver driver;
+        showStuckLock(driver, cache, {"production"});
+        driver.click("release");
+        driver.awaitDialog();
+        driver.find<QCheckBox>("force").setChecked(true);
+        driver.type("typedName", "shop");
+        driver.find<QWidget>("confirm").setFocus();
+        QStringList names;
+        std::ranges::transform(roundTrip(driver, Qt::Key_Tab), std::back_inserter(names), &QObject::objectName);
+        QCOMPARE(names.join(' '), "reason typedName force cancel confirm");
+    }
+
     void theTallestDialogKeepsItsButtonsOnTheScreen() {
         const TestCache cache(Topology::Memcached);
         WindowDriver driver;

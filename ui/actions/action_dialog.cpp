@@ -2,6 +2,7 @@
 
 #include "ui/actions/verdict_look.h"
 #include "ui/common/dialog_body.h"
+#include "ui/common/tab_order.h"
 
 #include <QKeyEvent>
 
@@ -79,19 +80,16 @@ void ActionDialog::finishForm() {
         m_form->addField({}, m_force, "force");
         m_force->show();
     }
-    QWidget* previous = m_confirm;
-    for (int row = 0; row < m_form->rowCount(); ++row) {
-        QWidget* field = m_form->itemAt(row, QFormLayout::FieldRole)->widget();
-        if (field->focusPolicy() != Qt::NoFocus) {
-            setTabOrder(std::exchange(previous, field), field);
-        }
-    }
     (m_session->profile().production ? m_typedName : m_reason)->setFocus();
     updateConfirm();
 }
 
 ops::Planned<ops::ReleasePlan> ActionDialog::planReleaseOf(const ops::LockReport& lock) const {
     return planRelease(m_session->profile(), {.lock = lock, .force = m_force->isChecked()});
+}
+
+bool ActionDialog::focusNextPrevChild(bool next) {
+    return moveFocusWithin(*this, next);
 }
 
 // The Enter that opened the dialog may still be held down.

@@ -57,6 +57,7 @@ protected:
     [[nodiscard]] ops::Planned<ops::ReleasePlan> planReleaseOf(const ops::LockReport& lock) const;
 
 private:
+    bool focusNextPrevChild(bool next) override;
     void keyPressEvent(QKeyEvent* event) override;
     void updateConfirm();
 
