@@ -2,6 +2,7 @@
 #include "tests/ui/window_driver.h"
 
 #include <QApplication>
+#include <QProcess>
 #include <QTranslator>
 
 namespace herdlock::test {
@@ -56,6 +57,22 @@ private slots:
         captions << ops::shown(90s);
         captions.removeIf([](const QString& caption) { return caption.contains("¶"); });
         QCOMPARE(captions.join('|'), "");
+    }
+
+    // A text that differs by one space from what is looked up would stay in English.
+    void translatorsGetTheLessonsAsTheyAreLookedUp() {
+        QProcess script;
+        script.start("/usr/bin/python3", {SOURCE_DIR "/resources/translations/lesson_texts.py"});
+        QVERIFY(script.waitForFinished(60'000));
+        const QStringList gathered = QString(script.readAll()).split('\n', Qt::SkipEmptyParts);
+        QStringList wanted;
+        for (const ops::lab::Lesson& lesson : ops::lab::Lesson::all()) {
+            for (QString text : {lesson.title, lesson.watch, lesson.findings, lesson.point}) {
+                text.remove("¶").replace('"', "\\\"");
+                wanted += QString("QT_TRANSLATE_NOOP(\"Lessons\", \"%1\");").arg(text);
+            }
+        }
+        QCOMPARE(gathered, wanted);
     }
 };
 
