@@ -33,9 +33,7 @@ Result<Waiter::Found> Waiter::awaitHolder() {
             }
             auto& held = *sighted;
             if (!held) {
-                return (lock.obstacle.empty() ? noteEscape() : Result<void>()).and_then([this] {
-                    return peek();
-                });
+                return peekAfter(lock);
             }
             lock = std::move(*held);
             lock.quiet = alarm.live ? lock.quiet : std::nullopt;
@@ -93,6 +91,10 @@ Result<std::optional<Waiter::Sighted>> Waiter::lookAtLock() {
     // A dead holder sends no message, so the sleep ends with its lease.
     return Sighted{"its lock is held by " + token->holder(),
                    std::min(lock->ttl.value_or(longestQuiet) + 1ms, longestQuiet)};
+}
+
+Result<Waiter::Found> Waiter::peekAfter(const Sighted& last) {
+    return (last.obstacle.empty() ? noteEscape() : Result<void>()).and_then([this] { return peek(); });
 }
 
 // Once, that is a holder finishing. Again and again, it must not become a loop without pause or limit.

@@ -33,6 +33,8 @@ private:
     Result<void> startListening();
     /// Nothing if the lock has gone.
     Result<std::optional<Sighted>> lookAtLock();
+    /// The lock has gone. `last` is empty if it was never seen.
+    Result<Found> peekAfter(const Sighted& last);
     /// The lock could not be taken, yet was gone at the first look.
     Result<void> noteEscape();
     Result<Found> peek();
