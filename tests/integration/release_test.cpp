@@ -27,11 +27,12 @@ private slots:
         VERIFY_MENTIONS(entry.detail, QString::fromStdString(token.id));
     }
 
-    void theAuditHasTheAgeAtTheRelease() {
+    void theAuditSaysHowOldTheSightingWas() {
         const ops::LockReport shown = staleClassicLock({});
+        must(cache().store()->remove("lock:hot"));
         clock().advance(30s);
-        QCOMPARE(release({shown}), "released");
-        VERIFY_MENTIONS(audited().at(0).detail, "Held for: ≥ 51");
+        QCOMPARE(release({shown}), "gone");
+        VERIFY_MENTIONS(audited().at(0).detail, "Held for: ≥ 21 s. Seen: 30 s earlier.");
     }
 
     void removesClassicLocksWithAndWithoutExpiry() {

@@ -37,9 +37,11 @@ Result<std::shared_ptr<Pin>> gripOn(Session& session, const LockReport& lock) {
 } // namespace
 
 QString ReleasePlan::summary(Instant now) const {
-    const QString age = lock.ageText(std::chrono::floor<Millis>(now - lock.seen));
     QStringList sentences{QObject::tr("%1 is %2. Holder: %3. Held for: %4.")
-                              .arg(lock.title, nameOf(lock.verdict()), lock.holderText(), age)};
+                              .arg(lock.title, nameOf(lock.verdict()), lock.holderText(), lock.ageText())};
+    if (const auto since = std::chrono::floor<std::chrono::seconds>(now - lock.seen); since > 0s) {
+        sentences += QObject::tr("Seen: %1 earlier.").arg(shown(since));
+    }
     if (const auto& instance = lock.identity().instance) {
         sentences += QObject::tr("Instance: %1.").arg(*instance);
     }

@@ -11,7 +11,7 @@ struct ReleaseRequest {
 };
 
 struct ReleasePlan {
-    /// The lock, its holder and its verdict, in a line. A dialog may have been open for long before `now`.
+    /// The lock, its holder and its verdict, in a line, and how long before `now` they were seen.
     [[nodiscard]] QString summary(Instant now) const;
     [[nodiscard]] QString consequence() const;
     /// The part of that which depends on the lock.
