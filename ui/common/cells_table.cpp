@@ -11,6 +11,8 @@ CellsTable::CellsTable(CellsModel* model, const QString& accessibleName)
 
 void CellsTable::setCompact(int rows) {
     ensurePolished();
+    // It would cover a row.
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 12);
     const int header = horizontalHeader()->isHidden() ? 0 : horizontalHeader()->sizeHint().height();
     setFixedHeight(header + rows * verticalHeader()->defaultSectionSize() + 8);

@@ -115,7 +115,7 @@ bool LiveTable::viewportEvent(QEvent* event) {
 
 // QHeaderView::Stretch would let the column that says most shrink to nothing before the table scrolls.
 void LiveTable::updateGeometries() {
-    constexpr int narrowest = 120;
+    const int narrowest = horizontalScrollBarPolicy() == Qt::ScrollBarAlwaysOff ? 0 : 120;
     const int others = horizontalHeader()->length() - columnWidth(m_elastic);
     setColumnWidth(m_elastic, std::max(viewport()->width() - others, narrowest));
     QTableView::updateGeometries();

@@ -14,6 +14,7 @@ NodeTable::NodeTable()
                   {tr("Trip"), 68, Qt::AlignRight}},
                  tr("Nodes")) {
     setCompact(1);
+    setMinimumWidth(660);
     addCopyAction(tr("Copy name"), 1);
 }
 

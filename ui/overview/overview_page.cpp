@@ -19,7 +19,9 @@ OverviewPage::OverviewPage(std::shared_ptr<ops::Session> session, const HealthMo
     m_splitter->setHandleWidth(14);
     m_splitter->setChildrenCollapsible(false);
     m_splitter->addWidget(m_findings);
-    m_splitter->addWidget(scrolling(newCharts()));
+    QScrollArea* charts = scrolling(newCharts());
+    charts->setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);
+    m_splitter->addWidget(charts);
     m_splitter->setStretchFactor(1, 1);
     m_splitter->setSizes({350, 764});
     auto* frame = new QVBoxLayout(this);
