@@ -120,6 +120,10 @@ private slots:
         driver.press(Qt::Key_Down, Qt::ShiftModifier);
         driver.awaitText("3 locks selected");
         driver.click("releaseStale");
+        driver.awaitDialog();
+        driver.table().setFocus();
+        driver.press(Qt::Key_Return);
+        QVERIFY(driver.showing<QPushButton>("confirm") != nullptr);
         driver.click("confirm");
         driver.awaitText("Released 2 of 2 locks");
         QVERIFY(cache().get("lock:a") != absent && cache().get("lock:alive") != absent);

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QCheckBox>
+#include <QHeaderView>
 #include <QScreen>
 #include <QScrollArea>
 #include <QScrollBar>
@@ -85,6 +86,24 @@ private slots:
         QCOMPARE(names.join(' '), "reason typedName force cancel confirm");
     }
 
+    void aNarrowOverviewScrollsAsAWhole() {
+        const TestCache cache(Topology::Redis);
+        WindowDriver driver;
+        driver.connectTo(cache);
+        driver.window().showPage(ui::PageId::Overview);
+        driver.window().resize(1100, 700);
+        const ui::LiveTable& nodes = driver.table();
+        const auto scrollsSideways = [&] {
+            QStringList areas;
+            for (const auto* area : driver.window().findChildren<QAbstractScrollArea*>()) {
+                areas += area->horizontalScrollBar()->isVisible() ? area->metaObject()->className() : "";
+            }
+            return areas.join("");
+        };
+        QTRY_COMPARE_WITH_TIMEOUT(scrollsSideways(), "QScrollArea", 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(nodes.horizontalHeader()->length(), nodes.viewport()->width(), 60'000);
+    }
+
     void theTallestDialogKeepsItsButtonsOnTheScreen() {
         const TestCache cache(Topology::Memcached);
         WindowDriver driver;
@@ -96,13 +115,20 @@ private slots:
         driver.type("typedName", "shop");
         driver.type("command", "true");
         driver.type("pattern", "other");
-        driver.click("confirm");
+        auto& force = driver.find<QCheckBox>("force");
+        force.setFocus();
+        driver.press(Qt::Key_Return);
         driver.awaitText("does not match");
         const QScrollBar* bar = driver.find<QScrollArea>().verticalScrollBar();
         driver.await([&] { return bar->maximum() > 0; }, "a body that scrolls");
+        QTRY_VERIFY_WITH_TIMEOUT(force.visibleRegion().boundingRect() == force.rect(), 60'000);
         const QWidget* dialog = QApplication::activeModalWidget();
         QTRY_VERIFY_WITH_TIMEOUT(dialog->geometry().bottom() <= dialog->screen()->availableGeometry().bottom(),
                                  60'000);
+
+        driver.find<QWidget>("confirm").setFocus();
+        driver.press(Qt::Key_Return);
+        QCOMPARE(QApplication::focusWidget()->objectName(), "reason");
     }
 };
 

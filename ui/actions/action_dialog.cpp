@@ -4,6 +4,7 @@
 #include "ui/common/dialog_body.h"
 #include "ui/common/tab_order.h"
 
+#include <QAbstractItemView>
 #include <QKeyEvent>
 
 namespace herdlock::ui {
@@ -92,9 +93,10 @@ bool ActionDialog::focusNextPrevChild(bool next) {
     return moveFocusWithin(*this, next);
 }
 
-// The Enter that opened the dialog may still be held down.
+// The Enter that opened the dialog may still be held down, and one on a table's row is no consent.
 void ActionDialog::keyPressEvent(QKeyEvent* event) {
-    if (!event->isAutoRepeat()) {
+    const bool isOnARow = qobject_cast<QAbstractItemView*>(focusWidget()) != nullptr;
+    if (!event->isAutoRepeat() && (!isOnARow || event->matches(QKeySequence::Cancel))) {
         QDialog::keyPressEvent(event);
     }
 }
@@ -106,6 +108,10 @@ void ActionDialog::updateConfirm() {
 
 void ActionDialog::accept() {
     m_submitting = true;
+    // A button that is disabled passes the focus on as Tab does, which selects all that was typed there.
+    if (m_confirm->hasFocus()) {
+        m_reason->setFocus();
+    }
     updateConfirm();
     m_problem->clear();
     submit();

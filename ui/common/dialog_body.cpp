@@ -29,8 +29,12 @@ void DialogBody::fit() {
     setMinimumWidth(widget()->minimumSizeHint().width());
     dialog->layout()->activate();
     const int wanted = std::max(widget()->heightForWidth(width()), widget()->minimumSizeHint().height());
-    setFixedHeight(std::min(wanted, room.height() - (dialog->height() - height())));
+    const int before = height();
+    setFixedHeight(std::min(wanted, room.height() - (dialog->height() - before)));
     dialog->layout()->activate();
+    if (QWidget* focused = dialog->focusWidget(); height() < before && isAncestorOf(focused)) {
+        ensureWidgetVisible(focused);
+    }
     if (const int below = dialog->geometry().bottom() - room.bottom(); below > 0) {
         dialog->move(dialog->x(), dialog->y() - below);
     }
