@@ -1,4 +1,4 @@
-#include "tests/support/test_cache.h"
+#include "tests/support/proxy.h"
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -96,6 +96,32 @@ private slots:
             return true;
         };
         QCOMPARE(codeOf(cache.inspector().scan("*", Detail::Name, sink, {})), ErrorCode::Unreachable);
+    }
+
+    void aPageIsHandedOnThoughTheNextIsLost() {
+        TestCache cache(Topology::Redis);
+        cache.fill("k", 1500);
+        Proxy proxy(cache);
+        proxy.plan(Proxy::Fault::LoseReply, "SCAN", "PTTL");
+        const auto inspector = must(Backend::open(must(Url::parse(proxy.address().toStdString())))).inspector;
+        int listed = 0;
+        const auto sink = [&](std::string_view, const KeyFacts&) { return ++listed > 0; };
+        QCOMPARE(codeOf(inspector->scan("*", Detail::Expiry, sink, {})), ErrorCode::Unreachable);
+        QCOMPARE_GE(listed, 500);
+        QCOMPARE_LT(listed, 1000);
+    }
+
+    void aScanThatEndsEarlyLeavesNoReplyBehind() {
+        TestCache cache(Topology::Redis);
+        cache.fill("k", 1500);
+        int listed = 0;
+        const auto sink = [&](std::string_view, const KeyFacts&) { return ++listed < 3; };
+        QVERIFY(must(cache.inspector().scan("*", Detail::Expiry, sink, {})).endedEarly);
+        QCOMPARE(listed, 3);
+        // On the same connection, where a page that was never read would pass for the first.
+        const auto count = [&](std::string_view, const KeyFacts&) { return ++listed > 0; };
+        QCOMPARE(must(cache.inspector().scan("*", Detail::Expiry, count, {})).keysSwept, 1500U);
+        QCOMPARE(listed, 1503);
     }
 };
 

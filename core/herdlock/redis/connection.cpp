@@ -115,13 +115,13 @@ Result<void> Connection::transmit() {
     return sent;
 }
 
-Result<std::vector<Reply>> Connection::flush() {
+Result<std::vector<Reply>> Connection::flush(const Meanwhile& meanwhile) {
     Footprint& footprint = m_peer.footprint;
     const bool isCounted = !m_lookups.isEmpty();
     const auto looking = m_lookups.hasLookups() ? footprint.looking() : std::shared_lock<std::shared_mutex>();
     const Instant sent = isCounted ? Instant::clock::now() : Instant();
     const std::size_t keys = std::exchange(m_keysTouched, 0);
-    auto replies = exchange();
+    auto replies = exchange(meanwhile);
     m_lastComplaint = {};
     if (replies) {
         if (isCounted) {
@@ -150,9 +150,13 @@ void Connection::applyEdits(std::vector<Reply>& replies) {
     }
 }
 
-Result<std::vector<Reply>> Connection::exchange() {
+Result<std::vector<Reply>> Connection::exchange(const Meanwhile& meanwhile) {
     const std::size_t expected = m_queuedCount;
-    if (const auto sent = transmit(); !sent) {
+    const auto sent = transmit();
+    if (meanwhile) {
+        meanwhile();
+    }
+    if (!sent) {
         return failure(sent);
     }
     std::vector<Reply> replies;
@@ -233,9 +237,9 @@ Result<Reply> Connection::nextReply() {
     }
 }
 
-Result<Reply> Connection::call(Command command) {
+Result<Reply> Connection::call(Command command, const Meanwhile& meanwhile) {
     queue(command);
-    return flush().and_then([this](const std::vector<Reply>& replies) {
+    return flush(meanwhile).and_then([this](const std::vector<Reply>& replies) {
         return (m_lastComplaint.isError() ? m_lastComplaint : replies.back()).checked();
     });
 }

@@ -4,6 +4,8 @@
 #include "herdlock/redis/lookup_counter.h"
 #include "herdlock/redis/peer.h"
 
+#include <functional>
+
 struct redisReader;
 
 namespace herdlock::redis {
@@ -15,6 +17,9 @@ inline constexpr std::size_t batchSize = 500;
 inline constexpr std::size_t longestReplies = std::size_t{16} << 20U;
 
 using Command = std::initializer_list<std::string_view>;
+/// Work to do between sending and receiving. It runs even if the sending failed. Never with look-ups in flight:
+/// it would hold up Footprint::atRest(), and deadlock if it made one of its own.
+using Meanwhile = std::function<void()>;
 
 /// hiredis's reader over our own socket. Its built-in transport has timeouts for each system
 /// call but no deadline, and raises SIGPIPE in the host program.
@@ -35,9 +40,9 @@ public:
     /// Queues a SET, or a DEL if there is no `write`.
     void queueWrite(std::string_view key, const std::optional<Write>& write);
     /// Sends what is queued. The replies may be complaints: see Reply::checked().
-    Result<std::vector<Reply>> flush();
+    Result<std::vector<Reply>> flush(const Meanwhile& meanwhile = {});
     /// Sends what is queued and `command`, and gives the last reply or the first complaint.
-    Result<Reply> call(Command command);
+    Result<Reply> call(Command command, const Meanwhile& meanwhile = {});
 
     // For a subscriber, whose replies do not answer its commands one for one.
     Result<void> send();
@@ -57,7 +62,7 @@ private:
     void append(Command command);
     void applyEdits(std::vector<Reply>& replies);
     Result<void> transmit();
-    Result<std::vector<Reply>> exchange();
+    Result<std::vector<Reply>> exchange(const Meanwhile& meanwhile);
     Result<void> receive();
     /// Nothing until more has been received.
     Result<std::optional<Reply>> nextReceived();

@@ -55,6 +55,11 @@ private:
         std::optional<std::uint64_t> keys{};
     };
 
+    struct Page {
+        Reply names{};
+        std::vector<Reply> facts{}; ///< As many for each name as `m_asked` says.
+    };
+
     void schedule(Node* node) {
         if (node != nullptr && std::ranges::count(m_pending, node) == 0) {
             m_pending.push_back(node);
@@ -82,43 +87,59 @@ private:
             return failure(taken);
         }
         Connection& connection = **taken;
+        Page page;
+        Result<void> passed;
+        // While the server finds the next page, so that neither side waits for the other.
+        const Meanwhile handOnPage = [&] {
+            passed = passOnAll(std::exchange(page, {}), node);
+            connection.socket().setDeadline(m_server.nextDeadline());
+        };
         std::string cursor = "0";
         do {
             connection.socket().setDeadline(m_server.nextDeadline());
-            const auto page =
-                connection.call({"SCAN", cursor, "MATCH", m_match, "COUNT", std::to_string(batchSize)});
-            if (!page) {
-                return failure(page);
+            const auto found = connection.call(
+                {"SCAN", cursor, "MATCH", m_match, "COUNT", std::to_string(batchSize)}, handOnPage);
+            if (!passed || !found) {
+                return passed ? failure(found) : passed;
             }
-            cursor = (*page)[0].text();
+            cursor = (*found)[0].text();
             if (!parseNumber<std::uint64_t>(cursor)) {
                 return connection.socket().abandon("does not answer SCAN as Redis does");
             }
-            if (auto passed = takePage(connection, node, (*page)[1]); !passed) {
-                return passed;
+            if (m_summary.endedEarly || m_stop.stop_requested()) {
+                break;
             }
-        } while (cursor != "0" && !m_summary.endedEarly && !m_stop.stop_requested());
+            auto next = askAbout((*found)[1], connection);
+            if (!next) {
+                return failure(next);
+            }
+            page = std::move(*next);
+        } while (cursor != "0");
+        handOnPage();
         visit.keys = connection.call({"DBSIZE"}).value_or(Reply()).count();
         node.pool.give(std::move(*taken));
-        return {};
+        return passed;
     }
 
-    Result<void> takePage(Connection& connection, const Node& node, const Reply& page) {
-        const auto names = page.texts();
-        const auto each = static_cast<std::size_t>(m_asked);
-        std::ranges::for_each(names, [&](std::string_view name) { askFacts(connection, name, m_asked); });
-        connection.socket().setDeadline(m_server.nextDeadline());
-        const auto replies = connection.flush();
-        if (!replies) {
-            return failure(replies);
+    Result<Page> askAbout(const Reply& names, Connection& connection) const {
+        for (const std::string_view name : names.texts()) {
+            askFacts(connection, name, m_asked);
         }
+        connection.socket().setDeadline(m_server.nextDeadline());
+        return connection.flush().map(
+            [&](std::vector<Reply>&& facts) { return Page{names, std::move(facts)}; });
+    }
+
+    Result<void> passOnAll(const Page& page, const Node& node) {
+        const auto names = page.names.texts();
+        const auto each = static_cast<std::size_t>(m_asked);
         std::vector<std::string> moving;
         for (std::size_t i = 0; i < names.size(); ++i) {
             if (!names[i].starts_with(m_server.url.prefix)) {
                 continue;
             }
             const std::string_view key = names[i].substr(m_server.url.prefix.size());
-            const auto own = std::span(*replies).subspan(i * each, each);
+            const auto own = std::span(page.facts).subspan(i * each, each);
             if (each > 0 && Redirect::in(own.front())) {
                 moving.emplace_back(key);
             } else if (auto passed = passOn(key, {own, node.index}); !passed) {
