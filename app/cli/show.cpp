@@ -35,7 +35,7 @@ struct ShowVerb {
             object.insert("type", ops::shown(nameOf(head->facts.type)));
             object.insert("ttl_ms", jsonOf(head->facts.ttl));
             object.insert("ttl_known", !head->facts.hidesTtl);
-            object.insert("length", static_cast<qint64>(head->length));
+            object.insert("length", head->hidesLength ? QJsonValue() : static_cast<qint64>(head->length));
             object.insert("flags", qint64{head->value.flags});
             object.insert("node", node);
             object.insert("format", preview.format);

@@ -94,8 +94,9 @@ private slots:
     void withoutOneCommand_data() {
         QTest::addColumn<QStringList>("commands");
         QTest::addColumn<bool>("isRenamed");
-        for (const char* commands : {"info", "config", "eval", "memory", "client", "scan", "watch",
-                                     "hello cluster", "publish subscribe psubscribe"}) {
+        for (const char* commands :
+             {"info", "config", "eval", "memory", "client", "scan", "watch", "type", "strlen", "pexpiretime",
+              "dbsize", "hello cluster", "publish subscribe psubscribe"}) {
             QTest::addRow("%s forbidden", commands) << QString(commands).split(' ') << false;
             QTest::addRow("%s renamed", commands) << QString(commands).split(' ') << true;
         }
@@ -115,7 +116,7 @@ private slots:
         setScene(cache);
         const QString named = isRenamed ? "'" + commands[0].toUpper() + "'" : "+" + commands[0];
         const Ran keys = ctl({"keys", "--long"});
-        const bool isMissed = commands[0] == "scan" || commands[0] == "memory";
+        const bool isMissed = QStringList{"scan", "memory", "type"}.contains(commands[0]);
         VERIFY_ENDS(keys, commands[0] == "scan" ? 1 : 0, isMissed ? named : QString());
         QCOMPARE(keys.errors.isEmpty(), !isMissed);
         const Ran health = ctl({"health", "--observe", "0", "--watch", "dead"});
@@ -124,6 +125,43 @@ private slots:
         VERIFY_ENDS(release(ctl, "lock:hot"), commands[0] == "watch" ? 1 : 0,
                     commands[0] == "watch" ? "WATCH" : "Released");
         checkRepairs(cache, ctl);
+    }
+
+    void whatCannotBeReadIsNeverTakenForNothing_data() {
+        QTest::addColumn<QString>("refused");
+        QTest::addColumn<QStringList>("words");
+        QTest::addColumn<int>("code");
+        for (const char* refused : {"pttl", "getrange"}) {
+            QTest::addRow("locks without %s", refused)
+                << refused << QStringList{"locks", "--observe", "0"} << 1;
+            QTest::addRow("check without %s", refused)
+                << refused << QStringList{"check", "--observe", "0"} << 3;
+        }
+        QTest::newRow("a hash without type") << "type" << QStringList{"show", "h"} << 1;
+        QTest::newRow("a long value without strlen") << "strlen" << QStringList{"show", "long"} << 0;
+    }
+    void whatCannotBeReadIsNeverTakenForNothing() {
+        QFETCH(const QString, refused);
+        QFETCH(const QStringList, words);
+        QFETCH(const int, code);
+        const TestCache cache(Topology::Redis,
+                              {"--user", "ops", "on", ">PASSWORD", "~*", "+@all", "-" + refused.toStdString()});
+        setScene(cache);
+        cache.put("long", std::string(100'000, 'v'));
+        const Ran ran = as(cache, "ops")(words);
+        VERIFY_MENTIONS(QString(ran.output) + ran.errors, "+" + refused);
+        QCOMPARE(ran.code, code);
+    }
+
+    void withoutItsLengthALongValueIsNotWholeButCanBeRebuilt() {
+        const TestCache cache(Topology::Redis, {"--user", "ops", "on", ">PASSWORD", "~*", "+@all", "-strlen"});
+        cache.put("long", std::string(100'000, 'v'));
+        const Ctl ctl = as(cache, "ops");
+        const QJsonObject shown = ctl({"show", "long", "--json"}).objects().at(0);
+        QCOMPARE(shown["truncated"], true);
+        QVERIFY(shown["length"].isNull());
+        VERIFY_ENDS(ctl({"regenerate", "long"}, {"printf", "new"}), 0, "");
+        QCOMPARE(cache.get("long"), "new");
     }
 
     void keysThatAUserMayNotTouchLeaveAGap() {

@@ -17,8 +17,9 @@ inline constexpr std::size_t batchSize = 500;
 inline constexpr std::size_t longestReplies = std::size_t{16} << 20U;
 
 using Command = std::initializer_list<std::string_view>;
-/// Work to do between sending and receiving. It runs even if the sending failed. Never with look-ups in flight:
-/// it would hold up Footprint::atRest(), and deadlock if it made one of its own.
+/// Work to do between sending and receiving, even if the sending failed. Its time counts as the server's, which
+/// errs on the safe side. Never with look-ups in flight: it would hold up Footprint::atRest(), and deadlock if
+/// it made one of its own.
 using Meanwhile = std::function<void()>;
 
 /// hiredis's reader over our own socket. Its built-in transport has timeouts for each system

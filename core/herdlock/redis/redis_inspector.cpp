@@ -11,6 +11,36 @@
 #include <algorithm>
 
 namespace herdlock::redis {
+namespace {
+
+/// Of the replies to what heads() asks. A type that cannot be told is an error, lest a lock pass for no lock.
+Lookup<Head> readHead(std::span<const Reply> replies, std::uint16_t node, std::size_t limit) {
+    auto found = readFacts(replies, node);
+    KeyFacts* facts = presentIn(found);
+    if (facts == nullptr) {
+        return found.map([](const auto&) { return std::optional<Head>(); });
+    }
+    const Reply& type = replies[1];
+    const Reply& start = replies[3];
+    const Reply& length = replies[4];
+    if (const auto bytes = start.checked(); bytes) {
+        facts->type = type.isError() ? KeyType::String : facts->type;
+    } else if (bytes.error().code != ErrorCode::WrongType) {
+        return failure(bytes);
+    } else if (type.isError()) {
+        return failure(type.checked());
+    }
+    const bool hidesLength = length.isError() && start.text().size() == limit;
+    const std::uint64_t size = length.count().value_or(start.text().size());
+    return Head{.facts = *facts,
+                .value = std::string(start.text()),
+                .length = size,
+                .whole = size <= limit && !hidesLength,
+                .hidesLength = hidesLength,
+                .stamp = replies[5].count()};
+}
+
+} // namespace
 
 template <class T, class Ask, class Read>
 std::vector<Lookup<T>> RedisInspector::forEach(std::span<const std::string> keys, Ask ask, Read read) {
@@ -85,24 +115,8 @@ std::vector<Lookup<Head>> RedisInspector::heads(std::span<const std::string> key
         connection.queue({"STRLEN", name});
         connection.queue({"PEXPIRETIME", name}); // Unknown before Redis 7, which leaves the stamp empty.
     };
-    const auto read = [&](std::span<const Reply> replies, std::uint16_t node) -> Lookup<Head> {
-        const auto found = readFacts(replies, node);
-        if (!found) {
-            return failure(found);
-        }
-        const auto& present = *found;
-        if (!present) {
-            return std::nullopt;
-        }
-        if (const auto bytes = replies[3].checked(); !bytes && bytes.error().code != ErrorCode::WrongType) {
-            return failure(bytes);
-        }
-        const std::uint64_t length = replies[4].count().value_or(replies[3].text().size());
-        return Head{.facts = *present,
-                    .value = std::string(replies[3].text()),
-                    .length = length,
-                    .whole = length <= limit,
-                    .stamp = replies[5].count()};
+    const auto read = [&](std::span<const Reply> replies, std::uint16_t node) {
+        return readHead(replies, node, limit);
     };
     auto found = forEach<Head>(keys, ask, read);
     for (std::size_t i = 0; i < keys.size(); ++i) {

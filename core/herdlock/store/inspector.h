@@ -33,6 +33,7 @@ struct Head {
     Value value{};            ///< For a collection, its first members, one to a line.
     std::uint64_t length = 0; ///< Of the whole value: bytes, or members of a collection.
     bool whole = true;
+    bool hidesLength = false; ///< Redis refused STRLEN, so `length` is only that of `value`.
     /// Tells this write from another of the same bytes: a CAS, or an absolute expiry.
     std::optional<std::uint64_t> stamp{};
 };

@@ -82,6 +82,9 @@ QString lengthOf(const Head& head) {
             head.length == 1 ? QObject::tr("1 member") : QObject::tr("%L1 members").arg(head.length);
         return head.whole ? members : QObject::tr("%1, not all shown").arg(members);
     }
+    if (head.hidesLength) {
+        return QObject::tr("first %1 shown; the length needs +strlen").arg(shownSize(head.length));
+    }
     return head.whole ? shownSize(head.length)
                       : QObject::tr("%1, first %2 shown")
                             .arg(shownSize(head.length), shownSize(head.value.bytes.size()));
