@@ -5,6 +5,22 @@
 #include <malloc.h>
 
 namespace herdlock::ui {
+namespace {
+
+/// Shared by the views of one listing. After the last of them it hands their memory back, which would otherwise
+/// stay in one thread's arena while the next listing grows in another's.
+struct HeapTrim {
+    HeapTrim() = default;
+    Q_DISABLE_COPY_MOVE(HeapTrim)
+    ~HeapTrim() { std::ignore = malloc_trim(0); }
+};
+
+struct KeptView {
+    std::shared_ptr<const void> trim; ///< First, so that it goes last.
+    KeyView view;
+};
+
+} // namespace
 
 KeyLoader::KeyLoader(std::shared_ptr<ops::Session> session, LockMonitor& locks, QThreadPool& pool)
     : m_session(std::move(session)), m_locks(locks), m_scanner(pool), m_arranger(pool) {
@@ -35,19 +51,20 @@ void KeyLoader::rescan() {
     m_locks.setGivingWay(!m_lastScan);
     // The first scan shows its rows as they come. A later one replaces them only when it is complete.
     const auto work = [this, session = m_session, streaming = !m_tableIsWhole](Job& job) {
-        // The last table was freed into another thread's arena, where this one would not find the room.
-        std::ignore = malloc_trim(0);
         ops::KeyScan scan;
         if (streaming) {
             scan.progress = [&](const ops::KeyTable& partial) {
                 job.post([this, partial] { takeTable(partial); });
             };
         }
-        return listKeys(session->inspector(), *session->clock(), scan, job.stopToken());
+        return std::pair(listKeys(session->inspector(), *session->clock(), scan, job.stopToken()),
+                         job.shareLarge(std::make_unique<HeapTrim>()));
     };
-    m_scanner.run(work, [this](const Result<ops::KeyListing>& listing) {
+    m_scanner.run(work, [this](const auto& scanned) {
+        const auto& [listing, trim] = scanned;
         m_lastScan = {listing.map(&ops::KeyListing::summary), m_session->clock()->now()};
         m_tableIsWhole |= listing.has_value();
+        m_trim = trim;
         takeTable(listing ? listing->table : m_table);
         m_scans.end(5s);
         m_locks.setGivingWay(false);
@@ -94,13 +111,14 @@ void KeyLoader::arrange(Cause cause) {
         const ops::LockReport* lock = board->guarding(key);
         return lock == nullptr ? INT_MAX : static_cast<int>(lock->verdict());
     };
-    const auto work = [table = m_table, query, grouped = m_request.grouped](const Job& job) {
+    const auto work = [table = m_table, trim = m_trim, query, grouped = m_request.grouped](const Job& job) {
         KeyView view{table, arrangeKeys(table, query, job.stopToken())};
         if (grouped) {
             view.census =
                 std::make_shared<const ops::KeyCensus>(ops::KeyCensus::of(table, view.order, job.stopToken()));
         }
-        return job.shareLarge(std::make_unique<KeyView>(std::move(view)));
+        const auto kept = job.shareLarge(std::make_unique<KeptView>(trim, std::move(view)));
+        return std::shared_ptr<const KeyView>(kept, &kept->view);
     };
     m_arranger.run(work, [this, cause](const std::shared_ptr<const KeyView>& view) {
         if (m_tableIsUnarranged) {

@@ -58,6 +58,7 @@ private:
 
     std::shared_ptr<ops::Session> m_session;
     LockMonitor& m_locks;
+    std::shared_ptr<const void> m_trim;
     ops::KeyTable m_table;
     KeyRequest m_request;
     std::optional<Scan> m_lastScan;
