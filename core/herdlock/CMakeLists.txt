@@ -36,6 +36,7 @@ add_library(herdlock_core STATIC
     redis/connection.cpp
     redis/info.cpp
     redis/key_facts.cpp
+    redis/key_watch.cpp
     redis/keyspace_scan.cpp
     redis/lookup_counter.cpp
     redis/node.cpp

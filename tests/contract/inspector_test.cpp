@@ -156,6 +156,35 @@ private slots:
         QCOMPARE(cache().get("k"), "1");
     }
 
+    void aWatchNoticesAWriteToAnyOfItsKeys() {
+        const std::vector<std::string> keys{"{a}1", "{a}2"};
+        cache().put(keys[0], "1", std::nullopt);
+        auto quiet = cache().inspector().watch(keys);
+        QCOMPARE(quiet.has_value(), cache().isRedis() && cache().canList());
+        if (quiet) {
+            QCOMPARE(cache().get(keys[0]), "1");
+            QVERIFY(must((*quiet)->end()));
+            const auto written = must(cache().inspector().watch(keys));
+            cache().put(keys[1], "1");
+            QVERIFY(!must(written->end()));
+        }
+    }
+
+    void aCollectionIsAddedOnlyWhereThereIsNoKey() {
+        const std::vector<std::string> members{"holder", "1"};
+        const auto add = [&](const char* key) {
+            return cache().inspector().addCollection(key, KeyType::Hash, members, 1h);
+        };
+        cache().put("taken", "v");
+        QCOMPARE(add("free").value_or(false), cache().isRedis() && cache().canList());
+        QVERIFY(!add("taken").value_or(false));
+        QCOMPARE(cache().get("taken"), "v");
+        if (const auto head = must(cache().inspector().head("free", 100))) {
+            QCOMPARE(head->members, members);
+            QVERIFY(head->facts.ttl > 59min);
+        }
+    }
+
     void isDescribedUntilItDies() {
         const ServerInfo server = must(cache().inspector().describe());
         QVERIFY(server.missingNodes().empty());

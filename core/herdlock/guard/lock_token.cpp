@@ -57,13 +57,15 @@ std::optional<LockToken> LockToken::parse(std::string_view text) {
                      .pid = *pid,
                      .acquired = WallTime(Millis(*acquired)),
                      .lease = Millis(*lease),
-                     .state = field(text, "state") == "failed" ? State::Failed : State::Held};
+                     .state = field(text, "state") == "failed" ? State::Failed : State::Held,
+                     .renews = field(text, "renews") != "no"};
 }
 
 std::string LockToken::text() const {
     return std::string(formatTag).append("token=") + id + " host=" + percentEncode(host) +
            " pid=" + std::to_string(pid) + " at=" + std::to_string(acquired.time_since_epoch().count()) +
-           " lease=" + std::to_string(lease.count()) + " state=" + (state == State::Failed ? "failed" : "held");
+           " lease=" + std::to_string(lease.count()) +
+           " state=" + (state == State::Failed ? "failed" : "held") + (renews ? "" : " renews=no");
 }
 
 std::string LockToken::holder() const {

@@ -8,6 +8,7 @@ namespace herdlock {
 
 /// The value of a Herdlock lock, one line:
 /// `herdlock/1 token=<32 hex> host=<name> pid=<n> at=<Unix ms> lease=<ms> state=<held|failed>`.
+/// A holder that does not renew its lease adds `renews=no`.
 /// Readers skip fields that they do not know, so that later releases can add some.
 struct LockToken {
     enum class State { Held, Failed };
@@ -24,9 +25,10 @@ struct LockToken {
     std::string id{};
     std::string host{};
     std::uint32_t pid = 0;
-    WallTime acquired{}; ///< On the holder's clock: for display, never for a decision.
+    WallTime acquired{}; ///< On the holder's clock, so the protocol decides nothing by it.
     Millis lease{};
     State state = State::Held;
+    bool renews = true;
 };
 
 } // namespace herdlock

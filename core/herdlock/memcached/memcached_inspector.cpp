@@ -109,6 +109,15 @@ Result<std::shared_ptr<Pin>> MemcachedInspector::pin(std::string_view key) {
     return pin->grip().map([&]() -> std::shared_ptr<Pin> { return pin; });
 }
 
+Result<std::unique_ptr<WriteWatch>> MemcachedInspector::watch(std::span<const std::string> /*keys*/) {
+    return failure(ErrorCode::Unsupported, "memcached shows a write only by its CAS.");
+}
+
+Result<bool> MemcachedInspector::addCollection(std::string_view /*key*/, KeyType /*type*/,
+                                               std::span<const std::string> /*members*/, Ttl /*ttl*/) {
+    return failure(ErrorCode::Unsupported, "memcached holds only plain values.");
+}
+
 Result<void> MemcachedInspector::listen(std::span<const std::string> /*globs*/, const ChangeSink& /*sink*/,
                                         const std::stop_token& /*stop*/) {
     return failure(ErrorCode::Unsupported, "memcached sends no keyspace notifications.");

@@ -244,7 +244,7 @@ Result<Reply> Connection::call(Command command, const Meanwhile& meanwhile) {
     });
 }
 
-Result<bool> Connection::commit(std::string_view key, const std::optional<Write>& write) {
+Result<bool> Connection::commit(const std::function<void(Connection&)>& queueWrites) {
     // MULTI goes first and alone: were it refused, a pipelined write would run without its condition.
     if (const auto begun = call({"MULTI"}); !begun) {
         m_socket.close();
@@ -252,11 +252,14 @@ Result<bool> Connection::commit(std::string_view key, const std::optional<Write>
     }
     // An ASKING before MULTI lasts through the transaction.
     const bool asking = std::exchange(m_asking, false);
-    queueWrite(key, write);
+    queueWrites(*this);
     const auto done = call({"EXEC"});
     m_asking = asking;
     if (!done) {
-        m_socket.close();
+        // After any other refusal the transaction may still be open.
+        if (!m_lastComplaint.meansOutOfMemory()) {
+            m_socket.close();
+        }
         return failure(done);
     }
     return (*done)[0].checked().map([&](const Reply&) { return !done->isNil(); });

@@ -50,8 +50,8 @@ public:
     /// Waits for more to arrive, and gives the replies that are whole by then. A complaint is an error.
     Result<std::vector<Reply>> receivePushed();
 
-    /// Writes if nothing has touched the keys under WATCH.
-    Result<bool> commit(std::string_view key, const std::optional<Write>& write);
+    /// Runs the writes that `queueWrites` queues, if nothing has touched the keys under WATCH.
+    Result<bool> commit(const std::function<void(Connection&)>& queueWrites);
 
 private:
     /// A place among the replies where ours and the server's differ.

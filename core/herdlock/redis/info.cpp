@@ -2,6 +2,7 @@
 
 #include "herdlock/store/text.h"
 
+#include <algorithm>
 #include <map>
 
 namespace herdlock::redis {
@@ -44,6 +45,13 @@ public:
         return text("maxmemory_policy").starts_with("volatile") ? Evicts::KeysWithExpiry : Evicts::AnyKey;
     }
 
+    /// Over its limit, with nothing that it may evict.
+    [[nodiscard]] bool isOutOfMemory() const {
+        const std::int64_t limit = counter("maxmemory");
+        return limit > 0 && counter("used_memory") - counter("mem_not_counted_for_evict") > limit &&
+               (evicts() == Evicts::Nothing || (evicts() == Evicts::KeysWithExpiry && !hasKeysWithExpiry()));
+    }
+
     /// Of `INFO commandstats`: how often the commands were called with which monitors look at keys.
     [[nodiscard]] std::int64_t probes() const {
         std::int64_t calls = 0;
@@ -61,9 +69,45 @@ public:
     }
 
 private:
+    [[nodiscard]] bool hasKeysWithExpiry() const {
+        return std::ranges::any_of(m_fields, [](const auto& field) {
+            return field.first.starts_with("db") && field.second.starts_with("keys=") &&
+                   field.second.find(",expires=0,") == std::string_view::npos;
+        });
+    }
+
     Reply m_reply;
     std::map<std::string_view, std::string_view> m_fields;
 };
+
+/// After a failed save Redis refuses PING as it does writes, and only then.
+std::optional<WriteStop> writeStopIn(const Reply& pong) {
+    using enum WriteStop::Cause;
+    const std::string_view said = pong.complaint();
+    if (!said.starts_with("MISCONF")) {
+        return std::nullopt;
+    }
+    return WriteStop{said.find("AOF") == std::string_view::npos ? FailedSnapshot : FailedAppendOnlyFile};
+}
+
+std::optional<WriteStop> writeStopIn(const Info& info, Connection& connection) {
+    if (info.text("role") == "slave") {
+        return std::nullopt;
+    }
+    if (info.isOutOfMemory()) {
+        return WriteStop{WriteStop::Cause::OutOfMemory};
+    }
+    // This field is there only if at least one replica is needed.
+    const auto inStep = info.number("min_slaves_good_slaves");
+    if (!inStep) {
+        return std::nullopt;
+    }
+    const auto setting = connection.call({"CONFIG", "GET", "min-replicas-to-write"});
+    const auto needed = setting ? parseNumber<std::uint64_t>((*setting)[1].text()) : std::nullopt;
+    return *inStep < needed.value_or(1)
+               ? std::optional(WriteStop{WriteStop::Cause::TooFewReplicas, *inStep, needed})
+               : std::nullopt;
+}
 
 } // namespace
 
@@ -71,7 +115,8 @@ Result<NodeVitals> readVitals(Node& server, std::uint32_t database) {
     return server.pool.with([&](Connection& connection) -> Result<NodeVitals> {
         const Instant start = Instant::clock::now();
         const auto pong = connection.call({"PING"});
-        if (!pong && pong.error().code != ErrorCode::Forbidden) {
+        const auto failedSave = writeStopIn(connection.lastComplaint());
+        if (!pong && pong.error().code != ErrorCode::Forbidden && !failedSave) {
             return failure(pong);
         }
         NodeVitals node{.roundTrip =
@@ -87,6 +132,7 @@ Result<NodeVitals> readVitals(Node& server, std::uint32_t database) {
         const Info info(reply.value_or(Reply()));
         node.product = server.peer.hangsUp ? "A Redis proxy" : info.product();
         node.isReplica = info.text("role") == "slave";
+        node.writeStop = failedSave ? failedSave : writeStopIn(info, connection);
         if (!reply) {
             node.whyNoTotals = reply.error().message;
         } else if (info.number("keyspace_hits")) {

@@ -170,12 +170,45 @@ Result<void> RedisInspector::readMembers(const std::string& key, Head& head, std
         text += escapeKey((*members)[i].text()) + (paired && i % 2 == 0 ? " = " : "\n");
     }
     head.whole = text.size() <= limit && members->size() >= head.length * (paired ? 2 : 1);
+    if (paired && head.whole) {
+        const auto texts = members->texts();
+        head.members.assign(texts.begin(), texts.end());
+    }
     text.resize(std::min(text.size(), limit));
     return {};
 }
 
 Result<std::shared_ptr<Pin>> RedisInspector::pin(std::string_view key) {
     return WatchPin::open(m_server, key);
+}
+
+Result<std::unique_ptr<WriteWatch>> RedisInspector::watch(std::span<const std::string> keys) {
+    std::vector<std::string> names;
+    std::ranges::transform(keys, std::back_inserter(names), std::bind_front(&Server::fullName, m_server));
+    return KeyWatch::open(m_server, names);
+}
+
+Result<bool> RedisInspector::addCollection(std::string_view key, KeyType type,
+                                           std::span<const std::string> members, Ttl ttl) {
+    const std::string name = m_server->fullName(key);
+    const auto queueWrites = [&](Connection& connection) {
+        for (std::size_t i = 0; i + 1 < members.size(); i += 2) {
+            if (type == KeyType::Hash) {
+                connection.queue({"HSET", name, members[i], members[i + 1]});
+            } else {
+                connection.queue({"ZADD", name, members[i + 1], members[i]});
+            }
+        }
+        if (ttl) {
+            connection.queue({"PEXPIRE", name, std::to_string(ttl->count())});
+        }
+    };
+    m_server->router.confirmPrimary();
+    return KeyWatch::open(m_server, {&name, 1}).and_then([&](const std::unique_ptr<KeyWatch>& watch) {
+        return m_server->call(name, {"PTTL", name}).and_then([&](const Reply& left) {
+            return left.meansAbsent() ? watch->commit(queueWrites) : false;
+        });
+    });
 }
 
 Result<void> RedisInspector::listen(std::span<const std::string> globs, const ChangeSink& sink,

@@ -19,6 +19,9 @@ public:
     std::vector<Lookup<KeyFacts>> facts(std::span<const std::string> keys, Detail detail) override;
     std::vector<Lookup<Head>> heads(std::span<const std::string> keys, std::size_t limit) override;
     Result<std::shared_ptr<Pin>> pin(std::string_view key) override;
+    Result<std::unique_ptr<WriteWatch>> watch(std::span<const std::string> keys) override;
+    Result<bool> addCollection(std::string_view key, KeyType type, std::span<const std::string> members,
+                               Ttl ttl) override;
     Result<void> listen(std::span<const std::string> globs, const ChangeSink& sink,
                         const std::stop_token& stop) override;
     Result<void> wake(const WakeUp& wakeUp) override;

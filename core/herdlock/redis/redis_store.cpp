@@ -155,7 +155,8 @@ Result<bool> RedisStore::swapIf(std::string_view key, const Revision& expected,
                     }
                     return false;
                 }
-                if (auto committed = connection.commit(name, write); !committed || *committed) {
+                if (auto committed = connection.commit([&](Connection& own) { own.queueWrite(name, write); });
+                    !committed || *committed) {
                     return committed;
                 }
             }

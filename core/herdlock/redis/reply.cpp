@@ -43,6 +43,8 @@ constexpr auto complaints = std::to_array<Complaint>({
     {"CLUSTERDOWN", ErrorCode::Unreachable, "Some keys have no node, so the cluster refuses requests"},
     {"CROSSSLOT", ErrorCode::Unsupported, "This Redis keeps a key and its lock apart"},
     {"OOM", ErrorCode::ServerFault, "Redis is out of memory"},
+    {"MISCONF", ErrorCode::ServerFault, "Redis refuses writes after a failed save"},
+    {"NOREPLICAS", ErrorCode::ServerFault, "Redis refuses writes while it has too few replicas"},
     {"", ErrorCode::ServerFault, "Redis reported an error"},
 });
 

@@ -31,6 +31,7 @@ public:
     /// Of an array of names and values in turn.
     [[nodiscard]] Reply field(std::string_view name) const;
 
+    [[nodiscard]] bool meansOutOfMemory() const { return complaint().starts_with("OOM"); }
     /// Of a reply to PTTL.
     [[nodiscard]] bool meansAbsent() const { return integer() == -2; }
     [[nodiscard]] Ttl ttl() const;

@@ -36,6 +36,8 @@ struct Head {
     bool hidesLength = false; ///< Redis refused STRLEN, so `length` is only that of `value`.
     /// Tells this write from another of the same bytes: a CAS, or an absolute expiry.
     std::optional<std::uint64_t> stamp{};
+    /// Of a hash or a sorted set, byte for byte: each name, and after it its value or score.
+    std::vector<std::string> members{};
 };
 
 /// The answer for one key of several: its node failed, it is absent, or here it is.
@@ -110,6 +112,15 @@ public:
     virtual Result<bool> swap(const std::optional<Write>& write) = 0;
 };
 
+/// Notices a write to any of several keys, but not to which. Use it from one thread at a time.
+class WriteWatch {
+public:
+    virtual ~WriteWatch() = default;
+
+    /// True if none has been written. Fails if that can no longer be told. Call it once.
+    virtual Result<bool> end() = 0;
+};
+
 /// An operator's view of a cache. Thread-safe; keys are without the connection's prefix.
 class Inspector {
 public:
@@ -134,6 +145,11 @@ public:
     /// Reads at most `limit` bytes of each value.
     virtual std::vector<Lookup<Head>> heads(std::span<const std::string> keys, std::size_t limit) = 0;
     virtual Result<std::shared_ptr<Pin>> pin(std::string_view key) = 0;
+    /// For keys of one node that have no stamp. It keeps one connection, however many they are.
+    virtual Result<std::unique_ptr<WriteWatch>> watch(std::span<const std::string> keys) = 0;
+    /// Writes a hash or a sorted set, only if the key is absent. `members` are as in a Head.
+    virtual Result<bool> addCollection(std::string_view key, KeyType type, std::span<const std::string> members,
+                                       Ttl ttl) = 0;
     /// Blocks, and passes on the changes to keys that match, if the server is set to tell of them. Once they
     /// are known to come, `sink` is also called several times a second with none.
     virtual Result<void> listen(std::span<const std::string> globs, const ChangeSink& sink,

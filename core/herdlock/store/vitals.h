@@ -21,6 +21,17 @@ struct Totals {
 /// What a node drops when its memory is full.
 enum class Evicts { Nothing, KeysWithExpiry, AnyKey };
 
+/// Why a node refuses every write, and with that every lock.
+struct WriteStop {
+    enum class Cause { OutOfMemory, FailedSnapshot, FailedAppendOnlyFile, TooFewReplicas };
+
+    bool operator==(const WriteStop&) const = default;
+
+    Cause cause;
+    std::uint64_t replicas = 0;                    ///< Those that are in step.
+    std::optional<std::uint64_t> replicasNeeded{}; ///< If the server tells.
+};
+
 /// One node at one moment. Where statistics are forbidden, only the first two are known.
 struct NodeVitals {
     bool operator==(const NodeVitals&) const = default;
@@ -40,6 +51,7 @@ struct NodeVitals {
     bool isReplica = false;
     bool hidesTtls = false;
     std::string whyNoTotals{};
+    std::optional<WriteStop> writeStop{};
 };
 
 /// Nothing if there were too few to tell.
