@@ -8,6 +8,7 @@ add_library(herdlock_ui STATIC
     actions/regenerate_dialog.cpp
     actions/release_dialog.cpp
     actions/release_many_dialog.cpp
+    actions/restore_dialog.cpp
     actions/warm_dialog.cpp
     audit/audit_model.cpp
     audit/audit_page.cpp
@@ -41,7 +42,6 @@ add_library(herdlock_ui STATIC
     connections/password_dialog.cpp
     connections/server_monitor.cpp
     connections/welcome_page.cpp
-    keys/convention_dialog.cpp
     keys/family_detail.cpp
     keys/family_table.cpp
     keys/key_actions.cpp
@@ -60,6 +60,7 @@ add_library(herdlock_ui STATIC
     lab/lab_report.cpp
     lab/lane_board.cpp
     lab/lane_picture.cpp
+    locks/declare_dialog.cpp
     locks/finished_table.cpp
     locks/lock_board.cpp
     locks/lock_detail.cpp

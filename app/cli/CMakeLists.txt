@@ -23,6 +23,7 @@ add_executable(herdlockctl
     refresh.cpp
     regenerate.cpp
     release.cpp
+    restore.cpp
     show.cpp
     terminal.cpp
     verb.cpp

@@ -11,7 +11,7 @@ struct AuditVerb {
         if (!entries) {
             return report(entries.error());
         }
-        std::vector<QStringList> rows{{"WHEN", "WHO", "WHERE", "ACTION", "TARGET", "OUTCOME", "REASON"}};
+        std::vector<QStringList> rows{{"ID", "WHEN", "WHO", "WHERE", "ACTION", "TARGET", "OUTCOME", "REASON"}};
         for (const ops::AuditEntry& entry : *entries | std::views::reverse) {
             if (context.json) {
                 QJsonObject object;
@@ -21,8 +21,9 @@ struct AuditVerb {
                 }
                 printJson(object);
             } else {
-                rows.push_back({entry.localTime(), entry.who, entry.place(), entry.action, entry.target,
-                                entry.outcome, ops::shown(entry.reason.toStdString())});
+                rows.push_back({QString::number(entry.id), entry.localTime(), entry.who, entry.place(),
+                                entry.action, entry.target, entry.outcome,
+                                ops::shown(entry.reason.toStdString())});
             }
         }
         if (!context.json) {

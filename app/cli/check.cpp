@@ -32,6 +32,9 @@ struct CheckVerb {
         for (const ops::Finding& finding : checkup.findings) {
             printLine(pluginText(nameOf(finding.severity) + ": " + finding.sentence + " " + finding.advice));
         }
+        if (const QString omitted = checkup.omissionsText(); !omitted.isEmpty()) {
+            printLine(pluginText(omitted));
+        }
     }
 
     static QString performanceData(const ops::HealthSample& now) {
@@ -51,7 +54,7 @@ struct CheckVerb {
     }
 
     const Context& context;
-    Checkup::Options options{};
+    Checkup::Options options{.settles = true};
 };
 
 } // namespace

@@ -29,6 +29,17 @@ QJsonObject jsonOfNode(const ops::NodeHealth& node) {
     return object;
 }
 
+/// How long it takes to settle the locks that up to 30 s more of watching would. Nothing if there are none.
+std::optional<Millis> timeToSettleAll(const ops::LockSnapshot& snapshot) {
+    std::optional<Millis> longest;
+    for (const ops::LockReport& lock : snapshot.locks) {
+        if (const auto time = timeToSettle(lock.evidence); time && *time <= 30s && needsForce(lock.verdict())) {
+            longest = std::max(longest, time);
+        }
+    }
+    return longest;
+}
+
 } // namespace
 
 void Checkup::Options::addTo(CLI::App& verb, Context& context) {
@@ -45,18 +56,18 @@ Checkup Checkup::of(ops::Session& session, const Options& options) {
     const auto saved = session.watchList().keys();
     std::set keys(options.watch.begin(), options.watch.end());
     std::ranges::copy(saved.value_or(std::vector<std::string>()), std::inserter(keys, keys.end()));
-    QStringList brokenFiles = session.conventions().current()->broken;
+    session.recipes().reload();
+    QStringList brokenFiles = session.lockNames().brokenFiles();
     if (!saved) {
         brokenFiles += ops::shown(saved.error());
     }
-    session.recipes().reload();
 
     Checkup checkup{ops::HealthHistory(session.profile().url)};
     std::vector<ops::WatchedKey> watched;
     auto server = session.inspector().describe();
     if (server) {
         checkup.survey = ops::Survey::take(session, options.observation.depth(), {});
-        options.observation.run(session, [&] {
+        const auto look = [&] {
             watched = lookAtWatched(session, {keys.begin(), keys.end()});
             checkup.locks = session.locks().poll();
             server = session.inspector().describe();
@@ -65,7 +76,14 @@ Checkup Checkup::of(ops::Session& session, const Options& options) {
             checkup.history.add(
                 server, known ? std::optional(ops::countVerdicts(checkup.locks.locks)) : std::nullopt, clock);
             return server.has_value();
-        });
+        };
+        options.observation.run(session, look);
+        if (const auto time = timeToSettleAll(checkup.locks); time && options.settles) {
+            Observation::runFor(*time + 1ms, session, [&] { return look() && timeToSettleAll(checkup.locks); });
+        }
+        if (checkup.survey.sweep) {
+            checkup.omissions = checkup.locks.coverage.omissions(session.profile().url);
+        }
     } else {
         checkup.survey = {failure(server), failure(server)};
         checkup.history.add(server, std::nullopt, clock);
@@ -94,6 +112,10 @@ int Checkup::pluginCode() const {
     return std::array{2, 1, 3, 0}.at(static_cast<std::size_t>(worst()));
 }
 
+QString Checkup::omissionsText() const {
+    return omissions.isEmpty() ? QString() : ops::notLookedAt(omissions);
+}
+
 QJsonObject Checkup::json() const {
     const ops::HealthSample now = history.current();
     QJsonObject object = jsonOfFigures(now);
@@ -119,6 +141,7 @@ QJsonObject Checkup::json() const {
     }
     object.insert("status", status());
     object.insert("locks", now.locks ? QJsonValue(counts) : QJsonValue());
+    object.insert("not_looked_at", QJsonArray::fromStringList(omissions));
     object.insert("nodes", nodes);
     object.insert("findings", found);
     object.insert("expiring", survey.forecast ? QJsonValue(forecast) : QJsonValue());

@@ -39,9 +39,18 @@ ops::Planned<ops::Approval> Consent::obtain(const ops::Profile& profile,
 ExitCode conclude(const Context& context, const QString& field, std::string_view target,
                   const ops::Outcome& outcome) {
     if (context.json) {
-        printJson({{field, ops::shown(target)}, {"outcome", outcome.name()}, {"message", outcome.message}});
+        QJsonObject object{
+            {field, ops::shown(target)}, {"outcome", outcome.name()}, {"message", outcome.message}};
+        if (!outcome.undoable.empty()) {
+            object.insert("audit_id", outcome.undoable.front());
+        }
+        printJson(object);
     }
-    return report(outcome);
+    ops::Outcome told = outcome;
+    for (const qint64 id : outcome.undoable) {
+        told.message += " " + QObject::tr("To undo that: herdlockctl restore %1").arg(id);
+    }
+    return report(told);
 }
 
 } // namespace herdlock::cli

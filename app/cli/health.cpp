@@ -30,6 +30,9 @@ struct HealthVerb {
             rows.push_back({"", finding.advice});
         }
         printTable(rows);
+        if (const QString omitted = checkup.omissionsText(); !omitted.isEmpty()) {
+            printLine(omitted);
+        }
     }
 
     static void printFigures(const Checkup& checkup) {

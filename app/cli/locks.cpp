@@ -26,24 +26,43 @@ struct LocksVerb {
         } else if (!snapshot.locks.empty()) {
             printLocks(snapshot.locks);
         } else if (gaps.empty()) {
-            tell(QObject::tr("No locks are held."));
+            tell(QObject::tr("No locks were found."));
+        }
+        if (!context.json) {
+            tell(ops::notLookedAt(snapshot.coverage.omissions(session.profile().url)));
         }
         return reportGaps(gaps);
     }
 
     static void printLocks(const std::vector<ops::LockReport>& locks) {
-        std::vector<QStringList> rows{{"VERDICT", "LOCK", "HOLDER", "HELD FOR", "LEASE LEFT", "INSTANCE"}};
+        std::vector<QStringList> rows{
+            {"VERDICT", "KIND", "LOCK", "HOLDER", "HELD FOR", "LEASE LEFT", "INSTANCE"}};
+        std::set<const ops::LockFamily*> printed;
         for (const ops::LockReport& lock : locks) {
-            rows.push_back({nameOf(lock.verdict()) + (lock.judgement.blocking ? ", blocking" : ""), lock.title,
-                            lock.holderText(), lock.ageText(),
-                            lock.evidence.hidesTtl ? ops::unknownTtl() : ops::shownTtl(lock.evidence.ttl),
-                            lock.identity().instance.value_or("-")});
-            if (lock.isProblem()) {
-                std::ranges::for_each(lock.judgement.reasons,
-                                      [&](const QString& reason) { rows.push_back({"", reason}); });
+            const QString kind = nameOf(lock.identity().kind);
+            if (!lock.family) {
+                rows.push_back({nameOf(lock.verdict()) + (lock.judgement.blocking ? ", blocking" : ""), kind,
+                                lock.title, lock.holderText(), lock.ageText(),
+                                lock.evidence.hidesTtl ? ops::unknownTtl() : ops::shownTtl(lock.evidence.ttl),
+                                lock.identity().instance.value_or("-")});
+            } else if (printed.insert(lock.family.get()).second) {
+                rows.push_back({nameOf(lock.verdict()), kind, lock.family->title,
+                                QObject::tr("%1 keys, such as %2").arg(lock.family->countText(), lock.title)});
+            } else {
+                continue;
+            }
+            for (const QString& reason : lock.isProblem() ? lock.reasons() : QStringList()) {
+                rows.push_back({"", reason});
+            }
+            if (lock.isProblem() && !lock.hasSafeRelease()) {
+                rows.push_back({"", lock.identity().convention->insteadOfRelease});
             }
         }
         printTable(rows);
+        if (std::ranges::any_of(locks, &ops::LockReport::isOnlyPossible)) {
+            tell(QObject::tr(
+                "A possible lock may be data. To say what such keys are: herdlockctl conventions add --help"));
+        }
     }
 
     const Context& context;

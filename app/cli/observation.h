@@ -10,9 +10,11 @@ struct Observation {
 
     /// Calls `look` now and then until the time is up, or it returns false.
     void run(ops::Session& session, const std::function<bool()>& look) const;
+    /// The same, for the given time.
+    static void runFor(Millis time, ops::Session& session, const std::function<bool()>& look);
 
     [[nodiscard]] ops::LockTracker::Depth depth() const {
-        return deep ? ops::LockTracker::Depth::AlsoByType : ops::LockTracker::Depth::ByName;
+        return deep ? ops::LockTracker::Depth::AlsoByValue : ops::LockTracker::Depth::ByName;
     }
 
     std::optional<Millis> duration;

@@ -53,7 +53,8 @@ void printLocks(const Checkup& checkup) {
     if (!checkup.history.current().locks) {
         return;
     }
-    Gauge gauge("locks", "Locks that are held, by verdict and by whether their value is missing.");
+    Gauge gauge("locks",
+                "Locks that are held, by verdict and by whether they guard the rebuild of a missing value.");
     for (std::size_t index = 0; index < ops::VerdictCounts().size(); ++index) {
         const auto verdict = static_cast<ops::Verdict>(index);
         for (const bool blocking : {false, true}) {

@@ -10,30 +10,34 @@ namespace {
 
 /// The instance that was there at the first look. One that comes later is not what the operator meant.
 struct Named {
-    /// False once there is no point in looking again.
-    bool lookAgain(ops::Session& session) {
-        if (!seen) {
-            return false;
-        }
+    void take(const ops::LockReader::Reading& reading, const ops::LockNames& names) {
         const bool isFirst = seen->name.empty();
-        seen = session.locks()
-                   .look(name)
-                   .map_error(ops::Outcome::of)
-                   .and_then([&](const std::optional<ops::LockReport>& now) -> ops::Planned<ops::LockReport> {
-                       if (!now) {
-                           return tl::unexpected(ops::lockIsGone(ops::shown(name)));
-                       }
-                       if (!isFirst && !now->isSameInstance(*seen)) {
-                           return tl::unexpected(ops::lockChanged(now->title));
-                       }
-                       return *now;
-                   });
-        return seen && seen->evidence.watched;
+        seen = lockIn(reading, names, name).and_then([&](const ops::LockReport& now) {
+            return (isFirst ? ops::Planned<void>() : checkSameInstance(*seen, now)).map([&] { return now; });
+        });
     }
 
     std::string name;
     ops::Planned<ops::LockReport> seen{};
 };
+
+/// All at once, so that they can share connections. False once there is no point in looking again.
+bool lookAgain(ops::Session& session, std::vector<Named>& all) {
+    std::vector<Named*> open;
+    std::vector<std::string> names;
+    for (Named& each : all) {
+        // One that cannot be watched would pass for another at each look.
+        if (each.seen && (each.seen->name.empty() || each.seen->evidence.unchanged)) {
+            names.push_back(open.emplace_back(&each)->name);
+        }
+    }
+    const ops::LockNames lockNames = session.lockNames();
+    for (std::size_t i = 0; const auto& reading : session.locks().look(names)) {
+        open[i++]->take(reading, lockNames);
+    }
+    return std::ranges::any_of(open,
+                               [](const Named* each) { return each->seen && each->seen->evidence.unchanged; });
+}
 
 struct ReleaseVerb {
     ExitCode run(ops::Session& session) {
@@ -51,8 +55,8 @@ struct ReleaseVerb {
             });
             if (plan) {
                 plans.push_back(*plan);
-                accounts += QStringList{plan->summary(session.clock()->now()),
-                                        plan->lock.judgement.reasons.join(' '), plan->consequence()}
+                accounts += QStringList{plan->summary(session.clock()->now()), plan->lock.reasons().join(' '),
+                                        plan->consequence()}
                                 .join('\n');
             } else {
                 note(named.name, plan.error());
@@ -77,15 +81,17 @@ struct ReleaseVerb {
         std::vector<Named> named;
         std::vector names{lock};
         std::ranges::transform(more, std::back_inserter(names), unescapeKey);
-        for (const std::string& given : names) {
-            const auto name = checkWritable(session).and_then(
-                [&] { return session.unmasked(given).map_error(ops::Outcome::of); });
+        const auto writable = checkWritable(session);
+        for (std::set<std::string> met; const std::string& given : names) {
+            if (!met.insert(given).second) {
+                continue;
+            }
+            const auto name =
+                writable.and_then([&] { return session.unmasked(given).map_error(ops::Outcome::of); });
             named.push_back(
                 {name.value_or(given), name.map([](const std::string&) { return ops::LockReport(); })});
         }
-        observation.run(session, [&] {
-            return std::ranges::count_if(named, [&](Named& each) { return each.lookAgain(session); }) > 0;
-        });
+        observation.run(session, [&] { return lookAgain(session, named); });
         return named;
     }
 
@@ -126,7 +132,7 @@ Run defineRelease(CLI::App& verb, Context& context) {
     addKey(verb, "LOCK", self->lock, "The lock's own name, as `locks` prints it");
     verb.add_option("MORE", self->more, "Further locks, each judged and released by itself");
     verb.add_option("--instance", self->instance, "Only if it is still this instance")->type_name("ID");
-    verb.add_flag("--force", self->force, "Even if its holder may be alive");
+    verb.add_flag("--force", self->force, "Even if its holder may be alive, or it may be data");
     verb.add_flag("--dry-run", self->dryRun, "Say what would happen");
     self->observation.addTo(verb, context);
     self->consent.addTo(verb);

@@ -64,12 +64,13 @@ struct ShowVerb {
         }
         if (lock) {
             rows.insert(rows.end(), {{"Lock", ops::shown(lock->name)},
+                                     {"Kind", nameOf(lock->identity().kind)},
                                      {"Holder", lock->holderText()},
                                      {"Verdict", nameOf(lock->verdict())}});
-            std::ranges::for_each(lock->judgement.reasons,
+            std::ranges::for_each(lock->reasons(),
                                   [&](const QString& reason) { rows.push_back({"", reason}); });
         } else {
-            rows.push_back({"Lock", "none"});
+            rows.push_back({"Lock", "none found"});
         }
         printTable(rows);
         if (const QString& shown = preview.as(preview.best); !shown.isEmpty()) {

@@ -17,6 +17,7 @@ Run defineKeys(CLI::App& verb, Context& context);
 Run defineLocks(CLI::App& verb, Context& context);
 Run defineShow(CLI::App& verb, Context& context);
 Run defineRelease(CLI::App& verb, Context& context);
+Run defineRestore(CLI::App& verb, Context& context);
 Run defineFetch(CLI::App& verb, Context& context);
 Run defineRegenerate(CLI::App& verb, Context& context);
 Run defineInvalidate(CLI::App& verb, Context& context);

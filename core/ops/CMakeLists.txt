@@ -16,14 +16,18 @@ add_library(herdlock_ops STATIC
     actions/rebuild.cpp
     actions/regenerate.cpp
     actions/release.cpp
+    actions/restore.cpp
     actions/trial.cpp
     actions/warm.cpp
     audit/audit_log.cpp
+    audit/released_keys.cpp
     conventions/convention.cpp
     conventions/convention_book.cpp
     conventions/convention_draft.cpp
     conventions/convention_file.cpp
+    conventions/lock_clues.cpp
     conventions/lock_identity.cpp
+    conventions/lock_kind.cpp
     conventions/lock_names.cpp
     conventions/masks.cpp
     databases.cpp
@@ -44,6 +48,7 @@ add_library(herdlock_ops STATIC
     health/key_sample.cpp
     health/lock_findings.cpp
     health/survey.cpp
+    health/write_findings.cpp
     keys/key_census.cpp
     keys/key_families.cpp
     keys/key_order.cpp
@@ -66,10 +71,14 @@ add_library(herdlock_ops STATIC
     locks/finished_lock.cpp
     locks/hearsay.cpp
     locks/instance_record.cpp
+    locks/lock_families.cpp
     locks/lock_reader.cpp
     locks/lock_report.cpp
+    locks/lock_sampler.cpp
     locks/lock_sweep.cpp
     locks/lock_tracker.cpp
+    locks/lock_watches.cpp
+    locks/reason_text.cpp
     locks/short_leases.cpp
     locks/sightings.cpp
     locks/verdict.cpp

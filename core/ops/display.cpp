@@ -40,6 +40,15 @@ QString shownTtl(Ttl ttl) {
     return ttl ? shown(std::chrono::ceil<std::chrono::seconds>(*ttl)) : QObject::tr("no expiry");
 }
 
+QString shownSeconds(Millis duration) {
+    return shown(std::chrono::floor<std::chrono::seconds>(duration));
+}
+
+QString shownTime(WallTime time, WallTime now) {
+    const QDateTime local = dateTimeOf(time);
+    return local.toString(local.date() == dateTimeOf(now).date() ? "HH:mm:ss" : "yyyy-MM-dd HH:mm");
+}
+
 QString unknownTtl() {
     return QObject::tr("unknown");
 }

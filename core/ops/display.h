@@ -20,6 +20,10 @@ QDateTime dateTimeOf(WallTime time);
 /// Rounded for reading at a glance: "48 s", "14 min", "3 h 5 min".
 QString shown(Millis duration);
 QString shownTtl(Ttl ttl);
+/// Rounded down to whole seconds, for a time that has passed.
+QString shownSeconds(Millis duration);
+/// In local time: "03:10:05", with the date unless it is that of `now`.
+QString shownTime(WallTime time, WallTime now);
 /// For a TTL that the server does not tell.
 QString unknownTtl();
 /// To the second within the last hour, so that it is seen to run.

@@ -15,12 +15,13 @@ Session::Session(Profile profile, const Backend& backend, const Home& home, cons
       m_inspector(backend.inspector),
       m_client(std::make_shared<Client>(m_databases.at().store, options.clock)),
       m_audit(home.auditLog()),
+      m_releasedKeys(home.releasedKeys()),
       m_recipes(home.recipes()),
       m_conventions(home.conventions(), m_profile.url.prefix),
       m_watchList(home.watchList(), m_profile.address()),
-      m_naming{m_profile.lockName, options.lockName},
+      m_naming{m_profile.lockName, options.lockName, options.expect},
       m_locks(LockReader(m_databases, *options.clock, [this] { return lockNames(); },
-                         {m_profile.url.kind, options.expect, m_profile.refreshWindow()}),
+                         {m_profile.url.kind, m_profile.refreshWindow()}),
               *options.clock, Sightings(home.sightings(), m_profile.address())) {}
 
 Result<std::string> Session::unmasked(const std::string& name, const std::stop_token& stop) const {

@@ -2,6 +2,7 @@
 
 #include "herdlock/guard/client.h"
 #include "ops/audit/audit_log.h"
+#include "ops/audit/released_keys.h"
 #include "ops/files/home.h"
 #include "ops/keys/watch_list.h"
 #include "ops/locks/lock_tracker.h"
@@ -15,7 +16,7 @@ inline constexpr double defaultLoadLimit = 0.05;
 class Session {
 public:
     struct Options {
-        std::optional<Millis> expect{};     ///< The expected generation time of every lock.
+        std::optional<Millis> expect{};     ///< See LockNaming.
         std::optional<LockName> lockName{}; ///< Wins over the profile and the recipes.
         std::shared_ptr<Clock> clock = systemClock();
     };
@@ -34,6 +35,7 @@ public:
     /// For actions only.
     Databases& databases() { return m_databases; }
     [[nodiscard]] const AuditLog& audit() const { return m_audit; }
+    [[nodiscard]] const ReleasedKeys& releasedKeys() const { return m_releasedKeys; }
     /// The matching recipe's, or else the profile's. Does no I/O.
     [[nodiscard]] Millis refreshWindowOf(std::string_view key) const;
     /// Does no I/O.
@@ -58,6 +60,7 @@ private:
     std::shared_ptr<Inspector> m_inspector;
     std::shared_ptr<Client> m_client;
     AuditLog m_audit;
+    ReleasedKeys m_releasedKeys;
     RecipeBook m_recipes;
     ConventionBook m_conventions;
     WatchList m_watchList;

@@ -26,9 +26,18 @@ private slots:
                         "1 HERDLOCK WARNING - The watched key a\\x7cb is missing. |");
         VERIFY_MENTIONS(verdictOf(ctl, {"--expect", "10ms"}), "1 HERDLOCK WARNING - lock:hot is stale");
         must(cache.store()->remove("hot"));
-        VERIFY_MENTIONS(verdictOf(ctl), "1 HERDLOCK WARNING - lock:hot has no expiry, and callers are waiting");
+        VERIFY_MENTIONS(verdictOf(ctl), "1 HERDLOCK WARNING - lock:hot may be a stuck lock");
         cache.plantLock("lock:dead", 10min);
         VERIFY_MENTIONS(verdictOf(ctl), "2 HERDLOCK CRITICAL - lock:dead is stale");
+    }
+
+    void checkWatchesAConstantThatWasThereAtAnEarlierCheck() {
+        const TestCache cache(Topology::Redis);
+        const Ctl ctl(cache);
+        cache.put("lock:hot", "1", std::nullopt);
+        QCOMPARE(ctl({"locks", "--observe", "0"}).code, 0);
+        VERIFY_MENTIONS(ctl({"locks", "--observe", "0"}).output, "present at every check since");
+        VERIFY_MENTIONS(verdictOf(ctl, {"--expect", "1s"}), "2 HERDLOCK CRITICAL - lock:hot is stale");
     }
 
     void aNodeDownIsCritical() {
@@ -114,11 +123,15 @@ private slots:
     void aBrokenConventionIsNeverPassedOver() {
         const TestCache cache(Topology::Redis);
         const Ctl ctl(cache);
-        QCOMPARE(ctl({"conventions", "--json"}).objects().at(0)["name"], "classic");
+        QCOMPARE(ctl({"conventions", "--json"}).objects().at(0)["name"], "bull-job");
         writeFile(ctl.path("config/herdlock/conventions/mine.toml"), "version = 1\npattern = 'job:*'");
         VERIFY_ENDS(ctl({"conventions"}), 2, "mine.toml");
         VERIFY_ENDS(ctl({"locks"}), 0, "mine.toml");
         VERIFY_MENTIONS(verdictOf(ctl), "3 HERDLOCK UNKNOWN");
+        QCOMPARE(ctl({"conventions", "remove", "mine"}).code, 0);
+        writeFile(ctl.path("config/herdlock/recipes/hot.toml"),
+                  "version = 1\npattern = 'hot'\nexpect = 'long'");
+        VERIFY_MENTIONS(verdictOf(ctl), QRegularExpression("^3 HERDLOCK UNKNOWN.*hot.toml"));
     }
 };
 

@@ -50,9 +50,15 @@ private slots:
         QJsonObject lock = ctl({"locks", "--json", "--observe", "0"}).objects().at(0);
         QVERIFY(lock.take("ttl_ms").toInt() > 0 && lock.take("age_ms").toInt() > 0 &&
                 lock.take("node").isString());
-        QCOMPARE(lock.take("reasons").toArray().size(), 3);
+        QVERIFY(QDateTime::fromString(lock.take("taken_at").toString(), Qt::ISODate) <
+                QDateTime::currentDateTime());
+        QCOMPARE(lock.take("reasons").toArray().size(), 2);
         const QString instance = QString::fromStdString(token.id);
         QCOMPARE(lock, (QJsonObject{{"lock", "lock:hot"},
+                                    {"kind", "rebuild"},
+                                    {"reason_codes", QJsonArray{"renewals-missed", "value-missing"}},
+                                    {"family", QJsonValue()},
+                                    {"family_size", QJsonValue()},
                                     {"guards", "hot"},
                                     {"convention", "herdlock"},
                                     {"holder", "web-07 pid 2210"},
@@ -94,9 +100,55 @@ private slots:
 
     void releaseNeverRemovesData() {
         const Ctl ctl(cache());
-        cache().put("hot", "1");
-        QCOMPARE(ctl({"release", "hot", "--force", "--yes"}).code, 3);
-        QCOMPARE(cache().get("hot"), "1");
+        QCOMPARE(ctl({"conventions", "add", "lock-outs", "--pattern", "lock:user:*", "--kind", "data"}).code,
+                 0);
+        for (const char* key : {"hot", "lock:user:42"}) {
+            cache().put(key, "1");
+            const Ran ran = ctl({"release", key, "--force", "--yes", "--json"});
+            QCOMPARE(ran.objects().at(0)["outcome"], "not-a-lock");
+            VERIFY_ENDS(ran, 3, "exists, but");
+            QCOMPARE(cache().get(key), "1");
+        }
+        QCOMPARE(ctl({"locks", "--json"}).output, "");
+    }
+
+    void aDeclarationMakesALockStaleAndItsReleaseIsUndone() {
+        const Ctl ctl(cache());
+        const auto listed = [&] {
+            const QJsonObject lock = ctl({"locks", "--json", "--observe", "50ms"}).objects().at(0);
+            return lock["kind"].toString() + " " + lock["verdict"].toString();
+        };
+        cache().put("mutex:export", "busy", std::nullopt);
+        QCOMPARE(listed(), "possible suspect");
+        const QStringList add{"conventions", "add", "exports", "--pattern", "mutex:*", "--kind"};
+        VERIFY_ENDS(ctl(add + QStringList{"lock"}), 2, "rebuild, job or data");
+        VERIFY_ENDS(ctl(add + QStringList{"job", "--expect", "soon"}), 2, "soon");
+        QCOMPARE(ctl(add + QStringList{"job", "--expect", "10ms"}).code, 0);
+        VERIFY_ENDS(ctl(add + QStringList{"data"}), 2, "is taken");
+        QCOMPARE(listed(), "job stale");
+
+        const QJsonObject released =
+            ctl({"release", "mutex:export", "--observe", "50ms", "--yes", "--json"}).objects().at(0);
+        const QString id = QString::number(released["audit_id"].toInteger());
+        VERIFY_ENDS(ctl({"restore", id}), 2, "--yes");
+        QCOMPARE(cache().get("mutex:export"), absent);
+        QCOMPARE(ctl({"restore", id, "--yes", "--json"}).objects().at(0)["outcome"], "restored");
+        QCOMPARE(cache().get("mutex:export"), "busy");
+
+        QCOMPARE(ctl({"conventions", "remove", "exports"}).code, 0);
+        VERIFY_MENTIONS(listed(), "possible");
+    }
+
+    void aFamilyIsOneRowAndEachOfItsSampleALineOfJson() {
+        const Ctl ctl(cache());
+        cache().fill("lock:user:", 300, "1");
+        const Ran table = ctl({"locks", "--observe", "0"});
+        QCOMPARE(table.output.count("lock:user:*"), 1);
+        VERIFY_MENTIONS(table.output, "300 keys");
+        VERIFY_MENTIONS(table.errors, "Not searched for locks");
+        const auto lines = ctl({"locks", "--observe", "0", "--json"}).objects();
+        QCOMPARE(lines.size(), 20);
+        QCOMPARE(lines.back()["family_size"], 300);
     }
 
     void fetchIsNotAuditedAndServesTheOldValueIfARefreshFails() {

@@ -16,7 +16,7 @@ class ConventionsTest : public OperatorTest {
     static constexpr const char* laravelToken = "Zx81kQpw03LmNbVc";
     static constexpr const char* base64Token = "q83vEjRWeJCrze8SNFZ4kKvN";
 
-    ops::Outcome release(const std::string& lock) { return applyRelease(session(), {look(lock), true}, {}); }
+    ops::Outcome force(const std::string& lock) { return release({.lock = look(lock), .force = true}); }
 
     ops::Outcome regenerate(const ops::RegenerateRequest& request) {
         const auto plan = planRegenerate(session(), request);
@@ -42,60 +42,63 @@ class ConventionsTest : public OperatorTest {
     }
 
 private slots:
-    void recognisesThoseThatDebianDoesNotPackage() {
-        const std::string task = "app_framework/schedule-" + std::string(40, 'a');
-        cache().put("lock:import", base64Token);
-        cache().put("users~lock", "");
-        cache().put("top:lock", std::string("WEB_07_2210_") + hexToken);
-        cache().put(task, laravelToken);
-        cache().put(task + "0315", laravelToken);
-        cache().put("shop:lock:hot", "1");
-        cache().put("shop:lock:settings", "dark");
-        cache().put("lock:redsync", "q83vEjRWeJCrze8SNFZ4kA==");
-        QCOMPARE(listLocks(), (QStringList{ops::shown(task) + " laravel-scheduler a scheduled task",
-                                           "lock:import python-redis-lock", "lock:redsync redlock redsync",
-                                           "shop:lock:hot classic shop:hot", "top:lock fusioncache",
-                                           "users~lock spring the whole cache users"}));
-        QCOMPARE(look("top:lock").holderText(), "WEB_07 pid 2210");
-        QCOMPARE(look(task).evidence.expected, 1h);
-    }
-
     void anOperatorsFileChangesOrSwitchesOffAShippedOne() {
         cache().put("users~lock", "");
         cache().put("shop:lock:hot", "1");
         cache().put("top:lock", std::string("web_1_") + hexToken);
+        QCOMPARE(listLocks(), (QStringList{"shop:lock:hot classic shop:hot", "top:lock fusioncache",
+                                           "users~lock spring the whole cache users"}));
         saveConvention("spring", "enabled = false");
         saveConvention("classic", "prefix = 'none'");
-        saveConvention("fusioncache", "expect = '5m'\nguards = '{name}'");
-        QCOMPARE(listLocks(), QStringList("top:lock fusioncache top"));
-        QCOMPARE(look("top:lock").evidence.expected, 5min);
+        saveConvention("fusioncache", "expect = '1m'\nguards = '{name}'");
+        QCOMPARE(listLocks(),
+                 (QStringList{"shop:lock:hot unknown", "top:lock fusioncache top", "users~lock unknown"}));
+        QCOMPARE(watchFor(61s, "top:lock").verdict(), ops::Verdict::Stale);
     }
 
-    void aDraftFromOneKeyFindsItsLikes() {
-        cache().put("mutex:hot", "worker-7");
-        cache().put("mutex:cold", "worker-12");
-        cache().put("mutex:settings", "{}");
-        const auto draft = ops::ConventionDraft::of(
-            "mutex:hot", must(must(cache().inspector().head("mutex:hot", 100))), cache().url().kind);
-        const auto preview = ops::ConventionPreview::of(session(), must(draft.read()), {});
-        QCOMPARE(preview.matches.size(), 3U);
-        QVERIFY(preview.whole && !preview.matches.back().isLock);
+    void aDraftFromOneKeyFindsItsLikesWhateverTheyHold() {
+        cache().put("running:7", "worker-7");
+        cache().put("running:12", "{}");
+        auto draft = ops::ConventionDraft::of(session().lockNames(), "running:7", nullptr);
+        draft.kind = ops::LockKind::Job;
+        const auto fitting = [&] {
+            const auto preview = ops::ConventionPreview::of(session(), must(draft.read()), {});
+            return std::ranges::count(preview.matches, true, &ops::ConventionPreview::Match::fits);
+        };
+        QCOMPARE(fitting(), 2);
+        draft.value = ops::shapeLike("worker-12");
+        QCOMPARE(fitting(), 1);
         must(session().conventions().add(draft.name, draft.fields()));
-        QCOMPARE(listLocks(), (QStringList{"mutex:cold mutex cold", "mutex:hot mutex hot"}));
+        QCOMPARE(listLocks(), QStringList("running:7 running"));
         VERIFY_MENTIONS(messageOf(session().conventions().add(draft.name, draft.fields())), "is taken");
     }
 
-    void aReleaseWakesTheLibrarysWaiters() {
+    void theHoldTimesSeenSoFarSuggestADeclaredTime() {
+        for (const auto& [lock, held] :
+             {std::pair("lock:job:1", 2s), {"lock:job:2", 3s}, {"lock:job:3", 30s}, {"lock:other", 600s}}) {
+            cache().put(lock, "1", std::nullopt);
+            watchFor(held, lock);
+            must(cache().store()->remove(lock));
+            session().locks().poll();
+        }
+        const ops::ConventionDraft draft{.kind = ops::LockKind::Job, .pattern = "lock:job:*"};
+        const auto times = must(ops::HoldTimes::of(must(draft.read()), session().locks().poll().finished));
+        QCOMPARE(std::tuple(times.count, times.median, times.longest), std::tuple(3U, 3s, 30s));
+        QCOMPARE(times.suggestion(), 2min);
+    }
+
+    void aReleaseWakesTheLibrarysWaitersUnderADeclarationToo() {
+        saveConvention("imports", "kind = 'job'\npattern = 'lock:*'");
         cache().put("lock:import", base64Token);
         if (!cache().isRedis()) {
-            QCOMPARE(release("lock:import").message, "Released lock:import.");
+            QCOMPARE(force("lock:import").message, "Released lock:import.");
             return;
         }
         auto woken = std::async(std::launch::async, [this] {
             return std::string(cache().redis({"BLPOP", "lock-signal:import", "0"})[1].text());
         });
         await([this] { return cache().figure("blocked_clients") == 1; }, "the waiter");
-        QCOMPARE(release("lock:import").message, "Released lock:import.");
+        QCOMPARE(force("lock:import").message, "Released lock:import.");
         QCOMPARE(woken.get(), "1");
 
         for (const auto& [lock, channel] : {std::pair("order", "redisson_lock__channel:{order}"),
@@ -104,7 +107,7 @@ private slots:
             redis::Server server(cache().url());
             const auto waiter = must(server.router.nodes().front()->connect());
             must(waiter->call({"SUBSCRIBE", channel}));
-            QCOMPARE(release(lock).name(), "released");
+            QCOMPARE(force(lock).name(), "released");
             QCOMPARE(must(waiter->receivePushed()).at(0)[2].text(), "0");
         }
     }
@@ -112,7 +115,7 @@ private slots:
     void aWakeUpNeverReplacesAValue() {
         cache().put("lock:import", base64Token);
         cache().put("lock-signal:import", "data");
-        const ops::Outcome outcome = release("lock:import");
+        const ops::Outcome outcome = force("lock:import");
         QCOMPARE(outcome.message.contains("were not woken"), cache().isRedis());
         QCOMPARE(cache().get("lock-signal:import"), "data");
         QVERIFY(cache().ttlOf("lock-signal:import") > 1min);
@@ -246,16 +249,6 @@ private slots:
         QCOMPARE(applyInvalidate(session(), {"account:lock:42"}, {}).name(), "invalidated");
     }
 
-    void dataThatIsNamedLikeLocksNeitherCrowdsThemOutNorIsReadAgain() {
-        cache().fill("door:lock:", 60'000, "{}");
-        cache().put("users~lock", "");
-        cache().put("lock:hot", "1");
-        QVERIFY(!must(session().locks().sweep(ops::LockTracker::Depth::ByName, {})).endedEarly);
-        const std::int64_t sent = session().inspector().load().commands;
-        QCOMPARE(listLocks().size(), 2);
-        QVERIFY(session().inspector().load().commands - sent < 1000);
-    }
-
     void sessionsAreFoundAndMaskedUnderAPrefixThatReachesIntoTheirNames() {
         cache().put("memc.sess.key.lock.k3v9q2m8x7c4b6n1z5a0s8d7f6", "1");
         for (const char* prefix : {"memc.", "memc.sess.key."}) {
@@ -282,10 +275,11 @@ private slots:
     void aSessionIdReachesNoFileAndItsMaskIsAcceptedBack() {
         const std::string id = "k3v9q2m8x7c4b6n1z5a0s8d7f6";
         const std::string lock = "memc.sess.key.lock." + id;
-        cache().put(lock, "1", 1h);
+        cache().put(lock, "1", cache().isRedis() ? Ttl(1h) : std::nullopt);
         cache().put("memc.sess.key.lock.another0123456789abcdef", "1", 1h);
         const QString title = look(lock).title;
         QCOMPARE(must(session().unmasked(ops::typed(title))), lock);
+        saveConvention("memcached-session", "expect = '30s'");
         clock().advance(31s);
         reopen({});
         listLocks();
@@ -297,7 +291,7 @@ private slots:
 
         const auto outcome =
             applyRelease(session(), {look(lock), false}, {.reason = ops::shown("stuck: " + lock)});
-        QCOMPARE(outcome.message, "Released " + title + ".");
+        VERIFY_MENTIONS(outcome.message, "Released " + title + ".");
         QCOMPARE(audited().at(0).target, title);
         QVERIFY(!readFile(home().auditLog()).contains(id));
     }

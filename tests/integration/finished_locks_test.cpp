@@ -33,13 +33,15 @@ private slots:
     }
 
     void theHistoryIsBounded() {
+        declareRebuildLocks();
         cache().fill("lock:", 1100, "1");
         listLocks();
         cache().fill("lock:", 1100, std::string(32, 'a'));
-        QCOMPARE(finished().size(), qsizetype{ops::LockTracker::mostFinished});
+        QCOMPARE(finished().size(), qsizetype{ops::FinishedLocks::capacity});
     }
 
     void aValueThatComesAfterItsLeaseRanOutShowsTheLeaseShort() {
+        declareRebuildLocks();
         for (const char* lock : {"lock:slow", "lock:prompt"}) {
             cache().put(lock, "1", 100s);
         }
@@ -78,7 +80,7 @@ private slots:
             });
             hearing.get_future().get();
 
-            cache().put("door:lock", "{}");
+            cache().put("door:lock", std::string(300, 'x'));
             cache().put("lock:brief", "1");
             await([this] { return session().locks().poll().locks.size() == 1; }, "the lock to be heard of");
             clock().advance(250ms);

@@ -25,7 +25,7 @@ private slots:
         {
             const std::jthread busy([&](const std::stop_token& stop) {
                 while (!stop.stop_requested()) {
-                    must(ops::Survey::take(session(), ops::LockTracker::Depth::AlsoByType, {}).forecast);
+                    must(ops::Survey::take(session(), ops::LockTracker::Depth::AlsoByValue, {}).forecast);
                     session().locks().poll();
                     ops::lookAtWatched(session(), {"eternal", "gone"});
                 }

@@ -1,4 +1,3 @@
-#include "ops/actions/release.h"
 #include "tests/support/operator_test.h"
 
 namespace herdlock::test {
@@ -6,9 +5,8 @@ namespace herdlock::test {
 class ReleaseTest : public OperatorTest {
     Q_OBJECT
 
-    QString release(const ops::ReleaseRequest& request, const ops::Approval& approval = {}) {
-        const auto plan = planRelease(session().profile(), request);
-        return (plan ? applyRelease(session(), *plan, approval) : plan.error()).name();
+    QString outcomeOf(const ops::ReleaseRequest& request, const ops::Approval& approval = {}) {
+        return release(request, approval).name();
     }
 
 private slots:
@@ -16,7 +14,7 @@ private slots:
         reopen({.name = "shop"});
         cache().put("hot", "v");
         const LockToken token = cache().plantLock("lock:hot", 10min);
-        QCOMPARE(release({look()}, {.reason = "web-07 crashed"}), "released");
+        QCOMPARE(outcomeOf({look()}, {.reason = "web-07 crashed"}), "released");
         QCOMPARE(cache().get("lock:hot"), absent);
         QCOMPARE(cache().get("hot"), "v");
 
@@ -31,13 +29,13 @@ private slots:
         const ops::LockReport shown = staleClassicLock({});
         must(cache().store()->remove("lock:hot"));
         clock().advance(30s);
-        QCOMPARE(release({shown}), "gone");
+        QCOMPARE(outcomeOf({shown}), "gone");
         VERIFY_MENTIONS(audited().at(0).detail, "Held for: ≥ 21 s. Seen: 30 s earlier.");
     }
 
     void removesClassicLocksWithAndWithoutExpiry() {
         for (const Ttl ttl : {Ttl(), Ttl(1h)}) {
-            QCOMPARE(release({staleClassicLock(ttl)}), "released");
+            QCOMPARE(outcomeOf({staleClassicLock(ttl)}), "released");
             QCOMPARE(cache().get("lock:hot"), absent);
         }
     }
@@ -47,13 +45,13 @@ private slots:
             const ops::LockReport shown = staleClassicLock(ttl);
             must(cache().store()->remove("lock:hot"));
             cache().put("lock:hot", "1", ttl ? Ttl(2h) : ttl);
-            QCOMPARE(release({.lock = shown, .force = true}), "changed");
+            QCOMPARE(outcomeOf({.lock = shown, .force = true}), "changed");
             QCOMPARE(cache().get("lock:hot"), "1");
         }
         cache().plantLock("lock:hot", 10min);
         const ops::LockReport shown = look();
         const LockToken successor = cache().plantLock("lock:hot", 10min);
-        QCOMPARE(release({.lock = shown, .force = true}), "changed");
+        QCOMPARE(outcomeOf({.lock = shown, .force = true}), "changed");
         QCOMPARE(cache().get("lock:hot"), successor.text());
         QCOMPARE(audited().at(0).outcome, "changed");
     }
@@ -62,29 +60,37 @@ private slots:
         const LockToken token = cache().plantLock("lock:hot", 10min);
         const ops::LockReport shown = look();
         cache().put("lock:hot", token.text(), 1h);
-        QCOMPARE(release({shown}), "revived");
+        QCOMPARE(outcomeOf({shown}), "revived");
         QCOMPARE(cache().get("lock:hot"), token.text());
     }
 
     void aLockThatWentIsReported() {
         const ops::LockReport shown = staleClassicLock(std::nullopt);
         must(cache().store()->remove("lock:hot"));
-        QCOMPARE(release({shown}), "gone");
+        QCOMPARE(outcomeOf({shown}), "gone");
     }
 
     void aLiveLockNeedsForceAndForceNeverOverridesTheInstance() {
         const LockToken token = cache().plantLock("lock:hot", 59min);
         const ops::LockReport shown = look();
-        QCOMPARE(release({shown}), "needs-force");
-        QCOMPARE(release({shown, "another", true}), "changed");
+        QCOMPARE(outcomeOf({shown}), "needs-force");
+        QCOMPARE(outcomeOf({shown, "another", true}), "changed");
         cache().put("lock:hot", token.text(), 1h);
-        QCOMPARE(release({shown, QString::fromStdString(token.id), true}), "released");
+        QCOMPARE(outcomeOf({shown, QString::fromStdString(token.id), true}), "released");
+    }
+
+    void aLockThatWasDeclaredDataMeanwhileSurvivesEvenForce() {
+        cache().put("lock:user:42", "1", 15min);
+        const ops::LockReport shown = look("lock:user:42");
+        saveConvention("lock-outs", "kind = 'data'\npattern = 'lock:user:*'");
+        QCOMPARE(outcomeOf({.lock = shown, .force = true}), "not-a-lock");
+        QCOMPARE(cache().get("lock:user:42"), "1");
     }
 
     void readOnlyIsEnforcedBelowThePlan() {
         cache().plantLock("lock:hot", 10min);
         reopen({.readOnly = true});
-        QCOMPARE(release({look()}), "read-only");
+        QCOMPARE(outcomeOf({look()}), "read-only");
         QCOMPARE(applyRelease(session(), {look(), true}, {}).name(), "read-only");
         QCOMPARE(codeOf(session().client()->store->remove("lock:hot")), ErrorCode::ReadOnly);
         QVERIFY(cache().get("lock:hot") != absent);
@@ -93,9 +99,9 @@ private slots:
     void productionNeedsItsNameTyped() {
         cache().plantLock("lock:hot", 10min);
         reopen({.name = "shop", .production = true});
-        QCOMPARE(release({look()}), "unconfirmed");
-        QCOMPARE(release({look()}, {.typedName = "Shop"}), "unconfirmed");
-        QCOMPARE(release({look()}, {.typedName = "shop"}), "released");
+        QCOMPARE(outcomeOf({look()}), "unconfirmed");
+        QCOMPARE(outcomeOf({look()}, {.typedName = "Shop"}), "unconfirmed");
+        QCOMPARE(outcomeOf({look()}, {.typedName = "shop"}), "released");
     }
 
     void nothingIsDoneThatCannotBeAudited() {

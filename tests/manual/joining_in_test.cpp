@@ -45,6 +45,7 @@ private slots:
 
         start();
         QCOMPARE(qint64{must(LockToken::parse(cache.get("lock:hot"))).pid}, application.processId());
+        QVERIFY(!must(LockToken::parse(cache.get("lock:hot"))).renews);
         QCOMPARE(must(guard.claim("hot")).status, Status::NotFound);
         const auto listener = cache.store()->listen("lock:hot");
         QTRY_VERIFY(listener->arm().live);

@@ -52,6 +52,19 @@ class LockedDownTest : public QObject {
         QCOMPARE(cache.get("cold"), absent);
     }
 
+    static void checkUndo(const TestCache& cache, const Ctl& ctl) {
+        redis::Server server(cache.url());
+        cache.put("a:lock", "1");
+        must(server.call("b:lock", {"HSET", "b:lock", "f", "v"}));
+        must(server.call("b:lock", {"EXPIRE", "b:lock", "600"}));
+        must(server.call("c:lock", {"ZADD", "c:lock", "1", "v"}));
+        for (const char* lock : {"a:lock", "b:lock", "c:lock"}) {
+            const Ran released = ctl({"release", lock, "--force", "--observe", "0", "--yes", "--json"});
+            const QString id = QString::number(released.objects().at(0)["audit_id"].toInteger());
+            VERIFY_ENDS(ctl({"restore", id, "--yes"}), 0, "Restored");
+        }
+    }
+
     static Ctl as(const TestCache& cache, const std::string& user) {
         Url url = cache.url();
         url.user = user;
@@ -80,6 +93,7 @@ private slots:
         must(must(Backend::open(url))
                  .inspector->listen(std::array<std::string, 1>{"lock:*"}, [](auto) { return false; }, {}));
         checkRepairs(cache, as(cache, "herdlock-operate"));
+        checkUndo(cache, as(cache, "herdlock-operate"));
         for (const Endpoint& node : cache.nodes()) {
             const redis::Reply refusals = command(node, {"ACL", "LOG"});
             QCOMPARE(std::string(refusals[0].field("object").text()), "");

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ops/session.h"
+#include "ops/actions/release.h"
+#include "ops/health/lock_findings.h"
 #include "tests/support/manual_clock.h"
 #include "tests/support/test_cache.h"
 
@@ -29,16 +30,23 @@ protected:
     }
     std::vector<ops::AuditEntry> audited() { return must(session().audit().latest({})); }
 
-    /// A classic lock on "hot" that has been watched for long enough to be stale.
-    ops::LockReport staleClassicLock(Ttl ttl) {
-        cache().put("lock:hot", "1", ttl);
-        look();
-        clock().advance(21s);
-        if (ttl) {
-            // The server's time has not jumped with ours, so to the same run the lock would look renewed.
-            reopen(session().profile());
+    /// Looks at a lock before and after this much time.
+    ops::LockReport watchFor(Millis span, const std::string& lock = "lock:hot") {
+        look(lock);
+        clock().advance(span);
+        // Time passes only for us. Redis tells when a key expires, but on memcached a TTL that has not run down
+        // with our clock would look renewed.
+        if (const Millis left = cache().isRedis() ? 0s : cache().ttlOf(lock).value_or(0s); left > span) {
+            cache().touch(lock, left - span);
         }
-        return look();
+        return look(lock);
+    }
+
+    /// A classic lock on "hot" that has been watched for longer than is declared.
+    ops::LockReport staleClassicLock(Ttl ttl) {
+        declareRebuildLocks();
+        cache().put("lock:hot", "1", ttl);
+        return watchFor(21s);
     }
 
     void saveConvention(const QString& name, const QByteArray& fields) {
@@ -46,12 +54,35 @@ protected:
         session().conventions().reload();
     }
 
+    void declareRebuildLocks() {
+        saveConvention("values", "kind = 'rebuild'\npattern = 'lock:{key}'\nexpect = '20s'");
+    }
+
+    ops::Outcome release(const ops::ReleaseRequest& request, const ops::Approval& approval = {}) {
+        const auto plan = planRelease(session().profile(), request);
+        return plan ? applyRelease(session(), *plan, approval) : plan.error();
+    }
+
+    /// After a sweep, worst first.
+    std::vector<ops::LockReport> sweptLocks(ops::LockTracker::Depth depth = ops::LockTracker::Depth::ByName) {
+        must(session().locks().sweep(depth, {}));
+        return session().locks().poll().locks;
+    }
+
+    /// Those of the locks that are followed, each with its severity and kind.
+    QStringList lockFindings() {
+        QStringList lines;
+        for (const ops::Finding& finding : ops::findingsOfLocks(session().locks().poll())) {
+            lines += QStringList{nameOf(finding.severity), nameOf(finding.kind), finding.sentence}.join(' ');
+        }
+        return lines;
+    }
+
     /// After a sweep: each lock's name, convention and subject, in the order of their names.
     QStringList listLocks(ops::LockTracker::Depth depth = ops::LockTracker::Depth::ByName) {
-        must(session().locks().sweep(depth, {}));
         QStringList lines;
-        for (const ops::LockReport& lock : session().locks().poll().locks) {
-            lines += QStringList{lock.title, lock.identity().convention->name, lock.identity().subject}
+        for (const ops::LockReport& lock : sweptLocks(depth)) {
+            lines += QStringList{lock.title, lock.identity().listedUnder().name, lock.identity().subject}
                          .join(' ')
                          .trimmed();
         }

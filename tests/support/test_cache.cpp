@@ -149,6 +149,13 @@ void TestCache::put(std::string_view key, const Value& value, Ttl ttl) const {
     must(store()->set(key, {value, ttl}));
 }
 
+void TestCache::touch(const std::string& key, Millis ttl) const {
+    const auto seconds = std::chrono::round<std::chrono::seconds>(ttl).count();
+    Socket socket = must(Socket::open(m_url.endpoints.front(), Instant::clock::now() + 60s));
+    must(socket.send("touch " + key + " " + std::to_string(seconds) + "\r\n"));
+    must(socket.receive());
+}
+
 void TestCache::fill(const std::string& stem, int count, const std::string& value,
                      std::chrono::seconds ttl) const {
     const std::string seconds = std::to_string(ttl.count());

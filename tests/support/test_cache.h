@@ -71,6 +71,8 @@ public:
     /// Quickly: `stem` and each number from 0.
     void fill(const std::string& stem, int count, const std::string& value = "v",
               std::chrono::seconds ttl = 600s) const;
+    /// Changes only the TTL of a key on one memcached, as the passing of time does. Its CAS stays.
+    void touch(const std::string& key, Millis ttl) const;
     /// "(absent)" for a miss.
     [[nodiscard]] std::string get(std::string_view key) const;
     [[nodiscard]] Ttl ttlOf(std::string_view key) const;

@@ -199,7 +199,7 @@ private slots:
         driver.connectTo(cache);
         driver.awaitText("This list is incomplete");
         VERIFY_MENTIONS(driver.text(), "on 2 of 3 nodes");
-        QVERIFY(!driver.text().contains("No locks are held"));
+        QVERIFY(!driver.text().contains("No locks were found"));
     }
 };
 

@@ -72,15 +72,18 @@ private slots:
         WindowDriver driver;
         openKeys(driver, cache);
         driver.pickRow("mutex:hot");
-        driver.click("treatAsLocks");
-        driver.awaitText("Keys that match: 2, of which locks: 1");
+        driver.click("declare");
         driver.type("pattern", "mutex:{");
         driver.awaitText("is wrong");
         driver.type("pattern", "mutex:{key}");
+        driver.awaitText("Keys that match: 2");
+        QTest::keyClick(&driver.find<QComboBox>("kind"), Qt::Key_R);
+        QTest::keyClicks(&driver.find<QComboBox>("like"), "Only values like those of redis-py");
+        driver.awaitText("Keys that match: 1");
         driver.click("confirm");
-        driver.awaitText("now listed as locks");
+        driver.awaitText("Saved the declaration");
         driver.press(Qt::Key_2, Qt::ControlModifier);
-        driver.awaitRow(R"(Active\|mutex:hot\|unknown \(mutex\))");
+        driver.awaitRow(R"(Active\|mutex:hot\|unknown \(mutex-hot\))");
         driver.awaitText("may be missed");
         must(cache.store()->remove("mutex:hot"));
         driver.click("finished");
@@ -98,11 +101,10 @@ private slots:
         driver.connectTo(cache);
         driver.pickRow("Suspect");
         look();
-        emit driver.find<ui::Page>("locks")
-            .findChild<ui::FactList*>()
-            ->findChildren<QLabel*>()
-            .at(1)
-            ->linkActivated("#");
+        const auto facts = driver.find<ui::Page>("locks").findChild<ui::FactList*>()->findChildren<QLabel*>();
+        QLabel* guards =
+            *std::ranges::find_if(facts, [](const QLabel* fact) { return fact->text().contains("<a "); });
+        emit guards->linkActivated("#");
         driver.awaitRow("PHPREDIS_SESSION");
         look();
         seen += driver.find<QLineEdit>("filter").text() + driver.exportAs("csv");

@@ -27,7 +27,7 @@ private slots:
         driver.connectTo(cache());
         const QAbstractItemModelTester tester(driver.table().model());
         driver.awaitRow(R"(Stale\|lock:hot_items\|unknown \(classic\)\|≥ \d+ s\|no expiry\|missing)");
-        driver.awaitText("never clear by itself");
+        driver.awaitText("will not clear by itself");
 
         driver.click("repair");
         driver.type("reason", "checkout hangs");
@@ -129,10 +129,59 @@ private slots:
         QVERIFY(cache().get("lock:a") != absent && cache().get("lock:alive") != absent);
     }
 
+    void aPossibleLockIsDeclaredReleasedAndRestored() {
+        WindowDriver driver;
+        cache().put("mutex:export:7", "busy", std::nullopt);
+        driver.connectTo(cache());
+        driver.pickRow(R"(Possible\|mutex:export:7)");
+        driver.awaitText("may be the application's data");
+        driver.click("declare");
+        driver.awaitText("Keys that match: 1");
+        QVERIFY(!driver.find<QPushButton>("confirm").isEnabled());
+        QTest::keyClick(&driver.find<QComboBox>("kind"), Qt::Key_J);
+        driver.type("expect", "10ms");
+        driver.click("confirm");
+        driver.awaitRow(R"(Stale\|mutex:export:7)");
+
+        for (const bool fromAudit : {false, true}) {
+            driver.pickRow(R"(Stale\|mutex:export:7)");
+            driver.click("release");
+            driver.click("confirm");
+            driver.awaitText("Released mutex:export:7");
+            QCOMPARE(cache().get("mutex:export:7"), absent);
+            if (fromAudit) {
+                driver.press(Qt::Key_6, Qt::ControlModifier);
+                driver.pickRow(R"(.*\|Released\|)");
+            }
+            driver.click(fromAudit ? "undoRelease" : "undo");
+            driver.awaitText("has no expiry");
+            driver.click("confirm");
+            driver.awaitText("Restored mutex:export:7");
+            QCOMPARE(cache().get("mutex:export:7"), "busy");
+        }
+    }
+
+    void aCrowdOfLockOutsIsOneRowUntilItIsDeclaredData() {
+        WindowDriver driver;
+        cache().fill("lock:user:", 5000, "1");
+        cache().plantLock("lock:hot", 1h);
+        driver.connectTo(cache());
+        const QAbstractItemModelTester tester(driver.table().model());
+        driver.pickRow(R"(Possible\|lock:user:\*\|≈ 5,?000 keys)");
+        QCOMPARE(driver.rows().size(), 2);
+        QVERIFY(driver.showing<QPushButton>("release") == nullptr);
+        driver.click("declare");
+        QCOMPARE(driver.find<QLineEdit>("pattern").text(), "lock:user:{id}");
+        QTest::keyClick(&driver.find<QComboBox>("kind"), Qt::Key_D);
+        driver.click("confirm");
+        driver.awaitText("Saved the declaration");
+        driver.await([&] { return driver.rows().size() == 1; }, "the family to go");
+    }
+
     void filtersAndPauses() {
         WindowDriver driver;
         driver.connectTo(cache());
-        driver.awaitText("No locks are held");
+        driver.awaitText("No locks were found");
         cache().plantLock("lock:dead", 10min);
         cache().plantLock("lock:alive", 1h);
         driver.awaitRow("Active");

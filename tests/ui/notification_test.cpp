@@ -47,9 +47,9 @@ private slots:
         window.waitForFinished();
         connection.unregisterObject("/org/freedesktop/Notifications");
         QCOMPARE(
-            desktop.told,
-            (QStringList{"Notify susssasa{sv}i lock:&lt;i&gt; is stale, and callers are waiting for &lt;i&gt;.",
-                         "Notify susssasa{sv}i lock:b is stale, and callers are waiting for b."}));
+            desktop.told.replaceInStrings(QRegularExpression(" Its holder.*"), ""),
+            (QStringList{"Notify susssasa{sv}i lock:&lt;i&gt; is stale, and the value of &lt;i&gt; is missing.",
+                         "Notify susssasa{sv}i lock:b is stale, and the value of b is missing."}));
     }
 };
 

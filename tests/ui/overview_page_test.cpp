@@ -33,7 +33,7 @@ private slots:
         driver.awaitRow(R"(Up\|127.0.0.1)");
         cache().plantLock("lock:<b>hot</b>", 10min);
         driver.awaitText("The cache needs you now");
-        driver.awaitText("lock:<b>hot</b> is stale, and callers are waiting");
+        driver.awaitText("lock:<b>hot</b> is stale, and the value of <b>hot</b> is missing");
         driver.click("release");
         driver.click("confirm");
         driver.awaitText("The cache is well");

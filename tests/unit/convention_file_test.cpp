@@ -22,11 +22,31 @@ private slots:
     void aFileAsPeopleSaveItReadsTheSame() {
         const auto conventions = read(
             "\xef\xbb\xbfVersion = 1\r\n\r\nLIKE = 'Redis-Py'\r\nPattern = 'mutex:{key}'\r\nprefix = 'Colon'\r\nNever-Deleted = true");
-        QCOMPARE(conventions.broken, QStringList());
+        QVERIFY(conventions.broken.empty());
         const ops::Convention& mine = *conventions.all.front();
         QCOMPARE(mine.keyOf(must(mine.partsOf("app:mutex:hot"))), "app:hot");
         QVERIFY(!mine.partsOf("mymutex:hot") && mine.neverDeleted);
         QCOMPARE(mine.lockOf("hot"), "mutex:hot");
+    }
+
+    void aFileWithoutAKindKeepsItsMeaning() {
+        using enum ops::LockKind;
+        for (const auto& [fields, kind, declared] :
+             std::initializer_list<std::tuple<QByteArray, ops::LockKind, Ttl>>{
+                 {"like = 'redis-py'\npattern = 'mutex:{key}'\nexpect = '2m'", Rebuild, 2min},
+                 {"like = 'redis-py'\npattern = 'job:*'\nexpect = '2m'", Job, 2min},
+                 {"like = 'symfony'\npattern = 'import.*'", Job, {}},
+                 {"like = 'dogpile'\npattern = 'dp:{key}'", Rebuild, {}}}) {
+            const auto mine = read("version = 1\n" + fields).all.front();
+            QCOMPARE(mine->name + " " + nameOf(mine->kind), "mine " + nameOf(kind));
+            QCOMPARE(mine->expect, declared);
+        }
+    }
+
+    void noShippedConventionDeclaresATime() {
+        QVERIFY(ops::Conventions::shipped().size() > 30);
+        QVERIFY(std::ranges::none_of(ops::Conventions::shipped(),
+                                     [](const auto& each) { return each->expect.has_value(); }));
     }
 
     void aMistakeIsNamedWithItsLine_data() {
@@ -37,7 +57,7 @@ private slots:
                  {"value = '1'", "pattern is missing"},
                  {"pattern = '*'\nvalue = '1'", "line 2: The pattern must spell out"},
                  {"pattern = 'a:*'\nvalue = '1)|(.*'", "line 3: This is not a regular expression"},
-                 {"pattern = 'a:*'\nlike = 'dogpil'", "There are: classic, dogpile"},
+                 {"pattern = 'a:*'\nlike = 'dogpil'", "There are: bull-job, celery-cookbook"},
                  {"pattern = 'a:{id}'\nvalue = '1'\nguards = '{key}'", "line 4: guards uses {key}"},
                  {"pattern = 'a:{id}'\nvalue = '1'\nguards = 'a:{id}'", "not the lock itself"},
                  {"pattern = 'a:*'\nvalue = '1'\nholder = '{host}'", "holder uses {host}"},
@@ -45,6 +65,9 @@ private slots:
                  {"pattern = 'a:*'\nvalue = '1'\ntype = 'list'", "string, hash or zset"},
                  {"pattern = 'a:*'\nvalue = '1'\nvalue_database = -1", "number of a database"},
                  {"pattern = 'a:*'\nvalue = '1'\nmask = ['']", "stands before a secret"},
+                 {"pattern = 'a:*'\nkind = 'possible'", "rebuild, job or data"},
+                 {"pattern = 'a:*'\nkind = 'data'\nexpect = '1m'", "line 4: Data has no holder"},
+                 {"pattern = 'a:*'\nkind = 'job'\ntype = 'hash'", "need value too"},
                  {"pattern = 'a:*'\nvalue = '1'\nexpected = '5s'", "expected is not a field"}}) {
             QTest::newRow(cause) << QByteArray(fields) << QString(cause);
         }
@@ -54,7 +77,7 @@ private slots:
         QFETCH(QByteArray, fields);
         QFETCH(QString, cause);
         const auto conventions = read("version = 1\n" + fields);
-        VERIFY_MENTIONS(conventions.broken.value(0), cause);
+        VERIFY_MENTIONS(conventions.broken.at(0).message, cause);
         QCOMPARE(conventions.all.size(), ops::Conventions::shipped().size());
     }
 

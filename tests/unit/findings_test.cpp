@@ -25,10 +25,12 @@ class FindingsTest : public QObject {
         }
 
         void addLock(const std::string& name, ops::Verdict verdict, bool blocking, Ttl ttl) {
-            locks.locks.push_back({.name = name,
-                                   .title = ops::shown(name),
-                                   .evidence = {.ttl = ttl},
-                                   .judgement = {verdict, blocking}});
+            const bool isSlow = verdict == ops::Verdict::Suspect && blocking;
+            locks.locks.push_back(
+                {.name = name,
+                 .title = ops::shown(name),
+                 .evidence = {.identity = {.kind = ops::LockKind::Rebuild}, .ttl = ttl},
+                 .judgement = {verdict, blocking, std::vector(isSlow ? 1 : 0, ops::Reason::SlowRebuild)}});
         }
 
         [[nodiscard]] std::vector<ops::Finding> findings() const {
@@ -115,6 +117,13 @@ private slots:
         scene.addLock("c", Stale, true, 10s);
         scene.addLock("d", Stale, true, 10s);
         QCOMPARE(scene.found(), "critical stale-lock a+b+c+d, " + rest);
+    }
+
+    void locksThatCouldNotBeReadMakeItUnknown() {
+        Scene scene;
+        scene.pass(1);
+        scene.locks.unreadable = {{ErrorCode::ServerFault, "BUSY"}};
+        VERIFY_MENTIONS(scene.found(), "unknown unseen Some locks cannot be seen");
     }
 
     void aCollapseIsAFallAndNotJustALowRate() {

@@ -47,14 +47,16 @@ ActionDialog::ActionDialog(std::shared_ptr<ops::Session> session, const QString&
 
 void ActionDialog::describeLock(const ops::LockReport& lock) {
     auto* badges = new QHBoxLayout;
-    badges->addWidget(new Badge(pillOf(lock.verdict())));
+    badges->addWidget(new Badge(pillOf(lock)));
     badges->addWidget(new Badge(blockingPill(lock)));
     badges->addStretch();
     m_story->addLayout(badges);
     describe({{tr("Holder"), lock.holderText()},
               {tr("Held for"), lock.ageText()},
-              {tr("Why"), lock.judgement.reasons.join(' ')}});
+              {tr("Why"), lock.reasons().join(' ')}});
     m_needsForce = needsForce(lock.verdict());
+    m_force->setText(lock.isOnlyPossible() ? tr("Force: I accept that it may be the application's data")
+                                           : tr("Force: I accept that its holder may be alive"));
     setLook(m_confirm, m_needsForce ? "danger" : "primary");
 }
 
@@ -102,7 +104,7 @@ void ActionDialog::keyPressEvent(QKeyEvent* event) {
 }
 
 void ActionDialog::updateConfirm() {
-    m_confirm->setEnabled(!m_submitting && (!m_needsForce || m_force->isChecked()) &&
+    m_confirm->setEnabled(m_isReady && !m_submitting && (!m_needsForce || m_force->isChecked()) &&
                           checkApproval(m_session->profile(), approval()));
 }
 
@@ -119,11 +121,17 @@ void ActionDialog::accept() {
 
 void ActionDialog::start(Operation operation) {
     operation.title = m_session->masks().in(operation.title);
+    operation.session = m_session;
     // The operator may have cancelled while the plan was being made.
     if (isVisible()) {
         emit confirmed(operation);
         done(Accepted);
     }
+}
+
+void ActionDialog::setReady(bool ready) {
+    m_isReady = ready;
+    updateConfirm();
 }
 
 void ActionDialog::refuse(const QString& why) {

@@ -20,6 +20,8 @@ struct Operation {
     QString title;
     std::function<ops::Outcome(const std::stop_token&)> apply;
     std::function<Progress()> progress{}; ///< If it can tell. Called on the GUI thread.
+    /// Whose releases can be undone from its notice. That must not keep the connection open.
+    std::weak_ptr<ops::Session> session{};
 };
 
 /// What every confirmation has: the exact target, the consequence, a reason for the audit log, and on
@@ -42,6 +44,8 @@ protected:
     virtual void submit() = 0;
     void start(Operation operation);
     void refuse(const QString& why);
+    /// For a dialog that has nothing to confirm until it has read its plan.
+    void setReady(bool ready);
 
     /// Shows a lock that is to be released, and asks for force if its holder may be alive.
     void describeLock(const ops::LockReport& lock);
@@ -64,12 +68,13 @@ private:
     std::shared_ptr<ops::Session> m_session;
     QVBoxLayout* m_story = new QVBoxLayout;
     Form* m_form = new Form;
-    QCheckBox* m_force = new QCheckBox(tr("Force: I accept that its holder may be alive"), this);
+    QCheckBox* m_force = new QCheckBox(this);
     QLineEdit* m_reason = new QLineEdit;
     QLineEdit* m_typedName = new QLineEdit(this);
     Banner* m_problem = new Banner;
     QPushButton* m_confirm;
     bool m_needsForce = false;
+    bool m_isReady = true;
     bool m_submitting = false;
 };
 

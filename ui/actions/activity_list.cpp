@@ -1,7 +1,7 @@
 #include "ui/actions/activity_list.h"
 
 #include "ui/actions/outcome_look.h"
-#include "ui/common/job_runner.h"
+#include "ui/actions/restore_dialog.h"
 
 #include <QProgressBar>
 #include <QTimer>
@@ -17,7 +17,9 @@ public:
         m_progress->setFixedWidth(120);
         m_progress->setTextVisible(false);
         append(m_progress);
+        append(m_undo);
         append(m_button);
+        m_undo->hide();
         connect(m_button, &QPushButton::clicked, this,
                 [this] { runner.isBusy() ? runner.requestStop() : dismissIfFinished(); });
     }
@@ -43,6 +45,11 @@ public:
         say(tone, text);
     }
 
+    QPushButton* offerUndo() {
+        m_undo->show();
+        return m_undo;
+    }
+
     void dismissIfFinished() {
         if (!runner.isBusy()) {
             hide();
@@ -55,6 +62,7 @@ public:
 private:
     QTimer m_ticker;
     QProgressBar* m_progress = new QProgressBar;
+    QPushButton* m_undo = newButton(ActivityList::tr("Undo…"), "undo", "segment");
     QPushButton* m_button = newButton(ActivityList::tr("Cancel"), "noticeButton", "segment");
 };
 
@@ -88,14 +96,27 @@ ActivityList::Notice* ActivityList::addNotice() {
     return notice;
 }
 
+void ActivityList::undo(const std::shared_ptr<ops::Session>& session, const std::vector<qint64>& auditIds) {
+    if (session) {
+        confirm(new RestoreDialog(session, m_pool, auditIds, window()));
+    } else {
+        notify(Tone::Muted,
+               tr("That connection is closed. Open it again, and undo the release on the Audit page."));
+    }
+}
+
 void ActivityList::run(const Operation& operation) {
     dismissFinished();
     Notice* notice = addNotice();
     notice->follow(operation);
     ++m_running;
     notice->runner.run([apply = operation.apply](const Job& job) { return apply(job.stopToken()); },
-                       [this, notice](const ops::Outcome& outcome) {
+                       [this, notice, session = operation.session](const ops::Outcome& outcome) {
                            notice->conclude(toneOf(outcome), outcome.message);
+                           if (!outcome.undoable.empty()) {
+                               connect(notice->offerUndo(), &QPushButton::clicked, this,
+                                       [this, session, ids = outcome.undoable] { undo(session.lock(), ids); });
+                           }
                            --m_running;
                            emit finished();
                        });

@@ -17,6 +17,8 @@ public:
     /// Opens the dialog, and runs what it confirms.
     void confirm(ActionDialog* dialog);
     void run(const Operation& operation);
+    /// Asks whether to undo these releases. `session` is null if it has been closed.
+    void undo(const std::shared_ptr<ops::Session>& session, const std::vector<qint64>& auditIds);
     /// A message that stays until it is dismissed or the next write starts.
     void notify(Tone tone, const QString& text);
     void dismissFinished();

@@ -25,7 +25,7 @@ RegenerateDialog::RegenerateDialog(std::shared_ptr<ops::Session> session, QThrea
     }
     describe(
         m_lock
-            ? tr("Herdlock swaps this instance for a lock of its own, rebuilds %1, and frees the callers that wait. "
+            ? tr("Herdlock swaps this instance for a lock of its own, rebuilds %1, and stores it for any callers that wait. "
                  "If the lock changes hands first, nothing is done.")
                   .arg(ops::shown(m_key))
             : tr("Herdlock takes the lock %1 and rebuilds the value. The old value stays until the new one is ready.")

@@ -17,12 +17,12 @@ ReleaseManyDialog::ReleaseManyDialog(std::shared_ptr<ops::Session> session, std:
                         {{lock.title, Tone::Plain, Cell::Form::Name},
                          {lock.holderText()},
                          {lock.ageText()},
-                         {lock.judgement.blocking ? tr("blocking") : QString(), Tone::Bad}}});
+                         {lock.judgement.blocking ? tr("value missing") : QString(), Tone::Bad}}});
         consequences += ops::ReleasePlan{lock, false}.sideEffects();
     }
     consequences.removeDuplicates();
     auto* table =
-        new CellsTable({{tr("Lock")}, {tr("Holder"), 136}, {tr("Held for"), 80, Qt::AlignRight}, {{}, 76}},
+        new CellsTable({{tr("Lock")}, {tr("Holder"), 136}, {tr("Held for"), 80, Qt::AlignRight}, {{}, 110}},
                        tr("Locks to release"));
     table->setCompact(static_cast<int>(std::min<std::size_t>(rows.size(), 7)));
     table->setRows(std::move(rows));

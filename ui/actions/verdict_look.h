@@ -10,13 +10,17 @@ inline Tone toneOf(ops::Verdict verdict) {
     return tones.at(static_cast<std::size_t>(verdict));
 }
 
-inline Pill pillOf(ops::Verdict verdict) {
-    return {titleOf(verdict), toneOf(verdict)};
+/// A possible lock is shown as that, because its verdict would overstate what is known.
+inline Pill pillOf(const ops::LockReport& lock) {
+    if (lock.isOnlyPossible()) {
+        return {QObject::tr("Possible"), lock.isProblem() ? Tone::Warning : Tone::Muted};
+    }
+    return {titleOf(lock.verdict()), toneOf(lock.verdict())};
 }
 
 /// Without text unless the lock is blocking. Blocking by itself is normal, so only a problem makes it red.
 inline Pill blockingPill(const ops::LockReport& lock) {
-    return {lock.judgement.blocking ? QObject::tr("Blocking users") : QString(),
+    return {lock.judgement.blocking ? QObject::tr("Value missing") : QString(),
             lock.isProblem() ? Tone::Bad : Tone::Muted, false};
 }
 

@@ -13,7 +13,7 @@ constexpr qint64 auditRowsShown = 2000;
 
 class AuditDetail : public DetailPane {
 public:
-    AuditDetail()
+    explicit AuditDetail(QAction* undo)
         : DetailPane(AuditPage::tr("No entry selected"),
                      AuditPage::tr("Pick one to see who did what, and why.")) {
         body().addWidget(m_target);
@@ -22,6 +22,7 @@ public:
         body().addWidget(newFrame("rule"));
         body().addWidget(m_facts);
         body().addStretch();
+        footer().addWidget(buttonFor(undo));
     }
 
     void display(const ops::AuditEntry* entry) {
@@ -35,7 +36,8 @@ public:
             entry->message.isEmpty()
                 ? AuditPage::tr("No outcome is logged: it is still running, or its program died.")
                 : entry->message);
-        m_facts->setFacts({{AuditPage::tr("Action"), inWords(entry->action)},
+        m_facts->setFacts({{AuditPage::tr("Entry"), QString::number(entry->id)},
+                           {AuditPage::tr("Action"), inWords(entry->action)},
                            {AuditPage::tr("When"), entry->localTime()},
                            {AuditPage::tr("Who"), entry->who},
                            {AuditPage::tr("Program"), entry->program},
@@ -54,10 +56,13 @@ private:
 
 AuditPage::AuditPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool,
                      QWidget* parent)
-    : ListPage("audit", tr("Filter entries (Ctrl+F)"), parent),
-      m_session(std::move(session)),
-      m_reader(pool),
-      m_detail(new AuditDetail) {
+    : ListPage("audit", tr("Filter entries (Ctrl+F)"), parent), m_session(std::move(session)), m_reader(pool) {
+    m_undo = m_table->addAction(tr("Undo this release…"), QKeySequence::Undo, this, [this, &activities] {
+        activities.undo(m_session, {m_model->at(m_table->selectedRow().value_or(0)).id});
+    });
+    m_undo->setObjectName("undoRelease");
+    m_detail = new AuditDetail(m_undo);
+    showSelection();
     m_table->addCopyAction(tr("Copy target"), AuditModel::TargetField);
     m_period->setObjectName("period");
     m_period->setAccessibleName(tr("Period"));
@@ -79,7 +84,7 @@ AuditPage::AuditPage(std::shared_ptr<ops::Session> session, ActivityList& activi
     connect(m_scope, &Segments::changed, this, &AuditPage::refresh);
     connect(m_period, &QComboBox::currentIndexChanged, this, &AuditPage::refresh);
     connect(m_problemsOnly, &QPushButton::toggled, this, &AuditPage::refresh);
-    connect(m_table, &LiveTable::rowPicked, this, [this](int row) { m_detail->display(&m_model->at(row)); });
+    connect(m_table, &LiveTable::rowPicked, this, &AuditPage::showSelection);
     m_ticker.callOnTimeout(this, [this] {
         if (isVisible() && !isPaused() && !m_table->isPicking() && !m_reader.isBusy()) {
             refresh();
@@ -115,14 +120,17 @@ ExportSource AuditPage::listed() {
 }
 
 void AuditPage::refresh() {
-    m_reader.run([session = m_session,
-                  wanted = wanted()](Job&) { return session->audit().latest(auditRowsShown, wanted); },
-                 [this, started = m_session->clock()->now()](Result<std::vector<ops::AuditEntry>> entries) {
-                     // A filter that finds little reads the whole log, which must not keep a core busy.
-                     m_ticker.start(std::max<Millis>(m_session->clock()->since(started) * 20, 1s));
-                     m_entries = std::move(entries);
-                     showEntries();
-                 });
+    m_reader.run(
+        [session = m_session, wanted = wanted()](Job&) {
+            return std::pair(session->audit().latest(auditRowsShown, wanted),
+                             session->releasedKeys().auditIds(session->clock()->wallNow()));
+        },
+        [this, started = m_session->clock()->now()](auto read) {
+            // A filter that finds little reads the whole log, which must not keep a core busy.
+            m_ticker.start(std::max<Millis>(m_session->clock()->since(started) * 20, 1s));
+            std::tie(m_entries, m_undoable) = std::move(read);
+            showEntries();
+        });
 }
 
 void AuditPage::showEntries() {
@@ -141,9 +149,19 @@ void AuditPage::showEntries() {
     if (!m_table->selectedRow()) {
         m_table->selectRow(0);
     }
-    const auto row = m_table->selectedRow();
-    m_detail->display(row ? &m_model->at(*row) : nullptr);
+    showSelection();
     emit statusChanged();
+}
+
+void AuditPage::showSelection() {
+    const auto row = m_table->selectedRow();
+    const ops::AuditEntry* entry = row ? &m_model->at(*row) : nullptr;
+    const ops::Profile& profile = m_session->profile();
+    // If the kept keys cannot be read, the dialog says why.
+    m_undo->setVisible(entry != nullptr && entry->isRelease() &&
+                       (!m_undoable || m_undoable->contains(entry->id)) && entry->wasOn(profile.url) &&
+                       !profile.readOnly);
+    m_detail->display(entry);
 }
 
 QString AuditPage::status() const {

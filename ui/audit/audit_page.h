@@ -28,15 +28,18 @@ private:
     [[nodiscard]] ops::AuditFilter wanted();
     [[nodiscard]] ExportSource listed();
     void showEntries();
+    void showSelection();
     void showEvent(QShowEvent* event) override;
 
     std::shared_ptr<ops::Session> m_session;
     Result<std::vector<ops::AuditEntry>> m_entries;
+    Result<std::set<qint64>> m_undoable;
     JobRunner m_reader;
     QTimer m_ticker;
     AuditModel* m_model = new AuditModel(this);
     LiveTable* m_table = new LiveTable(m_model, tr("Audit log"));
-    AuditDetail* m_detail;
+    QAction* m_undo = nullptr;
+    AuditDetail* m_detail = nullptr;
     Segments* m_scope = new Segments({{tr("All caches"), "allCaches"}, {tr("This cache"), "thisCache"}}, "tab");
     QComboBox* m_period = new QComboBox;
     QPushButton* m_problemsOnly = newButton(tr("Problems only"), "problemsOnly");

@@ -2,7 +2,7 @@
 
 #include "ui/actions/invalidate_dialog.h"
 #include "ui/actions/regenerate_dialog.h"
-#include "ui/keys/convention_dialog.h"
+#include "ui/locks/declare_dialog.h"
 
 #include <QAction>
 
@@ -27,18 +27,9 @@ KeyActions::KeyActions(std::shared_ptr<ops::Session> session, LockMonitor& locks
     });
     m_actions.watch = newAction({}, "watch", "Ctrl+B",
                                 [this, &watches] { watches.setWatched(m_key, !watches.isWatched(m_key)); });
-    m_actions.treatAsLocks = newAction(
-        tr("Treat keys like this as locks…"), "treatAsLocks", "Ctrl+L",
-        [this, &locks, &activities, &pool, page] {
-            auto* dialog = new ConventionDialog(m_session, pool, m_key, page);
-            connect(dialog, &ConventionDialog::saved, this, [this, &locks, &activities](const QString& name) {
-                activities.notify(
-                    Tone::Good,
-                    tr("Such keys are now listed as locks. To change that, edit or delete %1/%2.toml.")
-                        .arg(m_session->conventions().directory(), name));
-                locks.refresh();
-            });
-            dialog->open();
+    m_actions.declare =
+        newAction(tr("Declare its family…"), "declare", "Ctrl+L", [this, &locks, &activities, &pool, page] {
+            (new DeclareDialog(m_session, locks, activities, pool, m_key, page))->open();
         });
     connect(&watches, &WatchMonitor::refused, this,
             [&activities](const QString& why) { activities.notify(Tone::Bad, why); });
@@ -46,21 +37,22 @@ KeyActions::KeyActions(std::shared_ptr<ops::Session> session, LockMonitor& locks
 }
 
 void KeyActions::addTo(QWidget& table) const {
-    table.addActions({m_actions.regenerate, m_actions.invalidate, m_actions.watch, m_actions.treatAsLocks});
+    table.addActions({m_actions.regenerate, m_actions.invalidate, m_actions.watch, m_actions.declare});
 }
 
 void KeyActions::setKey(const std::optional<std::string>& key) {
     m_key = key.value_or("");
     // A lock is released, by its instance, on the Locks page.
+    const ops::LockReport* lock = m_locks.board()->named(m_key);
     const bool isValue =
-        key && m_locks.board()->named(m_key) == nullptr && ops::checkNotALock(m_session->lockNames(), m_key);
+        key && (lock == nullptr || lock->isOnlyPossible()) && ops::checkNotALock(m_session->lockNames(), m_key);
     const bool isSecret = m_session->masks().hides(m_key);
     const bool writable = isValue && !m_session->profile().readOnly;
     m_actions.regenerate->setEnabled(writable && ops::checkRebuildable(m_session->lockNames(), m_key));
     m_actions.invalidate->setEnabled(writable);
     m_actions.watch->setText(m_watches.isWatched(m_key) ? tr("Unwatch") : tr("Watch"));
     m_actions.watch->setEnabled(key && !isSecret);
-    m_actions.treatAsLocks->setEnabled(isValue && !isSecret);
+    m_actions.declare->setEnabled(key && !isSecret);
 }
 
 } // namespace herdlock::ui

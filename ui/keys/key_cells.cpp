@@ -27,11 +27,13 @@ Cell ttlCell(const ops::Session& session, std::string_view key, const ops::KeyRo
 }
 
 Cell lockCell(const ops::LockReport& lock) {
-    return {titleOf(lock.verdict()),
-            toneOf(lock.verdict()),
+    const Pill pill = pillOf(lock);
+    return {pill.text,
+            pill.tone,
             Cell::Form::Pill,
             {},
-            QObject::tr("Locked by %1").arg(lock.holderText())};
+            lock.isOnlyPossible() ? QObject::tr("%1 may be its lock").arg(lock.title)
+                                  : QObject::tr("Locked by %1").arg(lock.holderText())};
 }
 
 } // namespace herdlock::ui

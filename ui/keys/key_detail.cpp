@@ -45,7 +45,7 @@ KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& l
     buttons->addWidget(buttonFor(actions.invalidate));
     auto* more = new QHBoxLayout;
     more->addWidget(buttonFor(actions.watch, "compact"));
-    more->addWidget(buttonFor(actions.treatAsLocks, "compact"), 1);
+    more->addWidget(buttonFor(actions.declare, "compact"), 1);
     footer().addLayout(more);
     footer().addLayout(buttons);
 }
@@ -127,7 +127,7 @@ void KeyDetail::showFacts() {
     const Ttl ttl = m_row ? m_row->ttlAt(m_session->clock()->now()) : std::nullopt;
     const ops::LockReport* held = lock();
     if (held != nullptr && held->name == key) {
-        m_state->setPill({tr("Is a lock"), Tone::Muted, false});
+        m_state->setPill({held->isOnlyPossible() ? tr("May be a lock") : tr("Is a lock"), Tone::Muted, false});
     } else if (!m_row) {
         m_state->setPill({m_missing ? tr("Not cached") : tr("Reading…")});
     } else {
@@ -135,8 +135,8 @@ void KeyDetail::showFacts() {
                              ? Pill{tr("Due for refresh"), Tone::Warning}
                              : Pill{tr("Cached"), Tone::Good});
     }
-    m_lockState->setPill(
-        held == nullptr ? Pill() : Pill{tr("%1 lock").arg(titleOf(held->verdict())), toneOf(held->verdict())});
+    m_lockState->setPill(held == nullptr ? Pill()
+                                         : Pill{tr("%1 lock").arg(pillOf(*held).text), pillOf(*held).tone});
 
     const QString left = m_row && m_row->hidesTtl ? ops::unknownTtl() : ops::shownCountdown(ttl);
     const std::string lockName = held == nullptr ? "" : held->name;

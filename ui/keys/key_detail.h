@@ -19,7 +19,7 @@ public:
         QAction* regenerate;
         QAction* invalidate;
         QAction* watch;
-        QAction* treatAsLocks;
+        QAction* declare;
     };
 
     KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& locks, QThreadPool& pool,

@@ -55,7 +55,10 @@ Cell KeyModel::lockStateOf(std::string_view key) const {
     if (const ops::LockReport* lock = m_locks->guarding(key)) {
         return lockCell(*lock);
     }
-    return {m_locks->named(key) == nullptr ? QString() : tr("is a lock"), Tone::Muted};
+    if (const ops::LockReport* lock = m_locks->named(key)) {
+        return {lock->isOnlyPossible() ? tr("may be a lock") : tr("is a lock"), Tone::Muted};
+    }
+    return {};
 }
 
 } // namespace herdlock::ui

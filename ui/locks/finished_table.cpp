@@ -8,7 +8,7 @@ namespace {
 /// Its holder did not end it, though it was meant to.
 bool wasLost(const ops::FinishedLock& lock) {
     using enum ops::FinishedLock::Ending;
-    return lock.verdict &&
+    return lock.verdict && !lock.wasOnlyPossible &&
            (lock.ending == Evicted || (lock.ending == Expired && lock.verdict != ops::Verdict::Leftover));
 }
 
@@ -29,7 +29,8 @@ std::vector<Cell> cellsOf(const ops::FinishedLock& lock) {
             {lock.endingText(), wasLost(lock) ? Tone::Warning : usual, Cell::Form::Pill, {}, lock.convention},
             {lock.title, Tone::Plain, Cell::Form::Name},
             {lock.holder},
-            {titleOf(*lock.verdict), lock.verdict == ops::Verdict::Stale ? Tone::Bad : Tone::Muted},
+            {lock.wasOnlyPossible ? FinishedTable::tr("Possible") : titleOf(*lock.verdict),
+             lock.verdict == ops::Verdict::Stale ? Tone::Bad : Tone::Muted},
             {lock.heldText()}};
 }
 

@@ -17,6 +17,8 @@ public:
     /// Null if there is none.
     [[nodiscard]] const ops::LockReport* named(std::string_view lock) const;
     [[nodiscard]] const ops::LockReport* guarding(std::string_view key) const;
+    /// The worst of a family's sample.
+    [[nodiscard]] const ops::LockReport* firstOf(const ops::LockFamily& family) const;
     [[nodiscard]] int count(ops::Verdict verdict) const;
 
 private:
@@ -25,6 +27,7 @@ private:
     ops::LockSnapshot m_snapshot;
     Index m_byName;
     Index m_byKey;
+    std::map<QString, const ops::LockReport*> m_byFamily;
 };
 
 } // namespace herdlock::ui

@@ -4,9 +4,35 @@
 #include "ui/recipes/recipe_fact.h"
 
 namespace herdlock::ui {
+namespace {
 
-LockDetail::LockDetail(QAction* repair, QAction* release, bool readOnly)
-    : DetailPane({}, {}), m_repair(buttonFor(repair)), m_release(buttonFor(release)) {
+QString conventionText(const ops::LockIdentity& lock) {
+    if (lock.convention == ops::Convention::unknown()) {
+        return {};
+    }
+    return lock.isKnownByName && lock.kind != ops::LockKind::Possible
+               ? lock.convention->title
+               : LockDetail::tr("Looks like: %1").arg(lock.convention->title);
+}
+
+QString staleAfterText(const ops::LockIdentity& lock) {
+    if (lock.token && lock.token->renews) {
+        return {};
+    }
+    const auto limit = ops::limitOf(lock);
+    if (!limit) {
+        return LockDetail::tr("No time is declared");
+    }
+    return lock.declared ? LockDetail::tr("%1, as declared").arg(ops::shown(*limit)) : ops::shown(*limit);
+}
+
+} // namespace
+
+LockDetail::LockDetail(QAction* repair, QAction* release, QAction* declare, bool readOnly)
+    : DetailPane({}, {}),
+      m_repair(buttonFor(repair)),
+      m_release(buttonFor(release)),
+      m_declare(buttonFor(declare)) {
     auto* badges = new QHBoxLayout;
     badges->addWidget(m_verdict);
     badges->addWidget(m_blocking);
@@ -16,15 +42,18 @@ LockDetail::LockDetail(QAction* repair, QAction* release, bool readOnly)
     body().addSpacing(4);
     for (QWidget* part :
          std::initializer_list<QWidget*>{new Label(tr("Why"), "section"), m_why, newFrame("rule"), m_facts,
-                                         newFrame("rule"), m_timelineTitle, m_timeline}) {
+                                         m_timelineRule, m_timelineTitle, m_timeline}) {
         body().addWidget(part);
     }
     body().addStretch();
     if (readOnly) {
         footer().addWidget(new Label(tr("This connection is read-only."), "small"));
     }
+    auto* others = new QHBoxLayout;
+    others->addWidget(m_release);
+    others->addWidget(m_declare);
     footer().addWidget(m_repair);
-    footer().addWidget(m_release);
+    footer().addLayout(others);
     m_why->setObjectName("why");
 }
 
@@ -34,36 +63,73 @@ void LockDetail::display(const LockModel::Row* row) {
         return;
     }
     const ops::LockReport& lock = *row->lock;
+    m_verdict->setPill(row->gone ? Pill{tr("Gone")} : pillOf(lock));
+    m_blocking->setPill(row->gone ? Pill() : blockingPill(lock));
+    for (QWidget* part : std::initializer_list<QWidget*>{m_timelineRule, m_timelineTitle, m_timeline}) {
+        part->setHidden(row->isFamily || lock.isOnlyPossible());
+    }
+    if (row->isFamily) {
+        showFamily(lock);
+    } else {
+        showLock(lock, row->gone);
+    }
+    // Only a lock that may be released without force invites the click.
+    const bool invites = lock.isProblem() && !needsForce(lock.verdict()) && !row->gone;
+    const bool suitsRepair = lock.isRepairable() && !lock.identity().convention->hasOwnFormat;
+    setLook(m_repair, invites && suitsRepair ? "primary" : "");
+    setLook(m_release, invites && !suitsRepair ? "primary" : "");
+    setLook(m_declare, lock.isOnlyPossible() ? "primary" : "");
+}
+
+void LockDetail::showFamily(const ops::LockReport& first) {
+    const ops::LockFamily& family = *first.family;
+    m_name->display(family.title);
+    QStringList why{tr(
+        "Only their names or the shape of their values suggest locks, so these keys may be the application's data. None is called stale until the family is declared.")};
+    if (first.isProblem()) {
+        why += tr("%1 has no expiry, and %2 is not cached, so it may be a stuck lock.")
+                   .arg(first.title, first.identity().subject);
+    }
+    m_why->displayParagraphs(why);
+    m_facts->setFacts(
+        {{tr("Keys"), family.isEstimate ? tr("%1, from a sample").arg(family.countText()) : family.countText()},
+         {.name = tr("Such as"), .value = first.title, .follow = [this] { emit sampleRequested(); }},
+         {tr("Library"), conventionText(first.identity())}});
+}
+
+void LockDetail::showLock(const ops::LockReport& lock, bool gone) {
     const ops::LockIdentity& identity = lock.identity();
     m_name->display(lock.title);
-    m_verdict->setPill(row->gone ? Pill{tr("Gone")} : pillOf(lock.verdict()));
-    m_blocking->setPill(row->gone ? Pill() : blockingPill(lock));
-    m_why->displayParagraphs(row->gone ? QStringList(tr("This lock has been released, or has expired."))
-                                       : lock.judgement.reasons);
+    QStringList why =
+        gone ? QStringList(tr("This key has gone, or is no longer listed as a lock.")) : lock.reasons();
+    if (!gone && !lock.hasSafeRelease()) {
+        why += tr("Herdlock cannot release it safely. %1").arg(identity.convention->insteadOfRelease);
+    }
+    m_why->displayParagraphs(why);
+    const auto& takenAt = identity.takenAt;
     m_facts->setFacts(
-        {{.name = tr("Guards"),
+        {{tr("Kind"), titleOf(identity.kind)},
+         {.name = lock.isOnlyPossible() ? tr("May guard") : tr("Guards"),
           .value = lock.valueDatabase
                        ? tr("%1, in database %2").arg(identity.subject, QString::number(*lock.valueDatabase))
                        : identity.subject,
           .follow = identity.guards && !lock.valueDatabase ? [this] { emit guardedKeyRequested(); }
                                                            : std::function<void()>()},
-         {row->gone ? tr("Was held by") : tr("Holder"), identity.holder.value_or("")},
-         {tr("Convention"), identity.convention->title},
-         {tr("Lock value"),
-          identity.token ? QString() : ops::shown(lock.value.substr(0, 80)).replace("\\x0a", " ")},
-         {tr("Expected"),
-          identity.token ? QString() : tr("done within %1").arg(ops::shown(lock.evidence.expected))},
+         {gone ? tr("Was held by") : tr("Holder"), identity.holder.value_or("")},
+         {tr("Taken at"), takenAt
+                              ? tr("%1, by its holder's clock").arg(ops::shownTime(*takenAt, lock.evidence.now))
+                              : QString()},
+         {tr("Stale after"), staleAfterText(identity)},
+         {tr("Declaration"), identity.listedUnder().isDeclaration ? identity.listedUnder().name : QString()},
+         {tr("Library"), conventionText(identity)},
+         {tr("Value"),
+          identity.token ? QString() : ops::shown(lock.head.value.bytes.substr(0, 80)).replace("\\x0a", " ")},
          {tr("Node"), lock.node},
-         lock.isRepairable() ? recipeFact(lock.recipe, std::bind_front(&LockDetail::recipeRequested, this))
+         lock.isRepairable() ? recipeFact(identity.recipe, std::bind_front(&LockDetail::recipeRequested, this))
                              : Fact()});
-    m_timeline->setLock(lock, row->gone);
+    m_timeline->setLock(lock, gone);
     m_timelineTitle->display(
-        (row->gone ? tr("The %1 before it went") : tr("Last %1")).arg(ops::shown(m_timeline->span())));
-    // Only a lock that may be released without force invites the click.
-    const bool invites = lock.isProblem() && !needsForce(lock.verdict()) && !row->gone;
-    const bool suitsRepair = lock.isRepairable() && !identity.convention->hasOwnFormat;
-    setLook(m_repair, invites && suitsRepair ? "primary" : "");
-    setLook(m_release, invites && !suitsRepair ? "primary" : "");
+        (gone ? tr("The %1 before it went") : tr("Last %1")).arg(ops::shown(m_timeline->span())));
 }
 
 } // namespace herdlock::ui

@@ -13,25 +13,31 @@ class LockDetail : public DetailPane {
     Q_OBJECT
 
 public:
-    LockDetail(QAction* repair, QAction* release, bool readOnly);
+    LockDetail(QAction* repair, QAction* release, QAction* declare, bool readOnly);
 
     /// Null shows the hint.
     void display(const LockModel::Row* row);
 
 signals:
     void guardedKeyRequested();
+    void sampleRequested();
     void recipeRequested(const QString& name);
 
 private:
+    void showFamily(const ops::LockReport& first);
+    void showLock(const ops::LockReport& lock, bool gone);
+
     Label* m_name = Label::forName();
     Badge* m_verdict = new Badge;
     Badge* m_blocking = new Badge;
     Label* m_why = new Label;
     FactList* m_facts = new FactList;
+    QFrame* m_timelineRule = newFrame("rule");
     Label* m_timelineTitle = new Label({}, "section");
     Timeline* m_timeline = new Timeline;
     QPushButton* m_repair;
     QPushButton* m_release;
+    QPushButton* m_declare;
 };
 
 } // namespace herdlock::ui

@@ -2,19 +2,18 @@
 
 #include "ui/actions/verdict_look.h"
 
-#include <unordered_set>
-
 namespace herdlock::ui {
 namespace {
 
 using ops::GuardedValue;
 using ops::LockReport;
 
-bool passes(const LockReport& lock, const LockModel::View& view) {
+bool passes(const LockModel::Row& row, const LockModel::View& view) {
+    const LockReport& lock = *row.lock;
     const auto mentions = [&](const QString& text) { return text.contains(view.filter, Qt::CaseInsensitive); };
-    return (!view.problemsOnly || lock.isProblem() || lock.name == view.selected) &&
+    return (!view.problemsOnly || lock.isProblem() || row.name() == view.selected) &&
            (view.filter.isEmpty() || mentions(lock.title) || mentions(ops::shown(lock.name)) ||
-            mentions(lock.holderText()));
+            mentions(lock.holderText()) || (lock.family && mentions(lock.family->title)));
 }
 
 bool comesBefore(const LockReport& a, const LockReport& b, LockModel::Field field) {
@@ -28,7 +27,7 @@ bool comesBefore(const LockReport& a, const LockReport& b, LockModel::Field fiel
     case LockModel::HolderField:
         return by([](const LockReport& lock) { return lock.identity().holder; });
     case LockModel::AgeField:
-        return by([](const LockReport& lock) { return lock.evidence.age; });
+        return by([](const LockReport& lock) { return lock.evidence.age(); });
     case LockModel::LeaseField:
         return by([](const LockReport& lock) { return lock.evidence.ttl.value_or(Millis::max()); });
     case LockModel::ValueField:
@@ -50,8 +49,9 @@ Cell leaseCell(const LockReport& lock, Millis elapsed) {
         return {ops::unknownTtl(), Tone::Muted};
     }
     const Ttl left = countedDown(lock.evidence.ttl, elapsed);
-    Cell cell{ops::shownTtl(left), toneOf(lock.verdict())};
-    if (left) {
+    Cell cell{ops::shownTtl(left), pillOf(lock).tone};
+    // Hours and minutes leave no room for it, and it would hardly move.
+    if (left && *left < 2h) {
         cell.bar = std::chrono::duration<double>(*left) / std::max(lock.fullLease, 1ms);
     }
     return cell;
@@ -63,34 +63,49 @@ Cell valueCell(const LockReport& lock, Millis elapsed) {
         return {value.hidesTtl ? LockModel::tr("cached") : ops::shownTtl(countedDown(value.ttl, elapsed))};
     }
     if (value.state == GuardedValue::State::Missing) {
-        return {LockModel::tr("missing"), lock.isProblem() ? Tone::Bad : Tone::Muted};
+        return {LockModel::tr("missing"),
+                lock.isProblem() && lock.judgement.blocking ? Tone::Bad : Tone::Muted};
     }
     return {lock.identity().guards ? LockModel::tr("unknown") : "–", Tone::Muted};
 }
 
 } // namespace
 
+std::string LockModel::Row::name() const {
+    return isFamily ? '\0' + lock->family->title.toStdString() : lock->name;
+}
+
+const LockReport* LockModel::Row::on(const LockBoard& board) const {
+    return isFamily ? board.firstOf(*lock->family) : board.named(lock->name);
+}
+
 LockModel::LockModel(std::shared_ptr<const Clock> clock, QObject* parent)
     : LiveModel({{tr("Verdict"), 108},
                  {tr("Lock")},
                  {tr("Holder"), 136},
-                 {tr("Held for"), 84, Qt::AlignRight},
+                 {tr("Held for"), 92, Qt::AlignRight},
                  {tr("Lease left"), 118, Qt::AlignRight},
                  {tr("Value"), 82, Qt::AlignRight}},
                 parent),
       m_clock(std::move(clock)) {}
 
-void LockModel::arrange(const std::shared_ptr<const LockBoard>& board, const View& view) {
+std::vector<LockModel::Row> LockModel::rowsOf(const std::shared_ptr<const LockBoard>& board, const View& view) {
     std::vector<Row> rows;
     for (const LockReport& lock : board->snapshot().locks) {
-        if (passes(lock, view)) {
-            rows.push_back({{board, &lock}});
+        const Row row{{board, &lock}, lock.family && view.filter.isEmpty()};
+        if ((!row.isFamily || row.on(*board) == &lock) && passes(row, view)) {
+            rows.push_back(row);
         }
     }
-    const auto selected =
-        view.selected && board->named(*view.selected) == nullptr ? rowOf(*view.selected) : std::nullopt;
-    if (selected && passes(*at(*selected).lock, view)) {
-        rows.push_back({at(*selected).lock, true});
+    return rows;
+}
+
+void LockModel::arrange(const std::shared_ptr<const LockBoard>& board, const View& view) {
+    std::vector<Row> rows = rowsOf(board, view);
+    if (const auto selected = view.selected ? rowOf(*view.selected) : std::nullopt) {
+        if (const Row& row = at(*selected); row.on(*board) == nullptr && !row.isFamily && passes(row, view)) {
+            rows.push_back({.lock = row.lock, .gone = true});
+        }
     }
     std::ranges::sort(rows, [&](const Row& a, const Row& b) {
         return view.descending ? comesBefore(*b.lock, *a.lock, view.sortedBy)
@@ -101,21 +116,16 @@ void LockModel::arrange(const std::shared_ptr<const LockBoard>& board, const Vie
 
 void LockModel::updateInPlace(const std::shared_ptr<const LockBoard>& board, const View& view) {
     std::vector<Row> rows = m_rows;
-    std::unordered_set<const LockReport*> listed;
     for (Row& row : rows) {
-        if (const LockReport* now = board->named(row.lock->name)) {
-            row = {{board, now}};
-            listed.insert(now);
+        if (const LockReport* now = row.on(*board)) {
+            row = {{board, now}, row.isFamily};
         } else if (!row.gone) {
             // A copy, so that the row does not keep its whole board alive.
-            row = {std::make_shared<LockReport>(*row.lock), true};
+            row = {std::make_shared<LockReport>(*row.lock), row.isFamily, true};
         }
     }
-    for (const LockReport& lock : board->snapshot().locks) {
-        if (!listed.contains(&lock) && passes(lock, view)) {
-            rows.push_back({{board, &lock}});
-        }
-    }
+    std::ranges::copy_if(rowsOf(board, view), std::back_inserter(rows),
+                         [this](const Row& row) { return !rowOf(row.name()); });
     setRows(std::move(rows));
 }
 
@@ -124,7 +134,7 @@ void LockModel::setRows(std::vector<Row> rows) {
         m_rows = std::move(rows);
         m_rowsByName.clear();
         for (int number = 0; const Row& row : m_rows) {
-            m_rowsByName[row.lock->name] = number++;
+            m_rowsByName[row.name()] = number++;
         }
     });
 }
@@ -139,16 +149,20 @@ Cell LockModel::cellAt(int row, int column) const {
     const bool gone = at(row).gone;
     const Millis elapsed = m_clock->since(lock.seen);
     const Tone ink = gone ? Tone::Muted : Tone::Plain;
+    if (at(row).isFamily && column > NameField) {
+        return column == HolderField
+                   ? Cell{(lock.family->isEstimate ? "≈ " : "") + ops::shownKeys(lock.family->locks),
+                          Tone::Muted}
+                   : Cell();
+    }
     switch (column) {
     case VerdictField:
-        return gone ? Cell{tr("Gone"), Tone::Muted, Cell::Form::Pill}
-                    : Cell{titleOf(lock.verdict()),
-                           toneOf(lock.verdict()),
-                           Cell::Form::Pill,
-                           {},
-                           lock.judgement.reasons.join('\n')};
+        return gone
+                   ? Cell{tr("Gone"), Tone::Muted, Cell::Form::Pill}
+                   : Cell{
+                         pillOf(lock).text, pillOf(lock).tone, Cell::Form::Pill, {}, lock.reasons().join('\n')};
     case NameField:
-        return {lock.title, ink, Cell::Form::Name};
+        return {at(row).isFamily ? lock.family->title : lock.title, ink, Cell::Form::Name};
     case HolderField:
         return {lock.holderText(), ink};
     case AgeField:

@@ -12,12 +12,18 @@ public:
     enum Field { VerdictField, NameField, HolderField, AgeField, LeaseField, ValueField };
 
     struct Row {
+        /// No lock has the name of a family's row.
+        [[nodiscard]] std::string name() const;
+        /// What stands for it on a newer board. Null if it has gone.
+        [[nodiscard]] const ops::LockReport* on(const LockBoard& board) const;
+
         std::shared_ptr<const ops::LockReport> lock;
-        bool gone = false; ///< Kept for now, because it is selected or the operator is picking.
+        bool isFamily = false; ///< It stands for all the possible locks of its lock's family.
+        bool gone = false;     ///< Kept for now, because it is selected or the operator is picking.
     };
 
     struct View {
-        QString filter{};
+        QString filter{}; ///< With one, the locks of a family are listed one by one.
         bool problemsOnly = false;
         Field sortedBy = VerdictField;
         bool descending = false;
@@ -31,18 +37,20 @@ public:
     void updateInPlace(const std::shared_ptr<const LockBoard>& board, const View& view);
 
     [[nodiscard]] const Row& at(int row) const { return m_rows.at(static_cast<std::size_t>(row)); }
-    [[nodiscard]] std::string nameAt(int row) const override { return at(row).lock->name; }
+    [[nodiscard]] std::string nameAt(int row) const override { return at(row).name(); }
     [[nodiscard]] std::optional<int> rowOf(const std::string& name) const override;
 
 protected:
     [[nodiscard]] Cell cellAt(int row, int column) const override;
 
 private:
+    [[nodiscard]] static std::vector<Row> rowsOf(const std::shared_ptr<const LockBoard>& board,
+                                                 const View& view);
     void setRows(std::vector<Row> rows);
 
     std::shared_ptr<const Clock> m_clock;
     std::vector<Row> m_rows;
-    std::unordered_map<std::string_view, int> m_rowsByName; ///< For a selection of thousands.
+    std::unordered_map<std::string, int> m_rowsByName; ///< For a selection of thousands.
 };
 
 } // namespace herdlock::ui

@@ -107,7 +107,8 @@ void LockMonitor::poll() {
         m_unreadable = board->snapshot().unreadable;
         m_reflected = swept;
         // In an outage the last known locks say more than an empty list.
-        if (m_unreadable.empty() || !board->snapshot().locks.empty()) {
+        if (std::ranges::count(m_unreadable, ErrorCode::Unreachable, &Error::code) == 0 ||
+            !board->snapshot().locks.empty()) {
             m_board = std::move(board);
         }
         m_polls.end(1s);

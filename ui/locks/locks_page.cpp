@@ -3,8 +3,10 @@
 #include "ui/actions/regenerate_dialog.h"
 #include "ui/actions/release_dialog.h"
 #include "ui/actions/release_many_dialog.h"
+#include "ui/locks/declare_dialog.h"
 
 #include <QHeaderView>
+#include <QTextDocument>
 
 namespace herdlock::ui {
 
@@ -17,7 +19,7 @@ LocksPage::LocksPage(std::shared_ptr<ops::Session> session, LockMonitor& monitor
       m_model(new LockModel(m_session->clock(), this)),
       m_table(new LiveTable(m_model, tr("Locks"))) {
     createActions(activities, pool);
-    m_detail = new LockDetail(m_repair, m_release, m_session->profile().readOnly);
+    m_detail = new LockDetail(m_repair, m_release, m_declare, m_session->profile().readOnly);
     m_problemsOnly->setCheckable(true);
     m_table->enableSorting(LockModel::VerdictField);
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
@@ -35,11 +37,14 @@ LocksPage::LocksPage(std::shared_ptr<ops::Session> session, LockMonitor& monitor
     connect(&filter(), &QLineEdit::returnPressed, this,
             [this] { m_monitor.follow(ops::typed(filter().text())); });
     connect(m_table, &LiveTable::rowPicked, this, [this](int row) {
-        if (const ops::LockReport& lock = *m_model->at(row).lock; !lock.evidence.watched) {
-            m_monitor.follow(lock.name);
+        // So that it stays listed while it is looked at, and can be released.
+        if (const auto& [lock, isFamily, gone] = m_model->at(row);
+            !isFamily && (lock->family || !lock->evidence.unchanged)) {
+            m_monitor.follow(lock->name);
         }
     });
     connect(m_detail, &LockDetail::recipeRequested, this, &LocksPage::recipeRequested);
+    connect(m_detail, &LockDetail::sampleRequested, this, [this] { reveal(selected()->lock->name); });
     connect(m_detail, &LockDetail::guardedKeyRequested, this,
             [this] { emit keyRequested(selected()->lock->identity().guards.value_or("")); });
     arrange();
@@ -60,16 +65,14 @@ QWidget* LocksPage::newFootnote() {
     row->setContentsMargins({});
     row->setSpacing(14);
     row->addWidget(m_coverage, 1);
-    if (m_session->profile().url.kind == ServerKind::Redis) {
-        auto* deep = new QCheckBox(tr("Dee&p sweep"));
-        deep->setObjectName("deep");
-        deep->setToolTip(tr(
-            "Also find Symfony and Redisson locks, whatever their names. A sweep then costs about three times as much."));
-        connect(deep, &QCheckBox::toggled, this, [this](bool on) {
-            m_monitor.setDepth(on ? ops::LockTracker::Depth::AlsoByType : ops::LockTracker::Depth::ByName);
-        });
-        row->addWidget(deep);
-    }
+    auto* deep = new QCheckBox(tr("Dee&p sweep"));
+    deep->setObjectName("deep");
+    deep->setToolTip(tr(
+        "Also find locks by the shape of their values, whatever their names. This reads samples of the short values, and on Redis a sweep costs about three times as much."));
+    connect(deep, &QCheckBox::toggled, this, [this](bool on) {
+        m_monitor.setDepth(on ? ops::LockTracker::Depth::AlsoByValue : ops::LockTracker::Depth::ByName);
+    });
+    row->addWidget(deep);
     row->addWidget(buttonFor(m_releaseStale));
     return footnote;
 }
@@ -86,6 +89,11 @@ void LocksPage::createActions(ActivityList& activities, QThreadPool& pool) {
         activities.confirm(new ReleaseDialog(m_session, *selected()->lock, this));
     });
     m_release->setObjectName("release");
+    m_declare = m_table->addAction(tr("Declare…"), QKeySequence("Ctrl+L"), this, [this, &activities, &pool] {
+        (new DeclareDialog(m_session, m_monitor, activities, pool, selected()->lock->name, this))->open();
+    });
+    m_declare->setObjectName("declare");
+    m_declare->setToolTip(tr("Say whether keys like this are locks, and how long they may be held"));
     m_releaseStale = m_table->addAction({}, QKeySequence("Ctrl+Shift+D"), this, [this, &activities] {
         std::vector<ops::LockReport> locks;
         std::ranges::transform(staleLocks(), std::back_inserter(locks), [](const auto* lock) { return *lock; });
@@ -97,7 +105,8 @@ void LocksPage::createActions(ActivityList& activities, QThreadPool& pool) {
 
 void LocksPage::reveal(const std::optional<std::string>& lock) {
     m_views->choose(0);
-    filter().clear();
+    const ops::LockReport* report = lock ? m_board->named(*lock) : nullptr;
+    filter().setText(report != nullptr && report->family ? report->family->title : QString());
     m_problemsOnly->setChecked(!lock);
     if (const auto row = lock ? m_model->rowOf(*lock) : std::nullopt) {
         m_table->setCurrentIndex(m_model->index(*row, 0));
@@ -114,7 +123,8 @@ std::vector<const ops::LockReport*> LocksPage::staleLocks() const {
     for (auto [row, end] : m_table->selectedCount() > 1 ? m_table->selectedSpans()
                                                         : std::vector{std::pair(0, m_model->rowCount())}) {
         for (; row < end; ++row) {
-            if (const auto& [lock, gone] = m_model->at(row); !gone && lock->verdict() == ops::Verdict::Stale) {
+            if (const auto& [lock, isFamily, gone] = m_model->at(row);
+                !gone && lock->verdict() == ops::Verdict::Stale && lock->hasSafeRelease()) {
                 stale.push_back(lock.get());
             }
         }
@@ -129,7 +139,7 @@ LockModel::View LocksPage::view() {
             .problemsOnly = m_problemsOnly->isChecked(),
             .sortedBy = static_cast<LockModel::Field>(header->sortIndicatorSection()),
             .descending = header->sortIndicatorOrder() == Qt::DescendingOrder,
-            .selected = row == nullptr ? std::nullopt : std::optional(row->lock->name)};
+            .selected = row == nullptr ? std::nullopt : std::optional(row->name())};
 }
 
 const LockModel::Row* LocksPage::selected() const {
@@ -178,14 +188,26 @@ void LocksPage::showFigures() {
     };
     const auto blocks = [](const ops::LockReport& lock) { return lock.judgement.blocking; };
     const int stale = m_board->count(ops::Verdict::Stale);
-    const auto oldest =
-        std::ranges::max_element(locks, {}, [](const ops::LockReport& lock) { return lock.evidence.age; });
+    qint64 held = 0;
+    qint64 possible = 0;
+    const ops::LockReport* oldest = nullptr;
+    for (const ops::LockReport& lock : locks) {
+        if (!lock.isOnlyPossible()) {
+            ++held;
+            oldest = oldest != nullptr && oldest->evidence.age() >= lock.evidence.age() ? oldest : &lock;
+        } else if (!lock.family) {
+            ++possible;
+        } else if (m_board->firstOf(*lock.family) == &lock) {
+            possible += static_cast<qint64>(lock.family->locks);
+        }
+    }
     m_figures->setFigures(
-        {figure(tr("Locks held"), std::ssize(locks), false),
+        {figure(tr("Locks held"), held, false),
          figure(tr("Stale"), stale, stale > 0),
-         figure(tr("Blocking users"), std::ranges::count_if(locks, blocks),
+         figure(tr("Value missing"), std::ranges::count_if(locks, blocks),
                 std::ranges::any_of(locks, [&](const auto& lock) { return blocks(lock) && lock.isProblem(); })),
-         {tr("Longest held"), oldest == locks.end() ? "–" : oldest->ageText()}});
+         {tr("Longest held"), oldest == nullptr ? "–" : oldest->ageText()},
+         figure(tr("Possible locks"), possible, false)});
 }
 
 void LocksPage::showEmptiness() {
@@ -201,9 +223,8 @@ void LocksPage::showEmptiness() {
         empty.explain(tr("No locks on the nodes that answered"), tr("The other nodes may hold some."));
     } else if (sweep->summary) {
         empty.explain(
-            tr("No locks are held"),
-            tr("No key is named like %1, or like the lock of a known library. To add a kind, pick one on the Keys page and choose Treat keys like this as locks.")
-                .arg(ops::shown(m_session->profile().lockName.pattern())));
+            gaps.empty() ? tr("No locks were found") : tr("Some keys could not be read"),
+            tr("To list a lock that has a name of its own, pick it on the Keys page and choose Declare its family."));
     } else {
         explainFailure(empty, sweep->summary.error(),
                        tr("To follow one lock, type its full name above and press Enter."));
@@ -211,7 +232,7 @@ void LocksPage::showEmptiness() {
     if (sweep && gaps.empty()) {
         gaps = gapsOf(sweep->summary, tr("It stops at %L1 locks.").arg(ops::LockTracker::mostLocks));
     }
-    for (const QString& fault : m_session->conventions().current()->broken) {
+    for (const QString& fault : m_session->lockNames().brokenFiles()) {
         gaps.push_back({ErrorCode::InvalidArgument, fault.toStdString()});
     }
     showGaps(gaps);
@@ -219,19 +240,29 @@ void LocksPage::showEmptiness() {
 
 void LocksPage::showCoverage() {
     const auto& deafness = m_monitor.deafness();
-    m_coverage->display(deafness ? tr("A lock shorter than a sweep may be missed. %1").arg(*deafness)
-                                 : tr("Locks shorter than a sweep are caught by keyspace notifications."));
+    QStringList sentences{deafness ? tr("A lock shorter than a sweep may be missed.")
+                                   : tr("Locks shorter than a sweep are caught by keyspace notifications.")};
+    m_coverage->setToolTip(deafness ? Qt::convertFromPlainText(*deafness, Qt::WhiteSpaceNormal) : QString());
+    if (const auto& sweep = m_monitor.lastSweep(); sweep && sweep->summary) {
+        sentences += ops::notLookedAt(m_board->snapshot().coverage.omissions(m_session->profile().url));
+    }
+    m_coverage->display(sentences.join(' '));
 }
 
 void LocksPage::showSelection() {
     const LockModel::Row* row = showsFinished() ? nullptr : selected();
     const bool writable = !m_session->profile().readOnly;
+    const bool isOne = row == nullptr || (!row->isFamily && row->lock->hasSafeRelease());
     const bool actionable = row != nullptr && !row->gone && writable;
     const bool repairable = row == nullptr || row->lock->isRepairable();
     m_release->setEnabled(actionable);
     m_release->setText(repairable ? tr("Release only…") : tr("Release…"));
+    m_release->setVisible(isOne);
     m_repair->setEnabled(actionable);
-    m_repair->setVisible(repairable);
+    m_repair->setVisible(isOne && repairable);
+    // Its token says all that a declaration could.
+    m_declare->setVisible(row != nullptr &&
+                          !(row->lock->identity().token && row->lock->identity().token->renews));
 
     const int picked = m_table->selectedCount();
     const std::size_t stale = staleLocks().size();
@@ -241,7 +272,7 @@ void LocksPage::showSelection() {
         m_detail->explain(
             tr("Finished locks"),
             tr("The last %L1 are kept. A time is exact where the server told of both the taking and the end.")
-                .arg(ops::LockTracker::mostFinished));
+                .arg(ops::FinishedLocks::capacity));
     } else if (picked > 1) {
         m_detail->explain(tr("%L1 locks selected").arg(picked),
                           tr("The stale ones among them can be released together, each by its own instance."));

@@ -56,6 +56,7 @@ private:
     QPushButton* m_problemsOnly = newButton(tr("Problems only"), "problemsOnly");
     QAction* m_repair = nullptr;
     QAction* m_release = nullptr;
+    QAction* m_declare = nullptr;
     QAction* m_releaseStale = nullptr;
     FigureRow* m_figures = new FigureRow;
 };

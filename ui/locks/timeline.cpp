@@ -63,8 +63,8 @@ void Timeline::setLock(const ops::LockReport& lock, bool hasEnded) {
     m_hasEnded = hasEnded;
     m_marks = lock.timeline;
     m_end = lock.seen;
-    m_acquired = lock.ageIsExact() ? std::optional(lock.seen - lock.evidence.age) : std::nullopt;
-    const Millis needed = lock.evidence.age * 9 / 8;
+    m_acquired = lock.ageIsExact() ? std::optional(lock.seen - lock.evidence.age()) : std::nullopt;
+    const Millis needed = lock.evidence.age() * 9 / 8;
     constexpr auto spans = std::to_array<Millis>({30s, 2min, 5min, 20min, 1h, 6h, 24h});
     const auto* fitting = std::ranges::lower_bound(spans, needed);
     m_span = fitting == spans.end() ? std::chrono::ceil<std::chrono::days>(needed) : *fitting;

@@ -90,11 +90,12 @@ FindingList::FindingList(Remedies remedies) : m_remedies(std::move(remedies)) {
     auto* frame = new QVBoxLayout(this);
     frame->setContentsMargins(0, 2, 0, 2);
     frame->addWidget(scrolling(content));
-    showHeadline({}, false);
+    showHeadline({}, false, {});
 }
 
-void FindingList::display(const std::vector<ops::Finding>& findings, bool complete) {
-    showHeadline(findings, complete);
+void FindingList::display(const std::vector<ops::Finding>& findings, bool complete,
+                          const QStringList& omissions) {
+    showHeadline(findings, complete, omissions);
     while (m_rows.size() < findings.size()) {
         m_column->addWidget(m_rows.emplace_back(new Row));
     }
@@ -106,7 +107,8 @@ void FindingList::display(const std::vector<ops::Finding>& findings, bool comple
     }
 }
 
-void FindingList::showHeadline(const std::vector<ops::Finding>& findings, bool complete) {
+void FindingList::showHeadline(const std::vector<ops::Finding>& findings, bool complete,
+                               const QStringList& omissions) {
     const Severity worst = findings.empty() ? Severity::Notice : findings.front().severity;
     const auto say = [this](Tone tone, const QString& headline, const QString& subline) {
         m_mark->setTone(tone);
@@ -121,10 +123,11 @@ void FindingList::showHeadline(const std::vector<ops::Finding>& findings, bool c
     } else if (!findings.empty() && findings.front().kind == ops::Finding::Kind::Misplacement) {
         say(Tone::Warning, tr("The connection is set up wrongly"), {});
     } else if (worst == Severity::Unknown) {
-        say(Tone::Accent, tr("Not everything can be seen"), tr("What can be seen is well."));
+        say(Tone::Accent, tr("Not everything can be seen"), tr("Nothing was found wrong in the rest."));
     } else if (complete) {
         say(Tone::Good, tr("The cache is well"),
-            tr("Every node answers, no lock is stuck, and no expiry cliff is near."));
+            tr("Every node answers, no lock was seen to be stuck, and no expiry cliff is near. %1")
+                .arg(ops::notLookedAt(omissions)));
     } else {
         say(Tone::Muted, tr("Looking…"), tr("The first sweep of the keys is under way."));
     }

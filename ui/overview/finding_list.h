@@ -24,13 +24,13 @@ public:
 
     explicit FindingList(Remedies remedies);
 
-    /// `complete` is false while the first look is under way.
-    void display(const std::vector<ops::Finding>& findings, bool complete);
+    /// `complete` is false while the first look is under way. `omissions` are those of the sweep for locks.
+    void display(const std::vector<ops::Finding>& findings, bool complete, const QStringList& omissions);
 
 private:
     class Row;
 
-    void showHeadline(const std::vector<ops::Finding>& findings, bool complete);
+    void showHeadline(const std::vector<ops::Finding>& findings, bool complete, const QStringList& omissions);
 
     Remedies m_remedies;
     Mark* m_mark = new Mark;

@@ -145,7 +145,7 @@ ChartCard::Readout LocksCard::readoutOf(const ops::HealthSample& sample) const {
         ++verdict;
     }
     return {QLocale().toString(qulonglong{total}),
-            parts.isEmpty() ? tr("held") : tr("held: %1").arg(parts.join(", ")),
+            parts.isEmpty() ? tr("listed") : tr("listed: %1").arg(parts.join(", ")),
             sample.locks->front() > 0 ? Tone::Bad : Tone::Plain};
 }
 

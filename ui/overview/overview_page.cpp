@@ -3,6 +3,7 @@
 #include "ui/actions/regenerate_dialog.h"
 #include "ui/actions/release_dialog.h"
 #include "ui/actions/release_many_dialog.h"
+#include "ui/locks/declare_dialog.h"
 
 namespace herdlock::ui {
 
@@ -77,7 +78,8 @@ void OverviewPage::showHealth() {
         return;
     }
     const Clock& clock = *m_session->clock();
-    m_findings->display(m_health.findings(), m_health.hasSeenAll());
+    m_findings->display(m_health.findings(), m_health.hasSeenAll(),
+                        m_locks.board()->snapshot().coverage.omissions(m_session->profile().url));
     for (HistoryCard* card : m_cards) {
         card->display(static_cast<std::size_t>(m_ranges->chosen()), clock.wallNow());
     }
@@ -113,6 +115,7 @@ std::vector<Remedy> OverviewPage::remediesFor(const ops::Finding& finding) {
     case Misplacement:
         return {{tr("Correct…"), "correct", [this, url = finding.url] { emit correctionRequested(url); }}};
     case NodeDown:
+    case NoWrites:
     case SpareDown:
     case ShortLease:
     case Unseen:
@@ -129,14 +132,23 @@ std::vector<Remedy> OverviewPage::remediesForLocks(const ops::Finding& finding) 
                       }};
     const auto board = m_locks.board();
     const ops::LockReport* first = board->named(finding.names.front());
-    if (first == nullptr || finding.kind != ops::Finding::Kind::StaleLock || m_session->profile().readOnly) {
+    if (first != nullptr && first->isProblem() && !ops::limitOf(first->identity()) &&
+        finding.severity == ops::Finding::Severity::Warning) {
+        const auto declare = [this, name = first->name] {
+            (new DeclareDialog(m_session, m_locks, m_activities, m_pool, name, this))->open();
+        };
+        return {{tr("Declare…"), "declare", declare}, show};
+    }
+    if (first == nullptr || finding.kind != ops::Finding::Kind::StaleLock || m_session->profile().readOnly ||
+        !first->hasSafeRelease()) {
         return {show};
     }
     if (!isOne) {
         const auto releaseAll = [this, board, names = finding.names] {
             std::vector<ops::LockReport> locks;
             for (const std::string& name : names) {
-                if (const ops::LockReport* lock = board->named(name)) {
+                if (const ops::LockReport* lock = board->named(name);
+                    lock != nullptr && lock->hasSafeRelease()) {
                     locks.push_back(*lock);
                 }
             }

@@ -17,7 +17,7 @@ Planned<void> checkWritable(const Session& session) {
 }
 
 Planned<void> checkNotALock(const LockNames& names, std::string_view key) {
-    if (const auto guarded = names.keyOf(key)) {
+    if (const auto guarded = names.keyOf(key); guarded && names.declaredData(key) == nullptr) {
         return refusal(Outcome::Kind::Invalid,
                        QObject::tr("%1 is the lock of %2, not a value. To remove a lock, release it.")
                            .arg(shown(key), shown(*guarded)));
@@ -36,6 +36,14 @@ Planned<void> checkRebuildable(const LockNames& names, std::string_view key) {
                        QObject::tr("%1 is a session, or the like, which only the application can write.")
                            .arg(conventions.masks.shown(key)));
     }
+    const std::string lock = names.of(key).lockOf(key);
+    if (const Convention* data = names.declaredData(lock)) {
+        return refusal(
+            Outcome::Kind::Invalid,
+            QObject::tr(
+                "The lock of %1 would be %2, which '%3' declares to be data. Give its recipe another lock_key.")
+                .arg(shown(key), shown(lock), data->name));
+    }
     return checkNotALock(names, key);
 }
 
@@ -47,10 +55,10 @@ Planned<void> checkNotAnotherLock(Session& session, const std::string& key) {
         .glance(key)
         .map_error(Outcome::of)
         .and_then([](const std::optional<LockReport>& lock) -> Planned<void> {
-            if (lock && !lock->identity().mayBeData) {
+            if (lock && !lock->isOnlyPossible()) {
                 return refusal(Outcome::Kind::Invalid,
                                QObject::tr("%1 is a lock (%2), not a value. To remove a lock, release it.")
-                                   .arg(lock->title, lock->identity().convention->title));
+                                   .arg(lock->title, lock->identity().listedUnder().title));
             }
             return {};
         });
@@ -67,7 +75,7 @@ Planned<void> checkApproval(const Profile& profile, const Approval& approval) {
 }
 
 Outcome auditedWrite(const Session& session, const Intent& intent, const Approval& approval,
-                     const std::function<Outcome()>& act) {
+                     const std::function<Outcome(qint64 auditId)>& act) {
     const Profile& profile = session.profile();
     if (const auto approved = checkApproval(profile, approval).and_then([&] { return checkWritable(session); });
         !approved) {
@@ -86,7 +94,7 @@ Outcome auditedWrite(const Session& session, const Intent& intent, const Approva
                 QObject::tr("Nothing was done, because the audit log cannot be written. %1.")
                     .arg(shown(id.error()))};
     }
-    Outcome outcome = act();
+    Outcome outcome = act(*id);
     outcome.message = masks.in(outcome.message);
     if (const auto logged = session.audit().finish(*id, outcome.name(), outcome.message.section('\n', 0, 0));
         !logged) {

@@ -23,7 +23,8 @@ Planned<void> checkWritable(const Profile& profile);
 Planned<void> checkWritable(const Session& session);
 /// Refuses a lock's name as a key: writing it as a value would get round its verdict and its instance.
 Planned<void> checkNotALock(const LockNames& names, std::string_view key);
-/// Also refuses a session, which is no cached copy of anything.
+/// Also refuses a session, which is no cached copy of anything, and a key whose lock would be written over
+/// data.
 Planned<void> checkRebuildable(const LockNames& names, std::string_view key);
 /// As checkNotALock(), for a name that only its value makes a lock, which takes a look at the server.
 Planned<void> checkNotAnotherLock(Session& session, const std::string& key);
@@ -32,6 +33,6 @@ Planned<void> checkApproval(const Profile& profile, const Approval& approval);
 /// The one door for operator writes: checks the profile's rules, logs the intent, acts, logs the outcome.
 /// Session ids are masked in both. If the intent cannot be logged, `act` is not called.
 Outcome auditedWrite(const Session& session, const Intent& intent, const Approval& approval,
-                     const std::function<Outcome()>& act);
+                     const std::function<Outcome(qint64 auditId)>& act);
 
 } // namespace herdlock::ops

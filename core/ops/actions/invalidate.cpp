@@ -17,7 +17,7 @@ Planned<InvalidatePlan> planInvalidate(const Session& session, const std::string
 }
 
 Outcome applyInvalidate(Session& session, const InvalidatePlan& plan, const Approval& approval) {
-    return auditedWrite(session, {"invalidate", plan.key, {}}, approval, [&] {
+    return auditedWrite(session, {"invalidate", plan.key, {}}, approval, [&](qint64) {
         if (const auto plain = checkNotAnotherLock(session, plan.key); !plain) {
             return plain.error();
         }

@@ -97,7 +97,7 @@ private:
         do {
             const Outcome outcome =
                 auditedWrite(m_session, {"keep-warm", schedule.recipe().name.toStdString(), account},
-                             m_approval, [&] { return work(schedule, stop); });
+                             m_approval, [&](qint64) { return work(schedule, stop); });
             // Unless it was stopped, the audit log could not be written.
             ScheduleStatus status = schedule.status();
             status.problem = outcome.message;
@@ -194,7 +194,7 @@ Outcome refreshOnce(Session& session, const Approval& approval, const KeepWarmOb
         return trouble.value_or(Outcome{Outcome::Kind::Fresh, QObject::tr("No key is due.")});
     }
     return auditedWrite(
-        session, {"refresh", names.join(", ").toStdString(), accounts.join(' ')}, approval, [&] {
+        session, {"refresh", names.join(", ").toStdString(), accounts.join(' ')}, approval, [&](qint64) {
             WarmProgress total;
             for (auto& [schedule, due] : work) {
                 schedule.refresh(due, counting(total, observer.key), cancel);

@@ -8,6 +8,7 @@ namespace herdlock::ops {
 struct Outcome {
     enum class Kind {
         Released,
+        Restored,
         Regenerated,
         Invalidated,
         Warmed,
@@ -19,6 +20,9 @@ struct Outcome {
         Gone,
         Revived,
         NeedsForce,
+        NotALock,
+        NoSafeRelease,
+        NotKept, ///< So the release cannot be undone.
         FormatMismatch,
         ReadOnly,
         Unconfirmed,
@@ -44,8 +48,9 @@ struct Outcome {
     Kind kind;
     /// The first line is audited. Later ones may quote a command's output, which can hold secrets.
     QString message;
-    bool partlyDone = false;      ///< Of work on many keys that failed for some.
-    std::optional<Error> cause{}; ///< If it is no more than that error.
+    bool partlyDone = false;        ///< Of work on many keys that failed for some.
+    std::optional<Error> cause{};   ///< If it is no more than that error.
+    std::vector<qint64> undoable{}; ///< The audit ids of its releases that can be undone.
 };
 
 /// A plan, or the reason why there is none.

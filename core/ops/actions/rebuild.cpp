@@ -66,8 +66,8 @@ private:
              m_session.locks().namesGuarding(m_job.key).value_or(std::vector<std::string>())) {
             if (const auto lock =
                     name == m_site.lock ? std::nullopt : m_session.locks().glance(name).value_or(std::nullopt);
-                lock && !mayBeSwapped(*lock) && !lock->identity().mayBeData &&
-                (!lock->valueDatabase || lock->judgement.blocking)) {
+                lock && !mayBeSwapped(*lock) && !lock->isOnlyPossible() &&
+                (!lock->valueDatabase || lock->evidence.isValueMissing())) {
                 return busy(*lock);
             }
         }

@@ -76,8 +76,12 @@ Outcome applyRegenerate(Session& session, const RegeneratePlan& plan, const Appr
     const Intent intent{replacing ? "release-and-regenerate" : "regenerate", plan.job.key,
                         plan.builder.recipe().account() +
                             (replacing ? " " + replacing->summary(session.clock()->now()) : QString())};
-    return auditedWrite(session, intent, approval, [&] {
-        return rebuild(session, plan.builder, *plan.builder.openOrigin(), plan.job, cancel).outcome;
+    return auditedWrite(session, intent, approval, [&](qint64 auditId) {
+        RebuildJob job = plan.job;
+        if (job.replacing) {
+            job.replacing->auditId = auditId;
+        }
+        return rebuild(session, plan.builder, *plan.builder.openOrigin(), job, cancel).outcome;
     });
 }
 

@@ -9,14 +9,12 @@ public:
     TokenPin(Store& store, const LockReport& lock) : m_store(store), m_lock(lock) {}
 
     Result<bool> intact() override {
-        return m_store.peek(m_lock.name).map([this](const auto& value) {
-            return value == Value(m_lock.value);
-        });
+        return m_store.peek(m_lock.name).map([this](const auto& value) { return value == m_lock.head.value; });
     }
 
     Result<bool> swap(const std::optional<Write>& write) override {
-        return write ? m_store.replaceIf(m_lock.name, {m_lock.value}, *write)
-                     : m_store.removeIf(m_lock.name, {m_lock.value});
+        return write ? m_store.replaceIf(m_lock.name, {m_lock.head.value.bytes}, *write)
+                     : m_store.removeIf(m_lock.name, {m_lock.head.value.bytes});
     }
 
 private:
@@ -25,24 +23,84 @@ private:
 };
 
 Result<std::shared_ptr<Pin>> gripOn(Session& session, const LockReport& lock) {
-    auto pin = lock.pin ? lock.pin : session.inspector().pin(lock.name);
-    const bool hasToken = lock.identity().token || lock.identity().instanceIsToken;
-    if (!pin && pin.error().code == ErrorCode::Forbidden && hasToken &&
-        lock.identity().convention->type == KeyType::String) {
+    auto pin = session.inspector().pin(lock.name);
+    if (!pin && pin.error().code == ErrorCode::Forbidden && lock.identity().hasToken &&
+        lock.head.facts.type == KeyType::String) {
         return std::make_shared<TokenPin>(*session.client()->store, lock);
     }
     return pin;
 }
 
+tl::unexpected<Outcome> lockChanged(const QString& lock) {
+    return refusal(
+        Outcome::Kind::Changed,
+        QObject::tr("%1 is no longer the lock that was seen, so it was left alone. Look at it again.")
+            .arg(lock));
+}
+
+Planned<void> checkHasSafeRelease(const LockReport& lock) {
+    if (lock.hasSafeRelease()) {
+        return {};
+    }
+    return refusal(Outcome::Kind::NoSafeRelease,
+                   QObject::tr("Herdlock cannot release %1 safely. %2")
+                       .arg(lock.title, lock.identity().convention->insteadOfRelease));
+}
+
+/// The planned lock as it is now, if it may still be released.
+Planned<LockReport> judgeAgain(Session& session, const ReleasePlan& plan) {
+    const LockReport& shown = plan.lock;
+    return lockIn(session.locks().look(std::vector{shown.name}).front(), session.lockNames(), shown.name)
+        .and_then([&](const LockReport& now) -> Planned<LockReport> {
+            if (const auto same =
+                    checkSameInstance(shown, now).and_then([&] { return checkHasSafeRelease(now); });
+                !same) {
+                return failure(same);
+            }
+            if (needsForce(now.verdict()) && !plan.force) {
+                return refusal(Outcome::Kind::Revived,
+                               QObject::tr("%1 is %2 now, so it was left alone. %3")
+                                   .arg(now.title, nameOf(now.verdict()), now.reasons().join(' ')));
+            }
+            return now;
+        });
+}
+
+/// Before the removal, so that a crash cannot lose what was removed.
+Result<void> keepForUndo(const Session& session, const ReleasePlan& plan, const LockReport& lock) {
+    if (!plan.auditId || whyNotKept(lock)) {
+        return {};
+    }
+    const Ttl ttl = lock.evidence.ttl;
+    return session.releasedKeys()
+        .keep({.auditId = *plan.auditId,
+               .released = session.clock()->wallNow(),
+               .name = lock.name,
+               .type = lock.head.facts.type,
+               .value = lock.head.facts.type == KeyType::String ? lock.head.value : Value(),
+               .members = lock.head.members,
+               .expiry = ttl ? std::optional(lock.evidence.now + *ttl) : std::nullopt})
+        .map_error([](const Error& error) {
+            return failure(error.code,
+                           QObject::tr("Nothing was removed, because no copy can be kept for an undo. %1.")
+                               .arg(shown(error)))
+                .value();
+        });
+}
+
 } // namespace
 
 QString ReleasePlan::summary(Instant now) const {
-    QStringList sentences{QObject::tr("%1 is %2. Holder: %3. Held for: %4.")
-                              .arg(lock.title, nameOf(lock.verdict()), lock.holderText(), lock.ageText())};
+    // What the value of a possible lock says may be users' data, and this goes into the audit log.
+    QStringList sentences{
+        lock.isOnlyPossible()
+            ? QObject::tr("%1 is a possible lock, and %2.").arg(lock.title, nameOf(lock.verdict()))
+            : QObject::tr("%1 is %2. Holder: %3. Held for: %4.")
+                  .arg(lock.title, nameOf(lock.verdict()), lock.holderText(), lock.ageText())};
     if (const auto since = std::chrono::floor<std::chrono::seconds>(now - lock.seen); since > 0s) {
         sentences += QObject::tr("Seen: %1 earlier.").arg(shown(since));
     }
-    if (const auto& instance = lock.identity().instance) {
+    if (const auto& instance = lock.identity().instance; instance && !lock.isOnlyPossible()) {
         sentences += QObject::tr("Instance: %1.").arg(*instance);
     }
     if (force) {
@@ -60,7 +118,11 @@ QString ReleasePlan::consequence() const {
 
 QStringList ReleasePlan::sideEffects() const {
     QStringList sentences;
-    if (needsForce(lock.verdict())) {
+    if (lock.isOnlyPossible()) {
+        sentences += QObject::tr("If it is the application's data, the application loses it.");
+    } else if (lock.identity().kind == LockKind::Job) {
+        sentences += QObject::tr("If its holder is alive, a second worker can then run beside it.");
+    } else if (needsForce(lock.verdict())) {
         sentences += lock.identity().token
                          ? QObject::tr("Its holder may be alive. Its result will then be thrown away.")
                          : QObject::tr("Its holder may be alive. A second generation can then run beside it.");
@@ -76,6 +138,8 @@ QStringList ReleasePlan::sideEffects() const {
     if (!convention.caution.isEmpty()) {
         sentences += convention.caution;
     }
+    sentences +=
+        whyNotKept(lock).value_or(QObject::tr("The release can be undone while the key stays absent."));
     return sentences;
 }
 
@@ -85,9 +149,12 @@ Planned<ReleasePlan> planRelease(const Profile& profile, const ReleaseRequest& r
         return failure(writable);
     }
     if (request.instance && request.instance != lock.identity().instance) {
-        return tl::unexpected(lockChanged(lock.title));
+        return lockChanged(lock.title);
     }
-    if (!lock.identity().instance && !lock.pin) {
+    if (const auto safe = checkHasSafeRelease(lock); !safe) {
+        return failure(safe);
+    }
+    if (!lock.identity().instance && !lock.evidence.unchanged) {
         return refusal(
             Outcome::Kind::Failed,
             QObject::tr(
@@ -97,25 +164,31 @@ Planned<ReleasePlan> planRelease(const Profile& profile, const ReleaseRequest& r
     if (needsForce(lock.verdict()) && !request.force) {
         return refusal(Outcome::Kind::NeedsForce,
                        QObject::tr("%1 is %2, so releasing it needs force. %3")
-                           .arg(lock.title, nameOf(lock.verdict()), lock.judgement.reasons.join(' ')));
+                           .arg(lock.title, nameOf(lock.verdict()), lock.reasons().join(' ')));
     }
     return ReleasePlan{lock, request.force};
 }
 
 Outcome applyRelease(Session& session, const ReleasePlan& plan, const Approval& approval) {
+    const LockReport& lock = plan.lock;
     return auditedWrite(
-        session, {"release", plan.lock.name, plan.summary(session.clock()->now())}, approval, [&] {
-            const auto left = swapLock(session, plan, std::nullopt);
+        session, {"release", lock.name, plan.summary(session.clock()->now())}, approval, [&](qint64 auditId) {
+            const auto left = swapLock(session, {lock, plan.force, auditId}, std::nullopt);
             if (const auto why = left ? *left : Outcome::of(left.error())) {
                 return *why;
             }
-            const LockReport& lock = plan.lock;
             if (lock.identity().token) {
                 session.client()->store->announce(lock.name);
             }
-            return Outcome{Outcome::Kind::Released,
-                           QObject::tr("Released %1.").arg(lock.title) +
-                               wakeWaiters(session, *conventionOfWaiters(session, lock), lock.name)};
+            Outcome released{Outcome::Kind::Released,
+                             QObject::tr("Released %1.").arg(lock.title) +
+                                 wakeWaiters(session, *conventionOfWaiters(session, lock), lock.name)};
+            if (const auto why = whyNotKept(lock)) {
+                released.message += " " + *why;
+            } else {
+                released.undoable = {auditId};
+            }
+            return released;
         });
 }
 
@@ -124,6 +197,7 @@ Outcome applyReleases(Session& session, const std::vector<ReleasePlan>& plans, c
                       const std::stop_token& cancel) {
     std::size_t released = 0;
     std::optional<Outcome> firstLeft;
+    std::vector<qint64> undoable;
     bool hopeless = false;
     for (const ReleasePlan& plan : plans) {
         // Each further try could cost a whole timeout, unless the lock is on another node.
@@ -136,11 +210,13 @@ Outcome applyReleases(Session& session, const std::vector<ReleasePlan>& plans, c
         if (!outcome.succeeded() && (!firstLeft || (firstLeft->refused() && !outcome.refused()))) {
             firstLeft = outcome;
         }
+        std::ranges::copy(outcome.undoable, std::back_inserter(undoable));
         ended(plan, outcome);
     }
     const QString tally = QObject::tr("Released %L1 of %L2 locks.").arg(released).arg(plans.size());
-    return firstLeft ? Outcome{firstLeft->kind, tally + " " + firstLeft->message}
-                     : Outcome{Outcome::Kind::Released, tally};
+    return {.kind = firstLeft ? firstLeft->kind : Outcome::Kind::Released,
+            .message = firstLeft ? tally + " " + firstLeft->message : tally,
+            .undoable = undoable};
 }
 
 std::shared_ptr<const Convention> conventionOfWaiters(const Session& session, const LockReport& lock) {
@@ -164,40 +240,78 @@ Result<std::optional<Outcome>> swapLock(Session& session, const ReleasePlan& pla
                                         const std::optional<Write>& successor) {
     // A renewal breaks a pin without changing the instance, so a forced release may need another try.
     constexpr int attempts = 3;
-    const LockReport& shownLock = plan.lock;
     for (int attempt = 0; attempt < attempts; ++attempt) {
-        const auto pin = gripOn(session, shownLock);
-        const auto look = pin.and_then([&](const auto&) { return session.locks().look(shownLock.name); });
-        if (!look) {
-            return failure(look);
+        const auto pin = gripOn(session, plan.lock);
+        if (!pin) {
+            return failure(pin);
         }
-        const auto& now = *look;
+        const auto now = judgeAgain(session, plan);
         if (!now) {
-            return lockIsGone(shownLock.title);
+            return now.error().cause ? tl::unexpected(*now.error().cause)
+                                     : Result<std::optional<Outcome>>(now.error());
         }
-        if (!now->isSameInstance(shownLock)) {
-            break;
+        const auto swapped = keepForUndo(session, plan, *now).and_then([&] {
+            session.locks().stopWatching(now->name);
+            return (*pin)->swap(successor);
+        });
+        // Without an answer the key may have been removed all the same.
+        if (plan.auditId && (swapped ? !*swapped : swapped.error().code != ErrorCode::Unreachable)) {
+            std::ignore = session.releasedKeys().forget(*plan.auditId);
         }
-        if (needsForce(now->verdict()) && !plan.force) {
-            return Outcome{Outcome::Kind::Revived,
-                           QObject::tr("%1 has come back to life, so it was left alone. %2")
-                               .arg(shownLock.title, now->judgement.reasons.join(' '))};
-        }
-        if (const auto swapped = (*pin)->swap(successor); !swapped || *swapped) {
+        if (!swapped || *swapped) {
             return swapped.map([](bool) { return std::optional<Outcome>(); });
         }
     }
-    return lockChanged(shownLock.title);
+    return lockChanged(plan.lock.title).value();
 }
 
-Outcome lockIsGone(const QString& lock) {
-    return {Outcome::Kind::Gone, QObject::tr("There is no lock %1 now, so nothing was removed.").arg(lock)};
+Planned<LockReport> lockIn(const LockReader::Reading& reading, const LockNames& names, std::string_view name) {
+    if (!reading.lock) {
+        return tl::unexpected(Outcome::of(reading.lock.error()));
+    }
+    if (const auto& lock = *reading.lock) {
+        return *lock;
+    }
+    const QString title = names.conventions().masks.shown(name);
+    if (!reading.isOtherKey) {
+        return refusal(Outcome::Kind::Gone,
+                       QObject::tr("There is no lock %1 now, so nothing was removed.").arg(title));
+    }
+    const Convention* first = names.firstNaming(name);
+    return refusal(
+        Outcome::Kind::NotALock,
+        first != nullptr && first->kind == LockKind::Data
+            ? QObject::tr("%1 exists, but '%2' declares such keys to be data, so it was left alone.")
+                  .arg(title, first->name)
+            : QObject::tr(
+                  "%1 exists, but is not a lock by its name, type and value, so it was left alone. If it is one, declare its family.")
+                  .arg(title));
 }
 
-Outcome lockChanged(const QString& lock) {
-    return {Outcome::Kind::Changed,
-            QObject::tr("%1 is no longer the lock that was seen, so it was left alone. Look at it again.")
-                .arg(lock)};
+std::optional<QString> whyNotKept(const LockReport& lock) {
+    if (lock.title != shown(lock.name)) {
+        return QObject::tr(
+            "This cannot be undone, because the name holds a session id, which Herdlock never stores.");
+    }
+    if (lock.evidence.hidesTtl) {
+        return QObject::tr(
+            "This cannot be undone, because the server does not tell when the key would have expired.");
+    }
+    return std::nullopt;
+}
+
+Planned<void> checkSameInstance(const LockReport& shown, const LockReport& now) {
+    if (now.isSameInstance(shown)) {
+        return {};
+    }
+    if (!now.evidence.hasGaps) {
+        return lockChanged(now.title);
+    }
+    return refusal(
+        Outcome::Kind::Changed,
+        QObject::tr(
+            "%1 could not be watched all along, so it may be a later lock with the same value, and was left alone. Look at it again.")
+            .arg(now.title));
 }
 
 } // namespace herdlock::ops

@@ -19,6 +19,8 @@ struct ReleasePlan {
 
     LockReport lock;
     bool force;
+    /// Set when it is applied. What is removed is then kept under it, so that the release can be undone.
+    std::optional<qint64> auditId{};
 };
 
 /// Does no I/O.
@@ -40,7 +42,11 @@ std::shared_ptr<const Convention> conventionOfWaiters(const Session& session, co
 QString wakeWaiters(Session& session, const Convention& convention, std::string_view lock,
                     std::optional<std::uint32_t> database = std::nullopt);
 
-Outcome lockIsGone(const QString& lock);
-Outcome lockChanged(const QString& lock);
+/// The lock that a reading shows, or why there is none to release.
+Planned<LockReport> lockIn(const LockReader::Reading& reading, const LockNames& names, std::string_view name);
+/// Nothing if releasing it can be undone.
+std::optional<QString> whyNotKept(const LockReport& lock);
+/// Fails if `now` is another taking than `shown`, or may be.
+Planned<void> checkSameInstance(const LockReport& shown, const LockReport& now);
 
 } // namespace herdlock::ops

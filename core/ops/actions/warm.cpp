@@ -30,7 +30,7 @@ Outcome applyWarm(Session& session, WarmRun& run, const Approval& approval, cons
     const std::string target =
         plan.targets.size() == 1 ? plan.targets.front().key : shownKeys(plan.targets.size()).toStdString();
     return auditedWrite(session, {"warm", target, detail.join(' ')}, approval,
-                        [&] { return run.perform(session, cancel); });
+                        [&](qint64) { return run.perform(session, cancel); });
 }
 
 Result<unsigned> parseConcurrency(const QString& text) {

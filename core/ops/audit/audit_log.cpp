@@ -23,7 +23,33 @@ QString operatorName() {
            QSysInfo::machineHostName();
 }
 
+AuditEntry auditEntryIn(const QSqlQuery& row, const Masks& masks) {
+    const auto text = [&](const char* column) { return row.value(column).toString(); };
+    const auto masked = [&](const char* column) { return masks.in(text(column)); };
+    return {row.value("id").toLongLong(),
+            QDateTime::fromString(text("time"), Qt::ISODateWithMs),
+            text("who"),
+            text("program"),
+            text("profile"),
+            text("server"),
+            text("action"),
+            masked("target"),
+            masked("detail"),
+            masked("reason"),
+            text("outcome"),
+            masked("message")};
+}
+
 } // namespace
+
+bool AuditEntry::wasOn(const Url& cache) const {
+    const auto placeOf = [](const Url& url) {
+        return std::tie(url.kind, url.endpoints, url.sentinel.group, url.database, url.prefix,
+                        url.distribution);
+    };
+    const auto then = Url::parse(server.toStdString());
+    return then ? placeOf(*then) == placeOf(cache) : server.toStdString() == cache.text();
+}
 
 QStringList AuditEntry::columns() {
     return {"id",     "time",   "who",    "program", "profile", "server",
@@ -81,22 +107,8 @@ Result<void> AuditLog::finish(qint64 id, const QString& outcome, const QString& 
 Result<std::vector<AuditEntry>> AuditLog::latest(std::optional<qint64> limit, const AuditFilter& filter) const {
     std::vector<AuditEntry> entries;
     const auto collect = [&](QSqlQuery query) {
-        const auto text = [&](const char* column) { return query.value(column).toString(); };
-        const auto masked = [&](const char* column) { return filter.masks.in(text(column)); };
         while (std::ssize(entries) != limit && query.next()) {
-            AuditEntry entry{query.value("id").toLongLong(),
-                             QDateTime::fromString(text("time"), Qt::ISODateWithMs),
-                             text("who"),
-                             text("program"),
-                             text("profile"),
-                             text("server"),
-                             text("action"),
-                             masked("target"),
-                             masked("detail"),
-                             masked("reason"),
-                             text("outcome"),
-                             masked("message")};
-            if (filter.admits(entry)) {
+            if (AuditEntry entry = auditEntryIn(query, filter.masks); filter.admits(entry)) {
                 entries.push_back(std::move(entry));
             }
         }
@@ -105,6 +117,16 @@ Result<std::vector<AuditEntry>> AuditLog::latest(std::optional<qint64> limit, co
         return transaction.run("SELECT * FROM audit ORDER BY id DESC").map(collect);
     };
     return m_database.read(select).map([&] { return std::move(entries); });
+}
+
+Result<std::optional<AuditEntry>> AuditLog::find(qint64 id) const {
+    std::optional<AuditEntry> found;
+    const auto select = [&](const Database::Transaction& transaction) {
+        return transaction.run("SELECT * FROM audit WHERE id = ?", {id}).map([&](QSqlQuery query) {
+            found = query.next() ? std::optional(auditEntryIn(query, {})) : std::nullopt;
+        });
+    };
+    return m_database.read(select).map([&] { return found; });
 }
 
 } // namespace herdlock::ops

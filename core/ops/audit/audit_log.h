@@ -1,5 +1,6 @@
 #pragma once
 
+#include "herdlock/store/url.h"
 #include "ops/conventions/masks.h"
 #include "ops/files/database.h"
 
@@ -13,6 +14,10 @@ namespace herdlock::ops {
 struct AuditEntry {
     [[nodiscard]] QString localTime() const { return when.toLocalTime().toString("yyyy-MM-dd HH:mm:ss"); }
     [[nodiscard]] QString place() const { return profile.isEmpty() ? server : profile; }
+    /// Whether it set out to remove a lock.
+    [[nodiscard]] bool isRelease() const { return action == "release" || action == "release-and-regenerate"; }
+    /// Whether it was made on this cache, however its URL was spelt then.
+    [[nodiscard]] bool wasOn(const Url& cache) const;
     /// As they are called in the table, in JSON and in an export.
     static QStringList columns();
     [[nodiscard]] QJsonArray cells() const;
@@ -54,6 +59,8 @@ public:
     /// Newest first.
     [[nodiscard]] Result<std::vector<AuditEntry>> latest(std::optional<qint64> limit,
                                                          const AuditFilter& filter = {}) const;
+
+    [[nodiscard]] Result<std::optional<AuditEntry>> find(qint64 id) const;
 
 private:
     Database m_database;

@@ -32,6 +32,12 @@ std::optional<NameParts> Convention::partsOf(std::string_view lock) const {
 }
 
 std::optional<Blanks> Convention::read(const Head& head, ServerKind server) const {
+    if (takesAnyValue()) {
+        const KeyType found = head.facts.type;
+        const bool mayBeLock =
+            head.whole && (found == KeyType::String || found == KeyType::Hash || found == KeyType::SortedSet);
+        return mayBeLock || kind == LockKind::Data ? std::optional(Blanks()) : std::nullopt;
+    }
     const bool differs = server == ServerKind::Memcached && memcachedValue;
     const auto& shape = differs ? memcachedValue : value;
     if (!shape || !head.whole || head.facts.type != (differs ? KeyType::String : type)) {

@@ -3,6 +3,7 @@
 #include "herdlock/guard/lock_name.h"
 #include "herdlock/store/inspector.h"
 #include "herdlock/store/url.h"
+#include "ops/conventions/lock_kind.h"
 #include "ops/recipes/key_pattern.h"
 
 #include <QRegularExpression>
@@ -15,7 +16,10 @@ struct NameParts {
     Captures captures{};
 };
 
-/// How one library names, fills and releases its locks.
+/// No lock's value is longer. A key with more is data, whatever its name.
+inline constexpr std::size_t longestLockValue = 1024;
+
+/// How one library names, fills and releases its locks, or what an operator has declared of a family of keys.
 struct Convention {
     /// What may stand before the pattern.
     enum class Prefix { None, EndingInColon, Any };
@@ -30,6 +34,9 @@ struct Convention {
     /// For a key that only its name makes a lock.
     static const std::shared_ptr<const Convention>& unknown();
 
+    /// It says what a family of keys is, and leaves it to another convention to explain their values.
+    [[nodiscard]] bool takesAnyValue() const { return !value; }
+    [[nodiscard]] bool isDataWhateverItHolds() const { return kind == LockKind::Data && takesAnyValue(); }
     /// Nothing if the name is not of this convention, or its names are free.
     [[nodiscard]] std::optional<NameParts> partsOf(std::string_view lock) const;
     /// Its groups, if the type and the value are this convention's.
@@ -48,6 +55,8 @@ struct Convention {
 
     QString name{};
     QString title{};
+    LockKind kind = LockKind::Possible;
+    bool isDeclaration = false; ///< An operator has named its kind.
     std::optional<KeyPattern> pattern{};
     Prefix prefix = Prefix::None;
     std::optional<QRegularExpression> nameCheck{};
@@ -57,7 +66,9 @@ struct Convention {
     std::optional<KeyPattern> guards{};
     std::string covers{}; ///< In words, where it guards no one key.
     std::string holder = "{holder}";
-    std::optional<Millis> expect{};
+    std::optional<Millis> expect{};       ///< The operator's word on how long a live holder may keep it.
+    std::optional<Millis> usual{};        ///< Only a rule of thumb, so it makes nothing stale.
+    std::optional<Millis> ignoredAfter{}; ///< By the library itself, so it needs no expiry.
     bool neverDeleted = false;
     bool regenerates = true;
     bool hasOwnFormat = false; ///< The library cannot read a plain value.
@@ -65,6 +76,7 @@ struct Convention {
     std::optional<WakeUp> wakeUp{}; ///< Its name has blanks.
     std::vector<std::string> mask{};
     QString caution{};
+    QString insteadOfRelease{}; ///< If no release is safe, what to do in the application.
     bool enabled = true;
 };
 

@@ -1,5 +1,7 @@
 #include "ops/conventions/convention_book.h"
 
+#include "ops/files/toml_writer.h"
+
 namespace herdlock::ops {
 namespace {
 
@@ -12,19 +14,44 @@ Conventions readFolder(const TomlFolder& folder, const ConventionList& models) {
         if (convention) {
             read.all.push_back(std::make_shared<const Convention>(std::move(*convention)));
         } else {
-            read.broken += shown(convention.error());
+            const auto pattern = KeyPattern::parseOfLocks(
+                TomlReader::salvage(folder.pathOf(name).value_or(""), "pattern").text("pattern").value_or(""));
+            read.broken.push_back(
+                {name, shown(convention.error()), pattern ? std::optional(*pattern) : std::nullopt});
         }
     }
     return read;
 }
 
+/// A declaration goes before any convention that is less specific, so that `lock:user:*` can be data among
+/// the locks of `lock:*`. Between equals, data is the safer guess.
+void putDeclarationsInPlace(ConventionList& own) {
+    const auto rank = [](const auto& each) {
+        return std::pair(each->pattern ? each->pattern->specificity() : 0, each->kind == LockKind::Data);
+    };
+    const auto declared =
+        std::ranges::stable_partition(own, [](const auto& each) { return !each->isDeclaration; });
+    for (auto next = declared.begin(); next != own.end(); ++next) {
+        std::rotate(
+            std::find_if(own.begin(), next, [&](const auto& each) { return rank(each) <= rank(*next); }), next,
+            next + 1);
+    }
+}
+
 } // namespace
+
+bool Conventions::Broken::mayCover(std::string_view lock, const Convention& convention) const {
+    if (pattern) {
+        return Convention{.pattern = pattern, .prefix = Convention::Prefix::Any}.partsOf(lock).has_value();
+    }
+    return !conventionNamed(shipped(), name) || name.compare(convention.name, Qt::CaseInsensitive) == 0;
+}
 
 const ConventionList& Conventions::shipped() {
     static const ConventionList list = [] {
         const Conventions read = readFolder(TomlFolder(":/conventions"), {});
-        if (!read.broken.isEmpty()) {
-            qFatal("%s", qPrintable(read.broken.front()));
+        if (!read.broken.empty()) {
+            qFatal("%s", qPrintable(read.broken.front().message));
         }
         return read.all;
     }();
@@ -39,6 +66,7 @@ ConventionBook::ConventionBook(const QString& directory, std::string urlPrefix)
 std::shared_ptr<const Conventions> ConventionBook::reload() {
     const std::scoped_lock reloading(m_reloading);
     Conventions read = readFolder(m_folder, Conventions::shipped());
+    putDeclarationsInPlace(read.all);
     std::ranges::copy_if(
         Conventions::shipped(), std::back_inserter(read.all),
         [own = read.all](const auto& shipped) { return !conventionNamed(own, shipped->name); });
@@ -77,10 +105,45 @@ Result<void> ConventionBook::add(const QString& name, const TomlFields& fields) 
             ErrorCode::InvalidArgument,
             QObject::tr("The name '%1' is taken, by a convention that comes with Herdlock.").arg(name));
     }
+    return check(name, fields).and_then([&] { return m_folder.add({name, fields}); }).map([this] { reload(); });
+}
+
+Result<void> ConventionBook::change(const QString& name, const TomlFields& fields) {
+    return check(name, fields)
+        .and_then([&] { return m_folder.pathOf(name); })
+        .and_then([&](const QString& path) { return editToml(path, fields); })
+        .map([this] { reload(); });
+}
+
+Result<void> ConventionBook::remove(const QString& name) {
+    if (!m_folder.names().contains(name)) {
+        return failure(
+            ErrorCode::InvalidArgument,
+            (conventionNamed(Conventions::shipped(), name)
+                 ? QObject::tr(
+                       "'%1' comes with Herdlock. To switch it off, give it a file with enabled = false.")
+                 : QObject::tr("You have no convention called '%1'."))
+                .arg(name));
+    }
+    return m_folder.remove(name).map([this] { reload(); });
+}
+
+Result<void> ConventionBook::check(const QString& name, const TomlFields& fields) {
     TomlReader form = TomlReader::of(fields);
     return readConvention(name, form, Conventions::shipped())
-        .and_then([&](const Convention&) { return m_folder.add({name, fields}); })
-        .map([this] { reload(); });
+        .and_then([&](const Convention& wanted) -> Result<void> {
+            const auto conventions = reload();
+            for (const auto& other : conventions->all) {
+                if (other->isDeclaration && other->name != name && other->value == wanted.value &&
+                    other->glob() == wanted.glob()) {
+                    return failure(
+                        ErrorCode::InvalidArgument,
+                        QObject::tr("These keys are already declared, by '%1'. Change or remove that one.")
+                            .arg(other->name));
+                }
+            }
+            return {};
+        });
 }
 
 } // namespace herdlock::ops

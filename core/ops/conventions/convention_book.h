@@ -11,11 +11,21 @@ namespace herdlock::ops {
 
 /// The conventions in force at one moment.
 struct Conventions {
+    /// A file that was left out.
+    struct Broken {
+        /// Whether it may have been meant for this lock, which is otherwise of `convention`.
+        [[nodiscard]] bool mayCover(std::string_view lock, const Convention& convention) const;
+
+        QString name;
+        QString message;
+        std::optional<KeyPattern> pattern; ///< If that much could be read.
+    };
+
     /// Those that come with Herdlock.
     static const ConventionList& shipped();
 
-    ConventionList all{}; ///< The operator's first, so that they win.
-    QStringList broken{}; ///< What is wrong with each file that was left out.
+    ConventionList all{}; ///< In the order in which they are tried: the operator's first.
+    std::vector<Broken> broken{};
     Masks masks{};
 };
 
@@ -31,10 +41,15 @@ public:
     [[nodiscard]] std::shared_ptr<const Conventions> current() const;
     [[nodiscard]] const QString& directory() const { return m_folder.directory(); }
 
-    /// Fails if the name is taken, or the fields make no convention.
+    /// Fails if the name or the family is taken, or the fields make no convention.
     Result<void> add(const QString& name, const TomlFields& fields);
+    /// Sets these fields in one of the operator's, and leaves its others.
+    Result<void> change(const QString& name, const TomlFields& fields);
+    Result<void> remove(const QString& name);
 
 private:
+    Result<void> check(const QString& name, const TomlFields& fields);
+
     TomlFolder m_folder;
     std::string m_urlPrefix;
     std::set<std::string> m_leads; ///< Never fewer, so that a slip in a file uncovers nothing.

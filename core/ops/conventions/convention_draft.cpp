@@ -1,29 +1,68 @@
 #include "ops/conventions/convention_draft.h"
 
+#include "ops/conventions/lock_clues.h"
 #include "ops/keys/key_scan.h"
 
 namespace herdlock::ops {
 namespace {
 
-/// Around a word such as "mutex" at either end is the guarded key. Otherwise the last part is what varies.
-std::string patternLike(std::string_view key) {
-    static const QRegularExpression leading(R"(\A(.*?(?:lock|mutex|lease|semaphore)s?[:._/-]).)",
-                                            QRegularExpression::CaseInsensitiveOption);
-    static const QRegularExpression trailing(R"(.([:._/~-](?:lock|mutex|lease|semaphore)s?)\z)",
-                                             QRegularExpression::CaseInsensitiveOption);
-    static const QRegularExpression stem(R"(\A(.+[:._/-]).)");
-    const QString text = QString::fromStdString(KeyPattern::exactly(key));
-    if (const auto match = trailing.match(text); match.hasMatch()) {
-        return ("{key}" + match.captured(1)).toStdString();
+/// A lock's name with a capture for each id, and the same without its word for a lock.
+struct NameGuess {
+    QString pattern;
+    QString guards;
+};
+
+/// It errs on the narrow side: `lock:{key}` would take in `lock:user:42` as well.
+NameGuess guessFrom(std::string_view key, const QString& family) {
+    static const QRegularExpression id(
+        R"((?<![A-Za-z0-9])(?:\d+|(?=[a-f-]*\d)[0-9a-f][0-9a-f-]{6,}[0-9a-f])(?![A-Za-z0-9]))");
+    static const QRegularExpression word(R"(\A(?:lock|mutex)s?[:._/-]|[:._/~-](?:lock|mutex)s?\z)",
+                                         QRegularExpression::CaseInsensitiveOption);
+    QString pattern = QString::fromStdString(KeyPattern::exactly(key)).replace(id, "*");
+    // Its family shows what else varies, but may have lost the end of the name.
+    if (!pattern.contains('*') && hasLockWord(typed(family)) && !family.contains('{')) {
+        pattern = family;
     }
-    if (const auto match = leading.match(text); match.hasMatch()) {
-        return (match.captured(1) + "{key}").toStdString();
+    for (int number = 1; pattern.contains('*'); ++number) {
+        pattern.replace(pattern.indexOf('*'), 1, number == 1 ? QString("{id}") : QString("{id%1}").arg(number));
     }
-    const auto match = stem.match(text);
-    return (match.hasMatch() ? match.captured(1) + "*" : text).toStdString();
+    const QString guards = QString(pattern).remove(word);
+    return {pattern, guards == pattern ? QString() : guards};
 }
 
-/// As narrow as one sample allows: its words stay, and what looks random or counted may vary.
+QString patternWithoutSecret(const LockNames& names, std::string_view key) {
+    const Convention* convention = names.firstNaming(key);
+    const auto parts = convention != nullptr ? convention->partsOf(key) : std::nullopt;
+    return parts && convention->pattern && !names.conventions().masks.hides(parts->prefix)
+               ? QString::fromStdString(KeyPattern::exactly(parts->prefix) + convention->pattern->text())
+               : QString();
+}
+
+QString freeNameFor(const QString& pattern, const ConventionList& taken) {
+    static const QRegularExpression capture(R"(\{\w+\}|\\x..)");
+    static const QRegularExpression gap(R"([^A-Za-z0-9_]+)");
+    const QString stem =
+        QString(pattern).replace(capture, " ").split(gap, Qt::SkipEmptyParts).join('-').left(50);
+    QString name = stem;
+    for (int number = 2; conventionNamed(taken, name); ++number) {
+        name = stem + "-" + QString::number(number);
+    }
+    return name;
+}
+
+ConventionDraft draftOfSaved(const Convention& saved) {
+    const auto textOf = [](const std::optional<KeyPattern>& pattern) { return pattern ? pattern->text() : ""; };
+    return {.name = saved.name,
+            .isSaved = true,
+            .kind = saved.kind,
+            .pattern = textOf(saved.pattern),
+            .expect = saved.expect ? durationText(*saved.expect) : "",
+            .guards = textOf(saved.guards) == "{key}" ? "" : textOf(saved.guards)};
+}
+
+} // namespace
+
+// Its words stay, and what looks random or counted may vary.
 std::string shapeLike(std::string_view value) {
     static const QRegularExpression uuid(R"(\A[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\z)");
     static const QRegularExpression piece(R"(([0-9A-Za-z]*\d[0-9A-Za-z]*)|[A-Za-z]+|[\s\S])");
@@ -48,20 +87,26 @@ std::string shapeLike(std::string_view value) {
     return shape.toStdString();
 }
 
-} // namespace
-
-ConventionDraft ConventionDraft::of(std::string_view key, const Head& head, ServerKind server) {
-    static const QRegularExpression word(R"([A-Za-z]\w+)");
-    ConventionDraft draft{.pattern = patternLike(key)};
-    draft.name = word.match(QString::fromStdString(draft.pattern).remove("{key}")).captured();
-    const auto& shipped = Conventions::shipped();
-    const auto same = std::ranges::find_if(
-        shipped, [&](const auto& each) { return !each->pattern && each->read(head, server); });
-    if (same != shipped.end()) {
-        draft.like = (*same)->name.toStdString();
-    } else {
-        draft.value = shapeLike(std::string_view(head.value.bytes).substr(0, longestLockValue));
-        draft.type = head.facts.type == KeyType::String ? "" : nameOf(head.facts.type);
+ConventionDraft ConventionDraft::of(const LockNames& names, std::string_view key, const LockReport* lock) {
+    if (const Convention* first = names.firstNaming(key); first != nullptr && first->takesAnyValue()) {
+        return draftOfSaved(*first);
+    }
+    const auto [pattern, guards] =
+        names.conventions().masks.hides(key)
+            ? NameGuess{patternWithoutSecret(names, key), {}}
+            : guessFrom(key, lock != nullptr && lock->family ? lock->family->title : QString());
+    ConventionDraft draft{.name = freeNameFor(pattern, names.conventions().all),
+                          .pattern = pattern.toStdString()};
+    if (lock == nullptr || !lock->identity().guards) {
+        draft.guards = guards.toStdString();
+    }
+    if (lock != nullptr && !lock->isOnlyPossible()) {
+        draft.kind = lock->identity().kind;
+    }
+    // Under such a name only the value tells a lock from the cached data beside it.
+    if (lock != nullptr && lock->isOnlyPossible() && !names.mayBeLock(key) && !hasLockWord(key) &&
+        conventionNamed(Conventions::shipped(), lock->identity().convention->name)) {
+        draft.like = lock->identity().convention->name.toStdString();
     }
     return draft;
 }
@@ -70,10 +115,11 @@ TomlFields ConventionDraft::fields() const {
     const auto unlessEmpty = [](const std::string& text) {
         return text.empty() ? TomlValue() : TomlValue(text);
     };
-    return {{"like", unlessEmpty(like)},
+    return {{"kind", kind ? TomlValue(nameOf(*kind).toStdString()) : TomlValue()},
+            {"like", unlessEmpty(like)},
             {"pattern", pattern},
-            {"type", like.empty() ? unlessEmpty(type) : TomlValue()},
-            {"value", like.empty() ? TomlValue(value) : TomlValue()},
+            {"type", value ? unlessEmpty(type) : TomlValue()},
+            {"value", value ? TomlValue(*value) : TomlValue()},
             {"guards", unlessEmpty(guards)},
             {"expect", unlessEmpty(expect)}};
 }
@@ -97,16 +143,37 @@ ConventionPreview ConventionPreview::of(const Session& session, const Convention
     ConventionPreview preview{.problem = stop.stop_requested() ? std::nullopt : gapIn(summary)};
     preview.whole = summary && !summary->endedEarly && !preview.problem;
 
+    const LockNames lockNames = session.lockNames();
     std::vector<std::string> names;
     std::ranges::transform(named, std::back_inserter(names), [](const auto& each) { return each.first; });
     auto heads = session.inspector().heads(names, longestLockValue);
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (const Head* head = presentIn(heads[i])) {
+            const auto guards = convention.keyOf(named.at(names[i]));
             preview.matches.push_back({names[i], convention.read(*head, session.profile().url.kind).has_value(),
-                                       convention.keyOf(named.at(names[i]))});
+                                       guards ? guards : lockNames.keyOf(names[i])});
         }
     }
     return preview;
+}
+
+std::optional<HoldTimes> HoldTimes::of(const Convention& convention, const std::deque<FinishedLock>& finished) {
+    std::vector<Millis> times;
+    for (const FinishedLock& lock : finished) {
+        if (lock.verdict != Verdict::Stale && lock.ending != FinishedLock::Ending::Evicted &&
+            convention.partsOf(lock.name)) {
+            times.push_back(lock.held);
+        }
+    }
+    std::ranges::sort(times);
+    return times.empty() ? std::nullopt
+                         : std::optional(HoldTimes{times.size(), times[times.size() / 2], times.back()});
+}
+
+Millis HoldTimes::suggestion() const {
+    constexpr auto steps = std::to_array<Millis>({30s, 1min, 2min, 5min, 10min, 30min});
+    const auto* step = std::ranges::lower_bound(steps, 3 * longest);
+    return step != steps.end() ? *step : std::chrono::ceil<std::chrono::hours>(3 * longest);
 }
 
 } // namespace herdlock::ops

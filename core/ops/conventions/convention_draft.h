@@ -4,27 +4,34 @@
 
 namespace herdlock::ops {
 
-/// A first guess at the convention of one key, for the operator to correct.
+/// A declaration as an operator types it. What is empty is left out of its file.
 struct ConventionDraft {
-    static ConventionDraft of(std::string_view key, const Head& head, ServerKind server);
+    /// A first guess at the family of one key, for the operator to correct. If the key has a declaration that
+    /// takes any value, it is that one. `lock` is null unless the key is listed as one.
+    static ConventionDraft of(const LockNames& names, std::string_view key, const LockReport* lock);
 
     [[nodiscard]] TomlFields fields() const;
     [[nodiscard]] Result<Convention> read() const;
 
     QString name{};
+    bool isSaved = false;
+    std::optional<LockKind> kind{};
     std::string pattern{};
-    std::string guards{};
-    std::string like{};  ///< A shipped convention whose values look the same.
-    std::string value{}; ///< Without one.
-    std::string type{};
     std::string expect{};
+    std::string guards{};
+    std::string like{}; ///< A shipped convention whose values look the same.
+    std::optional<std::string> value{};
+    std::string type{}; ///< Of such values.
 };
+
+/// A regular expression for values like this one, as narrow as one sample allows.
+std::string shapeLike(std::string_view value);
 
 /// What a convention would make of the keys that are cached now.
 struct ConventionPreview {
     struct Match {
         std::string name;
-        bool isLock; ///< Or else only its name fits.
+        bool fits; ///< Or else only its name does.
         std::optional<std::string> guards;
     };
 
@@ -35,6 +42,19 @@ struct ConventionPreview {
     std::vector<Match> matches{};
     bool whole = false;
     std::optional<Error> problem{};
+};
+
+/// How long the locks of a convention's names were seen to be held.
+struct HoldTimes {
+    /// Nothing if none has been seen to end. Those that were stale, or were evicted, do not count.
+    static std::optional<HoldTimes> of(const Convention& convention, const std::deque<FinishedLock>& finished);
+
+    /// Three times the longest, rounded up, because a slow day is yet to come.
+    [[nodiscard]] Millis suggestion() const;
+
+    std::size_t count = 0;
+    Millis median{};
+    Millis longest{};
 };
 
 } // namespace herdlock::ops

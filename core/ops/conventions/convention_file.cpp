@@ -44,7 +44,8 @@ Result<KeyType> lockTypeNamed(const std::string& text) {
 
 class ConventionReader {
 public:
-    ConventionReader(TomlReader& file, Convention model) : m_file(file), m_read(std::move(model)) {}
+    ConventionReader(TomlReader& file, Convention model, bool isShipped)
+        : m_file(file), m_read(std::move(model)), m_isShipped(isShipped) {}
 
     Result<Convention> run() {
         readName();
@@ -52,6 +53,8 @@ public:
         readDatabases();
         readWakeUp();
         take(m_read.expect, m_file.duration("expect"));
+        take(m_read.usual, m_file.duration("usual"));
+        take(m_read.ignoredAfter, m_file.duration("ignored_after"));
         take(m_read.neverDeleted, m_file.flag("never_deleted"));
         take(m_read.regenerates, m_file.flag("regenerate"));
         take(m_read.hasOwnFormat, m_file.flag("own_format"));
@@ -59,6 +62,8 @@ public:
         take(m_read.title, words("title"));
         m_read.title = m_read.title.isEmpty() ? m_read.name : m_read.title;
         take(m_read.caution, words("caution"));
+        take(m_read.insteadOfRelease, words("instead_of_release"));
+        readKind();
         for (const std::string& lead : m_file.list("mask").value_or(std::vector<std::string>())) {
             lead.empty()
                 ? m_file.complain("mask", QObject::tr("mask needs the text that stands before a secret."))
@@ -134,14 +139,37 @@ private:
         take(m_read.memcachedValue, m_file.parsed("memcached_value", compiledWhole));
         take(m_read.type, m_file.parsed("type", lockTypeNamed));
         if (!m_read.value) {
-            m_file.complain(
-                "value",
-                QObject::tr("A name alone makes no lock: give value, or like and a convention's name."));
+            if (!m_file.has("kind") || m_read.memcachedValue || m_file.has("type") || m_file.has("holder")) {
+                m_file.complain(
+                    "value",
+                    m_file.has("kind")
+                        ? QObject::tr("type, holder and memcached_value need value too.")
+                        : QObject::tr(
+                              "A name alone makes no lock: give kind, or value, or like and a convention's name."));
+            }
+            std::ignore = m_file.text("holder");
         } else if (const auto holder = m_file.text("holder")) {
             m_read.holder = *holder;
             requireKnown("holder", *holder,
                          m_read.value->namedCaptureGroups() +
                              m_read.memcachedValue.value_or(QRegularExpression()).namedCaptureGroups());
+        }
+    }
+
+    void readKind() {
+        const auto kind = m_file.parsed("kind", declaredKindNamed);
+        m_read.isDeclaration = kind && !m_isShipped;
+        if (kind) {
+            m_read.kind = *kind;
+        } else if (!m_isShipped && m_read.kind != LockKind::Rebuild &&
+                   (m_file.has("pattern") || m_read.expect || m_file.has("value"))) {
+            // Capturing {key} alone is too little to let five minutes make a lock stale.
+            const bool guardsRebuilds =
+                m_read.guards && m_read.regenerates && (m_read.expect || m_read.neverDeleted);
+            m_read.kind = guardsRebuilds ? LockKind::Rebuild : LockKind::Job;
+        }
+        if (m_read.kind == LockKind::Data && m_read.expect) {
+            m_file.complain("expect", QObject::tr("Data has no holder, so it takes no expect."));
         }
     }
 
@@ -183,6 +211,7 @@ private:
 
     TomlReader& m_file;
     Convention m_read;
+    bool m_isShipped;
 };
 
 } // namespace
@@ -207,7 +236,7 @@ Result<Convention> readConvention(const QString& name, TomlReader& file, const C
     if (!models.empty() && !start.pattern && start.type == KeyType::String && !conventionNamed(models, name)) {
         file.require("pattern");
     }
-    return ConventionReader(file, std::move(start)).run();
+    return ConventionReader(file, std::move(start), models.empty()).run();
 }
 
 } // namespace herdlock::ops

@@ -11,6 +11,7 @@ using ConventionList = std::vector<std::shared_ptr<const Convention>>;
 std::shared_ptr<const Convention> conventionNamed(const ConventionList& list, const QString& name);
 
 /// It starts from the one of `models` that its field `like` names, or else from the one of its own name.
+/// The shipped conventions are read without models.
 Result<Convention> readConvention(const QString& name, TomlReader& file, const ConventionList& models);
 
 } // namespace herdlock::ops

@@ -14,6 +14,7 @@ LockNames::LockNames(const LockNaming& naming, std::shared_ptr<const Recipes> re
                      std::shared_ptr<const Conventions> conventions)
     : m_usual(naming.forced.value_or(naming.usual)),
       m_forced(naming.forced.has_value()),
+      m_expect(naming.expect),
       m_recipes(std::move(recipes)),
       m_conventions(std::move(conventions)) {
     for (const Recipe& recipe : m_recipes->all) {
@@ -23,6 +24,13 @@ LockNames::LockNames(const LockNaming& naming, std::shared_ptr<const Recipes> re
             m_exceptions.emplace_back(&recipe, *own);
         }
     }
+}
+
+QStringList LockNames::brokenFiles() const {
+    QStringList messages;
+    std::ranges::transform(m_conventions->broken, std::back_inserter(messages), &Conventions::Broken::message);
+    std::ranges::transform(m_recipes->broken, std::back_inserter(messages), &Recipes::Broken::message);
+    return messages;
 }
 
 const LockName& LockNames::under(const Recipe* recipe) const {
@@ -37,7 +45,7 @@ Result<Locking> LockNames::lockingUnder(const Recipe* recipe) const {
         const auto& all = m_conventions->all;
         // Many libraries use the usual name, so that one tells nothing.
         const auto found = std::ranges::find_if(all, [&](const auto& each) {
-            return locking.name != LockName() && each->lockName() == locking.name;
+            return locking.name != LockName() && !each->takesAnyValue() && each->lockName() == locking.name;
         });
         locking.convention = found == all.end() ? locking.convention : *found;
         return locking;
@@ -74,7 +82,7 @@ bool LockNames::isDeclared(std::string_view key) const {
 
 // A connection that names its locks otherwise has said that lock:{key} is not one of them.
 bool LockNames::isSuperseded(const Convention& convention) const {
-    return m_usual != LockName() && hasUsualName(convention);
+    return m_usual != LockName() && hasUsualName(convention) && !convention.isDeclaration;
 }
 
 std::optional<NameParts> LockNames::partsOf(const Convention& convention, std::string_view lock) const {
@@ -82,10 +90,21 @@ std::optional<NameParts> LockNames::partsOf(const Convention& convention, std::s
     return parts && isSuperseded(convention) ? std::nullopt : parts;
 }
 
+const Convention* LockNames::firstNaming(std::string_view name) const {
+    const auto& all = m_conventions->all;
+    const auto found =
+        std::ranges::find_if(all, [&](const auto& each) { return partsOf(*each, name).has_value(); });
+    return found == all.end() ? nullptr : found->get();
+}
+
+const Convention* LockNames::declaredData(std::string_view name) const {
+    const Convention* first = firstNaming(name);
+    return first != nullptr && first->isDataWhateverItHolds() ? first : nullptr;
+}
+
 bool LockNames::mayBeLock(std::string_view name) const {
-    return keyOf(name) || std::ranges::any_of(m_conventions->all, [&](const auto& each) {
-               return partsOf(*each, name).has_value();
-           });
+    const Convention* first = firstNaming(name);
+    return first != nullptr ? !first->isDataWhateverItHolds() : keyOf(name).has_value();
 }
 
 std::vector<std::string> LockNames::locksOf(std::string_view key) const {
@@ -115,9 +134,15 @@ std::vector<std::string> LockNames::globs() const {
     std::ranges::transform(m_exceptions, std::back_inserter(globs),
                            [](const auto& each) { return each.second.glob(); });
     for (const auto& convention : m_conventions->all) {
-        if (const auto glob = convention->glob()) {
+        if (const auto glob = convention->glob(); glob && convention->kind != LockKind::Data) {
             globs.push_back(*glob);
         }
+    }
+    // A server matches each glob against every write, so fewer and wider ones cost it less.
+    for (const std::string word : {"lock", "LOCK"}) {
+        std::ranges::replace_if(
+            globs, [&](const std::string& glob) { return glob.find(word) != std::string::npos; },
+            "*" + word + "*");
     }
     std::ranges::sort(globs);
     globs.erase(std::ranges::unique(globs).begin(), globs.end());

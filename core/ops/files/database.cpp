@@ -20,12 +20,18 @@ Result<QSqlQuery> Database::Transaction::run(const QString& statement, const QVa
     return query;
 }
 
+bool Database::exists() const {
+    return QFile::exists(m_path);
+}
+
 Result<void> Database::read(const Work& work) const {
-    return QFile::exists(m_path) ? transact(Access::Read, work) : Result<void>();
+    return exists() ? transact(Access::Read, work) : Result<void>();
 }
 
 Result<void> Database::write(const Work& work) const {
     QDir().mkpath(QFileInfo(m_path).path());
+    // SQLite would let others read a new file. Its journal gets the same permissions.
+    QFile(m_path).open(QIODevice::NewOnly, QFile::ReadOwner | QFile::WriteOwner);
     return transact(Access::Write, work);
 }
 
@@ -64,11 +70,10 @@ Result<void> Database::runVersioned(const Transaction& transaction, Access acces
     }
     Result<void> ready;
     for (qsizetype step = std::max(*version, 0); step < m_steps.size(); ++step) {
-        ready = ready.and_then([&] { return transaction.run(m_steps[step]); })
-                    .and_then([&](const QSqlQuery&) {
-                        return transaction.run("PRAGMA user_version = " + QString::number(step + 1));
-                    })
-                    .map([](const QSqlQuery&) {});
+        const QString statements = m_steps[step] + ";PRAGMA user_version = " + QString::number(step + 1);
+        for (const QString& statement : statements.split(';')) {
+            ready = ready.and_then([&] { return transaction.run(statement); }).map([](const QSqlQuery&) {});
+        }
     }
     return ready.and_then([&] { return work(transaction); });
 }

@@ -24,10 +24,11 @@ public:
     };
     using Work = std::function<Result<void>(const Transaction&)>;
 
-    /// Each of `steps` makes the next version, from nothing on. A file is brought up to date when it is
-    /// written.
+    /// Each of `steps` makes the next version, from nothing on, in statements that semicolons separate. A file
+    /// is brought up to date when it is written.
     Database(QString path, QStringList steps) : m_path(std::move(path)), m_steps(std::move(steps)) {}
 
+    [[nodiscard]] bool exists() const;
     /// Does nothing if there is no file yet.
     [[nodiscard]] Result<void> read(const Work& work) const;
     /// All or nothing, and on disk when it returns.

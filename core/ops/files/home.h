@@ -15,6 +15,7 @@ struct Home {
     [[nodiscard]] QString conventions() const { return config + "/conventions"; }
     [[nodiscard]] QString windowLayout() const { return config + "/window.ini"; }
     [[nodiscard]] QString auditLog() const { return data + "/audit.sqlite"; }
+    [[nodiscard]] QString releasedKeys() const { return data + "/released.sqlite"; }
     [[nodiscard]] QString sightings() const { return data + "/sightings.sqlite"; }
     [[nodiscard]] QString watchList() const { return data + "/watched.sqlite"; }
 

@@ -2,6 +2,7 @@
 
 #include "ops/health/figures.h"
 #include "ops/health/lock_findings.h"
+#include "ops/health/write_findings.h"
 
 #include <QCoreApplication>
 
@@ -22,6 +23,7 @@ public:
         if (!m_seen.history.nodes().empty() && m_seen.history.current().broken) {
             return std::move(m_found);
         }
+        std::ranges::move(findingsOfWriteStops(m_seen.history.nodes()), std::back_inserter(m_found));
         std::ranges::move(findingsOfLocks(m_seen.locks), std::back_inserter(m_found));
         checkRestarts();
         checkHitRate();
@@ -224,6 +226,7 @@ private:
                  .url = misplaced->fitting});
         }
         std::ranges::copy(m_seen.locks.unreadable, std::back_inserter(gaps));
+        std::ranges::copy(m_seen.unreadable, std::back_inserter(gaps));
         // A node that is down has a finding of its own.
         const bool hasNodeDown = std::ranges::count(m_found, Kind::NodeDown, &Finding::kind) > 0;
         std::erase_if(gaps,
@@ -234,13 +237,16 @@ private:
                        ? tr("Watch the keys that matter, or type a lock's name on the Locks page.")
                        : tr("Look again in a moment."));
         } else if (sweep && sweep->value_or(ScanSummary()).endedEarly) {
-            unseen(Severity::Unknown,
-                   tr("Over %L1 keys are named like locks, and the rest were not looked at.")
-                       .arg(LockTracker::mostLocks),
-                   tr("Narrow the connection with a prefix, or switch a convention off."));
+            unseen(
+                Severity::Unknown,
+                tr("There are over %L1 locks, or millions of keys named like locks, and the rest were not looked at.")
+                    .arg(LockTracker::mostLocks),
+                tr("Declare the families that are data, or narrow the connection with a prefix."));
         }
         for (const QString& fault : m_seen.brokenFiles) {
-            unseen(Severity::Unknown, fault, tr("Mend the file. Until then it is left out."));
+            unseen(
+                Severity::Unknown, fault,
+                tr("Mend the file. Until then it is left out, and no lock that it may be meant for is stale."));
         }
     }
 
@@ -254,7 +260,7 @@ private:
         if (const NodeVitals* node = nodeWhere([](const NodeVitals& each) { return !each.totals; })) {
             unseen(
                 Severity::Notice,
-                tr("The server's statistics are forbidden, so the hit rate, memory and evictions are unknown."),
+                tr("The server's statistics are forbidden, so the hit rate, memory and evictions are unknown, and so is whether it takes writes."),
                 QString::fromStdString(node->whyNoTotals));
         }
         if (nodeWhere(std::mem_fn(&NodeVitals::hidesTtls)) != nullptr) {
@@ -281,9 +287,9 @@ QString nameOf(Finding::Severity severity) {
 
 QString nameOf(Finding::Kind kind) {
     constexpr std::array names{
-        "node-down",         "misplaced-keys",      "stale-lock",   "blocking-lock", "cold-restart",
-        "hit-rate-collapse", "watched-key-missing", "expiry-cliff", "short-lease",   "evictions",
-        "spare-down",        "lock-without-expiry", "unseen"};
+        "node-down",    "no-writes",         "misplaced-keys",      "stale-lock",   "blocking-lock",
+        "cold-restart", "hit-rate-collapse", "watched-key-missing", "expiry-cliff", "short-lease",
+        "evictions",    "spare-down",        "lock-without-expiry", "unseen"};
     static_assert(names.size() == static_cast<std::size_t>(Finding::Kind::Unseen) + 1);
     return names.at(static_cast<std::size_t>(kind));
 }

@@ -13,6 +13,7 @@ struct Finding {
     /// Among equals, the more pressing first.
     enum class Kind {
         NodeDown,
+        NoWrites,
         Misplacement,
         StaleLock,
         BlockingLock,
@@ -53,6 +54,8 @@ struct HealthEvidence {
     std::span<const WatchedKey> watched{};
     QStringList brokenFiles{};
     Masks masks{};
+    /// Why `locks` is an old snapshot.
+    std::vector<Error> unreadable{};
 };
 
 /// Worst first. Does no I/O.

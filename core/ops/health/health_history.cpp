@@ -5,7 +5,10 @@ namespace herdlock::ops {
 VerdictCounts countVerdicts(const std::vector<LockReport>& locks) {
     VerdictCounts counts{};
     for (const LockReport& lock : locks) {
-        ++counts.at(static_cast<std::size_t>(lock.verdict()));
+        // The size of a sample says nothing.
+        if (!lock.family || lock.family->locks <= LockFamilies::listedWhole) {
+            ++counts.at(static_cast<std::size_t>(lock.verdict()));
+        }
     }
     return counts;
 }

@@ -92,6 +92,14 @@ KeyFamilies::KeyFamilies(const KeyTable& table, const std::stop_token& stop) {
     }
 }
 
+std::string KeyFamilies::shapeOf(std::string_view name) {
+    std::string shape;
+    for (Parts parts(name); parts.next();) {
+        shape += parts.text();
+    }
+    return shape;
+}
+
 KeyFamilies::Id KeyFamilies::idOf(std::string_view name) const {
     Id at = rootNode;
     for (Parts parts(name); parts.next();) {

@@ -15,6 +15,9 @@ public:
     /// Once `stop` fires the result is of no use.
     explicit KeyFamilies(const KeyTable& table, const std::stop_token& stop = {});
 
+    /// The name with `*` for each part that looks like an id. It needs no other keys to tell.
+    static std::string shapeOf(std::string_view name);
+
     /// For a name that is like none in the table, the family of all others.
     [[nodiscard]] Id idOf(std::string_view name) const;
     [[nodiscard]] const std::string& nameOf(Id family) const { return m_nodes.at(family).name; }

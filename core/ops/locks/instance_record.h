@@ -1,32 +1,61 @@
 #pragma once
 
 #include "ops/locks/lock_report.h"
+#include "ops/locks/sighting.h"
 
 namespace herdlock::ops {
 
-/// What only watching can tell about one instance of a lock.
+/// What a WATCH has shown of a lock since the last look.
+enum class Watched { No, FromNowOn, Unwritten, Written };
+
+/// What only a series of looks can tell about a lock. It does no I/O.
 class InstanceRecord {
 public:
-    InstanceRecord(Instant firstSeen, bool valueRefreshed)
-        : m_firstSeen(firstSeen), m_valueRefreshed(valueRefreshed) {}
+    struct Look {
+        /// How long it took. An expiry that moved by less did not move.
+        Millis blur{};
+        Watched watched = Watched::No;
+        bool stampIsExpiry = false; ///< As on Redis. On memcached a renewal can leave the stamp alone.
+    };
+    /// What a look shows, compared with the one before.
+    enum class Finds { Same, PerhapsAnother, Another };
 
-    /// Takes in a new look, and completes its evidence, judgement and timeline. An expiry that moved by less
-    /// than `blur`, the time that the look took, did not move.
-    void update(LockReport& look, WallTime wallNow, Millis blur);
+    /// For a lock that is seen for the first time.
+    explicit InstanceRecord(const LockReport& first, bool changedHands = false);
+    /// For one that an earlier run has seen. `next` is the look that is about to be taken in.
+    InstanceRecord(const Sighting& earlier, const LockReport& next);
+
+    /// Takes in a look, and completes its evidence, judgement and timeline.
+    Finds update(LockReport& lock, const Look& look);
 
     [[nodiscard]] Instant firstSeen() const { return m_firstSeen; }
-    [[nodiscard]] bool valueRefreshed() const { return m_valueRefreshed; }
+    [[nodiscard]] Sighting sighting() const;
 
 private:
+    enum class Write { None, Seen, Unknown };
+
+    Finds compare(const LockReport& lock, const Look& look);
+    [[nodiscard]] Write writeSince(const LockReport& lock, const Look& look, bool expiryMoved) const;
+    void noteValue(const LockReport& lock, Millis slack);
     void mark(const TimelineMark& now);
 
+    /// One moment on both clocks.
+    Instant m_anchor;
+    WallTime m_wallAnchor;
+
+    QString m_digest;
+    std::optional<QString> m_stamp;
     Instant m_firstSeen;
-    bool m_valueRefreshed;
-    std::optional<Instant> m_lockExpiry;
+    std::optional<Instant> m_unchangedSince;
+    std::optional<Instant> m_expiry;
+    std::optional<Millis> m_renewalInterval;
+    bool m_hasGaps = false;
+    bool m_changedHands = false;
+    bool m_isValueReused = false;
+    bool m_valueRefreshed = false;
+
+    bool m_isNew = false;
     std::optional<Instant> m_valueExpiry; ///< The least instant while it is missing.
-    std::optional<Instant> m_renewed;
-    std::optional<std::uint64_t> m_stamp;
-    std::optional<Instant> m_stamped;
     Millis m_longestTtl{};
     std::vector<TimelineMark> m_timeline;
 };

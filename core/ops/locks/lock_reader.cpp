@@ -10,15 +10,19 @@ std::vector<LockReader::Reading> LockReader::read(std::span<const std::string> l
     const LockNames named = names();
     auto heads = inspector().heads(locks, longestLockValue);
     const auto nodes = inspector().nodes();
+    const Instant seen = m_clock.now();
+    const WallTime now = m_clock.wallNow();
     std::vector<Reading> readings(locks.size());
     std::vector<LockReport*> guarding;
     for (std::size_t i = 0; i < locks.size(); ++i) {
         const Head* head = presentIn(heads[i]);
         if (head == nullptr) {
             readings[i].lock = heads[i].map([](const auto&) { return std::optional<LockReport>(); });
-        } else if (auto identity = recognise(named, locks[i], *head, m_options.server)) {
+        } else if (auto identity = recognise(named, locks[i], *head, m_options.server, now)) {
             readings[i].lock = reportOf(named, locks[i], *head, std::move(*identity));
             LockReport* report = presentIn(readings[i].lock);
+            report->seen = seen;
+            report->evidence.now = now;
             report->node = QString::fromStdString(nodes.at(head->facts.node));
             if (report->identity().guards) {
                 guarding.push_back(report);
@@ -61,26 +65,19 @@ std::optional<bool> LockReader::isValueMissing(const LockReport& lock) const {
 
 LockReport LockReader::reportOf(const LockNames& names, const std::string& name, const Head& head,
                                 LockIdentity identity) const {
-    const Recipe* recipe = identity.guards ? names.recipes().find(*identity.guards) : nullptr;
-    const Millis usual = identity.convention->expect.value_or(defaultExpectedTime);
+    const Recipe* recipe = identity.recipe ? names.recipes().named(*identity.recipe) : nullptr;
     LockReport report{.name = name,
                       .title = names.conventions().masks.shown(name),
-                      .value = head.value.bytes,
+                      .head = head,
                       .evidence = {.identity = std::move(identity),
                                    .ttl = head.facts.ttl,
-                                   .expected = usual,
-                                   .tick = m_tick,
                                    .hidesTtl = head.facts.hidesTtl,
-                                   .stamp = head.stamp},
-                      .seen = m_clock.now()};
+                                   .tick = m_tick}};
     if (recipe != nullptr) {
-        report.recipe = recipe->name;
         // Too narrow a guess would make a leftover of a lock whose holder is at work.
         report.evidence.refreshWindow =
             recipe->settings.refreshAt.value_or(std::max(recipe->refreshWindow(), m_options.refreshWindow));
-        report.evidence.expected = recipe->expect.value_or(usual);
     }
-    report.evidence.expected = m_options.expect.value_or(report.evidence.expected);
     return report;
 }
 
@@ -97,6 +94,7 @@ void LockReader::addGuardedValues(const std::vector<LockReport*>& locks,
         locks[i]->evidence.value = present != nullptr
                                        ? GuardedValue{State::Present, present->ttl, present->hidesTtl}
                                        : GuardedValue{absent};
+        locks[i]->evidence.value.problem = facts[i] ? std::nullopt : std::optional(facts[i].error());
         locks[i]->valueDatabase = database;
     }
 }

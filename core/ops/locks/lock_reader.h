@@ -10,8 +10,7 @@ class LockReader {
 public:
     struct Options {
         ServerKind server{};
-        std::optional<Millis> expect{}; ///< Wins over the recipes and the conventions.
-        Millis refreshWindow{};         ///< The profile's.
+        Millis refreshWindow{}; ///< The profile's.
     };
     struct Reading {
         Lookup<LockReport> lock; ///< Not judged yet.
@@ -21,6 +20,7 @@ public:
     LockReader(Databases& databases, const Clock& clock, std::function<LockNames()> names, Options options);
 
     [[nodiscard]] Inspector& inspector() const { return *m_databases.at().inspector; }
+    [[nodiscard]] ServerKind server() const { return m_options.server; }
     [[nodiscard]] LockNames names() const { return m_names(); }
 
     [[nodiscard]] std::vector<Reading> read(std::span<const std::string> locks) const;

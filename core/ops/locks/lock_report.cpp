@@ -1,33 +1,46 @@
 #include "ops/locks/lock_report.h"
 
-#include "ops/display.h"
+#include "ops/locks/reason_text.h"
 
 namespace herdlock::ops {
 
+QString LockFamily::countText() const {
+    return (isEstimate ? QObject::tr("about %L1") : QString("%L1")).arg(locks);
+}
+
 QString LockReport::holderText() const {
-    const auto& convention = identity().convention;
     const QString unknown = QObject::tr("unknown");
-    return identity().holder.value_or(
-        convention == Convention::unknown() ? unknown : unknown + " (" + convention->name + ")");
+    return identity().holder.value_or(isOnlyPossible() || !identity().isKnownByName
+                                          ? unknown
+                                          : unknown + " (" + identity().convention->name + ")");
 }
 
 QString LockReport::ageText(Millis later) const {
-    if (!evidence.watched) {
-        return QObject::tr("unknown");
+    const QString age = shownSeconds(evidence.age() + later);
+    if (ageIsExact()) {
+        return age;
     }
-    const QString age = shown(std::chrono::floor<std::chrono::seconds>(evidence.age + later));
-    return ageIsExact() ? age : "≥ " + age;
+    return evidence.hasGaps ? QObject::tr("seen %1").arg(age) : "≥ " + age;
+}
+
+QStringList LockReport::reasons() const {
+    QStringList sentences;
+    std::ranges::transform(judgement.reasons, std::back_inserter(sentences),
+                           [this](Reason reason) { return textOf(reason, evidence); });
+    return sentences;
 }
 
 bool LockReport::isSameInstance(const LockReport& other) const {
+    const bool areFollowed = taking != 0 && other.taking != 0;
     return name == other.name &&
-           (identity().instance ? identity().instance == other.identity().instance : pin && pin == other.pin);
+           (areFollowed ? taking == other.taking
+                        : identity().instance && identity().instance == other.identity().instance);
 }
 
 bool LockReport::isWorseThan(const LockReport& other) const {
     const auto rank = [](const LockReport& lock) {
-        return std::tuple(lock.verdict(), !(lock.isProblem() && lock.judgement.blocking),
-                          std::string_view(lock.name));
+        return std::tuple(!lock.isProblem(), lock.isOnlyPossible(), lock.verdict(),
+                          !(lock.isProblem() && lock.judgement.blocking), std::string_view(lock.name));
     };
     return rank(*this) < rank(other);
 }

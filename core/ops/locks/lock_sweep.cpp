@@ -1,70 +1,120 @@
 #include "ops/locks/lock_sweep.h"
 
+#include "ops/conventions/lock_clues.h"
+
 namespace herdlock::ops {
 
-// Names are matched here, not by the server: no one glob covers prefixes and suffixes alike.
+QString notLookedAt(const QStringList& omissions) {
+    return QObject::tr("Not searched for locks: %1.").arg(omissions.join("; "));
+}
+
+QStringList SweepCoverage::omissions(const Url& url) const {
+    QStringList parts;
+    if (unreadNamed > 0) {
+        parts += QObject::tr("%1 of families that were only sampled").arg(shownKeys(unreadNamed));
+    }
+    if (!isDeep) {
+        parts += QObject::tr("keys that are not named like locks");
+    } else if (unreadFree > 0) {
+        parts += QObject::tr("%1 with other names that were only sampled").arg(shownKeys(unreadFree));
+    }
+    if (isDeep) {
+        parts += QObject::tr("locks with neither a known name nor a known kind of value");
+    }
+    if (!url.prefix.empty()) {
+        parts += QObject::tr("keys outside the prefix %1").arg(shown(url.prefix));
+    }
+    if (url.kind == ServerKind::Redis) {
+        parts += QObject::tr("databases other than %1").arg(url.database);
+    }
+    return parts;
+}
+
 LockSweep::Found LockSweep::run(Depth depth, const std::stop_token& stop, const Bystander& bystander) {
-    constexpr std::size_t few = 1000;
-    constexpr std::size_t mostUnsure = 1'000'000;
+    constexpr LockSampler::Budget namedBudget{.reads = 5000, .largestWhole = 1000, .sampleSize = 200};
+    constexpr LockSampler::Budget freeBudget{.reads = 20'000, .largestWhole = 10'000, .sampleSize = 1000};
     const std::scoped_lock lock(m_mutex);
     if (m_clock.now() >= m_dismissedUntil) {
         m_dismissed = {};
+        m_dismissedUntil = m_clock.now() + 10min;
     }
     const LockNames names = m_reader.names();
-    const bool deep = depth == Depth::AlsoByType;
-    std::set<std::string> found;
-    std::vector<std::string> unsure;
+    Candidates candidates;
+    Found found = list(names, depth, candidates, stop, bystander);
+
+    LockSampler::Findings findings;
+    const auto sample = [&](const KeyTableBuilder& keys, const LockSampler::Budget& budget) {
+        const KeyTable table = keys.table();
+        return LockSampler(m_reader, table, budget, m_round, stop).run(m_clock.now(), findings);
+    };
+    found.coverage.unreadNamed += sample(candidates.named, namedBudget);
+    found.coverage.unreadFree += sample(candidates.free, freeBudget);
+    ++m_round;
+    dismiss(names, findings.data);
+
+    std::vector<LockReport*> possible;
+    std::ranges::transform(findings.possible, std::back_inserter(possible),
+                           [](LockReport& each) { return &each; });
+    findings.families.thinOut(possible);
+    found.names = std::move(findings.locks);
+    std::ranges::transform(possible, std::inserter(found.names, found.names.end()), &LockReport::name);
+    found.families = std::move(findings.families);
+    if (found.summary) {
+        found.summary->endedEarly |= findings.isCut;
+    }
+    return found;
+}
+
+// Names are matched here, not by the server: no one glob covers prefixes and suffixes alike.
+LockSweep::Found LockSweep::list(const LockNames& names, Depth depth, Candidates& candidates,
+                                 const std::stop_token& stop, const Bystander& bystander) const {
+    constexpr RowId mostCandidates = 2'000'000;
+    SweepCoverage coverage{.isDeep = depth == Depth::AlsoByValue};
+    const Masks& masks = names.conventions().masks;
     bool isTyped = true;
     const auto collect = [&](std::string_view key, const KeyFacts& facts) {
         isTyped &= facts.type != KeyType::Unknown;
-        const bool isNamed = names.mayBeLock(key);
-        if (isNamed && names.keyOf(key)) {
-            found.emplace(key);
-        } else if ((isNamed || (deep && mayBeFreeNamedLock(facts))) &&
-                   !std::ranges::binary_search(m_dismissed, std::hash<std::string_view>()(key))) {
-            unsure.emplace_back(key);
+        if (names.mayBeLock(key)) {
+            candidates.named.add(KeyRow::of(key, facts, m_clock.now()));
+            return candidates.named.size() < mostCandidates;
         }
-        if (!isNamed && bystander) {
+        if (bystander) {
             bystander(key, facts);
         }
-        return found.size() < mostLocks && unsure.size() < mostUnsure;
+        const bool hasWord = hasLockWord(key);
+        if ((hasWord || (coverage.isDeep && mayBeFreeNamedLock(key, facts))) && !masks.hides(key) &&
+            !std::ranges::binary_search(m_dismissed, std::hash<std::string_view>()(key)) &&
+            names.declaredData(key) == nullptr) {
+            // They leave half the room to the names that conventions know.
+            if (KeyTableBuilder& table = hasWord ? candidates.named : candidates.free;
+                table.size() < mostCandidates / 2) {
+                table.add(KeyRow::of(key, facts, m_clock.now()));
+            } else {
+                ++(hasWord ? coverage.unreadNamed : coverage.unreadFree);
+            }
+        }
+        return true;
     };
-    auto summary = m_reader.inspector().scan("*", deep ? Detail::Full : Detail::Name, collect, stop);
+    auto summary = m_reader.inspector().scan("*", coverage.isDeep ? Detail::Full : Detail::Name, collect, stop);
     // Without types, a deep sweep is an ordinary one.
-    if (summary && deep && !isTyped && !summary->notes.empty()) {
+    if (summary && coverage.isDeep && !isTyped && !summary->notes.empty()) {
         summary->gaps.push_back(summary->notes.front());
     }
     // Locks are read where they should be, so one that was listed elsewhere will not be found.
-    if (const auto misplaced = summary.value_or(ScanSummary()).misplacement) {
-        summary->gaps.push_back(misplaced->cause);
+    if (summary && summary->misplacement) {
+        summary->gaps.push_back(summary->misplacement->cause);
     }
-    if (unsure.size() <= few) {
-        found.insert(unsure.begin(), unsure.end());
-    } else if (!sift(unsure, found, stop) && summary) {
-        summary->endedEarly = true;
-    }
-    return {std::move(summary), std::move(found)};
+    return {.summary = std::move(summary), .coverage = coverage};
 }
 
-bool LockSweep::sift(const std::vector<std::string>& unsure, std::set<std::string>& locks,
-                     const std::stop_token& stop) {
-    constexpr std::size_t batchSize = 500;
-    m_dismissedUntil = m_dismissed.empty() ? m_clock.now() + 10min : m_dismissedUntil;
-    std::span<const std::string> left = unsure;
-    while (!left.empty() && locks.size() < mostLocks && !stop.stop_requested()) {
-        const auto batch = left.first(std::min({batchSize, left.size(), mostLocks - locks.size()}));
-        left = left.subspan(batch.size());
-        for (std::size_t i = 0; const auto& [lock, isOtherKey] : m_reader.read(batch)) {
-            const std::string& name = batch[i++];
-            if (isOtherKey) {
-                m_dismissed.push_back(std::hash<std::string>()(name));
-            } else if (!lock || *lock) {
-                locks.insert(name);
-            }
+// A name that a convention knows may hold data now and a lock in a moment.
+void LockSweep::dismiss(const LockNames& names, const std::vector<std::string>& data) {
+    for (const std::string& name : data) {
+        if (!names.mayBeLock(name)) {
+            m_dismissed.push_back(std::hash<std::string>()(name));
         }
     }
     std::ranges::sort(m_dismissed);
-    return left.empty();
 }
 
 } // namespace herdlock::ops

@@ -1,37 +1,53 @@
 #pragma once
 
-#include "ops/locks/lock_reader.h"
-
-#include <set>
+#include "ops/locks/lock_sampler.h"
 
 namespace herdlock::ops {
 
-/// Searches the keyspace once for the locks of all conventions. Thread-safe.
+/// What a sweep did not look at, although nothing went wrong.
+struct SweepCoverage {
+    /// Each in a few words.
+    [[nodiscard]] QStringList omissions(const Url& url) const;
+
+    bool isDeep = false;
+    std::size_t unreadNamed = 0; ///< Keys that are named like locks, in groups of which a sample was read.
+    std::size_t unreadFree = 0;
+};
+
+/// The omissions of a sweep, in a sentence.
+QString notLookedAt(const QStringList& omissions);
+
+/// Searches the keyspace once for the locks of all conventions, and for possible ones. Thread-safe.
 class LockSweep {
 public:
-    /// More are not followed.
-    static constexpr std::size_t mostLocks = 50'000;
-
-    enum class Depth { ByName, AlsoByType };
+    enum class Depth { ByName, AlsoByValue };
     using Bystander = std::function<void(std::string_view key, const KeyFacts& facts)>;
     struct Found {
         Result<ScanSummary> summary;
-        std::set<std::string> names; ///< Worth a look.
+        std::set<std::string> names{}; ///< Worth following.
+        LockFamilies families{};
+        SweepCoverage coverage{};
     };
 
     LockSweep(const LockReader& reader, const Clock& clock) : m_reader(reader), m_clock(clock) {}
 
-    /// `bystander` is shown the keys that cannot be locks by their names.
+    /// `bystander` is shown the keys that no convention names.
     Found run(Depth depth, const std::stop_token& stop, const Bystander& bystander);
 
 private:
-    /// Reads the keys, and adds those that are locks. False if there is no room for them all.
-    bool sift(const std::vector<std::string>& unsure, std::set<std::string>& locks,
-              const std::stop_token& stop);
+    struct Candidates {
+        KeyTableBuilder named;
+        KeyTableBuilder free;
+    };
+
+    Found list(const LockNames& names, Depth depth, Candidates& candidates, const std::stop_token& stop,
+               const Bystander& bystander) const;
+    void dismiss(const LockNames& names, const std::vector<std::string>& data);
 
     const LockReader& m_reader;
     const Clock& m_clock;
     std::mutex m_mutex;
+    std::size_t m_round = 0;
     /// Sorted hashes of names that turned out to be data. Reading a key counts as using it, so they are spared.
     std::vector<std::size_t> m_dismissed;
     Instant m_dismissedUntil;

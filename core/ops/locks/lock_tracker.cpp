@@ -1,5 +1,7 @@
 #include "ops/locks/lock_tracker.h"
 
+#include "ops/conventions/lock_clues.h"
+
 namespace herdlock::ops {
 
 LockTracker::LockTracker(LockReader reader, Clock& clock, Sightings sightings)
@@ -7,19 +9,22 @@ LockTracker::LockTracker(LockReader reader, Clock& clock, Sightings sightings)
 
 Result<ScanSummary> LockTracker::sweep(Depth depth, const std::stop_token& stop,
                                        const LockSweep::Bystander& bystander) {
-    auto [summary, found] = m_sweep.run(depth, stop, bystander);
+    auto [summary, found, families, coverage] = m_sweep.run(depth, stop, bystander);
     const LockNames names = m_reader.names();
     const std::scoped_lock lock(m_mutex);
     if (summary && !summary->endedEarly && summary->gaps.empty()) {
-        // A masked or free name cannot be looked up by itself, so only a sweep shows that it has gone.
+        // A masked name cannot be looked up by itself, so only a sweep shows that it has gone.
         std::set<std::string> titles;
         for (const std::string& name : found) {
             titles.insert(typed(names.conventions().masks.shown(name)));
         }
         m_sightings.forgetIf([&](const std::string& title) {
-            return (depth == Depth::AlsoByType || names.conventions().masks.globBehind(title)) &&
-                   !titles.contains(title);
+            return names.conventions().masks.globBehind(title) && !titles.contains(title);
         });
+    }
+    if (summary) {
+        m_families = std::move(families);
+        m_coverage = coverage;
     }
     m_candidates.merge(found);
     return summary;
@@ -46,7 +51,7 @@ Result<void> LockTracker::listen(const std::function<void()>& hearing, const std
             }
         }
         if (const std::unique_lock lock(m_mutex, std::try_to_lock); lock && !taken.empty() && now >= nextRead) {
-            examine(taken, 0);
+            examine(taken, LockWatches::Demand::Routine);
             nextRead = now + leastPause;
         }
         if (now < nextCheck) {
@@ -60,38 +65,50 @@ Result<void> LockTracker::listen(const std::function<void()>& hearing, const std
     return ended;
 }
 
-LockSnapshot LockTracker::poll() {
-    const std::scoped_lock lock(m_mutex);
+std::vector<std::string> LockTracker::namesToPoll() {
     std::set<std::string> names = std::exchange(m_candidates, {});
     std::ranges::move(m_hearsay.unread(m_clock.now()), std::inserter(names, names.end()));
-    std::size_t pins = 0;
     for (const auto& [name, followed] : m_followed) {
         names.insert(name);
-        pins += followed.last.pin ? 1U : 0U;
     }
     // Locks remembered from an earlier run either show at once or are forgotten.
     const LockNames named = m_reader.names();
     for (const auto& [name, sighting] : m_sightings.all()) {
-        if (named.mayBeLock(name) && !named.conventions().masks.globBehind(name)) {
+        if (!names.contains(name) && (m_coverage.isDeep || named.mayBeLock(name) || hasLockWord(name)) &&
+            !named.conventions().masks.globBehind(name)) {
             names.insert(name);
         }
     }
+    return {names.begin(), names.end()};
+}
 
-    LockSnapshot snapshot;
+LockSnapshot LockTracker::poll() {
+    const std::scoped_lock lock(m_mutex);
+    LockSnapshot snapshot{.coverage = m_coverage};
+    const auto noteUnreadable = [&](const Error& error) {
+        if (std::ranges::count(snapshot.unreadable, error.message, &Error::message) == 0) {
+            snapshot.unreadable.push_back(error);
+        }
+    };
     m_byGuardedKey.clear();
-    for (auto& look : examine({names.begin(), names.end()}, mostPins - std::min(pins, mostPins))) {
+    for (auto& [look, isOtherKey] : examine(namesToPoll(), LockWatches::Demand::Routine)) {
         if (LockReport* report = presentIn(look)) {
             if (const auto& key = report->identity().guards; key && !report->valueDatabase) {
                 m_byGuardedKey.emplace(*key, report->name);
             }
+            // Whether it is blocking cannot be told then. A name that can be no key has no value to miss.
+            if (const auto& problem = report->evidence.value.problem;
+                problem && problem->code != ErrorCode::InvalidArgument &&
+                report->identity().kind == LockKind::Rebuild) {
+                noteUnreadable(*problem);
+            }
             snapshot.locks.push_back(std::move(*report));
-        } else if (!look &&
-                   std::ranges::count(snapshot.unreadable, look.error().message, &Error::message) == 0) {
-            snapshot.unreadable.push_back(look.error());
+        } else if (!look) {
+            noteUnreadable(look.error());
         }
     }
     std::ranges::sort(snapshot.locks, &LockReport::isWorseThan);
-    snapshot.finished = m_finished;
+    snapshot.finished = m_finished.all();
     snapshot.shortLeases =
         m_shortLeases.update(m_clock.now(), std::bind_front(&LockReader::isValueMissing, &m_reader));
     if (const auto saved = m_sightings.save(); !saved) {
@@ -101,19 +118,28 @@ LockSnapshot LockTracker::poll() {
 }
 
 Lookup<LockReport> LockTracker::look(const std::string& name) {
+    return std::move(look(std::vector{name}).front().lock);
+}
+
+std::vector<LockReader::Reading> LockTracker::look(const std::vector<std::string>& names) {
     const std::scoped_lock lock(m_mutex);
-    auto look = std::move(examine({name}, 1).front());
+    auto readings = examine(names, LockWatches::Demand::Operator);
     std::ignore = m_sightings.save();
-    return look;
+    return readings;
+}
+
+void LockTracker::stopWatching(const std::string& name) {
+    const std::scoped_lock lock(m_mutex);
+    m_watches.exclude(name);
 }
 
 Lookup<LockReport> LockTracker::glance(const std::string& name) {
     if (const std::scoped_lock lock(m_mutex); m_followed.contains(name) || m_sightings.all().contains(name)) {
-        return std::move(examine({name}, 0).front());
+        return std::move(examine({name}, LockWatches::Demand::Routine).front().lock);
     }
     auto look = std::move(m_reader.read({&name, 1}).front().lock);
     if (LockReport* report = presentIn(look)) {
-        InstanceRecord(report->seen, false).update(*report, m_clock.wallNow(), {});
+        InstanceRecord(*report).update(*report, {});
     }
     return look;
 }
@@ -160,106 +186,124 @@ Lookup<LockReport> LockTracker::lookGuarding(const std::string& key) {
     });
 }
 
-std::vector<Lookup<LockReport>> LockTracker::examine(const std::vector<std::string>& names,
-                                                     std::size_t sparePins) {
+LockTracker::Readings LockTracker::examine(const std::vector<std::string>& names, LockWatches::Demand demand) {
     takeHearsay();
     const Instant started = m_clock.now();
-    std::vector<Lookup<LockReport>> looks;
-    for (auto& [lock, isOtherKey] : m_reader.read(names)) {
-        if (isOtherKey) {
-            m_hearsay.dismiss(names[looks.size()]);
-        }
-        looks.push_back(std::move(lock));
+    Readings readings = m_reader.read(names);
+    if (demand == LockWatches::Demand::Routine) {
+        thinOut(readings);
     }
+    const std::vector<Watched> watched = checkWatches(readings, demand);
+    const Millis blur = m_clock.since(started);
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (LockReport* report = presentIn(readings[i].lock)) {
+            report->family = report->isOnlyPossible() ? m_families.of(report->name) : nullptr;
+            follow(*report, {blur, watched[i], m_reader.server() == ServerKind::Redis});
+            m_followed.at(names[i]).wasAskedFor |= demand == LockWatches::Demand::Operator;
+        } else if (readings[i].isOtherKey) {
+            m_hearsay.dismiss(names[i]);
+            unfollow(names[i]);
+        } else if (readings[i].lock) {
+            if (const auto followed = m_followed.find(names[i]); followed != m_followed.end()) {
+                finishUnheard(followed->second.last, FinishedLock::Ending::Released);
+            }
+            unfollow(names[i]);
+        }
+    }
+    return readings;
+}
 
-    // Pins are few, so locks that are blocking get them first.
-    for (const bool blocking : {true, false}) {
-        for (auto& look : looks) {
-            const LockReport* report = presentIn(look);
-            if (report != nullptr && !report->identity().instance && !report->pin &&
-                blocking == (report->evidence.value.state == GuardedValue::State::Missing)) {
-                pinDown(look, sparePins);
+void LockTracker::thinOut(Readings& readings) {
+    std::vector<LockReport*> possible;
+    std::map<const LockReport*, LockReader::Reading*> readingOf;
+    for (LockReader::Reading& reading : readings) {
+        if (LockReport* report = presentIn(reading.lock); report != nullptr && report->isOnlyPossible()) {
+            if (const auto followed = m_followed.find(report->name);
+                followed == m_followed.end() || !followed->second.wasAskedFor) {
+                readingOf[possible.emplace_back(report)] = &reading;
             }
         }
     }
-    const Millis blur = m_clock.since(started);
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        if (LockReport* report = presentIn(looks[i])) {
-            follow(*report, blur);
-        } else if (looks[i]) {
-            forget(names[i]);
-        }
-    }
-    return looks;
-}
-
-void LockTracker::pinDown(Lookup<LockReport>& look, std::size_t& sparePins) {
-    LockReport& report = *presentIn(look);
-    const std::string name = report.name;
-    if (const auto followed = m_followed.find(name);
-        followed != m_followed.end() && followed->second.last.pin) {
-        if (const auto& pin = followed->second.last.pin; pin->intact().value_or(false)) {
-            report.pin = pin;
-            return;
-        }
-        ++sparePins;
-    }
-    if (sparePins == 0) {
-        return;
-    }
-    const auto pin = m_reader.inspector().pin(name);
-    // One failure is enough: each could cost a whole timeout.
-    sparePins = pin ? sparePins - 1 : 0;
-    if (pin) {
-        look = std::move(m_reader.read({&name, 1}).front().lock);
-        if (LockReport* pinned = presentIn(look); pinned != nullptr && !pinned->identity().instance) {
-            pinned->pin = *pin;
-        }
+    // A sample that stays the same keeps its ages.
+    std::ranges::stable_partition(
+        possible, [this](const LockReport* lock) { return m_sightings.all().contains(typed(lock->title)); });
+    for (const LockReport* surplus : m_families.thinOut(possible)) {
+        *readingOf.at(surplus) = {.isOtherKey = true};
     }
 }
 
-void LockTracker::follow(LockReport& look, Millis blur) {
-    const auto& instance = look.identity().instance;
-    const std::string title = typed(look.title);
-    const auto remembered = m_sightings.all().find(title);
-    const WallTime wallNow = m_clock.wallNow();
-    auto expiry = look.evidence.ttl ? std::optional(wallNow + *look.evidence.ttl) : std::nullopt;
-    bool isRemembered = remembered != m_sightings.all().end() && remembered->second.instance == instance;
-    if (const auto known = isRemembered ? remembered->second.expiry : std::nullopt; known && expiry) {
-        // A token that was renewed between two runs has a live holder, so its quiet time starts again.
-        isRemembered = *expiry <= *known + blur + look.evidence.tick + 1s || !look.identity().instanceIsToken;
-        expiry = isRemembered ? known : expiry;
-    }
-    const WallTime firstSeen =
-        isRemembered ? std::clamp(remembered->second.firstSeen, wallNow - longestDuration, wallNow) : wallNow;
-
-    auto followed = m_followed.find(look.name);
-    if (followed == m_followed.end() || !look.isSameInstance(followed->second.last)) {
-        // A pin also breaks when a lease is renewed, and a lock that had none may well be the same.
-        if (followed != m_followed.end() && (instance || look.value != followed->second.last.value ||
-                                             (followed->second.last.pin && !look.evidence.ttl))) {
-            finishUnheard(followed->second.last, FinishedLock::Ending::ChangedHands);
+std::vector<Watched> LockTracker::checkWatches(Readings& readings, LockWatches::Demand demand) {
+    // Those first that cannot be judged without.
+    std::multimap<std::pair<bool, bool>, std::pair<std::size_t, const LockReport*>> byNeed;
+    for (std::size_t i = 0; i < readings.size(); ++i) {
+        const LockReport* lock = presentIn(readings[i].lock);
+        if (lock != nullptr && !lock->identity().stamp && !lock->evidence.ttl && !lock->identity().token) {
+            byNeed.emplace(
+                std::pair(lock->isOnlyPossible(), lock->identity().valueTells == LockIdentity::Value::Taking),
+                std::pair(i, lock));
+        } else if (lock != nullptr) {
+            m_watches.forget(lock->name);
         }
-        const InstanceRecord record(look.seen - (wallNow - firstSeen),
-                                    isRemembered && remembered->second.valueRefreshed);
-        followed = m_followed.insert_or_assign(look.name, Followed{record, {}}).first;
     }
-    InstanceRecord& record = followed->second.record;
-    record.update(look, wallNow, blur);
-    followed->second.last = look;
-    m_hearsay.confirm(look.name);
-    const bool worthKeeping = instance && !look.ageIsExact();
-    m_sightings.note(title, worthKeeping ? std::optional(Sighting{instance.value_or(""), firstSeen,
-                                                                  record.valueRefreshed(), expiry})
-                                         : std::nullopt);
+    std::vector<std::size_t> indices;
+    std::vector<LockWatches::Lock> locks;
+    for (const auto& [need, each] : byNeed) {
+        indices.push_back(each.first);
+        locks.push_back({each.second->name, each.second->head.facts.node});
+    }
+    std::vector<Watched> watched(readings.size(), Watched::No);
+    std::vector<std::size_t> begun;
+    std::vector<std::string> names;
+    for (std::size_t i = 0; const Watched state : m_watches.check(locks, demand)) {
+        watched[indices[i]] = state;
+        if (state == Watched::FromNowOn || state == Watched::Written) {
+            begun.push_back(indices[i]);
+            names.push_back(locks[i].name);
+        }
+        ++i;
+    }
+    for (std::size_t i = 0; auto& reading : m_reader.read(names)) {
+        readings[begun[i++]] = std::move(reading);
+    }
+    return watched;
 }
 
-void LockTracker::forget(const std::string& name) {
+void LockTracker::follow(LockReport& lock, const InstanceRecord::Look& look) {
+    const std::string title = typed(lock.title);
+    auto followed = m_followed.find(lock.name);
+    InstanceRecord::Look padded = look;
+    if (followed == m_followed.end()) {
+        const auto earlier = m_sightings.all().find(title);
+        const bool isRemembered = earlier != m_sightings.all().end();
+        // The wall clock may have been adjusted since.
+        padded.blur += isRemembered ? 1s : 0s;
+        followed =
+            m_followed
+                .emplace(lock.name, Followed{isRemembered ? InstanceRecord(earlier->second, lock)
+                                                          : InstanceRecord(lock, m_finished.has(lock.name)),
+                                             {}})
+                .first;
+    }
+    auto& [record, last, wasAskedFor] = followed->second;
+    const InstanceRecord::Finds finds = record.update(lock, padded);
+    if (finds == InstanceRecord::Finds::Another && last.taking != 0) {
+        finishUnheard(last, FinishedLock::Ending::ChangedHands);
+    }
+    lock.taking = finds == InstanceRecord::Finds::Same && last.taking != 0 ? last.taking : ++m_takings;
+    last = lock;
+    m_hearsay.confirm(lock.name);
+    // One look judges a lock that our library renews.
+    const auto& token = lock.identity().token;
+    const bool isSelfEvident = token && token->renews && !lock.evidence.isEternal();
+    m_sightings.note(title, isSelfEvident ? std::nullopt : std::optional(record.sighting()));
+}
+
+void LockTracker::unfollow(const std::string& name) {
     if (const auto followed = m_followed.extract(name)) {
-        finishUnheard(followed.mapped().last, FinishedLock::Ending::Released);
         m_sightings.note(typed(followed.mapped().last.title), std::nullopt);
     }
     m_sightings.note(name, std::nullopt);
+    m_watches.forget(name);
 }
 
 void LockTracker::takeHearsay() {
@@ -278,11 +322,11 @@ void LockTracker::takeHearsay() {
             if (ending == Ending::Expired) {
                 m_shortLeases.noteExpiry(last);
             }
-            m_sightings.note(typed(last.title), std::nullopt);
-            m_followed.erase(followed);
+            unfollow(ended.name);
         } else if (ended.taken && !ended.wasRead) {
             const LockNames names = m_reader.names();
-            file({.title = names.conventions().masks.shown(ended.name),
+            file({.name = ended.name,
+                  .title = names.conventions().masks.shown(ended.name),
                   .holder = names.keyOf(ended.name) ? QObject::tr("not read in time")
                                                     : QObject::tr("perhaps no lock"),
                   .ending = ending,
@@ -303,10 +347,8 @@ void LockTracker::finishUnheard(const LockReport& last, FinishedLock::Ending end
 }
 
 void LockTracker::file(FinishedLock lock, Instant ended) {
-    lock.number = m_finished.empty() ? 1 : m_finished.front().number + 1;
     lock.ended = m_clock.wallNow() - m_clock.since(ended);
-    m_finished.push_front(std::move(lock));
-    m_finished.resize(std::min(m_finished.size(), mostFinished));
+    m_finished.add(std::move(lock));
 }
 
 } // namespace herdlock::ops

@@ -2,13 +2,10 @@
 
 #include "ops/locks/finished_lock.h"
 #include "ops/locks/hearsay.h"
-#include "ops/locks/instance_record.h"
 #include "ops/locks/lock_sweep.h"
+#include "ops/locks/lock_watches.h"
 #include "ops/locks/short_leases.h"
 #include "ops/locks/sightings.h"
-
-#include <deque>
-#include <set>
 
 namespace herdlock::ops {
 
@@ -18,15 +15,13 @@ struct LockSnapshot {
     std::vector<ShortLease> shortLeases{};
     std::vector<Error> unreadable{}; ///< Why some known locks are not among them.
     std::optional<Error> unsaved{};  ///< Why ages will start again in the next run.
+    SweepCoverage coverage{};        ///< Of the last sweep.
 };
 
 /// Finds locks, follows each instance through time, and judges it. Thread-safe. Only reads from the server.
 class LockTracker {
 public:
-    static constexpr std::size_t mostLocks = LockSweep::mostLocks;
-    static constexpr std::size_t mostFinished = 1000;
-    /// Each pin on Redis keeps a connection. A lock that is asked for by name gets one regardless.
-    static constexpr std::size_t mostPins = 32;
+    static constexpr std::size_t mostLocks = LockSampler::mostLocks;
 
     using Depth = LockSweep::Depth;
 
@@ -43,6 +38,10 @@ public:
     LockSnapshot poll();
     /// Looks at one lock, and follows it from now on.
     Lookup<LockReport> look(const std::string& name);
+    /// The same for several at once. It also tells which of them are keys, but no locks.
+    std::vector<LockReader::Reading> look(const std::vector<std::string>& names);
+    /// To be called before a lock is removed, which would otherwise cast doubt on those that share its WATCH.
+    void stopWatching(const std::string& name);
     /// Judges one lock by what is known of it already, at no lasting cost: a warm run may meet thousands.
     Lookup<LockReport> glance(const std::string& name);
     /// The names of the keys that may be a lock on this one, and are there. It needs no listing.
@@ -54,13 +53,18 @@ private:
     struct Followed {
         InstanceRecord record;
         LockReport last;
+        bool wasAskedFor = false; ///< So it stays, even if it is a possible lock outside its family's sample.
     };
+    using Readings = std::vector<LockReader::Reading>;
 
-    std::vector<Lookup<LockReport>> examine(const std::vector<std::string>& names, std::size_t sparePins);
-    /// For a lock without an instance: keeps its pin, or takes a new one and looks again under it.
-    void pinDown(Lookup<LockReport>& look, std::size_t& sparePins);
-    void follow(LockReport& look, Millis blur);
-    void forget(const std::string& name);
+    [[nodiscard]] std::vector<std::string> namesToPoll();
+    Readings examine(const std::vector<std::string>& names, LockWatches::Demand demand);
+    /// Drops the possible locks that are outside their family's sample.
+    void thinOut(Readings& readings);
+    /// For each reading. A lock whose WATCH has only just begun is read again under it.
+    std::vector<Watched> checkWatches(Readings& readings, LockWatches::Demand demand);
+    void follow(LockReport& lock, const InstanceRecord::Look& look);
+    void unfollow(const std::string& name);
     void takeHearsay();
     /// For a lock that is found to have gone, or to be another by now.
     void finishUnheard(const LockReport& last, FinishedLock::Ending ending);
@@ -73,10 +77,14 @@ private:
 
     std::mutex m_mutex; ///< Held through a look, so that each record sees its looks in order.
     Sightings m_sightings;
+    LockWatches m_watches{m_reader.inspector()};
     std::set<std::string> m_candidates;
+    LockFamilies m_families;
+    SweepCoverage m_coverage;
+    std::uint64_t m_takings = 0;
     std::map<std::string, Followed> m_followed;
     std::multimap<std::string, std::string> m_byGuardedKey; ///< As of the last poll.
-    std::deque<FinishedLock> m_finished;
+    FinishedLocks m_finished;
     ShortLeases m_shortLeases;
 };
 

@@ -8,7 +8,6 @@ void ShortLeases::noteExpiry(const LockReport& last) {
     const auto isSame = [&](const Awaited& each) { return each.last.name == last.name; };
     if (wasAtWork && m_awaited.size() < capacity && std::ranges::none_of(m_awaited, isSame)) {
         m_awaited.push_back({last});
-        m_awaited.back().last.pin.reset();
     }
 }
 
@@ -25,7 +24,7 @@ ShortLeases::update(Instant now, const std::function<std::optional<bool>(const L
             std::erase_if(m_found, [&](const ShortLease& each) { return each.lock == last.title; });
             if (m_found.size() < capacity) {
                 m_found.push_back({last.title, last.fullLease,
-                                   last.evidence.age + std::chrono::floor<Millis>(now - last.seen), now});
+                                   last.evidence.age() + std::chrono::floor<Millis>(now - last.seen), now});
             }
         }
     }

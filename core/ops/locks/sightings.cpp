@@ -1,12 +1,34 @@
 #include "ops/locks/sightings.h"
 
-#include <QSqlRecord>
-
 namespace herdlock::ops {
 namespace {
 
-QVariant storedTime(std::optional<WallTime> time) {
-    return time ? QVariant(qint64{time->time_since_epoch().count()}) : QVariant();
+QVariant stored(std::optional<Millis> duration) {
+    return duration ? QVariant(qint64{duration->count()}) : QVariant();
+}
+
+QVariant stored(std::optional<WallTime> time) {
+    return time ? stored(time->time_since_epoch()) : QVariant();
+}
+
+Sighting sightingIn(const QSqlQuery& row) {
+    const auto duration = [&](const char* column) {
+        return row.isNull(column) ? std::nullopt : std::optional(Millis(row.value(column).toLongLong()));
+    };
+    const auto time = [&](const char* column) {
+        const auto since = duration(column);
+        return since ? std::optional(WallTime(*since)) : std::nullopt;
+    };
+    return {.digest = row.value("digest").toString(),
+            .stamp = row.isNull("stamp") ? std::nullopt : std::optional(row.value("stamp").toString()),
+            .firstSeen = time("first_seen_ms").value_or(WallTime()),
+            .unchangedSince = time("unchanged_since_ms"),
+            .expiry = time("expiry_ms"),
+            .renewalInterval = duration("renewal_interval_ms"),
+            .hasGaps = row.value("has_gaps").toBool(),
+            .changedHands = row.value("changed_hands").toBool(),
+            .isValueReused = row.value("value_reused").toBool(),
+            .valueRefreshed = row.value("value_refreshed").toBool()};
 }
 
 } // namespace
@@ -14,26 +36,28 @@ QVariant storedTime(std::optional<WallTime> time) {
 Sightings::Sightings(const QString& path, QString server)
     : m_database(path, {"CREATE TABLE sightings (server TEXT, lock TEXT, instance TEXT, first_seen_ms INTEGER, "
                         "value_refreshed INTEGER, PRIMARY KEY (server, lock))",
-                        "ALTER TABLE sightings ADD COLUMN expiry_ms INTEGER"}),
+                        "ALTER TABLE sightings ADD COLUMN expiry_ms INTEGER",
+                        // An instance was a stamp, which has a dash, or else the digest of a token.
+                        "ALTER TABLE sightings RENAME COLUMN instance TO stamp;"
+                        "ALTER TABLE sightings ADD COLUMN digest TEXT;"
+                        "ALTER TABLE sightings ADD COLUMN unchanged_since_ms INTEGER;"
+                        "ALTER TABLE sightings ADD COLUMN renewal_interval_ms INTEGER;"
+                        "ALTER TABLE sightings ADD COLUMN has_gaps INTEGER;"
+                        "ALTER TABLE sightings ADD COLUMN changed_hands INTEGER;"
+                        "ALTER TABLE sightings ADD COLUMN value_reused INTEGER;"
+                        "UPDATE sightings SET unchanged_since_ms = first_seen_ms;"
+                        "UPDATE sightings SET digest = stamp, stamp = NULL WHERE stamp NOT LIKE '%-%'"}),
       m_server(std::move(server)) {}
 
 const std::map<std::string, Sighting>& Sightings::all() {
-    if (!std::exchange(m_loaded, true)) {
+    if (!std::exchange(m_loaded, true) && m_database.exists()) {
         const auto collect = [this](QSqlQuery query) {
             while (query.next()) {
-                // A file of version 1 has no expiry until it is next written.
-                const QSqlRecord row = query.record();
-                const auto timeIn = [&](const char* column) {
-                    return WallTime(Millis(row.value(column).toLongLong()));
-                };
-                m_known[typed(row.value("lock").toString())] = {
-                    row.value("instance").toString(), timeIn("first_seen_ms"),
-                    row.value("value_refreshed").toBool(),
-                    row.isNull("expiry_ms") ? std::nullopt : std::optional(timeIn("expiry_ms"))};
+                m_known[typed(query.value("lock").toString())] = sightingIn(query);
             }
         };
-        // A file that cannot be read cannot be saved either, and save() says so.
-        std::ignore = m_database.read([&](const Database::Transaction& transaction) {
+        // As a write, which brings the file up to date. If it fails, so will save(), and say why.
+        std::ignore = m_database.write([&](const Database::Transaction& transaction) {
             return transaction.run("SELECT * FROM sightings WHERE server = ?", {m_server}).map(collect);
         });
     }
@@ -68,13 +92,16 @@ Result<void> Sightings::save() {
     }
     return m_database.write([&](const Database::Transaction& transaction) -> Result<void> {
         for (const auto& [lock, sighting] : changes) {
-            const auto saved = sighting
-                                   ? transaction.run("REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?)",
-                                                     {m_server, shown(lock), sighting->instance,
-                                                      qint64{sighting->firstSeen.time_since_epoch().count()},
-                                                      sighting->valueRefreshed, storedTime(sighting->expiry)})
-                                   : transaction.run("DELETE FROM sightings WHERE server = ? AND lock = ?",
-                                                     {m_server, shown(lock)});
+            const auto saved =
+                sighting
+                    ? transaction.run("REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                      {m_server, shown(lock), sighting->stamp ? *sighting->stamp : QVariant(),
+                                       stored(sighting->firstSeen), sighting->valueRefreshed,
+                                       stored(sighting->expiry), sighting->digest,
+                                       stored(sighting->unchangedSince), stored(sighting->renewalInterval),
+                                       sighting->hasGaps, sighting->changedHands, sighting->isValueReused})
+                    : transaction.run("DELETE FROM sightings WHERE server = ? AND lock = ?",
+                                      {m_server, shown(lock)});
             if (!saved) {
                 return failure(saved);
             }

@@ -1,20 +1,11 @@
 #pragma once
 
-#include "herdlock/store/clock.h"
 #include "ops/files/database.h"
+#include "ops/locks/sighting.h"
 
 #include <map>
 
 namespace herdlock::ops {
-
-struct Sighting {
-    bool operator==(const Sighting&) const = default;
-
-    QString instance;
-    WallTime firstSeen;
-    bool valueRefreshed;
-    std::optional<WallTime> expiry;
-};
 
 /// When each foreign lock of one server was first seen, kept between runs: such a lock does not say how old
 /// it is. Names must be masked. Not thread-safe.

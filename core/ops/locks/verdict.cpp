@@ -1,131 +1,130 @@
 #include "ops/locks/verdict.h"
 
-#include "ops/display.h"
-
-#include <QCoreApplication>
-
 namespace herdlock::ops {
 namespace {
 
 class Judge {
-    Q_DECLARE_TR_FUNCTIONS(Judge)
-
 public:
-    explicit Judge(const Evidence& evidence) : m_seen(evidence) {}
+    explicit Judge(const Evidence& evidence) : m_seen(evidence), m_lock(evidence.identity) {}
 
     Judgement run() {
-        const auto& token = m_seen.identity.token;
-        const Verdict verdict = token && !m_seen.isEternal() ? ofOwn(*token) : ofForeign();
-        if (m_seen.identity.mayBeData) {
-            m_reasons += tr(
-                "It may be data of the application's, so it is never called stale. If it is a lock, put its prefix in the connection's URL, or give its key a recipe.");
-            return {verdict <= Verdict::Suspect ? Verdict::Suspect : Verdict::Active, false, m_reasons};
+        const auto& token = m_lock.token;
+        Verdict verdict{};
+        if (token && token->state == LockToken::State::Failed && !m_seen.isEternal()) {
+            verdict = because(Reason::GenerationFailed, Verdict::Failed);
+        } else {
+            verdict = token && token->renews && !m_seen.isEternal() ? ofOwn(*token) : ofForeign();
         }
-        if (blocking()) {
-            m_reasons +=
-                tr("The value it guards, %1, is missing, so callers are waiting.").arg(m_seen.identity.subject);
-        }
-        return {verdict, blocking(), m_reasons};
+        note(Reason::ValueMissing, isBlocking());
+        return {verdict, isBlocking(), m_reasons};
     }
 
 private:
-    [[nodiscard]] bool blocking() const { return m_seen.value.state == GuardedValue::State::Missing; }
+    [[nodiscard]] bool isRebuild() const { return m_lock.kind == LockKind::Rebuild; }
+    [[nodiscard]] bool isBlocking() const { return isRebuild() && m_seen.isValueMissing(); }
+    [[nodiscard]] bool isOverdue() const { return m_seen.age() > m_lock.usual; }
 
-    Verdict because(Verdict verdict, const QString& reason) {
-        m_reasons += reason;
+    bool note(Reason reason, bool holds = true) {
+        if (holds) {
+            m_reasons.push_back(reason);
+        }
+        return holds;
+    }
+
+    Verdict because(Reason reason, Verdict verdict) {
+        note(reason);
         return verdict;
     }
 
     /// One look tells: a live holder renews after a third of its lease, so two renewals have been missed.
     Verdict ofOwn(const LockToken& token) {
-        if (token.state == LockToken::State::Failed) {
-            return because(Verdict::Failed,
-                           tr("Its generation failed. The lock stays a moment to spare the origin."));
+        const Millis third = token.lease / 3;
+        if (m_seen.ttl ? *m_seen.ttl < third - m_seen.tick : m_seen.unchanged > 2 * third + m_seen.tick) {
+            return because(Reason::RenewalsMissed, Verdict::Stale);
         }
-        if (!m_seen.ttl) {
-            return ofOwnWithoutTtl(token);
+        if (m_seen.ttl) {
+            note(*m_seen.ttl < 2 * third - m_seen.tick - 1s ? Reason::RenewalLate : Reason::RenewedOnTime);
+        } else {
+            note(Reason::RenewalNotSeenYet);
         }
-        const Millis left = *m_seen.ttl;
-        if (left < token.lease / 3 - m_seen.tick) {
-            m_reasons += tr("Its holder has stopped renewing it: %1 is left of a lease of %2.")
-                             .arg(shownTtl(left), shown(token.lease));
-            return because(Verdict::Stale, tr("A live holder renews every %1, so this one has died or hangs.")
-                                               .arg(shown(token.lease / 3)));
-        }
-        if (left < token.lease * 2 / 3 - m_seen.tick - 1s) {
-            return ofLive(tr("A renewal is late. It turns stale when under %1 of its lease is left.")
-                              .arg(shown(token.lease / 3)));
-        }
-        return ofLive(
-            tr("Its holder renews it every %1, and no renewal is overdue.").arg(shown(token.lease / 3)));
-    }
-
-    Verdict ofOwnWithoutTtl(const LockToken& token) {
-        const QString facts = tr("A live holder renews it every %1, and it has been seen unchanged for %2.")
-                                  .arg(shown(token.lease / 3), shownTtl(m_seen.unchanged));
-        return m_seen.unchanged > token.lease * 2 / 3 + m_seen.tick
-                   ? because(Verdict::Stale, facts)
-                   : ofLive(tr("This server tells no TTLs, so only watching shows whether it is renewed. %1")
-                                .arg(facts));
-    }
-
-    Verdict ofLive(const QString& sign) {
-        m_reasons += sign;
-        if (blocking() && m_seen.age > m_seen.expected) {
-            return because(Verdict::Suspect,
-                           tr("It has been held for %1, and a generation should take %2 at most.")
-                               .arg(shownTtl(m_seen.age), shown(m_seen.expected)));
-        }
-        return Verdict::Active;
+        return note(Reason::SlowRebuild, isBlocking() && isOverdue()) ? Verdict::Suspect : Verdict::Active;
     }
 
     Verdict ofForeign() {
-        if (!m_seen.ttl) {
-            m_reasons += m_seen.hidesTtl
-                             ? tr("This server tells no TTLs, so whether it will clear by itself is unknown.")
-                             : tr("It has no expiry, so it will never clear by itself.");
+        note(Reason::OnlyPossible, m_lock.kind == LockKind::Possible);
+        const Verdict verdict = byTime();
+        note(Reason::NoExpiry, m_seen.isEternal());
+        note(Reason::ExpiryUnknown, m_seen.hidesTtl);
+        note(Reason::ClearsByItself, m_seen.ttl.has_value());
+        note(Reason::IgnoredByLibrary, m_lock.convention->ignoredAfter.has_value());
+        if (!needsForce(verdict) && note(Reason::BrokenFile, m_lock.brokenFile.has_value())) {
+            return verdict == Verdict::Stale ? Verdict::Suspect : Verdict::Active;
         }
-        if (const auto finished = signOfFinishedWork()) {
-            m_reasons += *finished;
-            return because(Verdict::Leftover, tr("Its holder never deletes such a lock, so the work is done."));
-        }
-        if (m_seen.renewing) {
-            return ofLive(tr("It is being renewed."));
-        }
-        const Verdict young = m_seen.isEternal() ? Verdict::Suspect : Verdict::Active;
-        if (!m_seen.watched) {
-            return because(
-                young,
-                tr("Its age is unknown: either this user may not send WATCH, or too many locks like it are being watched."));
-        }
-        const QString watched = shown(std::chrono::floor<std::chrono::seconds>(*m_seen.watched));
-        if (*m_seen.watched > m_seen.expected) {
-            return because(
-                Verdict::Stale,
-                tr("It has not changed in the %1 it was watched, and a generation should take %2 at most.")
-                    .arg(watched, shown(m_seen.expected)));
-        }
-        return because(young, tr("It has been watched for %1, and a generation may take %2.")
-                                  .arg(watched, shown(m_seen.expected)));
+        return verdict;
     }
 
-    [[nodiscard]] std::optional<QString> signOfFinishedWork() const {
-        // A lock that has outlived its value and can never expire is stale, whatever happened under it.
-        if (!m_seen.identity.convention->neverDeleted || (blocking() && !m_seen.ttl)) {
-            return std::nullopt;
+    Verdict byTime() {
+        if (isLeftover()) {
+            return Verdict::Leftover;
         }
-        if (m_seen.valueRefreshed) {
-            return tr("A new value was stored under this same lock.");
+        const auto limit = limitOf(m_lock);
+        if (!note(Reason::Renewed, isRenewed())) {
+            if (limit && isPast(*limit)) {
+                return Verdict::Stale;
+            }
+            noteWhyNotStale(limit.has_value());
         }
-        if (m_seen.value.ttl && m_seen.refreshWindow && *m_seen.value.ttl > *m_seen.refreshWindow) {
-            return tr("The value is fresh: it has %1 left, and is refreshed at %2.")
-                .arg(shownTtl(m_seen.value.ttl), shown(*m_seen.refreshWindow));
+        if (note(Reason::SlowRebuild, isBlocking() && isOverdue())) {
+            return Verdict::Suspect;
         }
-        return std::nullopt;
+        if (!m_seen.isEternal() || note(Reason::ChangedHands, m_seen.changedHands && !isOverdue())) {
+            return Verdict::Active;
+        }
+        if (!note(Reason::OutlivedUsualTime, m_lock.kind != LockKind::Possible && isOverdue())) {
+            note(Reason::LooksAbandoned, m_seen.looksAbandoned() && !m_lock.declared);
+        }
+        return Verdict::Suspect;
+    }
+
+    bool isLeftover() {
+        // A lock that has outlived its value and can never expire is stuck, whatever happened under it.
+        if (!isRebuild() || !m_lock.convention->neverDeleted || (isBlocking() && !m_seen.ttl)) {
+            return false;
+        }
+        return note(Reason::ValueStored, m_seen.valueRefreshed) ||
+               note(Reason::ValueFresh,
+                    m_seen.value.ttl && m_seen.refreshWindow && *m_seen.value.ttl > *m_seen.refreshWindow);
+    }
+
+    /// Rhythms differ, and a renewal can be late, so it takes three missed ones to tell that they have stopped.
+    [[nodiscard]] bool isRenewed() const {
+        return m_seen.renewalInterval && m_seen.unchanged <= 3 * *m_seen.renewalInterval;
+    }
+
+    bool isPast(Millis limit) {
+        if (note(Reason::UnchangedTooLong, m_seen.unchanged > limit)) {
+            note(Reason::RenewalsStopped, m_seen.renewalInterval.has_value());
+            return true;
+        }
+        // Its holder's clock may be wrong, and one look shows no renewal. So this is only for a rebuild lock
+        // that will not clear soon.
+        const bool mayGoByClock = isRebuild() && m_lock.takenAt && !m_seen.renewalInterval &&
+                                  !m_seen.isValueReused && (m_seen.isEternal() || m_seen.ttl > limit);
+        return note(Reason::TakenTooLongAgo, mayGoByClock && m_seen.now - *m_lock.takenAt > limit);
+    }
+
+    void noteWhyNotStale(bool hasLimit) {
+        note(Reason::PresentAtEveryCheck, m_seen.hasGaps);
+        if (hasLimit) {
+            note(m_seen.unchanged ? Reason::WithinLimit : Reason::CannotBeWatched);
+        } else {
+            note(Reason::NoTimeDeclared, m_lock.kind == LockKind::Job);
+        }
     }
 
     const Evidence& m_seen;
-    QStringList m_reasons;
+    const LockIdentity& m_lock;
+    std::vector<Reason> m_reasons;
 };
 
 } // namespace
@@ -144,6 +143,21 @@ QString titleOf(Verdict verdict) {
 
 Judgement judge(const Evidence& evidence) {
     return Judge(evidence).run();
+}
+
+std::optional<Millis> limitOf(const LockIdentity& lock) {
+    if (lock.declared) {
+        return lock.declared->longest;
+    }
+    return lock.kind == LockKind::Rebuild ? std::optional(longestRebuild) : std::nullopt;
+}
+
+std::optional<Millis> timeToSettle(const Evidence& evidence) {
+    const auto limit = limitOf(evidence.identity);
+    const auto unchanged = evidence.unchanged;
+    return evidence.hasGaps && limit && unchanged && *unchanged <= *limit && !evidence.identity.brokenFile
+               ? std::optional(*limit - *unchanged)
+               : std::nullopt;
 }
 
 } // namespace herdlock::ops

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "ops/conventions/lock_identity.h"
-
-#include <QStringList>
+#include "ops/locks/evidence.h"
 
 namespace herdlock::ops {
 
@@ -17,44 +15,54 @@ constexpr bool needsForce(Verdict verdict) {
     return verdict == Verdict::Active || verdict == Verdict::Suspect;
 }
 
-struct GuardedValue {
-    enum class State { Unknown, Missing, Present };
+/// After this long a rebuild lock is stale without a declaration, because a mistake costs only one rebuild.
+inline constexpr Millis longestRebuild = 5min;
 
-    State state = State::Unknown;
-    Ttl ttl{};
-    bool hidesTtl = false;
-};
-
-inline constexpr Millis defaultExpectedTime = 20s;
-
-/// Everything that was observed of one instance of a lock.
-struct Evidence {
-    [[nodiscard]] bool isEternal() const { return !ttl && !hidesTtl; }
-
-    LockIdentity identity{};
-    Ttl ttl{};
-    /// For a Herdlock lock from its token; for any other, how long this instance has been watched.
-    Millis age{};
-    /// How long this instance has been watched. Nothing if it cannot be told from a successor.
-    std::optional<Millis> watched{};
-    bool renewing = false; ///< Its expiry was seen to move, and recently.
-    GuardedValue value{};
-    bool valueRefreshed = false;           ///< Under this lock the value appeared, or its TTL jumped.
-    std::optional<Millis> refreshWindow{}; ///< The recipe's.
-    Millis expected = defaultExpectedTime;
-    Millis tick{};
-    /// The server does not tell it. A renewal then shows only in the stamp, which every write changes.
-    bool hidesTtl = false;
-    std::optional<std::uint64_t> stamp{};
-    Millis unchanged{}; ///< How long the stamp has been seen to stay.
+enum class Reason {
+    // Of a lock that Herdlock's library renews.
+    GenerationFailed,
+    RenewalsMissed,
+    RenewalLate,
+    RenewedOnTime,
+    RenewalNotSeenYet,
+    // Of any other.
+    OnlyPossible,
+    NoExpiry,
+    ExpiryUnknown,
+    ClearsByItself,
+    IgnoredByLibrary,
+    ValueStored,
+    ValueFresh,
+    Renewed,
+    RenewalsStopped,
+    ChangedHands,
+    UnchangedTooLong,
+    TakenTooLongAgo,
+    WithinLimit,
+    PresentAtEveryCheck,
+    CannotBeWatched,
+    NoTimeDeclared,
+    OutlivedUsualTime,
+    LooksAbandoned,
+    BrokenFile,
+    // Of both.
+    SlowRebuild,
+    ValueMissing,
 };
 
 struct Judgement {
+    [[nodiscard]] bool has(Reason reason) const { return std::ranges::count(reasons, reason) > 0; }
+
     Verdict verdict = Verdict::Active;
-    bool blocking = false; ///< The guarded value is missing, so callers are waiting on this lock.
-    QStringList reasons{};
+    bool blocking = false; ///< It guards the rebuild of a value that is missing.
+    std::vector<Reason> reasons{};
 };
 
 Judgement judge(const Evidence& evidence);
+
+/// How long another client's lock may stay unchanged before it is stale. Nothing if it never is.
+std::optional<Millis> limitOf(const LockIdentity& lock);
+/// For a lock that only the gaps between checks keep from being stale: how much more watching would settle it.
+std::optional<Millis> timeToSettle(const Evidence& evidence);
 
 } // namespace herdlock::ops

@@ -1,7 +1,7 @@
 #include "ops/sandbox/demo.h"
 
 #include "herdlock/backend.h"
-#include "ops/recipes/recipe_book.h"
+#include "ops/conventions/convention_draft.h"
 
 namespace herdlock::ops {
 
@@ -33,7 +33,10 @@ Result<void> Demo::openOffice() {
             for (const Recipe& recipe : m_office->recipes()) {
                 saved = saved.and_then([&] { return RecipeBook(home().recipes()).add(recipe); });
             }
-            return saved;
+            return saved.and_then([this] {
+                const ConventionDraft comments{.kind = LockKind::Rebuild, .pattern = "lock:comments:{id}"};
+                return ConventionBook(home().conventions()).add("comments", comments.fields());
+            });
         });
 }
 

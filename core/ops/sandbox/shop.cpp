@@ -111,6 +111,14 @@ Result<void> Shop::plantIncidents() {
                 imported = m_store->set("offer:" + std::to_string(id), {product(id, 9), 25min});
             }
             return imported;
+        })
+        .and_then([&] {
+            // Accounts that are locked out for a day. They only look like locks.
+            Result<void> lockedOut;
+            for (int user = 7001; user <= 7040 && lockedOut; ++user) {
+                lockedOut = m_store->set("lock:user:" + std::to_string(user), {std::string("1"), 24h});
+            }
+            return lockedOut;
         });
 }
 

@@ -1,50 +1,57 @@
 #pragma once
 
 #include "ops/conventions/convention_draft.h"
-#include "ui/common/banner.h"
+#include "ui/actions/activity_list.h"
 #include "ui/common/cells_table.h"
-#include "ui/common/form.h"
-#include "ui/common/job_runner.h"
-
-#include <QLineEdit>
+#include "ui/locks/lock_monitor.h"
 
 namespace herdlock::ui {
 
-/// Makes a convention from one key, and shows which keys it would take for locks.
-class ConventionDialog : public QDialog {
+/// Declares what the family of one key is, and shows which keys that would cover.
+class DeclareDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ConventionDialog(std::shared_ptr<ops::Session> session, QThreadPool& pool, const std::string& key,
-                     QWidget* parent);
+    DeclareDialog(std::shared_ptr<ops::Session> session, LockMonitor& locks, ActivityList& activities,
+                  QThreadPool& pool, const std::string& key, QWidget* parent);
 
     /// Saves, and closes only if that worked.
     void accept() override;
 
-signals:
-    void saved(const QString& name);
-
 private:
     Form* newForm();
+    QWidget* newTimeField();
     void fill(const ops::ConventionDraft& guess);
     [[nodiscard]] ops::ConventionDraft draft() const;
     void check();
+    void showHoldTimes(const ops::Convention& convention);
     void search();
     void showPreview(const ops::ConventionPreview& preview);
+    [[nodiscard]] QString consequence() const;
 
     std::shared_ptr<ops::Session> m_session;
+    LockMonitor& m_locks;
+    ActivityList& m_activities;
+    bool m_isSaved = false;
     std::string m_type; ///< The key's, which is not for the operator to choose.
-    JobRunner m_reader;
+    Millis m_suggestion{};
+    JobRunner m_sampler;
+    JobRunner m_searcher;
     JobRunner m_writer;
     QTimer m_typing;
     QTimer m_patience;
-    QLineEdit* m_name = new QLineEdit;
     QLineEdit* m_pattern = new QLineEdit;
+    QComboBox* m_kind = newChoiceBox();
+    QLineEdit* m_expect = new QLineEdit;
+    QPushButton* m_suggest = newButton({}, "suggest");
+    QWidget* m_time = nullptr;
+    Label* m_holdTimes = new Label({}, "small");
     QLineEdit* m_guards = new QLineEdit;
     QComboBox* m_like = newChoiceBox();
     QLineEdit* m_value = new QLineEdit;
-    QLineEdit* m_expect = new QLineEdit;
+    QLineEdit* m_name = new QLineEdit;
     Form* m_form = nullptr;
+    Label* m_consequence = new Label({}, "muted");
     Label* m_summary = new Label({}, "section");
     CellsTable* m_matches;
     Banner* m_problem = new Banner;

@@ -1,0 +1,82 @@
+#include "ops/audit/released_keys.h"
+
+namespace herdlock::ops {
+namespace {
+
+qint64 millisOf(WallTime time) {
+    return time.time_since_epoch().count();
+}
+
+ReleasedKey releasedKeyIn(const QSqlQuery& row) {
+    const auto text = [&](const char* column) { return typed(row.value(column).toString()); };
+    const auto time = [&](const char* column) { return WallTime(Millis(row.value(column).toLongLong())); };
+    ReleasedKey key{.auditId = row.value("audit_id").toLongLong(),
+                    .released = time("released_ms"),
+                    .name = text("name"),
+                    .type = keyTypeNamed(text("type")),
+                    .value = {text("value"), row.value("flags").toUInt()},
+                    .expiry = row.isNull("expiry_ms") ? std::nullopt : std::optional(time("expiry_ms"))};
+    if (key.type != KeyType::String) {
+        std::ranges::transform(row.value("members").toString().split('\n'), std::back_inserter(key.members),
+                               typed);
+    }
+    return key;
+}
+
+} // namespace
+
+// Bytes are escaped as keys are, so a line break can stand between members.
+ReleasedKeys::ReleasedKeys(const QString& path)
+    : m_database(path, {"CREATE TABLE released (audit_id INTEGER PRIMARY KEY, released_ms INTEGER NOT NULL, "
+                        "name TEXT, type TEXT, value TEXT, flags INTEGER, members TEXT, expiry_ms INTEGER);"
+                        "CREATE INDEX by_time ON released (released_ms)"}) {}
+
+Result<void> ReleasedKeys::keep(const ReleasedKey& key) const {
+    QStringList members;
+    std::ranges::transform(key.members, std::back_inserter(members),
+                           [](const std::string& each) { return shown(each); });
+    return m_database.write([&](const Database::Transaction& transaction) {
+        return transaction.run("DELETE FROM released WHERE released_ms < ?", {millisOf(key.released - keptFor)})
+            .and_then([&](const QSqlQuery&) {
+                return transaction.run("REPLACE INTO released VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                                       {key.auditId, millisOf(key.released), shown(key.name),
+                                        shown(nameOf(key.type)), shown(key.value.bytes), key.value.flags,
+                                        members.join('\n'), key.expiry ? millisOf(*key.expiry) : QVariant()});
+            })
+            .map([](const QSqlQuery&) {});
+    });
+}
+
+Result<void> ReleasedKeys::forget(qint64 auditId) const {
+    return m_database.write([&](const Database::Transaction& transaction) {
+        return transaction.run("DELETE FROM released WHERE audit_id = ?", {auditId}).map([](const QSqlQuery&) {
+        });
+    });
+}
+
+Result<std::optional<ReleasedKey>> ReleasedKeys::find(qint64 auditId) const {
+    std::optional<ReleasedKey> found;
+    const auto select = [&](const Database::Transaction& transaction) {
+        return transaction.run("SELECT * FROM released WHERE audit_id = ?", {auditId})
+            .map([&](QSqlQuery query) {
+                found = query.next() ? std::optional(releasedKeyIn(query)) : std::nullopt;
+            });
+    };
+    return m_database.read(select).map([&] { return found; });
+}
+
+Result<std::set<qint64>> ReleasedKeys::auditIds(WallTime now) const {
+    std::set<qint64> ids;
+    const auto select = [&](const Database::Transaction& transaction) {
+        return transaction
+            .run("SELECT audit_id FROM released WHERE expiry_ms IS NULL OR expiry_ms > ?", {millisOf(now)})
+            .map([&](QSqlQuery query) {
+                while (query.next()) {
+                    ids.insert(query.value(0).toLongLong());
+                }
+            });
+    };
+    return m_database.read(select).map([&] { return ids; });
+}
+
+} // namespace herdlock::ops
