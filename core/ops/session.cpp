@@ -5,7 +5,10 @@ namespace herdlock::ops {
 Result<std::shared_ptr<Session>> Session::open(const Profile& profile, const Home& home,
                                                const Options& options) {
     return Backend::open(profile.url).map([&](const Backend& backend) {
-        return std::make_shared<Session>(profile, backend, home, options);
+        auto session = std::make_shared<Session>(profile, backend, home, options);
+        // A failure shows when the next key is kept.
+        std::ignore = session->releasedKeys().prune(options.clock->wallNow());
+        return session;
     });
 }
 

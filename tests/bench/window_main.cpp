@@ -18,6 +18,10 @@ int main(int argc, char** argv) {
     } else if (words.value(1) == "value") {
         bench::openLongValue(window, url);
     } else if (words.value(1) == "locks") {
+        // Undeclared, they would be possible locks, of which only a sample is listed.
+        std::ignore =
+            ops::ConventionBook(ops::Home::under(home.path()).conventions())
+                .add("jobs", {{"kind", std::string("rebuild")}, {"pattern", std::string("lock:{key}")}});
         bench::browseLocks(window, url);
     } else {
         bench::stayOpen(window, url, words.value(3).toInt());

@@ -110,6 +110,29 @@ private slots:
                         QRegularExpression("99,?800 keys of families"));
     }
 
+    void eachRunSamplesOtherKeysOfACrowd() {
+        cache().fill("lock:user:", 5000, "1", 15min);
+        const QStringList first = listLocks();
+        QFile::remove(home().sightings());
+        clock().advance(1001ms);
+        reopen({});
+        QVERIFY(!first.empty() && listLocks() != first);
+    }
+
+    void aUuidWithDashesMayBeAWorkersFixedId() {
+        using Value = ops::LockIdentity::Value;
+        // Version 1 counts tenths of a microsecond since 1582.
+        const QString ticks =
+            QString::number((clock().wallNow().time_since_epoch().count() + 12'219'292'800'000) * 10'000, 16);
+        QString id = ticks.right(8) + "-" + ticks.mid(3, 4) + "-1" + ticks.left(3) + "-8000-0242ac110002";
+        saveConvention("jobs", "kind = 'job'\npattern = 'running:*'");
+        cache().put("running:worker", id.toStdString());
+        cache().put("running:token", id.remove('-').toStdString());
+        QVERIFY(look("running:worker").identity().takenAt);
+        QCOMPARE(look("running:worker").identity().valueTells, Value::Holder);
+        QCOMPARE(look("running:token").identity().valueTells, Value::Taking);
+    }
+
     void aFamilyThatIsDeclaredDataIsNeitherListedNorRead() {
         saveConvention("lock-outs", "kind = 'data'\npattern = 'lock:user:*'");
         declareRebuildLocks();

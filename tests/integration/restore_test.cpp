@@ -76,6 +76,16 @@ private slots:
         QCOMPARE(cache().get("lock:hot"), absent);
     }
 
+    void aKeyIsKeptFor30DaysEvenIfNoOtherIsReleased() {
+        cache().put("lock:hot", "ada@example.com", std::nullopt);
+        const qint64 id = releaseByForce("lock:hot");
+        const WallTime released = clock().wallNow();
+        clock().advance(ops::ReleasedKeys::keptFor + 1s);
+        QCOMPARE(restore(id).name(), "not-kept");
+        reopen({});
+        QVERIFY(!must(session().releasedKeys().find(id, released)));
+    }
+
     void isConfirmedAsAReleaseIsAndOnlyOnTheSameCache() {
         cache().put("lock:hot", "1");
         const qint64 id = releaseByForce("lock:hot");

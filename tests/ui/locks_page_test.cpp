@@ -178,6 +178,23 @@ private slots:
         driver.await([&] { return driver.rows().size() == 1; }, "the family to go");
     }
 
+    void aNarrowerDeclarationLeavesTheSavedOne() {
+        WindowDriver driver;
+        const QString saved = driver.home().conventions() + "/values.toml";
+        const QByteArray text = "version = 1\nkind = 'rebuild'\npattern = 'lock:{key}'\n";
+        writeFile(saved, text);
+        cache().put("lock:user:42", "1");
+        driver.connectTo(cache());
+        driver.pickRow("lock:user:42");
+        driver.click("declare");
+        driver.awaitText("This changes the declaration 'values'");
+        driver.type("pattern", "lock:user:*");
+        QTest::keyClick(&driver.find<QComboBox>("kind"), Qt::Key_D);
+        driver.click("confirm");
+        driver.awaitText("Saved the declaration 'lock-user'");
+        QCOMPARE(readFile(saved), text);
+    }
+
     void filtersAndPauses() {
         WindowDriver driver;
         driver.connectTo(cache());

@@ -18,6 +18,7 @@ class LockTimelineTest : public QObject {
         std::optional<Millis> expiry{};
         Watched watched = Watched::No;
         bool isNewRun = false;
+        bool hasStamp = true; ///< Before version 7, Redis tells only the time that is left.
     };
 
     static ops::LockReport reportOf(const Reading& reading, Value valueTells) {
@@ -28,9 +29,10 @@ class LockTimelineTest : public QObject {
                                           .valueTells = valueTells,
                                           .hasToken = valueTells != Value::Constant,
                                           .digest = reading.value,
-                                          .stamp = expiry ? std::optional(reading.value +
-                                                                          QString::number(expiry->count()))
-                                                          : std::nullopt},
+                                          .stamp = expiry && reading.hasStamp
+                                                       ? std::optional(reading.value +
+                                                                       QString::number(expiry->count()))
+                                                       : std::nullopt},
                              .now = WallTime(1000h) + reading.at,
                              .ttl = expiry ? Ttl(*expiry - reading.at) : std::nullopt},
                 .seen = Instant(1h) + reading.at};
@@ -94,6 +96,20 @@ private slots:
                                             {1s, "a", {}, Watched::Written},
                                             {.at = 1h, .isNewRun = true}}),
                  "suspect active suspect");
+    }
+
+    void withoutAStampAShorterLeaseIsAnotherTaking() {
+        QCOMPARE(verdictsOf(Value::Constant, {{.at = 0s, .expiry = 1h, .hasStamp = false},
+                                              {.at = 2min, .expiry = 10min, .hasStamp = false},
+                                              {.at = 4min, .expiry = 10min, .hasStamp = false}}),
+                 "active active stale");
+    }
+
+    void aLongPauseBetweenRunsIsNotTakenForTheRhythmOfRenewals() {
+        QCOMPARE(verdictsOf(Value::Holder, {{0s, "a", 24h},
+                                            {.at = 12h, .expiry = 36h, .isNewRun = true},
+                                            {.at = 12h + 5min, .expiry = 36h, .isNewRun = true}}),
+                 "active active stale");
     }
 
     // As node-redlock does it.

@@ -86,6 +86,7 @@ Form* DeclareDialog::newForm() {
     for (QLineEdit* field : {m_pattern, m_guards, m_value}) {
         field->setFont(fixedFont());
     }
+    connect(m_pattern, &QLineEdit::textChanged, this, &DeclareDialog::nameAfterPattern);
     for (QLineEdit* field : {m_pattern, m_guards, m_value, m_expect}) {
         connect(field, &QLineEdit::textChanged, this, &DeclareDialog::check);
     }
@@ -117,9 +118,7 @@ QWidget* DeclareDialog::newTimeField() {
 }
 
 void DeclareDialog::fill(const ops::ConventionDraft& guess) {
-    m_isSaved = guess.isSaved;
-    m_name->setText(guess.name);
-    m_name->setEnabled(!m_isSaved);
+    m_saved = guess.isSaved ? std::optional(guess) : std::nullopt;
     m_pattern->setText(QString::fromStdString(guess.pattern));
     m_guards->setText(QString::fromStdString(guess.guards));
     m_expect->setText(QString::fromStdString(guess.expect));
@@ -149,6 +148,20 @@ ops::ConventionDraft DeclareDialog::draft() const {
             .type = m_type};
 }
 
+// With another pattern it is a new declaration, so that the other keys of the saved one keep theirs.
+bool DeclareDialog::changesSaved() const {
+    return m_saved && m_saved->pattern == draft().pattern;
+}
+
+void DeclareDialog::nameAfterPattern() {
+    m_name->setEnabled(!changesSaved());
+    if (m_saved && changesSaved()) {
+        m_name->setText(m_saved->name);
+    } else if (!m_name->isModified()) {
+        m_name->setText(ops::freeNameFor(m_pattern->text(), m_session->conventions().current()->all));
+    }
+}
+
 void DeclareDialog::check() {
     ops::ConventionDraft wanted = draft();
     const auto kind = wanted.kind;
@@ -173,6 +186,9 @@ QString DeclareDialog::consequence() const {
     const ops::ConventionDraft wanted = draft();
     const auto longest = parseDuration(wanted.expect);
     QStringList sentences;
+    if (changesSaved()) {
+        sentences += tr("This changes the declaration '%1', for all of its keys.").arg(wanted.name);
+    }
     if (wanted.kind == LockKind::Data) {
         sentences += tr("They will not be listed as locks, and cannot be released.");
     } else if (wanted.kind && (longest || wanted.kind == LockKind::Rebuild)) {
@@ -236,7 +252,7 @@ void DeclareDialog::showPreview(const ops::ConventionPreview& preview) {
 
 void DeclareDialog::accept() {
     m_save->setEnabled(false);
-    const auto save = [session = m_session, draft = draft(), isSaved = m_isSaved](Job&) {
+    const auto save = [session = m_session, draft = draft(), isSaved = changesSaved()](Job&) {
         ops::ConventionBook& book = session->conventions();
         return isSaved ? book.change(draft.name, draft.fields()) : book.add(draft.name, draft.fields());
     };

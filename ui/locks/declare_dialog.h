@@ -23,6 +23,8 @@ private:
     QWidget* newTimeField();
     void fill(const ops::ConventionDraft& guess);
     [[nodiscard]] ops::ConventionDraft draft() const;
+    [[nodiscard]] bool changesSaved() const;
+    void nameAfterPattern();
     void check();
     void showHoldTimes(const ops::Convention& convention);
     void search();
@@ -32,8 +34,8 @@ private:
     std::shared_ptr<ops::Session> m_session;
     LockMonitor& m_locks;
     ActivityList& m_activities;
-    bool m_isSaved = false;
-    std::string m_type; ///< The key's, which is not for the operator to choose.
+    std::optional<ops::ConventionDraft> m_saved; ///< The declaration that the key has already.
+    std::string m_type;                          ///< The key's, which is not for the operator to choose.
     Millis m_suggestion{};
     JobRunner m_sampler;
     JobRunner m_searcher;

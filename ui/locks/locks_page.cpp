@@ -6,7 +6,6 @@
 #include "ui/locks/declare_dialog.h"
 
 #include <QHeaderView>
-#include <QTextDocument>
 
 namespace herdlock::ui {
 
@@ -242,7 +241,7 @@ void LocksPage::showCoverage() {
     const auto& deafness = m_monitor.deafness();
     QStringList sentences{deafness ? tr("A lock shorter than a sweep may be missed.")
                                    : tr("Locks shorter than a sweep are caught by keyspace notifications.")};
-    m_coverage->setToolTip(deafness ? Qt::convertFromPlainText(*deafness, Qt::WhiteSpaceNormal) : QString());
+    m_coverage->setToolTip(deafness ? plainToolTip(*deafness) : QString());
     if (const auto& sweep = m_monitor.lastSweep(); sweep && sweep->summary) {
         sentences += ops::notLookedAt(m_board->snapshot().coverage.omissions(m_session->profile().url));
     }

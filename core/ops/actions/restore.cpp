@@ -67,8 +67,9 @@ Planned<RestorePlan> planRestore(const Session& session, qint64 auditId) {
     const auto entry =
         checkWritable(session.profile()).and_then([&] { return releaseNumbered(session, auditId); });
     return entry
-        .and_then(
-            [&](const AuditEntry&) { return session.releasedKeys().find(auditId).map_error(Outcome::of); })
+        .and_then([&](const AuditEntry&) {
+            return session.releasedKeys().find(auditId, session.clock()->wallNow()).map_error(Outcome::of);
+        })
         .and_then([&](const std::optional<ReleasedKey>& key) -> Planned<RestorePlan> {
             // A log that was deleted starts its numbers again.
             if (!key || dateTimeOf(key->released) < entry->when) {

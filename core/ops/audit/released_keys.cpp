@@ -35,16 +35,31 @@ Result<void> ReleasedKeys::keep(const ReleasedKey& key) const {
     QStringList members;
     std::ranges::transform(key.members, std::back_inserter(members),
                            [](const std::string& each) { return shown(each); });
-    return m_database.write([&](const Database::Transaction& transaction) {
-        return transaction.run("DELETE FROM released WHERE released_ms < ?", {millisOf(key.released - keptFor)})
-            .and_then([&](const QSqlQuery&) {
-                return transaction.run("REPLACE INTO released VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                                       {key.auditId, millisOf(key.released), shown(key.name),
-                                        shown(nameOf(key.type)), shown(key.value.bytes), key.value.flags,
-                                        members.join('\n'), key.expiry ? millisOf(*key.expiry) : QVariant()});
-            })
-            .map([](const QSqlQuery&) {});
+    return prune(key.released).and_then([&] {
+        return m_database.write([&](const Database::Transaction& transaction) {
+            return transaction
+                .run("REPLACE INTO released VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                     {key.auditId, millisOf(key.released), shown(key.name), shown(nameOf(key.type)),
+                      shown(key.value.bytes), key.value.flags, members.join('\n'),
+                      key.expiry ? millisOf(*key.expiry) : QVariant()})
+                .map([](const QSqlQuery&) {});
+        });
     });
+}
+
+Result<void> ReleasedKeys::prune(WallTime now) const {
+    const QVariantList limit{millisOf(now - keptFor)};
+    bool hasOld = false;
+    const auto select = [&](const Database::Transaction& transaction) {
+        return transaction.run("SELECT 1 FROM released WHERE released_ms < ?", limit).map([&](QSqlQuery query) {
+            hasOld = query.next();
+        });
+    };
+    const auto remove = [&](const Database::Transaction& transaction) {
+        return transaction.run("DELETE FROM released WHERE released_ms < ?", limit).map([](const QSqlQuery&) {
+        });
+    };
+    return m_database.read(select).and_then([&] { return hasOld ? m_database.write(remove) : Result<void>(); });
 }
 
 Result<void> ReleasedKeys::forget(qint64 auditId) const {
@@ -54,10 +69,12 @@ Result<void> ReleasedKeys::forget(qint64 auditId) const {
     });
 }
 
-Result<std::optional<ReleasedKey>> ReleasedKeys::find(qint64 auditId) const {
+Result<std::optional<ReleasedKey>> ReleasedKeys::find(qint64 auditId, WallTime now) const {
     std::optional<ReleasedKey> found;
     const auto select = [&](const Database::Transaction& transaction) {
-        return transaction.run("SELECT * FROM released WHERE audit_id = ?", {auditId})
+        return transaction
+            .run("SELECT * FROM released WHERE audit_id = ? AND released_ms >= ?",
+                 {auditId, millisOf(now - keptFor)})
             .map([&](QSqlQuery query) {
                 found = query.next() ? std::optional(releasedKeyIn(query)) : std::nullopt;
             });
@@ -69,7 +86,9 @@ Result<std::set<qint64>> ReleasedKeys::auditIds(WallTime now) const {
     std::set<qint64> ids;
     const auto select = [&](const Database::Transaction& transaction) {
         return transaction
-            .run("SELECT audit_id FROM released WHERE expiry_ms IS NULL OR expiry_ms > ?", {millisOf(now)})
+            .run(
+                "SELECT audit_id FROM released WHERE released_ms >= ? AND (expiry_ms IS NULL OR expiry_ms > ?)",
+                {millisOf(now - keptFor), millisOf(now)})
             .map([&](QSqlQuery query) {
                 while (query.next()) {
                     ids.insert(query.value(0).toLongLong());

@@ -26,10 +26,11 @@ public:
 
     explicit ReleasedKeys(const QString& path);
 
-    /// Also drops those that have been kept for long enough.
     [[nodiscard]] Result<void> keep(const ReleasedKey& key) const;
+    /// Drops those that have been kept for long enough. It writes only if there are any.
+    [[nodiscard]] Result<void> prune(WallTime now) const;
     [[nodiscard]] Result<void> forget(qint64 auditId) const;
-    [[nodiscard]] Result<std::optional<ReleasedKey>> find(qint64 auditId) const;
+    [[nodiscard]] Result<std::optional<ReleasedKey>> find(qint64 auditId, WallTime now) const;
     /// Of those that have not expired.
     [[nodiscard]] Result<std::set<qint64>> auditIds(WallTime now) const;
 

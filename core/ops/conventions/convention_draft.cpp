@@ -38,18 +38,6 @@ QString patternWithoutSecret(const LockNames& names, std::string_view key) {
                : QString();
 }
 
-QString freeNameFor(const QString& pattern, const ConventionList& taken) {
-    static const QRegularExpression capture(R"(\{\w+\}|\\x..)");
-    static const QRegularExpression gap(R"([^A-Za-z0-9_]+)");
-    const QString stem =
-        QString(pattern).replace(capture, " ").split(gap, Qt::SkipEmptyParts).join('-').left(50);
-    QString name = stem;
-    for (int number = 2; conventionNamed(taken, name); ++number) {
-        name = stem + "-" + QString::number(number);
-    }
-    return name;
-}
-
 ConventionDraft draftOfSaved(const Convention& saved) {
     const auto textOf = [](const std::optional<KeyPattern>& pattern) { return pattern ? pattern->text() : ""; };
     return {.name = saved.name,
@@ -62,13 +50,26 @@ ConventionDraft draftOfSaved(const Convention& saved) {
 
 } // namespace
 
+QString freeNameFor(const QString& pattern, const ConventionList& taken) {
+    static const QRegularExpression capture(R"(\{\w+\}|\\x..)");
+    static const QRegularExpression gap(R"([^A-Za-z0-9_]+)");
+    const QString stem =
+        QString(pattern).replace(capture, " ").split(gap, Qt::SkipEmptyParts).join('-').left(50);
+    QString name = stem;
+    for (int number = 2; conventionNamed(taken, name); ++number) {
+        name = stem + "-" + QString::number(number);
+    }
+    return name;
+}
+
 // Its words stay, and what looks random or counted may vary.
 std::string shapeLike(std::string_view value) {
     static const QRegularExpression uuid(R"(\A[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\z)");
     static const QRegularExpression piece(R"(([0-9A-Za-z]*\d[0-9A-Za-z]*)|[A-Za-z]+|[\s\S])");
     const QString text = QString::fromLatin1(QByteArrayView(value));
+    // Not as a token, because it may be a worker's fixed id.
     if (uuid.match(text).hasMatch()) {
-        return "(?<token>[0-9a-fA-F-]{36})";
+        return "[0-9a-fA-F-]{36}";
     }
     if (value == "1") {
         return "1";

@@ -24,6 +24,9 @@ struct ConventionDraft {
     std::string type{}; ///< Of such values.
 };
 
+/// A name for a declaration, made of the words in its pattern.
+QString freeNameFor(const QString& pattern, const ConventionList& taken);
+
 /// A regular expression for values like this one, as narrow as one sample allows.
 std::string shapeLike(std::string_view value);
 

@@ -175,7 +175,9 @@ private:
         readStamp();
 
         // Under a name that no convention vouches for, what looks like a token may be a worker's fixed id.
-        if ((token && (fit.parts || !isString())) || (m_lock.takenAt && m_lock.hasToken)) {
+        // redis-py makes a version 1 UUID for each taking, and writes it without dashes.
+        const bool isMadeWhenTaken = m_lock.takenAt && m_lock.hasToken && value.find('-') == std::string::npos;
+        if ((token && (fit.parts || !isString())) || isMadeWhenTaken) {
             m_lock.valueTells = LockIdentity::Value::Taking;
             m_lock.instance = m_lock.digest;
             return;

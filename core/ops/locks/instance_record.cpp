@@ -32,7 +32,8 @@ InstanceRecord::InstanceRecord(const Sighting& earlier, const LockReport& next)
       m_hasGaps(earlier.hasGaps),
       m_changedHands(earlier.changedHands),
       m_isValueReused(earlier.isValueReused),
-      m_valueRefreshed(earlier.valueRefreshed) {
+      m_valueRefreshed(earlier.valueRefreshed),
+      m_isResumed(true) {
     const auto instantOf = [this](WallTime time, Millis latest) {
         return m_anchor + std::clamp(time - m_wallAnchor, -longestDuration, latest);
     };
@@ -93,7 +94,9 @@ InstanceRecord::Finds InstanceRecord::compare(const LockReport& lock, const Look
     const Millis moved = expiry && m_expiry ? std::chrono::ceil<Millis>(*expiry - *m_expiry) : 0ms;
     const bool hasSameStamp = identity.stamp && identity.stamp == m_stamp;
     const bool hasSameValue = identity.digest == m_digest || hasSameStamp;
-    const Write write = writeSince(lock, look, moved > slackOf(lock, look));
+    // Without a stamp, a shorter lease is the only sign of another taking.
+    const Millis change = identity.stamp ? moved : std::chrono::abs(moved);
+    const Write write = writeSince(lock, look, change > slackOf(lock, look));
     // A constant that is written again may be anybody's, and a lock without expiry needs no renewal.
     const bool mayBeRenewal = (lock.evidence.ttl || lock.evidence.hidesTtl) &&
                               (identity.valueTells != LockIdentity::Value::Constant || hasSameStamp);
@@ -105,14 +108,17 @@ InstanceRecord::Finds InstanceRecord::compare(const LockReport& lock, const Look
         finds = Finds::Another;
     } else if (write == Write::Seen) {
         const auto quiet = std::chrono::ceil<Millis>(lock.seen - m_unchangedSince.value_or(lock.seen));
-        m_renewalInterval = std::max({m_renewalInterval.value_or(0ms), moved, quiet});
+        // The time between two runs shows how seldom we look, not how seldom it is renewed.
+        const Millis longest = m_isResumed ? 1min : Millis::max();
+        m_renewalInterval =
+            std::max(m_renewalInterval.value_or(0ms), std::min(std::max(moved, quiet), longest));
         m_unchangedSince.reset();
     } else if (write == Write::Unknown && !m_isNew) {
         m_hasGaps = true;
         m_unchangedSince.reset();
         finds = identity.hasToken ? Finds::Same : Finds::PerhapsAnother;
     }
-    m_isNew = false;
+    m_isNew = m_isResumed = false;
     m_digest = identity.digest;
     m_stamp = identity.stamp;
     // Small moves are left to add up.

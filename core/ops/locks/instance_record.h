@@ -55,6 +55,7 @@ private:
     bool m_valueRefreshed = false;
 
     bool m_isNew = false;
+    bool m_isResumed = false;             ///< The last look was an earlier run's.
     std::optional<Instant> m_valueExpiry; ///< The least instant while it is missing.
     Millis m_longestTtl{};
     std::vector<TimelineMark> m_timeline;

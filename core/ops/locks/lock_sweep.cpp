@@ -30,6 +30,11 @@ QStringList SweepCoverage::omissions(const Url& url) const {
     return parts;
 }
 
+LockSweep::LockSweep(const LockReader& reader, const Clock& clock)
+    : m_reader(reader),
+      m_clock(clock),
+      m_round(static_cast<std::uint32_t>(clock.wallNow().time_since_epoch().count())) {}
+
 LockSweep::Found LockSweep::run(Depth depth, const std::stop_token& stop, const Bystander& bystander) {
     constexpr LockSampler::Budget namedBudget{.reads = 5000, .largestWhole = 1000, .sampleSize = 200};
     constexpr LockSampler::Budget freeBudget{.reads = 20'000, .largestWhole = 10'000, .sampleSize = 1000};

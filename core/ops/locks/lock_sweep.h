@@ -29,7 +29,7 @@ public:
         SweepCoverage coverage{};
     };
 
-    LockSweep(const LockReader& reader, const Clock& clock) : m_reader(reader), m_clock(clock) {}
+    LockSweep(const LockReader& reader, const Clock& clock);
 
     /// `bystander` is shown the keys that no convention names.
     Found run(Depth depth, const std::stop_token& stop, const Bystander& bystander);
@@ -47,7 +47,7 @@ private:
     const LockReader& m_reader;
     const Clock& m_clock;
     std::mutex m_mutex;
-    std::size_t m_round = 0;
+    std::size_t m_round; ///< Picks the samples. It starts from the time, so that each run reads other keys.
     /// Sorted hashes of names that turned out to be data. Reading a key counts as using it, so they are spared.
     std::vector<std::size_t> m_dismissed;
     Instant m_dismissedUntil;

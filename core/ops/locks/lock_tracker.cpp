@@ -263,6 +263,10 @@ std::vector<Watched> LockTracker::checkWatches(Readings& readings, LockWatches::
         ++i;
     }
     for (std::size_t i = 0; auto& reading : m_reader.read(names)) {
+        // Or the next look would take an intact WATCH for proof, although a write came before it.
+        if (!reading.lock) {
+            m_watches.forget(names[i]);
+        }
         readings[begun[i++]] = std::move(reading);
     }
     return watched;
