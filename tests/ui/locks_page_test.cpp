@@ -185,7 +185,7 @@ private slots:
         writeFile(saved, text);
         cache().put("lock:user:42", "1");
         driver.connectTo(cache());
-        driver.pickRow("lock:user:42");
+        driver.pickRow(R"(\w+\|lock:user:42)");
         driver.click("declare");
         driver.awaitText("This changes the declaration 'values'");
         driver.type("pattern", "lock:user:*");

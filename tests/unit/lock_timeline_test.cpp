@@ -1,7 +1,7 @@
 #include "ops/locks/instance_record.h"
 #include "tests/support/test_case.h"
 
-#include <random>
+#include <QRandomGenerator>
 
 namespace herdlock::test {
 
@@ -125,8 +125,8 @@ private slots:
     }
 
     void noLockThatIsWrittenWithinItsDeclaredTimeIsEverStale() {
-        std::mt19937 random(13);
-        const auto upTo = [&](int most) { return std::uniform_int_distribution(0, most)(random); };
+        QRandomGenerator random(13);
+        const auto upTo = [&](int most) { return random.bounded(most + 1); };
         for (int round = 0; round < 2000; ++round) {
             const auto valueTells = static_cast<Value>(upTo(2));
             const bool expires = upTo(1) == 0;

@@ -13,8 +13,8 @@ public:
         Millis refreshWindow{}; ///< The profile's.
     };
     struct Reading {
-        Lookup<LockReport> lock; ///< Not judged yet.
-        bool isOtherKey = false; ///< Something is there, but it is no lock.
+        Lookup<LockReport> lock{}; ///< Not judged yet.
+        bool isOtherKey = false;   ///< Something is there, but it is no lock.
     };
 
     LockReader(Databases& databases, const Clock& clock, std::function<LockNames()> names, Options options);

@@ -106,8 +106,8 @@ LockSweep::Found LockSweep::list(const LockNames& names, Depth depth, Candidates
         summary->gaps.push_back(summary->notes.front());
     }
     // Locks are read where they should be, so one that was listed elsewhere will not be found.
-    if (summary && summary->misplacement) {
-        summary->gaps.push_back(summary->misplacement->cause);
+    if (const auto misplacement = summary ? summary->misplacement : std::nullopt) {
+        summary->gaps.push_back(misplacement->cause);
     }
     return {.summary = std::move(summary), .coverage = coverage};
 }
