@@ -8,8 +8,8 @@ void Consent::addTo(CLI::App& verb) {
     verb.add_option("--confirm", confirm, "The profile's name, on a production profile")->type_name("NAME");
 }
 
-ops::Planned<ops::Approval> Consent::obtain(const ops::Profile& profile,
-                                            const std::optional<QString>& question) const {
+ops::Planned<ops::Approval> Consent::obtain(const ops::Profile& profile, const std::optional<QString>& question,
+                                            const QStringList& origins) const {
     using Kind = ops::Outcome::Kind;
     if (question && !yes) {
         if (!canAsk()) {
@@ -22,6 +22,9 @@ ops::Planned<ops::Approval> Consent::obtain(const ops::Profile& profile,
     }
     ops::Approval approval{.reason = QString::fromStdString(reason),
                            .typedName = QString::fromStdString(confirm.value_or(""))};
+    if (profile.production && !origins.isEmpty()) {
+        tell(origins.join('\n'));
+    }
     if (profile.production && !confirm && canAsk()) {
         approval.typedName =
             ask(QObject::tr("This is a production cache. Type %1 to go ahead: ").arg(profile.title()));

@@ -8,9 +8,11 @@ namespace herdlock::cli {
 struct Consent {
     void addTo(CLI::App& verb);
 
-    /// With a `question`, asks it unless --yes was given. On production, also has the profile's name typed.
+    /// With a `question`, asks it unless --yes was given. On production, also names the `origins` that values
+    /// will come from, and has the profile's name typed.
     [[nodiscard]] ops::Planned<ops::Approval> obtain(const ops::Profile& profile,
-                                                     const std::optional<QString>& question) const;
+                                                     const std::optional<QString>& question,
+                                                     const QStringList& origins = {}) const;
 
     bool yes = false;
     std::string reason;

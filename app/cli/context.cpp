@@ -13,18 +13,6 @@ namespace {
 
 using ops::failure;
 
-Result<ops::Profile> namedProfile(const Context& context) {
-    if (context.profileName) {
-        return ops::ProfileStore(context.home.profiles()).load(QString::fromStdString(*context.profileName));
-    }
-    const std::string url = context.url.value_or(qgetenv("HERDLOCK_URL").toStdString());
-    if (url.empty()) {
-        return failure(ErrorCode::InvalidArgument,
-                       QObject::tr("Name a cache with --url, --profile or HERDLOCK_URL."));
-    }
-    return Url::parse(url).map([](Url parsed) { return ops::Profile{.url = std::move(parsed)}; });
-}
-
 Result<void> findPassword(ops::Profile& profile, ops::Login login) {
     std::string& password = login.password(profile);
     if (password.empty() && login.appliesTo(profile.url)) {
@@ -63,8 +51,21 @@ ExitCode exitCodeOf(const ops::Outcome& outcome) {
 
 } // namespace
 
+Result<ops::Profile> Context::namedProfile() const {
+    if (!namesCache()) {
+        return failure(ErrorCode::InvalidArgument,
+                       QObject::tr("Name a cache with --url, --profile or HERDLOCK_URL."));
+    }
+    if (profileName) {
+        return ops::ProfileStore(home.profiles()).load(QString::fromStdString(*profileName));
+    }
+    return Url::parse(url.value_or(qgetenv("HERDLOCK_URL").toStdString())).map([](Url parsed) {
+        return ops::Profile{.url = std::move(parsed)};
+    });
+}
+
 Result<ops::Profile> Context::profile() const {
-    return namedProfile(*this).and_then([this](ops::Profile named) {
+    return namedProfile().and_then([this](ops::Profile named) {
         return (lockKey ? LockName::parse(unescapeKey(*lockKey)) : named.lockName)
             .and_then([&](const LockName& lockName) {
                 named.lockName = lockName;

@@ -8,7 +8,12 @@ enum class ExitCode { Done = 0, Failed = 1, Usage = 2, Refused = 3, Unreachable 
 
 /// The options that every verb takes.
 struct Context {
-    /// The named cache, with its password. Asks for that on a terminal if the keychain has none.
+    [[nodiscard]] bool namesCache() const {
+        return url || profileName || !qEnvironmentVariableIsEmpty("HERDLOCK_URL");
+    }
+    /// The named cache, as it is saved or typed.
+    [[nodiscard]] Result<ops::Profile> namedProfile() const;
+    /// The same, with its password. Asks for that on a terminal if the keychain has none.
     [[nodiscard]] Result<ops::Profile> profile() const;
     [[nodiscard]] Result<std::shared_ptr<ops::Session>> openSession() const;
     /// Runs `work` on a session with the named cache, or says why there is none.

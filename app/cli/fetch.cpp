@@ -1,7 +1,7 @@
 #include "ops/actions/fetch.h"
 
+#include "app/cli/consent.h"
 #include "app/cli/interruption.h"
-#include "app/cli/verb.h"
 
 namespace herdlock::cli {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 struct FetchVerb {
     ExitCode run(ops::Session& session) const {
         session.recipes().reload();
-        const auto fetched = fetch(session, request, Interruption().token());
+        const auto fetched = perform(session);
         if (!fetched) {
             return report(fetched.error());
         }
@@ -26,8 +26,22 @@ struct FetchVerb {
         return ExitCode::Done;
     }
 
+    [[nodiscard]] ops::Planned<Fetched> perform(const ops::Session& session) const {
+        if (!fetchNeedsApproval(session.profile())) {
+            return fetch(session, request, {}, Interruption().token());
+        }
+        if (auto value = freshValue(session, request)) {
+            return Fetched{std::move(*value)};
+        }
+        return consent.obtain(session.profile(), std::nullopt, {accountOf(request)})
+            .and_then([&](const ops::Approval& approval) {
+                return fetch(session, request, approval, Interruption().token());
+            });
+    }
+
     const Context& context;
     ops::FetchRequest request{};
+    Consent consent{};
 };
 
 } // namespace
@@ -50,8 +64,9 @@ Run defineFetch(CLI::App& verb, Context& context) {
         "--fail-open", [&request] { request.outage = Outage::GenerateLocally; },
         "With the server down, run the command anyway");
     addSettings(verb, request.settings);
+    self->consent.addTo(verb);
     verb.footer(
-        "Follow the options with: -- COMMAND...\nIt runs on a miss, without a shell, and prints the value. {key} in it is the key.");
+        "Follow the options with: -- COMMAND...\nIt runs on a miss, without a shell, and prints the value. {key} in it is the key.\nThe TTL is 600s by default.");
     return [self, run = onSession(self)] {
         self->request.command = self->context.command;
         return self->request.command.empty()

@@ -22,6 +22,7 @@ QJsonObject objectOf(const ops::Recipe& recipe) {
             {"trigger", recipe.isTrigger()},
             {"encoding", settings.encoding ? QJsonValue(ops::shown(nameOf(*settings.encoding))) : QJsonValue()},
             {"ttl_ms", jsonOf(settings.policy({}).ttl)},
+            {"caches", QJsonArray::fromStringList(recipe.caches)},
             {"keep", keep},
             {"every_ms", jsonOf(recipe.every)}};
 }
@@ -50,7 +51,14 @@ struct RecipesVerb {
 
     /// The winner first.
     ExitCode match() {
-        const auto recipes = book.reload();
+        const auto cache =
+            context.namesCache()
+                ? context.namedProfile().map([](const ops::Profile& named) { return std::optional(named); })
+                : std::optional<ops::Profile>();
+        if (!cache) {
+            return report(cache.error());
+        }
+        const auto recipes = ops::RecipeBook(context.home.recipes(), *cache).reload();
         ops::Recipes matching;
         std::ranges::copy_if(recipes->all, std::back_inserter(matching.all),
                              [this](const ops::Recipe& each) { return each.pattern.match(key).has_value(); });
@@ -58,7 +66,7 @@ struct RecipesVerb {
         const auto winner = recipeOf(*recipes, key);
         std::ignore = print(matching);
         if (!winner || *winner == nullptr) {
-            return report(winner ? noRecipe() : winner.error());
+            return report(winner ? noRecipe(*recipes) : winner.error());
         }
         if (matching.all.size() > 1) {
             tell(QObject::tr("'%1' wins.").arg((*winner)->name));
@@ -70,7 +78,7 @@ struct RecipesVerb {
         const auto recipes = session.recipes().reload();
         const auto recipe = recipeOf(*recipes, key);
         const auto trial = recipe.and_then([&](const ops::Recipe* found) {
-            return found == nullptr ? tl::unexpected(noRecipe())
+            return found == nullptr ? tl::unexpected(noRecipe(*recipes))
                                     : tryRecipe(session, *found, key, Interruption().token());
         });
         if (!trial) {
@@ -133,19 +141,20 @@ struct RecipesVerb {
         return ExitCode::Done;
     }
 
-    [[nodiscard]] ops::Outcome noRecipe() const {
-        return {ops::Outcome::Kind::NoRecipe, QObject::tr("No recipe matches %1.").arg(ops::shown(key))};
+    [[nodiscard]] ops::Outcome noRecipe(const ops::Recipes& recipes) const {
+        return {ops::Outcome::Kind::NoRecipe, recipes.whyNoneFor(key)};
     }
 
     [[nodiscard]] ExitCode print(const ops::Recipes& recipes) const {
-        std::vector<QStringList> rows{{"NAME", "PATTERN", "SOURCE", "TTL", "KEEPS WARM"}};
+        std::vector<QStringList> rows{{"NAME", "PATTERN", "SOURCE", "TTL", "KEEPS WARM", "CACHES"}};
         for (const ops::Recipe& recipe : recipes.all) {
             if (context.json) {
                 printJson(objectOf(recipe));
             } else {
                 rows.push_back({recipe.name, ops::shown(recipe.pattern.text()), recipe.sourceTitle(),
-                                ops::shown(recipe.settings.policy({}).ttl),
-                                recipe.keep.empty() ? "-" : recipe.rhythm()});
+                                recipe.settings.ttl ? ops::shown(*recipe.settings.ttl) : "-",
+                                recipe.keep.empty() ? "-" : recipe.rhythm(),
+                                recipe.caches.isEmpty() ? QObject::tr("all") : recipe.caches.join(", ")});
             }
         }
         if (rows.size() > 1) {

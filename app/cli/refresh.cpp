@@ -18,10 +18,10 @@ struct RefreshVerb {
             return report(
                 {ops::Outcome::Kind::Invalid,
                  QObject::tr(
-                     "No recipe keeps any key warm. Add a line such as keep = [\"product:{1..50}\"] to one.") +
+                     "No recipe keeps any key warm on this cache. Add a line such as keep = [\"product:{1..50}\"] to one.") +
                      (recipes->broken.empty() ? "" : "\n" + recipes->broken.front().message)});
         }
-        const auto approval = consent.obtain(session.profile(), std::nullopt);
+        const auto approval = consent.obtain(session.profile(), std::nullopt, accountsOfSchedules(session));
         if (!approval) {
             return report(approval.error());
         }

@@ -10,8 +10,9 @@ struct RegenerateVerb {
     ExitCode run(ops::Session& session) const {
         const auto plan =
             planRegenerate(session, {.key = key, .command = context.command, .settings = settings});
-        const auto approval = plan.and_then(
-            [&](const ops::RegeneratePlan&) { return consent.obtain(session.profile(), std::nullopt); });
+        const auto approval = plan.and_then([&](const ops::RegeneratePlan& made) {
+            return consent.obtain(session.profile(), std::nullopt, {made.builder.recipe().account()});
+        });
         return conclude(context, "key", key,
                         approval ? applyRegenerate(session, *plan, *approval, Interruption().token())
                                  : approval.error());

@@ -1,6 +1,7 @@
 #include "app/cli/verb.h"
 
 #include "herdlock/store/text.h"
+#include "ops/sources/output_check.h"
 
 namespace herdlock::cli {
 namespace {
@@ -33,7 +34,7 @@ void addKey(CLI::App& verb, const std::string& name, std::string& target, const 
 }
 
 void addSettings(CLI::App& verb, ops::Settings& settings) {
-    addDuration(verb, "--ttl", settings.ttl, "How long the value is kept (600s)");
+    addDuration(verb, "--ttl", settings.ttl, "How long the value is kept");
     addDuration(verb, "--lease", settings.lease, "How long the lock outlives a dead holder (20s)");
     addDuration(verb, "--timeout", settings.timeout, "How long the source may take (5m)");
     addParsed(verb, "--jitter", settings.jitterPercent, ofText(ops::parsePercent),
@@ -41,6 +42,13 @@ void addSettings(CLI::App& verb, ops::Settings& settings) {
         ->type_name("PERCENT");
     addParsed(verb, "--encoding", settings.encoding, ops::encodingNamed, "raw, json or php")->type_name("NAME");
     addNumber(verb, "--flags", settings.flags, "The value's memcached flags");
+    verb.add_flag("--allow-empty", settings.allowsEmpty, "Store output that is empty");
+    const auto readText = [](const std::string& text) {
+        return ops::checkMustContain(text).map([&] { return text; });
+    };
+    addParsed(verb, "--must-contain", settings.mustContain, readText,
+              "Store only output that holds this; {key} is the key")
+        ->type_name("TEXT");
 }
 
 } // namespace herdlock::cli

@@ -35,13 +35,22 @@ struct WarmVerb {
         session.recipes().reload();
         const auto plan = keys(session).map_error(ops::Outcome::of).and_then([&](ops::KeyList list) {
             return (dryRun ? ops::Planned<void>() : checkWritable(session)).and_then([&] {
-                return planWarm(session, {std::move(list), context.command, settings, all}, {});
+                return planWarm(session,
+                                {.list = std::move(list),
+                                 .command = context.command,
+                                 .settings = settings,
+                                 .all = all,
+                                 .triesSources = dryRun},
+                                {});
             });
         });
         if (!plan) {
             return report(plan.error());
         }
         tell((*plan)->summary());
+        for (const QString& ttl : (*plan)->ttls) {
+            tell(QObject::tr("TTL for %1").arg(ttl));
+        }
         if (dryRun) {
             printPlan(**plan);
             return ExitCode::Done;
@@ -49,7 +58,7 @@ struct WarmVerb {
         if ((*plan)->targets.empty()) {
             return ExitCode::Done;
         }
-        const auto approval = consent.obtain(session.profile(), std::nullopt);
+        const auto approval = consent.obtain(session.profile(), std::nullopt, (*plan)->accounts());
         return report(approval ? perform(session, *plan, *approval) : approval.error());
     }
 
@@ -75,11 +84,15 @@ struct WarmVerb {
             const QString key = ops::shown(target.key);
             const QString recipe = target.builder == nullptr ? QString() : target.builder->recipe().name;
             const QString left = target.refusal ? target.refusal->name() : nameOf(target.need);
+            const auto ttl = plan.rebuilds(target) ? target.ttl() : std::nullopt;
             if (context.json) {
                 printJson({{"key", key},
                            {"outcome", plan.rebuilds(target) ? "would-regenerate" : left},
                            {"state", nameOf(target.need)},
-                           {"recipe", recipe.isEmpty() ? QJsonValue() : recipe}});
+                           {"recipe", recipe.isEmpty() ? QJsonValue() : recipe},
+                           {"message", target.refusal ? target.refusal->message : QJsonValue()},
+                           {"ttl_ms", jsonOf(ttl ? ttl->ttl : Ttl())},
+                           {"ttl_reason", ttl ? ttl->basisName() : QJsonValue()}});
             } else {
                 printLine(nameOf(target.need).leftJustified(9) + "  " + key +
                           (target.refusal ? "  " + target.refusal->message : ""));
@@ -137,7 +150,8 @@ Run defineWarm(CLI::App& verb, Context& context) {
     addParsed(verb, "--rate", self->pace.perSecond, ofText(ops::parseRate), "Keys a second (no limit)")
         ->type_name("N");
     verb.add_flag("--all", self->all, "Also rebuild keys that are outside their refresh window");
-    verb.add_flag("--dry-run", self->dryRun, "Print the plan, and change nothing");
+    verb.add_flag("--dry-run", self->dryRun,
+                  "Print the plan, and store nothing. It may try a source for one key");
     addSettings(verb, self->settings);
     addDuration(verb, "--refresh-at", self->settings.refreshAt,
                 "A key is due once this much TTL is left (a sixth)");

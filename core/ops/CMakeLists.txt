@@ -9,6 +9,7 @@ add_library(herdlock_ops STATIC
     actions/audited_write.cpp
     actions/builder.cpp
     actions/fetch.cpp
+    actions/format_guard.cpp
     actions/invalidate.cpp
     actions/keep_warm.cpp
     actions/lock_site.cpp
@@ -18,6 +19,7 @@ add_library(herdlock_ops STATIC
     actions/release.cpp
     actions/restore.cpp
     actions/trial.cpp
+    actions/ttl_choice.cpp
     actions/warm.cpp
     audit/audit_log.cpp
     audit/released_keys.cpp
@@ -35,6 +37,7 @@ add_library(herdlock_ops STATIC
     files/database.cpp
     files/export.cpp
     files/home.cpp
+    files/permissions.cpp
     files/save_file.cpp
     files/toml_file.cpp
     files/toml_folder.cpp
@@ -49,6 +52,7 @@ add_library(herdlock_ops STATIC
     health/lock_findings.cpp
     health/survey.cpp
     health/write_findings.cpp
+    keys/family_sample.cpp
     keys/key_census.cpp
     keys/key_families.cpp
     keys/key_order.cpp
@@ -101,18 +105,20 @@ add_library(herdlock_ops STATIC
     session.cpp
     sources/address.cpp
     sources/blanks.cpp
+    sources/command_arguments.cpp
     sources/command_origin.cpp
     sources/http_client.cpp
     sources/http_origin.cpp
     sources/origin.cpp
+    sources/output_check.cpp
     sources/secrets.cpp
-    sources/shell_script.cpp
     sources/source.cpp
     sources/sql_cell.cpp
     sources/sql_connection.cpp
     sources/sql_origin.cpp
     sources/sql_statement.cpp
     values/encoding.cpp
+    values/format.cpp
     values/json.cpp
     values/line_diff.cpp
     values/php_text.cpp
@@ -123,6 +129,7 @@ add_library(herdlock_ops STATIC
     warming/key_column.cpp
     warming/key_list.cpp
     warming/pacer.cpp
+    warming/plan_sampling.cpp
     warming/schedule.cpp
     warming/warm_plan.cpp
     warming/warm_run.cpp)

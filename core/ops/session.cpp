@@ -19,7 +19,7 @@ Session::Session(Profile profile, const Backend& backend, const Home& home, cons
       m_client(std::make_shared<Client>(m_databases.at().store, options.clock)),
       m_audit(home.auditLog()),
       m_releasedKeys(home.releasedKeys()),
-      m_recipes(home.recipes()),
+      m_recipes(home.recipes(), m_profile),
       m_conventions(home.conventions(), m_profile.url.prefix),
       m_watchList(home.watchList(), m_profile.address()),
       m_naming{m_profile.lockName, options.lockName, options.expect},

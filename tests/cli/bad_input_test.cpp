@@ -67,7 +67,8 @@ private slots:
         const TestCache cache(Topology::Memcached);
         const Ctl ctl(cache);
         cache.put("hot", "old");
-        VERIFY_ENDS(ctl({"regenerate", "hot"}, {"head", "-c", "2000000", "/dev/zero"}), 1, "too big");
+        VERIFY_ENDS(ctl({"regenerate", "hot", "--encoding", "raw"}, {"head", "-c", "2000000", "/dev/zero"}), 1,
+                    "too big");
         VERIFY_ENDS(ctl({"regenerate", "hot", "--timeout", "50ms"}, {"sleep", "600"}), 1, "timeout of 50ms");
         QCOMPARE(cache.get("hot"), "old");
         QCOMPARE(cache.get("lock:hot"), absent);

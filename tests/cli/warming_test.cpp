@@ -62,8 +62,8 @@ private slots:
         VERIFY_ENDS(warm({}), 0, "0 warmed, 3 skipped");
         QCOMPARE(warm({"--all", "--dry-run"}).objects().at(0)["outcome"], "would-regenerate");
         QCOMPARE(cache.get(hostileKey), "old");
-        const Ran ran = warm({"--all", "--ttl", "2h"});
-        VERIFY_MENTIONS(ctl({"audit", "--json"}).output, "Set for this run: TTL 2 h.");
+        const Ran ran = warm({"--all", "--ttl", "2h", "--encoding", "raw"});
+        VERIFY_MENTIONS(ctl({"audit", "--json"}).output, "Set for this run: TTL 2 h, encoding raw.");
         VERIFY_ENDS(ran, 1, "2 warmed, 0 skipped, 1 failed");
         for (const QJsonObject& line : ran.objects()) {
             QCOMPARE(line["outcome"], line["key"] == "bad" ? "failed" : "regenerated");

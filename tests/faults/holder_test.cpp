@@ -101,9 +101,13 @@ private slots:
         const Scene scene(cache());
         // Each holds its own key, and once both do, fetches the other's.
         const auto start = [&](const QString& own, const std::string& other) {
-            ops::Arguments command{"sh", "-c",
-                                   "other=$1; shift; \"$@\" && exec \"$0\" fetch $other --wait 1s -- echo",
-                                   HERDLOCKCTL, other};
+            ops::Arguments command{
+                "sh",
+                "-c",
+                "other=$1 url=$2; shift 2; \"$@\" && exec \"$0\" --url $url fetch $other --wait 1s -- date",
+                HERDLOCKCTL,
+                other,
+                cache().address().toStdString()};
             std::ranges::copy(scene.gate.command(""), std::back_inserter(command));
             return scene.ctl.start({"fetch", own, "--back-off", "5m"}, command);
         };

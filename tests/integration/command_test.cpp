@@ -1,4 +1,5 @@
 #include "ops/process/run_command.h"
+#include "ops/sources/command_arguments.h"
 #include "ops/sources/origin.h"
 #include "tests/support/gate.h"
 
@@ -30,21 +31,37 @@ private slots:
         QCOMPARE(through(std::string("a\0", 2)), R"(a\x00|a\x00)");
     }
 
-    void aKeyInAShellsScriptIsNeverCode() {
-        const auto through = [](const std::string& script, const std::string& key) {
-            return ops::Origin::of(ops::CommandSource{{"env", "bash", "-ec", script}}, {})
+    void insideAnArgumentACaptureHoldsOnlyInertCharacters() {
+        const auto through = [](const std::string& key) {
+            return ops::Origin::of(ops::CommandSource{{"printf", "%s", "id={key}"}}, {})
                 ->ask({{{"key", key}}, 1min, {}});
         };
-        QCOMPARE(must(through("printf %s {key} | cat", "App:7/a=b")), "App:7/a=b");
-        QCOMPARE(must(through("printf '%s' '{key}'", "a&b $(echo)")), "a&b $(echo)");
-        QCOMPARE(must(through("printf %s \"{key}\"", "it's; (a)")), "it's; (a)");
-        for (const auto& [script, key] : {std::pair("echo {key}", "a;echo"),
-                                          {"echo '{key}'", "a'"},
-                                          {"echo \"{key}\"", "$(echo)"},
-                                          {"echo \\'{key}", "a|cat"},
-                                          {"echo \"$(echo {key})\"", "a;echo"}}) {
-            VERIFY_MENTIONS(messageOf(through(script, key)), "for code");
+        QCOMPARE(must(through("App:7_a-b.é")), "id=App:7_a-b.é");
+        for (const char active : std::string_view(" \t\n!\"#$%&'()*+,/;<=>?@[\\]^`{|}~\xff")) {
+            VERIFY_MENTIONS(messageOf(through(std::string("a") + active)), "for code");
         }
+        for (const char* key : {"a--b", "a..b"}) {
+            VERIFY_MENTIONS(messageOf(through(key)), "for code");
+        }
+    }
+
+    void noCaptureBecomesAnOption() {
+        const ops::Blanks captures{{"key", "file:-o/x"}, {"id", "-o/x"}};
+        for (const char* argument : {"{id}", "{id...}", "{id}.txt", "ls {id}"}) {
+            VERIFY_MENTIONS(messageOf(ops::checkArguments({"sort", argument}, captures)), "for an option");
+        }
+        const ops::CommandSource source{{"sh", "-c", "printf %s \"$ID $0\"", "{key}"}, {"ID={id}"}};
+        QCOMPARE(must(ops::Origin::of(source, {})->ask({captures, 1min, {}})), "-o/x file:-o/x");
+    }
+
+    void afterSshNoArgumentIsWhole() {
+        for (const ops::Arguments& command : {ops::Arguments{"ssh", "web", "build", "{id}"},
+                                              {"sudo", "-u", "app", "/usr/bin/ssh", "web", "build", "{id}"},
+                                              {"sh", "-c", "cd /; ssh web build \"$0\"", "{id}"}}) {
+            QVERIFY(ops::checkArguments(command, {{"id", "42"}}));
+            VERIFY_MENTIONS(messageOf(ops::checkArguments(command, {{"id", "a;b"}})), "ssh would");
+        }
+        QVERIFY(ops::checkArguments({"php", "/srv/.ssh/list.php", "{id}"}, {{"id", "a;b"}}));
     }
 
     void aLongComplaintIsNotCutInsideAWord() {

@@ -47,7 +47,7 @@ private slots:
         QCOMPARE(trialOf("{\"name\":\"Tea\",\"price\":5}", ops::Encoding::Php).comparisonName(), "same");
         QCOMPARE(trialOf("{\"name\":\"Tea\",\"price\":6}", ops::Encoding::Php).difference.filter("price"),
                  (QStringList{"-   \"price\" => 5", "+   \"price\" => 6"}));
-        VERIFY_MENTIONS(must(trialOf("{}", std::nullopt).warning), "another format");
+        VERIFY_MENTIONS(must(trialOf("{}", std::nullopt).warning), "--encoding php");
         VERIFY_MENTIONS(must(trialOf("{}", ops::Encoding::Json).warning), "can read it");
         QCOMPARE(cached(), before);
         QVERIFY(audited().empty());

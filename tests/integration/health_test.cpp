@@ -37,7 +37,7 @@ private slots:
             }
         }
         QCOMPARE(applyRegenerate(session(),
-                                 must(planRegenerate(session(), {.key = "hot", .command = {"true"}})), {}, {})
+                                 must(planRegenerate(session(), {.key = "hot", .command = {"date"}})), {}, {})
                      .name(),
                  "regenerated");
         beUnchanged();

@@ -45,13 +45,17 @@ private slots:
         QCOMPARE(origin.calls(), 4U);
     }
 
-    void onlySuccessIsAValue() {
+    void onlyA200IsAValue() {
         const TestOrigin origin([](const TestOrigin::Request& request) {
             return TestOrigin::Reply{std::stoi(request.target.substr(1)), "the page", {"Retry-After: 7"}};
         });
         const ops::HttpSource source{origin.url() + "/{id}"};
-        QCOMPARE(must(ask(source, "201")), "the page");
+        QCOMPARE(must(ask(source, "200")), "the page");
+        QVERIFY(ops::Origin::of(source, {})
+                    ->ask({.captures = {{"id", "202"}}, .timeout = 1min, .stop = {}, .isTrigger = true}));
         for (const auto& [status, sign] : {std::pair("300", Sign::Failing),
+                                           {"202", Sign::Failing},
+                                           {"206", Sign::Failing},
                                            {"401", Sign::Failing},
                                            {"404", Sign::NoSuchItem},
                                            {"429", Sign::Overloaded},
@@ -114,7 +118,8 @@ private slots:
         const TestOrigin near(redirectingTo("/moved"));
         for (const TestOrigin* first : {&away, &near}) {
             const std::string url = "http://ops:{env:TOKEN}@" + first->url().substr(7) + "/{id}";
-            QCOMPARE(must(ask({url, {"X-Api-Key: {env:TOKEN}"}})), "from /moved");
+            QCOMPARE(must(ask({.url = url, .headers = {"X-Api-Key: {env:TOKEN}"}, .followsRedirects = true})),
+                     "from /moved");
             QCOMPARE(first->requests().back().headers.at("x-api-key"), "hunter2");
             QCOMPARE(first->requests().back().headers.at("authorization"), "Basic b3BzOmh1bnRlcjI=");
         }
@@ -125,6 +130,21 @@ private slots:
         const TestOrigin leaking(redirectingTo(other.url() + "/?token=hunter2"));
         VERIFY_MENTIONS(messageOf(ask({leaking.url() + "/{id}"})), "take a secret");
         QCOMPARE(other.calls(), 1U);
+    }
+
+    void aRedirectMayOnlyRestateTheRequest() {
+        const auto redirectedTo = [](const std::string& location) {
+            const TestOrigin origin([&](const TestOrigin::Request& request) {
+                return request.target == "/p?id=1" ? TestOrigin::Reply{301, {}, {"Location: " + location}}
+                                                   : TestOrigin::echo(request);
+            });
+            return ask({origin.url() + "/p?id={id}"});
+        };
+        QCOMPARE(must(redirectedTo("/p/?id=1")), "from /p/?id=1");
+        QCOMPARE(must(redirectedTo("/p?lang=en&id=1")), "from /p?lang=en&id=1");
+        for (const char* location : {"/login?id=1", "/", "/p?page=login", "/p?id=2"}) {
+            VERIFY_MENTIONS(messageOf(redirectedTo(location)), "follow_redirects = true");
+        }
     }
 
     void redirectsEndAndStayOnHttp() {

@@ -85,11 +85,11 @@ private slots:
     void aKeyWithoutAnAgeIsReportedAndTheRealSourceIsAudited() {
         const TestOrigin origin;
         keep(origin, "every = '2m'");
-        writeFile(home().recipes() + "/one.toml", "version = 1\npattern = 'product:1'\ncommand = ['true']");
+        writeFile(home().recipes() + "/one.toml", "version = 1\npattern = 'product:1'\ncommand = ['date']");
         cache().put("product:2", "old", std::nullopt);
         VERIFY_MENTIONS(refreshOnce(session(), {}, {}, {}).message,
                         "11 warmed, 0 skipped, 0 failed. It has no expiry");
-        VERIFY_MENTIONS(audited().at(0).detail, "Recipe 'one', which runs true");
+        VERIFY_MENTIONS(audited().at(0).detail, "Recipe 'one', which runs date");
     }
 
     void theServiceFollowsTheRecipesAndRestoresALostKey() {

@@ -102,7 +102,8 @@ private slots:
         QCOMPARE(php("array hot"), "true");
 
         ops::RegenerateRequest request{.key = "hot", .command = {"echo", "{\"b\":2}"}};
-        VERIFY_MENTIONS(planRegenerate(*session, request).error().message, "PHP serialize, memcached flags 4");
+        VERIFY_MENTIONS(applyRegenerate(*session, must(planRegenerate(*session, request)), {}, {}).message,
+                        "PHP serialize (memcached flags 4)");
         request.settings.encoding = ops::Encoding::Json;
         QCOMPARE(applyRegenerate(*session, must(planRegenerate(*session, request)), {}, {}).name(),
                  "regenerated");

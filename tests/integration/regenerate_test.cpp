@@ -10,11 +10,6 @@ namespace herdlock::test {
 class RegenerateTest : public OperatorTest {
     Q_OBJECT
 
-    ops::Outcome regenerate(const ops::RegenerateRequest& request, const std::stop_token& cancel = {}) {
-        const auto plan = planRegenerate(session(), request);
-        return plan ? applyRegenerate(session(), *plan, {}, cancel) : plan.error();
-    }
-
     std::future<ops::Outcome> regenerateUpTo(const Gate& gate,
                                              const std::optional<ops::ReleasePlan>& replacing = {},
                                              const std::stop_token& cancel = {}) {
@@ -96,15 +91,18 @@ private slots:
 
     void refusesAnotherFormatUnlessOneIsNamed() {
         cache().put("hot", "a:0:{}");
-        QCOMPARE(regenerate({.key = "hot", .command = {"echo"}}).name(), "format-mismatch");
+        QCOMPARE(regenerate({.key = "hot", .command = {"echo", "new"}}).name(), "format-mismatch");
+        QCOMPARE(regenerate({.key = "hot", .command = {"echo", "new"}, .settings = {.flags = 4}}).name(),
+                 "format-mismatch");
         QCOMPARE(cache().get("hot"), "a:0:{}");
         QCOMPARE(regenerate({.key = "hot", .command = {"printf", "N;"}, .settings = {.flags = 4}}).name(),
                  "regenerated");
         QCOMPARE(must(must(cache().store()->read("hot"))).value, Value("N;", cache().isRedis() ? 0 : 4));
-        QCOMPARE(regenerate({.key = "hot", .command = {"true"}, .settings = {.encoding = ops::Encoding::Raw}})
+        QCOMPARE(regenerate(
+                     {.key = "hot", .command = {"printf", "new"}, .settings = {.encoding = ops::Encoding::Raw}})
                      .name(),
                  "regenerated");
-        QCOMPARE(must(must(cache().store()->read("hot"))).value, Value(""));
+        QCOMPARE(must(must(cache().store()->read("hot"))).value, Value("new"));
     }
 
     void releaseAndRegenerateSwapsTheLockForOurs() {
@@ -141,6 +139,17 @@ private slots:
         QCOMPARE(cache().get("lock:hot"), "1");
     }
 
+    void aMismatchCanBeFoundBeforeTheLockIsTouched() {
+        saveRecipe({"printf", "text"});
+        cache().put("hat", "a:0:{}");
+        QCOMPARE(
+            regenerate(
+                {.key = "hot", .replacing = ops::ReleasePlan{staleClassicLock(1h), false}, .triesSource = true})
+                .name(),
+            "format-mismatch");
+        QCOMPARE(cache().get("lock:hot"), "1");
+    }
+
     void aLockIsNoValue() {
         VERIFY_MENTIONS(regenerate({.key = "lock:hot", .command = {"echo"}}).message, "release it");
         QVERIFY(!planInvalidate(session(), "lock:hot"));
@@ -157,7 +166,7 @@ private slots:
         QCOMPARE(regenerate({.key = "hat"}).name(), "regenerated");
         writeFile(home().recipes() + "/narrow.toml", "pattern =");
         QCOMPARE(regenerate({.key = "hat"}).name(), "invalid");
-        QCOMPARE(regenerate({.key = "hot", .command = {"echo"}}).name(), "regenerated");
+        QCOMPARE(regenerate({.key = "hot", .command = {"echo", "new"}}).name(), "regenerated");
     }
 
     void onlyTheCommandThatWasShownRuns() {

@@ -106,6 +106,16 @@ private slots:
         QCOMPARE(must(ask(*originOf("SELECT count(*) FROM t"))), "3");
     }
 
+    void aCaptureMatchesAsIfItWereTyped() {
+        QCOMPARE(must(ask(*originOf("SELECT name FROM t WHERE id + 0 = {id}"), "2")), "007");
+        QCOMPARE(must(ask(*originOf("SELECT id FROM t WHERE price * 2 = {id}"), "39.9")), "1");
+        QCOMPARE(must(ask(*originOf("SELECT count(*) FROM t WHERE id + 0 > {id}"), "1")), "2");
+        QCOMPARE(must(ask(*originOf("SELECT id FROM t WHERE name = {id}"), "007")), "2");
+        QCOMPARE(must(ask(*originOf("SELECT id FROM t WHERE name = {id}", Shape::Rows), "7")), "[]");
+        QCOMPARE(must(ask(*originOf("SELECT id FROM t WHERE id || '0' = {id...}", Shape::Rows), "20")),
+                 "[{\"id\":2}]");
+    }
+
     void nothingOrTooMuchIsNoValue() {
         for (const std::string id : {"2", "9"}) {
             QCOMPARE(ask(*originOf("SELECT price FROM t WHERE id = {id}"), id).error().sign,

@@ -86,7 +86,7 @@ private slots:
         cache().put("product:2", "[]", 30s);
         VERIFY_MENTIONS(start(*runOf("product:{1..2}")).get().message, "2 failed");
         QCOMPARE(cache().get("product:1"), "{}");
-        useRecipe(origin, "encoding = 'raw'");
+        useRecipe(origin, "encoding = 'raw'\nallow_empty = true");
         VERIFY_MENTIONS(start(*runOf("product:{1..2}")).get().message, "2 warmed");
     }
 

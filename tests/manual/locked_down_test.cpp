@@ -43,8 +43,10 @@ class LockedDownTest : public QObject {
         VERIFY_ENDS(ctl({"regenerate", "cold"}, {"printf", "new"}), 0, "");
         QCOMPARE(cache.get("cold"), "new");
         QCOMPARE(cache.get("lock:cold"), absent);
+        VERIFY_ENDS(ctl({"regenerate", "cold"}, {"printf", "new"}), cache.hidesTtls() ? 3 : 0,
+                    cache.hidesTtls() ? "--ttl" : "");
         cache.plantLock("lock:cold", 1h);
-        VERIFY_ENDS(ctl({"regenerate", "cold"}, {"printf", "usurper"}), 3, "");
+        VERIFY_ENDS(ctl({"regenerate", "cold", "--ttl", "1h"}, {"printf", "usurper"}), 3, "");
         VERIFY_ENDS(
             ctl({"release", "lock:cold", "--force", "--instance", "another", "--observe", "0", "--yes"}), 3,
             "no longer the lock");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/actions/release.h"
+#include "ops/actions/regenerate.h"
 #include "ops/health/lock_findings.h"
 #include "tests/support/manual_clock.h"
 #include "tests/support/test_cache.h"
@@ -61,6 +61,11 @@ protected:
     ops::Outcome release(const ops::ReleaseRequest& request, const ops::Approval& approval = {}) {
         const auto plan = planRelease(session().profile(), request);
         return plan ? applyRelease(session(), *plan, approval) : plan.error();
+    }
+
+    ops::Outcome regenerate(const ops::RegenerateRequest& request, const std::stop_token& cancel = {}) {
+        const auto plan = planRegenerate(session(), request);
+        return plan ? applyRegenerate(session(), *plan, {}, cancel) : plan.error();
     }
 
     /// After a sweep, worst first.

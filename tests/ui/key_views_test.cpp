@@ -83,7 +83,7 @@ private slots:
         driver.click("confirm");
         driver.awaitText("Saved the declaration");
         driver.press(Qt::Key_2, Qt::ControlModifier);
-        driver.awaitRow(R"(Active\|mutex:hot\|unknown \(mutex-hot\))");
+        driver.awaitRow(R"(Active\|mutex:hot\|unknown \(mutex\))");
         driver.awaitText("may be missed");
         must(cache.store()->remove("mutex:hot"));
         driver.click("finished");

@@ -70,12 +70,29 @@ private slots:
         driver.click("confirm");
         driver.awaitText("Regenerated product:7");
         awaitPreview(driver, "no. 7");
-        QCOMPARE(ops::RecipeBook(driver.home().recipes()).reload()->all.at(0).settings.ttl, 2h);
+        const ops::Recipe saved = ops::RecipeBook(driver.home().recipes()).reload()->all.at(0);
+        QCOMPARE(saved.settings.ttl, 2h);
+        QCOMPARE(saved.caches, QStringList(ops::Profile{.url = cache().url()}.address()));
 
         driver.click("invalidate");
         driver.click("confirm");
         driver.awaitText("Dropped the value");
         QCOMPARE(cache().get("product:7"), absent);
+    }
+
+    void aQueueIsDroppedOnlyByForce() {
+        const TestCache redis(Topology::Redis);
+        redis.redis({"RPUSH", "jobs", "a", "b"});
+        WindowDriver driver;
+        driver.connectTo(redis);
+        driver.press(Qt::Key_3, Qt::ControlModifier);
+        driver.pickRow("jobs");
+        driver.click("invalidate");
+        driver.awaitText("jobs is a Redis list with 2 members");
+        QVERIFY(!driver.find<QPushButton>("confirm").isEnabled());
+        driver.click("force");
+        driver.click("confirm");
+        driver.awaitText("Dropped the value");
     }
 
     void anotherFormatIsRefusedInTheDialog() {
@@ -86,7 +103,7 @@ private slots:
         driver.click("regenerate");
         driver.type("command", "printf N");
         driver.click("confirm");
-        driver.awaitText("another format (PHP serialize)");
+        driver.awaitText("The cached value of cart is PHP serialize");
         QCOMPARE(cache().get("cart"), "a:0:{}");
         QTest::keyClick(&driver.find<QComboBox>("encoding"), Qt::Key_Down);
         driver.click("confirm");

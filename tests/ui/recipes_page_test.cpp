@@ -63,6 +63,25 @@ private slots:
         QCOMPARE(readFile(path), original + "ttl = \"2h\"\n");
     }
 
+    void aRecipeMadeHereIsForThisCacheAlone() {
+        WindowDriver driver;
+        writeFile(driver.home().recipes() + "/real.toml",
+                  "version = 1\npattern = 'hot'\ncommand = ['true']\ncaches = ['shop']");
+        driver.connectTo(cache(), "staging");
+        driver.press(Qt::Key_5, Qt::ControlModifier);
+        driver.awaitRow(R"(real\|.*Other caches)");
+        driver.click("newRecipe");
+        driver.type("name", "sample");
+        driver.type("pattern", "hot");
+        driver.type("command", "true");
+        QTest::keyClick(&driver.find<QComboBox>("allow_empty"), Qt::Key_Down);
+        driver.click("save");
+        driver.awaitRow(R"(sample\|)");
+        QCOMPARE(
+            readFile(driver.home().recipes() + "/sample.toml"),
+            "version = 1\npattern = \"hot\"\ncaches = [ \"staging\" ]\ncommand = [ \"true\" ]\nallow_empty = true\n");
+    }
+
     void followsTheFilesAndDeletesOne() {
         WindowDriver driver;
         open(driver);

@@ -51,6 +51,20 @@ private slots:
         driver.awaitText("0 missing, 0 due, 9 fresh");
     }
 
+    void aMismatchShowsBeforeTheRun() {
+        const TestOrigin origin;
+        WindowDriver driver;
+        cache().fill("product:", 3, "a:0:{}", 3600s);
+        open(driver, origin.recipe());
+        driver.type("keys", "product:{5..9}");
+        driver.awaitRow(R"(Missing\|product:5\|.*60 min, as is usual in the family)");
+        QCOMPARE(origin.calls(), 0U);
+        driver.click("start");
+        driver.awaitText("5 keys cannot be warmed. product:5 is not cached, but product:");
+        QCOMPARE(origin.calls(), 1U);
+        QCOMPARE(cache().get("product:5"), absent);
+    }
+
     void pausesAndCancelsARunFromAFile() {
         TestOrigin origin;
         WindowDriver driver;

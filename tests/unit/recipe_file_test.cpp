@@ -105,7 +105,7 @@ private slots:
     }
 
     void saysWhichOfTwoWins() {
-        writeFile(m_directory.filePath("uk.toml"), "version = 1\npattern = '*:uk:{id}:gross'\ncommand = ['a']");
+        writeFile(m_directory.filePath("uk.toml"), "version = 1\npattern = '*:uk-{id}-gross'\ncommand = ['a']");
         writeFile(m_directory.filePath("users.toml"),
                   "version = 1\npattern = 'user:{id}:cart'\ncommand = ['a']");
         const auto recipes = read("command = ['a']");

@@ -2,6 +2,8 @@
 #include "ops/recipes/recipe_book.h"
 #include "tests/support/test_case.h"
 
+#include <QRegularExpression>
+
 #include <rapidcheck.h>
 
 namespace herdlock::test {
@@ -15,7 +17,7 @@ class RecipeTest : public QObject {
 
 private slots:
     void patternsCapture() {
-        QCOMPARE(match("price:{region}:{id}", "price:eu:44:11"),
+        QCOMPARE(match("price:{region}:{id...}", "price:eu:44:11"),
                  (ops::Captures{{"region", "eu"}, {"id", "44:11"}}));
         QCOMPARE(match("{name}.html", "a.html.html"), (ops::Captures{{"name", "a.html"}}));
         QCOMPARE(match("report:*", "report:"), ops::Captures());
@@ -25,6 +27,48 @@ private slots:
         for (const char* wrong : {"", "a{", "{}", "{key}", "{a}{b}", "**", "{a}:{a}", "{a b}"}) {
             VERIFY_MENTIONS(messageOf(ops::KeyPattern::parse(wrong)), "is wrong");
         }
+    }
+
+    void aCaptureStopsAtItsSeparators() {
+        QCOMPARE(match("product:{id}", "product:1:reviews"), std::nullopt);
+        QCOMPARE(match("page/{name}", "page/a/b"), std::nullopt);
+        QCOMPARE(match("user_{id}", "user_1_cart"), std::nullopt);
+        QCOMPARE(match("v{id}", "v1:cart"), std::nullopt);
+        QCOMPARE(match("product:{id}", "product:a-b/c_d.e"), (ops::Captures{{"id", "a-b/c_d.e"}}));
+        QCOMPARE(match("*:{id}:cart", "a:b:1:cart"), (ops::Captures{{"id", "1"}}));
+        QCOMPARE(must(ops::KeyPattern::parseOfLocks("lock:{key}")).match("lock:a:b"),
+                 (ops::Captures{{"key", "a:b"}}));
+        QCOMPARE(match("*a*a*a*a*a*a:{id}", std::string(100'000, 'a') + "::"), std::nullopt);
+    }
+
+    void matchesAndOverlapsAgreeWithRegularExpressions() {
+        QVERIFY(rc::check([] {
+            const auto make = [] {
+                QString text = "a";
+                QString expression = "a";
+                for (int part = *rc::gen::inRange(0, 4); part > 0; --part) {
+                    const auto kind = *rc::gen::inRange<std::size_t>(0, 3);
+                    const QString literal = *rc::gen::element(":", "/", "a", "/a");
+                    const QString name = "{c" + QString::number(part);
+                    expression +=
+                        std::array<QString, 3>{text.back() == '/' ? "[^:/]+" : "[^:]+", ".+", ".*"}.at(kind) +
+                        literal;
+                    text += std::array<QString, 3>{name + "}", name + "...}", "*"}.at(kind) + literal;
+                }
+                return std::pair(must(ops::KeyPattern::parse(text.toStdString())),
+                                 QRegularExpression(QRegularExpression::anchoredPattern(expression)));
+            };
+            const auto [one, expression] = make();
+            const ops::KeyPattern other = make().first;
+            const auto shared = one.overlap(other);
+            RC_ASSERT(!shared || (one.match(*shared) && other.match(*shared)));
+            for (int tried = 0; tried < 50; ++tried) {
+                const std::string key =
+                    "a" + *rc::gen::resize(8, rc::gen::container<std::string>(rc::gen::element('a', ':', '/')));
+                RC_ASSERT(one.match(key).has_value() == expression.match(ops::shown(key)).hasMatch());
+                RC_ASSERT(shared || !one.match(key) || !other.match(key));
+            }
+        }));
     }
 
     void anyKeyHasAnExactPattern() {

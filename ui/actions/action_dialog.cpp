@@ -34,8 +34,6 @@ ActionDialog::ActionDialog(std::shared_ptr<ops::Session> session, const QString&
     column->addLayout(dialogButtons(this, m_confirm));
     m_story->setSpacing(10);
 
-    m_force->hide();
-
     m_reason->setPlaceholderText(tr("Optional, for the audit log"));
 
     m_typedName->setPlaceholderText(tr("Type %1 to go ahead").arg(profile.title()));
@@ -54,10 +52,20 @@ void ActionDialog::describeLock(const ops::LockReport& lock) {
     describe({{tr("Holder"), lock.holderText()},
               {tr("Held for"), lock.ageText()},
               {tr("Why"), lock.reasons().join(' ')}});
-    m_needsForce = needsForce(lock.verdict());
-    m_force->setText(lock.isOnlyPossible() ? tr("Force: I accept that it may be the application's data")
-                                           : tr("Force: I accept that its holder may be alive"));
-    setLook(m_confirm, m_needsForce ? "danger" : "primary");
+    if (needsForce(lock.verdict())) {
+        askForForce(lock.isOnlyPossible() ? tr("Force: I accept that it may be the application's data")
+                                          : tr("Force: I accept that its holder may be alive"));
+    }
+}
+
+void ActionDialog::askForForce(const QString& acceptance) {
+    m_needsForce = true;
+    m_force->setText(acceptance);
+    setLook(m_confirm, "danger");
+    if (m_form->indexOf(m_force) >= 0) {
+        m_form->setRowVisible(m_force, true);
+    }
+    updateConfirm();
 }
 
 void ActionDialog::describe(const QString& consequence) {
@@ -79,16 +87,14 @@ void ActionDialog::finishForm() {
     if (m_session->profile().production) {
         m_form->addField(tr("&Profile"), m_typedName, "typedName");
     }
-    if (m_needsForce) {
-        m_form->addField({}, m_force, "force");
-        m_force->show();
-    }
+    m_form->addField({}, m_force, "force");
+    m_form->setRowVisible(m_force, m_needsForce);
     (m_session->profile().production ? m_typedName : m_reason)->setFocus();
     updateConfirm();
 }
 
 ops::Planned<ops::ReleasePlan> ActionDialog::planReleaseOf(const ops::LockReport& lock) const {
-    return planRelease(m_session->profile(), {.lock = lock, .force = m_force->isChecked()});
+    return planRelease(m_session->profile(), {.lock = lock, .force = isForced()});
 }
 
 bool ActionDialog::focusNextPrevChild(bool next) {

@@ -49,6 +49,9 @@ protected:
 
     /// Shows a lock that is to be released, and asks for force if its holder may be alive.
     void describeLock(const ops::LockReport& lock);
+    /// The operator has to tick this before going ahead.
+    void askForForce(const QString& acceptance);
+    [[nodiscard]] bool isForced() const { return m_force->isChecked(); }
     void describe(const QString& consequence);
     void describe(const std::vector<Fact>& facts);
     void describe(QWidget* more);

@@ -1,24 +1,38 @@
 #include "ui/actions/invalidate_dialog.h"
 
-#include "ops/actions/invalidate.h"
-
 namespace herdlock::ui {
 
-InvalidateDialog::InvalidateDialog(std::shared_ptr<ops::Session> session, std::string key, QWidget* parent)
-    : ActionDialog(std::move(session), tr("Invalidate"), key, parent), m_key(std::move(key)) {
-    describe(ops::InvalidatePlan::consequence() + " " +
-             tr("To replace a value without that gap, regenerate it instead."));
+InvalidateDialog::InvalidateDialog(std::shared_ptr<ops::Session> session, QThreadPool& pool,
+                                   const std::string& key, QWidget* parent)
+    : ActionDialog(std::move(session), tr("Invalidate"), key, parent), m_planner(pool) {
+    m_consequence->display(ops::InvalidatePlan::consequence() + " " +
+                           tr("To replace a value without that gap, regenerate it instead."));
+    describe(m_consequence);
+    describe(m_risk);
     finishForm();
+    setReady(false);
+    m_planner.run([session = this->session(), key](Job&) { return planInvalidate(*session, key); },
+                  std::bind_front(&InvalidateDialog::showPlan, this));
 }
 
-void InvalidateDialog::submit() {
-    const auto plan = planInvalidate(*session(), m_key);
+void InvalidateDialog::showPlan(const ops::Planned<ops::InvalidatePlan>& plan) {
     if (!plan) {
         refuse(plan.error().message);
         return;
     }
-    start({tr("Invalidating %1…").arg(ops::shown(m_key)),
-           [session = session(), plan = *plan, approval = approval()](const std::stop_token&) {
+    m_plan = *plan;
+    if (const auto& risk = m_plan.risk) {
+        m_consequence->display(tr("The key is deleted, and that cannot be undone."));
+        m_risk->say(Tone::Warning, session()->masks().in(*risk));
+        askForForce(tr("Force: I accept that it may not come back"));
+    }
+    setReady(true);
+}
+
+void InvalidateDialog::submit() {
+    m_plan.force = isForced();
+    start({tr("Invalidating %1…").arg(ops::shown(m_plan.key)),
+           [session = session(), plan = m_plan, approval = approval()](const std::stop_token&) {
                return applyInvalidate(*session, plan, approval);
            }});
 }

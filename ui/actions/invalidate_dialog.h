@@ -1,6 +1,8 @@
 #pragma once
 
+#include "ops/actions/invalidate.h"
 #include "ui/actions/action_dialog.h"
+#include "ui/common/job_runner.h"
 
 namespace herdlock::ui {
 
@@ -8,13 +10,19 @@ class InvalidateDialog : public ActionDialog {
     Q_OBJECT
 
 public:
-    InvalidateDialog(std::shared_ptr<ops::Session> session, std::string key, QWidget* parent);
+    InvalidateDialog(std::shared_ptr<ops::Session> session, QThreadPool& pool, const std::string& key,
+                     QWidget* parent);
 
 protected:
     void submit() override;
 
 private:
-    std::string m_key;
+    void showPlan(const ops::Planned<ops::InvalidatePlan>& plan);
+
+    JobRunner m_planner;
+    ops::InvalidatePlan m_plan;
+    Label* m_consequence = new Label;
+    Banner* m_risk = new Banner;
 };
 
 } // namespace herdlock::ui

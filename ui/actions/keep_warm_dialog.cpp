@@ -1,5 +1,7 @@
 #include "ui/actions/keep_warm_dialog.h"
 
+#include "ops/actions/keep_warm.h"
+
 namespace herdlock::ui {
 
 KeepWarmDialog::KeepWarmDialog(std::shared_ptr<ops::Session> session,
@@ -16,6 +18,9 @@ KeepWarmDialog::KeepWarmDialog(std::shared_ptr<ops::Session> session,
     if (facts.size() > mostNamed) {
         facts[mostNamed] = {{}, tr("And %L1 more.").arg(facts.size() - mostNamed)};
         facts.resize(mostNamed + 1);
+    }
+    if (this->session()->profile().production) {
+        facts.push_back({tr("Sources"), accountsOfSchedules(*this->session()).join('\n')});
     }
     describe(facts);
     describe(tr(

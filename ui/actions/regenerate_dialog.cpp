@@ -35,6 +35,8 @@ RegenerateDialog::RegenerateDialog(std::shared_ptr<ops::Session> session, QThrea
     }
     if (doubt) {
         describe(tr("A broken recipe may be the one for this key. %1").arg(*doubt));
+    } else if (const auto why = m_recipe ? std::nullopt : recipes->nearMiss(m_key)) {
+        describe(*why);
     }
     buildForm();
     finishForm();
@@ -48,6 +50,7 @@ void RegenerateDialog::buildForm() {
     if (m_recipe) {
         m_source->addItem(tr("Recipe: %1").arg(m_recipe->name));
         m_recipeCommand->display(textOf(m_recipe->source).left(300));
+        m_origin->display(m_recipe->account());
     }
     m_source->addItem(tr("A command"));
     m_command->setFont(fixedFont());
@@ -56,35 +59,35 @@ void RegenerateDialog::buildForm() {
     for (const auto& [name, caption] : encodingCaptions()) {
         m_encoding->addItem(caption);
     }
-    m_flags->setPlaceholderText(tr("The encoding's"));
+    m_flags->setPlaceholderText(tr("As cached, or the encoding's"));
     m_pattern->setFont(fixedFont());
     m_pattern->setText(QString::fromStdString(ops::KeyPattern::exactly(m_key)));
     m_pattern->setToolTip(tr("Such as product:{id} or report:*. The command may use {id}."));
 
     form().addField(tr("&Source"), m_source, "source");
     form().addField(tr("Runs"), m_recipeCommand, "recipeCommand");
+    form().addField(tr("Origin"), m_origin, "origin");
     form().addField(tr("&Command"), m_command, "command");
     form().addField(tr("&TTL"), m_ttl, "ttl");
     form().addField(tr("&Encoding"), m_encoding, "encoding");
-    form().addField({}, m_unchecked, "unchecked");
     form().addField(tr("&Flags"), m_flags, "flags");
     form().addField({}, m_save, "saveRecipe");
     form().addField(tr("&Name"), m_name, "recipeName");
     form().addField(tr("For &keys"), m_pattern, "pattern");
     connect(m_source, &QComboBox::currentIndexChanged, this, &RegenerateDialog::showRelevantRows);
-    connect(m_encoding, &QComboBox::currentIndexChanged, this, &RegenerateDialog::showRelevantRows);
     connect(m_save, &QCheckBox::toggled, this, &RegenerateDialog::showRelevantRows);
 }
 
 void RegenerateDialog::showRelevantRows() {
     const bool typed = isTyped();
     const ops::Settings given = m_recipe && !typed ? m_recipe->settings : ops::Settings();
-    m_ttl->setPlaceholderText(QString::fromStdString(durationText(given.policy({}).ttl)));
+    m_ttl->setPlaceholderText(given.ttl ? ops::shown(durationText(*given.ttl))
+                                        : tr("As in its family, and no less than it has left"));
     form().setRowVisible(m_source, m_recipe.has_value());
     form().setRowVisible(m_recipeCommand, !typed);
+    form().setRowVisible(m_origin, !typed && session()->profile().production);
     form().setRowVisible(m_command, typed);
     form().setRowVisible(m_encoding, typed || m_formatRefused);
-    form().setRowVisible(m_unchecked, typed && m_encoding->currentIndex() == 0);
     form().setRowVisible(m_flags,
                          (typed || m_formatRefused) && session()->profile().url.kind == ServerKind::Memcached);
     form().setRowVisible(m_save, typed);
@@ -122,12 +125,13 @@ Result<void> RegenerateDialog::readCommand(ops::RegenerateRequest& request) cons
             request.pattern = pattern;
             return pattern.match(m_key) ? Result<void>()
                                         : failure(ErrorCode::InvalidArgument,
-                                                  tr("The pattern does not match %1.").arg(ops::shown(m_key)));
+                                                  tr("The pattern does not match %1.").arg(ops::shown(m_key)) +
+                                                      " " + pattern.nearMiss(m_key).value_or(""));
         });
 }
 
 ops::Planned<ops::RegenerateRequest> RegenerateDialog::readRequest() const {
-    ops::RegenerateRequest request{.key = m_key};
+    ops::RegenerateRequest request{.key = m_key, .triesSource = true};
     if (m_recipe) {
         request.shownSource = m_recipe->source;
     }
@@ -150,7 +154,8 @@ void RegenerateDialog::submit() {
         toSave = {.name = m_name->text().trimmed(),
                   .pattern = request->pattern,
                   .source = ops::CommandSource{request->command},
-                  .settings = request->settings};
+                  .settings = request->settings,
+                  .caches = {session()->profile().title()}};
         // So that later runs lock as this application does.
         if (m_lock && m_lock->identity().convention->lockName().value_or(LockName()) != LockName()) {
             toSave->convention = m_lock->identity().convention->name;

@@ -35,12 +35,10 @@ private:
     JobRunner m_planner;
     QComboBox* m_source = new QComboBox;
     Label* m_recipeCommand = new Label({}, "muted");
+    Label* m_origin = new Label({}, "muted");
     QLineEdit* m_command = new QLineEdit;
     QLineEdit* m_ttl = new QLineEdit;
     QComboBox* m_encoding = new QComboBox;
-    Label* m_unchecked = new Label(
-        tr("The check needs a cached value. If there is none, and the application stores arrays or objects, name their encoding."),
-        "small");
     QLineEdit* m_flags = new QLineEdit;
     QCheckBox* m_save = new QCheckBox(tr("Save as a recipe"));
     QLineEdit* m_name = new QLineEdit;

@@ -10,13 +10,14 @@ WarmDialog::WarmDialog(std::shared_ptr<ops::Session> session, const std::shared_
       m_run(std::make_shared<ops::WarmRun>(plan, pace, this->session()->clock())) {
     constexpr qsizetype sourcesNamed = 5;
     QStringList sources = plan->accounts();
-    if (sources.size() > sourcesNamed) {
+    if (sources.size() > sourcesNamed && !this->session()->profile().production) {
         sources = sources.first(sourcesNamed) << tr("And %L1 more.").arg(sources.size() - sourcesNamed);
     }
     describe({{tr("From"), plan->from},
               {tr("Plan"), plan->summary() + " " +
                                (plan->all ? tr("Fresh keys are rebuilt too.") : tr("Fresh keys are skipped."))},
               {tr("Sources"), sources.join('\n')},
+              {tr("TTL"), plan->ttls.join('\n')},
               {tr("Overriding"), plan->overrides.text(), Tone::Warning},
               {tr("Load"), pace.text()}});
     describe(tr(

@@ -4,6 +4,7 @@
 
 #include <QEvent>
 #include <QScreen>
+#include <QScrollBar>
 
 namespace herdlock::ui {
 
@@ -12,6 +13,11 @@ DialogBody::DialogBody(QLayout* content, QDialog* dialog) : QScrollArea(dialog) 
     fillScroller(*this, content);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     dialog->installEventFilter(this);
+    connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, [this, dialog] {
+        if (QWidget* focused = dialog->focusWidget(); isAncestorOf(focused)) {
+            ensureWidgetVisible(focused);
+        }
+    });
 }
 
 bool DialogBody::eventFilter(QObject* watched, QEvent* event) {
@@ -29,12 +35,8 @@ void DialogBody::fit() {
     setMinimumWidth(widget()->minimumSizeHint().width());
     dialog->layout()->activate();
     const int wanted = std::max(widget()->heightForWidth(width()), widget()->minimumSizeHint().height());
-    const int before = height();
-    setFixedHeight(std::min(wanted, room.height() - (dialog->height() - before)));
+    setFixedHeight(std::min(wanted, room.height() - (dialog->height() - height())));
     dialog->layout()->activate();
-    if (QWidget* focused = dialog->focusWidget(); height() < before && isAncestorOf(focused)) {
-        ensureWidgetVisible(focused);
-    }
     if (const int below = dialog->geometry().bottom() - room.bottom(); below > 0) {
         dialog->move(dialog->x(), dialog->y() - below);
     }

@@ -22,9 +22,10 @@ KeyActions::KeyActions(std::shared_ptr<ops::Session> session, LockMonitor& locks
         newAction(tr("Regenerate…"), "regenerate", "Ctrl+R", [this, &activities, &pool, page] {
             activities.confirm(new RegenerateDialog(m_session, pool, m_key, std::nullopt, page));
         });
-    m_actions.invalidate = newAction(tr("Invalidate…"), "invalidate", "Ctrl+D", [this, &activities, page] {
-        activities.confirm(new InvalidateDialog(m_session, m_key, page));
-    });
+    m_actions.invalidate =
+        newAction(tr("Invalidate…"), "invalidate", "Ctrl+D", [this, &activities, &pool, page] {
+            activities.confirm(new InvalidateDialog(m_session, pool, m_key, page));
+        });
     m_actions.watch = newAction({}, "watch", "Ctrl+B",
                                 [this, &watches] { watches.setWatched(m_key, !watches.isWatched(m_key)); });
     m_actions.declare =

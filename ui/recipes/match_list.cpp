@@ -28,8 +28,10 @@ MatchList::MatchList(std::shared_ptr<ops::Session> session, QThreadPool& pool, Q
     showMatches();
 }
 
-void MatchList::setRecipe(const QString& name, const std::optional<ops::KeyPattern>& pattern) {
+void MatchList::setRecipe(const QString& name, const std::optional<ops::KeyPattern>& pattern,
+                          const QStringList& caches) {
     m_name = name;
+    m_caches = caches;
     if (pattern != m_pattern) {
         m_typing.start(m_pattern ? 400ms : 0ms);
         m_pattern = pattern;
@@ -68,7 +70,7 @@ void MatchList::showMatches() {
     }
     ops::Recipes rivals = *m_session->recipes().current();
     std::erase_if(rivals.all, [this](const ops::Recipe& each) { return each.name == m_saved; });
-    rivals.all.push_back({.name = m_name, .pattern = *m_pattern});
+    rivals.all.push_back({.name = m_name, .pattern = *m_pattern, .caches = m_caches});
     CellsTable::Rows rows;
     std::size_t lost = 0;
     for (const std::string& key : m_found->keys) {

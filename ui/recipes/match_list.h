@@ -14,7 +14,8 @@ public:
     /// `saved` is the name that the recipe has in its file, so that it is not its own rival.
     MatchList(std::shared_ptr<ops::Session> session, QThreadPool& pool, QString saved);
 
-    void setRecipe(const QString& name, const std::optional<ops::KeyPattern>& pattern);
+    void setRecipe(const QString& name, const std::optional<ops::KeyPattern>& pattern,
+                   const QStringList& caches);
 
 signals:
     void keyPicked(const std::string& key);
@@ -28,6 +29,7 @@ private:
     std::shared_ptr<ops::Session> m_session;
     QString m_saved;
     QString m_name;
+    QStringList m_caches;
     std::optional<ops::KeyPattern> m_pattern;
     std::optional<ops::LiveMatches> m_found;
     JobRunner m_searcher;

@@ -14,7 +14,8 @@ RecipeDialog::RecipeDialog(std::shared_ptr<ops::Session> session, QThreadPool& p
       m_session(std::move(session)),
       m_before(recipe),
       m_saver(pool),
-      m_form(new RecipeForm(recipe.value_or(ops::Recipe()), m_session->lockNames())),
+      m_form(new RecipeForm(recipe.value_or(ops::Recipe{.caches = {m_session->profile().title()}}),
+                            m_session->lockNames())),
       m_scroller(scrolling(m_form)),
       m_matches(new MatchList(m_session, pool, m_form->name())),
       m_trial(new TrialPane(m_session, pool)) {
@@ -56,7 +57,7 @@ RecipeDialog::RecipeDialog(std::shared_ptr<ops::Session> session, QThreadPool& p
 }
 
 void RecipeDialog::follow() {
-    m_matches->setRecipe(m_form->name(), m_form->pattern());
+    m_matches->setRecipe(m_form->name(), m_form->pattern(), m_form->caches());
     m_trial->setTrigger(m_form->isTrigger());
     // A complaint goes as soon as it is met. A new one waits for Save or Try it, so as not to nag in mid-word.
     if (const auto recipe = m_form->read();

@@ -19,6 +19,9 @@ QString textOfValue(const ops::TomlValue& value, RecipeField::Kind kind) {
     if (const auto* number = std::get_if<double>(&value)) {
         return QString::number(*number, 'g', 15);
     }
+    if (value == ops::TomlValue(true)) {
+        return "true";
+    }
     const auto* text = std::get_if<std::string>(&value);
     return text == nullptr ? QString() : QString::fromStdString(*text);
 }
@@ -94,7 +97,8 @@ Result<ops::TomlValue> RecipeField::value() const {
         return valid ? Result<ops::TomlValue>(number)
                      : ops::failure(ErrorCode::InvalidArgument, tr("'%1' is not a number.").arg(typed));
     }
-    return typed.toStdString();
+    return m_kind == Kind::Choice && typed == "true" ? ops::TomlValue(true)
+                                                     : ops::TomlValue(typed.toStdString());
 }
 
 void RecipeField::setWrong(bool wrong) {

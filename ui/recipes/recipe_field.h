@@ -21,6 +21,7 @@ public:
         Choice,
     };
     /// What the file says, and what the operator reads. The first is the default, which the file leaves out.
+    /// "true" is that value, not a text.
     using Choices = std::vector<std::pair<QString, QString>>;
 
     RecipeField(Kind kind, const QString& hint, const Choices& choices, QObject* parent);

@@ -21,6 +21,7 @@ RecipeForm::RecipeForm(const ops::Recipe& recipe, const ops::LockNames& names) {
     m_name->setPlaceholderText(example("products"));
     addField(tr("&Name"), m_name, "name");
     add("pattern", tr("&Pattern"), FieldKind::Code, example("product:{id}"));
+    add("caches", tr("Only for cac&hes"), FieldKind::List, tr("One connection a line. Empty: every cache"));
     addSourceFields();
     addValueFields(names);
     addHeading(tr("Keep warm"));
@@ -52,8 +53,10 @@ void RecipeForm::addSourceFields() {
         {Command, CommandTrigger});
     add("url", tr("&URL"), FieldKind::Code, example("https://shop.example/products/{id}"), {Http, HttpTrigger});
     add("method", tr("&Method"), {{"", "GET"}, {"POST", "POST"}}, {Http, HttpTrigger});
-    add("headers", tr("&Headers"), FieldKind::List, example("Authorization: Bearer {env:SHOP_TOKEN}"),
+    add("headers", tr("Hea&ders"), FieldKind::List, example("Authorization: Bearer {env:SHOP_TOKEN}"),
         {Http, HttpTrigger});
+    add("follow_redirects", tr("&Redirects"),
+        {{"", tr("Fail if they lead to another path")}, {"true", tr("Follow them to any path")}}, {Http});
     add("database", tr("&Database"), FieldKind::Code, example("postgresql://user:{env:PW}@host/db"), {Sql});
     add("query", tr("&Query"), FieldKind::Text, example("SELECT name, price FROM products WHERE id = {id}"),
         {Sql});
@@ -72,9 +75,12 @@ void RecipeForm::addValueFields(const ops::LockNames& names) {
     const Policy usual;
     const Kinds storing{Command, Http, Sql};
     addHeading(tr("Value"));
+    add("must_contain", tr("Must contain"), FieldKind::Code,
+        tr("A text in every right answer, such as id={id}"), storing);
+    add("allow_empty", tr("Empty output"), {{"", tr("Is a failure")}, {"true", tr("Is stored")}}, storing);
     add("encoding", tr("&Encoding"), encodingCaptions(), storing);
-    add("flags", tr("&Flags"), FieldKind::Number, tr("On memcached: the encoding's"), storing);
-    add("ttl", tr("&TTL"), FieldKind::Line, ops::shown(durationText(usual.ttl)));
+    add("flags", tr("&Flags"), FieldKind::Number, tr("On memcached: as cached, or the encoding's"), storing);
+    add("ttl", tr("&TTL"), FieldKind::Line, tr("As in the family, and no less than is left"));
     add("jitter", tr("&Jitter"), FieldKind::Number, tr("10% in a warm run"), storing);
     add("refresh_at", tr("Refresh &window"), FieldKind::Line, tr("A sixth of the TTL"));
     addHeading(tr("Lock"));
@@ -89,7 +95,7 @@ void RecipeForm::addValueFields(const ops::LockNames& names) {
         tr("The convention's, or %1").arg(ops::shown(names.under(nullptr).pattern())));
     add("lease", tr("Le&ase"), FieldKind::Line, tr("Chosen to fit the refresh window"));
     add("timeout", tr("Time&out"), FieldKind::Line, ops::shown(durationText(usual.longestGeneration)));
-    add("expect", tr("E&xpected time"), FieldKind::Line, tr("A lock held for longer is suspect"));
+    add("expect", tr("E&xpected time"), FieldKind::Line, tr("A lock held for longer is stale"));
 }
 
 void RecipeForm::add(const char* name, const QString& label, FieldKind kind, const QString& hint,
@@ -163,6 +169,16 @@ tl::expected<ops::Recipe, RecipeForm::Mistake> RecipeForm::read() const {
 std::optional<ops::KeyPattern> RecipeForm::pattern() const {
     const ops::TomlFields fields{{"pattern", m_entries.front().field->value().value_or(ops::TomlValue())}};
     return ops::TomlReader::of(fields).parsed("pattern", ops::KeyPattern::parse);
+}
+
+QStringList RecipeForm::caches() const {
+    const auto value =
+        std::ranges::find(m_entries, "caches", &Entry::name)->field->value().value_or(ops::TomlValue());
+    QStringList names;
+    if (const auto* items = std::get_if<std::vector<std::string>>(&value)) {
+        std::ranges::transform(*items, std::back_inserter(names), QString::fromStdString);
+    }
+    return names;
 }
 
 void RecipeForm::mark(const QWidget* wrong) {

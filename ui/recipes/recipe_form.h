@@ -24,6 +24,7 @@ public:
     [[nodiscard]] QString name() const { return m_name->text().trimmed(); }
     /// Known before the rest is complete.
     [[nodiscard]] std::optional<ops::KeyPattern> pattern() const;
+    [[nodiscard]] QStringList caches() const;
     [[nodiscard]] bool isTrigger() const;
     /// Null takes the mark away.
     void mark(const QWidget* wrong);

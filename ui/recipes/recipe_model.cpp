@@ -37,6 +37,15 @@ void RecipeModel::setRecipes(const ops::Recipes& recipes, const QString& filter)
         }
         rows.push_back(std::move(row));
     }
+    for (const ops::Recipe& recipe : recipes.elsewhere) {
+        const Row row{.name = recipe.name,
+                      .recipe = recipe,
+                      .pattern = QString::fromStdString(recipe.pattern.text()),
+                      .note = {tr("Other caches"), Tone::Muted}};
+        if (isNamed(row) || recipe.pattern.match(key)) {
+            rows.push_back(row);
+        }
+    }
     replaceRows(rows.size(), [&] { m_rows = std::move(rows); });
 }
 
@@ -50,7 +59,7 @@ Cell RecipeModel::cellAt(int row, int column) const {
     case SourceField:
         return {shown.recipe ? shown.recipe->sourceTitle() : QString(), Tone::Muted};
     case TtlField:
-        return {shown.recipe ? ops::shown(shown.recipe->settings.policy({}).ttl) : QString()};
+        return {shown.recipe && shown.recipe->settings.ttl ? ops::shownTtl(shown.recipe->settings.ttl) : "–"};
     default:
         return {shown.note.text,
                 shown.note.tone,

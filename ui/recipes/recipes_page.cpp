@@ -107,13 +107,15 @@ void RecipesPage::remove() {
 void RecipesPage::showRecipes() {
     const auto recipes = m_session->recipes().current();
     m_model->setRecipes(*recipes, filter().text());
-    if (recipes->all.empty() && recipes->broken.empty()) {
+    if (recipes->all.empty() && recipes->elsewhere.empty() && recipes->broken.empty()) {
         m_table->emptyState().explain(
             tr("No recipes yet"),
             tr("A recipe says how a family of keys is rebuilt: by a command, over HTTP, with SQL, or by the application itself. With one, a stuck lock is repaired in two clicks, and thousands of keys are warmed at once."));
     } else {
         m_table->emptyState().explain(
-            tr("No recipe matches"), tr("None has this in its name or pattern, and none rebuilds such a key."));
+            tr("No recipe matches"),
+            recipes->nearMiss(ops::typed(filter().text().trimmed()))
+                .value_or(tr("None has this in its name or pattern, and none rebuilds such a key.")));
     }
     if (!m_table->selectedRow()) {
         m_table->selectRow(0);
@@ -125,7 +127,7 @@ void RecipesPage::showRecipes() {
 void RecipesPage::showSelection() {
     const RecipeModel::Row row = selected();
     m_edit->setEnabled(row.recipe.has_value());
-    m_warm->setEnabled(row.recipe.has_value());
+    m_warm->setEnabled(row.recipe && row.recipe->isFor(m_session->profile()));
     m_remove->setEnabled(!row.name.isEmpty());
     m_detail->display(row.name.isEmpty() ? nullptr : &row, *m_session);
 }
@@ -133,7 +135,7 @@ void RecipesPage::showSelection() {
 QString RecipesPage::status() const {
     const auto recipes = m_session->recipes().current();
     return tr("Recipes: %L1 · broken: %L2 · in %3")
-        .arg(recipes->all.size())
+        .arg(recipes->all.size() + recipes->elsewhere.size())
         .arg(recipes->broken.size())
         .arg(m_session->recipes().directory());
 }

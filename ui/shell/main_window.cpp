@@ -15,7 +15,7 @@ namespace herdlock::ui {
 
 MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
     : m_pool(pool),
-      m_settings(home.windowLayout(), QSettings::IniFormat),
+      m_settings(home.windowLayout()),
       m_theme(static_cast<Theme::Mode>(std::clamp(m_settings.value("theme").toInt(), 0, 2))),
       m_connector(home, pool, this) {
     // Workers mostly wait for a server, and a write must never queue behind them.

@@ -5,6 +5,7 @@
 #include "ui/lab/lab_page.h"
 #include "ui/shell/header.h"
 #include "ui/shell/load_meter.h"
+#include "ui/shell/private_settings.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/workspace.h"
 
@@ -43,7 +44,7 @@ private:
     [[nodiscard]] Page* currentList() const;
 
     QThreadPool& m_pool;
-    QSettings m_settings;
+    PrivateSettings m_settings;
     Theme m_theme;
     Connector m_connector;
     std::map<QString, std::optional<WarmTicket>>

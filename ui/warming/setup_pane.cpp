@@ -42,7 +42,7 @@ SetupPane::SetupPane(QAction* start, bool readOnly)
     };
     addField(tr("&At once"), m_concurrency, "concurrency", QString::number(ops::Pace().concurrency));
     addField(tr("Keys a &second"), m_rate, "rate", tr("No limit"));
-    addField(tr("&TTL"), m_ttl, "ttl", tr("The recipe's"));
+    addField(tr("&TTL"), m_ttl, "ttl", tr("The recipe's, or as cached"));
     addField(tr("&Jitter"), m_jitter, "jitter", tr("The recipe's, or 10%"));
     m_all->setObjectName("all");
 

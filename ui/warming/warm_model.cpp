@@ -22,13 +22,18 @@ Pill pillOf(const ops::Outcome& outcome) {
 }
 
 QString plannedFor(const ops::WarmPlan& plan, const ops::Target& target) {
-    if (target.need == ops::Need::NoRecipe) {
-        return WarmModel::tr("No recipe matches it");
-    }
     if (target.refusal) {
         return target.refusal->message;
     }
-    return plan.rebuilds(target) ? WarmModel::tr("Will be rebuilt") : WarmModel::tr("Will be left as it is");
+    if (target.need == ops::Need::NoRecipe) {
+        return WarmModel::tr("No recipe matches it");
+    }
+    if (!plan.rebuilds(target)) {
+        return WarmModel::tr("Will be left as it is");
+    }
+    const auto ttl = target.ttl();
+    return ttl ? WarmModel::tr("Will be rebuilt: %1, %2").arg(ttl->length(), ttl->reason())
+               : WarmModel::tr("Will be rebuilt");
 }
 
 } // namespace
@@ -71,7 +76,7 @@ WarmModel::Row WarmModel::at(int row) const {
     } else if (m_view.run && m_view.run->isRebuilding(indexAt(row))) {
         shown.state = {tr("Rebuilding"), Tone::Accent};
     } else {
-        shown.note = shown.message = plannedFor(*m_view.plan, target);
+        shown.note = shown.message = m_masks.in(plannedFor(*m_view.plan, target));
     }
     return shown;
 }

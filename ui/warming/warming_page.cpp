@@ -70,13 +70,16 @@ void WarmingPage::offer(const KeySupply& keys) {
     }
 }
 
-void WarmingPage::plan(const KeySupply& keys, const SetupPane::Options& options,
+void WarmingPage::plan(const KeySupply& keys, const SetupPane::Options& options, bool triesSources,
                        const std::function<void(const PlanOrRefusal&)>& done) {
     m_typing.stop();
-    const auto work = [session = m_session, keys, options](const Job& job) {
+    const auto work = [session = m_session, keys, options, triesSources](const Job& job) {
         return keys.read(job.stopToken()).map_error(ops::Outcome::of).and_then([&](ops::KeyList list) {
             return planWarm(*session,
-                            {.list = std::move(list), .settings = options.settings, .all = options.all},
+                            {.list = std::move(list),
+                             .settings = options.settings,
+                             .all = options.all,
+                             .triesSources = triesSources},
                             job.stopToken());
         });
     };
@@ -91,7 +94,8 @@ void WarmingPage::replan() {
     const auto keys = m_setup->keys();
     const auto options = m_setup->options();
     if (keys && options) {
-        plan(*keys, *options, std::bind_front(&WarmingPage::takePlan, this));
+        // While the operator types, no origin is asked.
+        plan(*keys, *options, false, std::bind_front(&WarmingPage::takePlan, this));
     } else {
         takePlan(options ? PlanOrRefusal() : tl::unexpected(ops::Outcome::of(options.error())));
     }
@@ -104,11 +108,16 @@ void WarmingPage::takePlan(const PlanOrRefusal& plan) {
     m_planned = m_session->clock()->now();
     if (!m_plan) {
         m_setup->say(Tone::Bad, plan ? QString() : plan.error().message);
+    } else if (const auto first = std::ranges::find(m_plan->targets, ops::Need::Unusable, &ops::Target::need);
+               m_plan->count(ops::Need::Unusable) > 0 && first->refusal) {
+        m_setup->say(Tone::Warning, tr("%1 cannot be warmed. %2")
+                                        .arg(ops::shownKeys(m_plan->count(ops::Need::Unusable)),
+                                             m_session->masks().in(first->refusal->message)));
     } else if (m_plan->count(ops::Need::NoRecipe) > 0) {
         m_setup->say(Tone::Warning, tr("%1 cannot be warmed without a recipe. Add one on the Recipes page.")
                                         .arg(ops::shownKeys(m_plan->count(ops::Need::NoRecipe))));
     } else {
-        const bool leftOut = m_plan->count(ops::Need::Unusable) + m_plan->repeats + m_plan->rowsWithoutKey > 0;
+        const bool leftOut = m_plan->repeats + m_plan->rowsWithoutKey > 0;
         m_setup->say(Tone::Warning, leftOut ? m_plan->summary() : QString());
     }
     arrange();
@@ -122,7 +131,7 @@ void WarmingPage::start() {
 }
 
 void WarmingPage::propose(const KeySupply& keys, const SetupPane::Options& options) {
-    plan(keys, options, [this, options](const PlanOrRefusal& plan) {
+    plan(keys, options, true, [this, options](const PlanOrRefusal& plan) {
         if (plan && (*plan)->toRebuild() > 0) {
             auto* dialog = new WarmDialog(m_session, *plan, options.pace, this);
             connect(dialog, &WarmDialog::started, this, &WarmingPage::follow);

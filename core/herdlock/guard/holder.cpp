@@ -66,6 +66,10 @@ Result<Value> Holder::generate(const Generator& generator, const std::stop_token
 }
 
 Result<Published> Holder::publish(const Value& value) {
+    return publish(value, m_subject.terms().valueTtl(m_subject.clock().chance()));
+}
+
+Result<Published> Holder::publish(const Value& value, Ttl ttl) {
     if (!end()) {
         return failure(ErrorCode::InvalidArgument, "This lease has already ended.");
     }
@@ -73,7 +77,7 @@ Result<Published> Holder::publish(const Value& value) {
     if (const auto& costs = m_subject.scope->costs) {
         costs->record(m_subject.key, took);
     }
-    const Write write{value, m_subject.terms().valueTtl(m_subject.clock().chance())};
+    const Write write{value, ttl};
     auto published = m_subject.store()
                          .publish(m_subject.lock, m_lockValue.bytes, m_subject.key, write)
                          .and_then([&](OneStep step) -> Result<Published> {

@@ -33,6 +33,8 @@ public:
     Result<Value> generate(const Generator& generator, const std::stop_token& cancel);
 
     Result<Published> publish(const Value& value);
+    /// With this TTL in place of the policy's.
+    Result<Published> publish(const Value& value, Ttl ttl);
     /// Keeps the lock for the back-off.
     void fail(const Error* cause);
     void release();

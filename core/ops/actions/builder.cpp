@@ -1,12 +1,13 @@
 #include "ops/actions/builder.h"
 
-#include "herdlock/store/text.h"
+#include "ops/actions/format_guard.h"
+#include "ops/sources/command_arguments.h"
 #include "ops/sources/secrets.h"
-#include "ops/values/value_format.h"
 
 namespace herdlock::ops {
 
-Planned<Builder> Builder::of(const Session& session, Recipe recipe, const Locking& locking) {
+Planned<Builder> Builder::of(const Session& session, Recipe recipe, const Locking& locking,
+                             double usualJitter) {
     const Convention& convention = *locking.convention;
     // The scripts of such a library fail on a plain value under their lock's name.
     if (convention.type != KeyType::String && session.profile().url.kind == ServerKind::Redis &&
@@ -17,7 +18,7 @@ Planned<Builder> Builder::of(const Session& session, Recipe recipe, const Lockin
                 "Herdlock cannot hold a lock of %1, which is a Redis %2. Use a trigger, and leave the locking to the application.")
                 .arg(convention.title, shown(nameOf(convention.type))));
     }
-    Policy policy = recipe.settings.policy(locking.name);
+    Policy policy = recipe.settings.over({.jitterPercent = usualJitter}).policy(locking.name);
     if (recipe.writer == Writer::LockingApplication) {
         // A lock that the application does not know, so that two of us still trigger it only once.
         policy.lockName = "herdlock:trigger:{key}";
@@ -37,11 +38,14 @@ Planned<void> Builder::prepare(const std::stop_token& stop) {
 }
 
 Planned<Subject> Builder::subjectOf(std::string_view key) const {
-    return Subject::of(m_scope, key).map_error(Outcome::of);
+    const auto* source = std::get_if<CommandSource>(&m_recipe.source);
+    return (source == nullptr ? Result<void>() : checkArguments(source->command, m_recipe.blanksOf(key)))
+        .and_then([&] { return Subject::of(m_scope, key); })
+        .map_error(Outcome::of);
 }
 
 Answer Builder::ask(Origin& origin, std::string_view key, const std::stop_token& stop) const {
-    return origin.ask({m_recipe.blanksOf(key), terms().policy.longestGeneration, stop})
+    return origin.ask({m_recipe.blanksOf(key), terms().policy.longestGeneration, stop, m_recipe.isTrigger()})
         .map_error([this](OriginError error) {
             error.message = withoutSecrets(error.message, m_secrets);
             return error;
@@ -49,56 +53,72 @@ Answer Builder::ask(Origin& origin, std::string_view key, const std::stop_token&
 }
 
 tl::expected<Value, OriginError> Builder::generate(Origin& origin, std::string_view key,
+                                                   const std::optional<ValueSample>& sample,
                                                    const std::stop_token& stop) const {
-    return ask(origin, key, stop).and_then([this](std::string output) {
-        return m_recipe.settings.encode(std::move(output), m_scope->client->store->capabilities())
+    return ask(origin, key, stop).and_then([&](std::string output) {
+        return valueOfOutput(std::move(output), m_recipe.settings, m_recipe.blanksOf(key),
+                             m_scope->client->store->capabilities(), sample)
             .map_error([](const Error& error) { return OriginError(error); });
     });
 }
 
-Planned<void> Builder::checkFormat(std::string_view key, const std::optional<Head>& cached) const {
+bool Builder::needsFamily(const std::optional<KeyFacts>& cached) const {
+    const Settings& settings = m_recipe.settings;
+    const bool lacksFlags = !settings.flags && m_scope->client->store->capabilities().keepsFlags;
+    return !m_recipe.isTrigger() &&
+           (cached ? !settings.ttl && cached->ttl : !settings.ttl || !settings.encoding || lacksFlags);
+}
+
+Planned<void> Builder::checkBeforeRunning(std::string_view key, const std::optional<KeyFacts>& cached,
+                                          const std::optional<ValueSample>& sample) const {
+    if (m_recipe.isTrigger()) {
+        return {};
+    }
     // A convention that is only implied by a lock's name says nothing sure about the values.
     if (const Convention& library = *m_locking.convention;
-        library.hasOwnFormat && !m_recipe.convention.isEmpty() && !m_recipe.isTrigger() &&
-        !m_recipe.settings.namesFormat()) {
+        library.hasOwnFormat && !m_recipe.convention.isEmpty() && !m_recipe.settings.encoding) {
         return refusal(
             Outcome::Kind::FormatMismatch,
             QObject::tr(
                 "%1 stores values in a format of its own, and fails on plain output. Release the lock only, or use a trigger. If the output is in that format, name an encoding.")
                 .arg(library.title));
     }
-    if (!cached || m_recipe.isTrigger()) {
-        return {};
-    }
-    if (cached->facts.type != KeyType::String) {
+    if (cached && cached->hidesTtl && !m_recipe.settings.ttl) {
         return refusal(
-            Outcome::Kind::FormatMismatch,
-            QObject::tr("%1 is a Redis %2, and Herdlock stores only plain values. A trigger can rebuild it.")
-                .arg(shown(key), shown(nameOf(cached->facts.type))));
-    }
-    if (const auto format = m_recipe.settings.namesFormat() ? std::nullopt : wrappedFormat(cached->value)) {
-        return refusal(
-            Outcome::Kind::FormatMismatch,
+            Outcome::Kind::TtlUnknown,
             QObject::tr(
-                "%1 is stored in another format (%2), and the application may not be able to read plain output. "
-                "To replace it, name an encoding or flags.")
-                .arg(shown(key), *format));
+                "The server does not tell how long %1 has left, so a new value could expire sooner. Name a TTL: ttl = \"10m\" in the recipe, or --ttl 10m.")
+                .arg(shown(key)));
     }
-    return {};
+    return sample ? checkReplaceable(m_recipe.settings, key, *sample) : Planned<void>();
 }
 
-std::optional<OriginError> Builder::doubtAbout(const Value& fresh, const std::optional<Head>& cached) const {
-    const std::string_view old = cached ? trimmed(cached->value.bytes) : "";
-    const std::string_view bytes = trimmed(fresh.bytes);
-    if (!std::holds_alternative<HttpSource>(m_recipe.source) || m_recipe.settings.namesFormat() ||
-        !(old.starts_with('{') || old.starts_with('[')) || !(bytes.empty() || bytes.starts_with('<'))) {
-        return std::nullopt;
+Planned<void> Builder::checkFormat(std::string_view key, const std::optional<ValueSample>& sample,
+                                   const Format& fresh) const {
+    return sample ? checkSameFormat(m_recipe.settings, key, *sample, fresh) : Planned<void>();
+}
+
+std::optional<Format> Builder::tryFormat(std::string_view key, const std::stop_token& stop) const {
+    const auto value = generate(*openOrigin(), key, std::nullopt, stop);
+    return value ? std::optional(Format::of(*value, true)) : std::nullopt;
+}
+
+KeyState KeyState::of(const std::string& key, const std::optional<Head>& cached, const FamilySample* family) {
+    if (cached) {
+        return {cached->facts, ValueSample::of(key, *cached)};
     }
-    return failure(
-               ErrorCode::GeneratorFailed,
-               QObject::tr(
-                   "The answer is empty or a web page, but the cached value is JSON. If that is right, set the encoding to raw."))
-        .value();
+    return {.sample = family == nullptr ? std::nullopt : family->value};
+}
+
+std::shared_ptr<const FamilySample> familyOf(const Session& session, Inspector& values, const Builder& builder,
+                                             const std::string& key, const std::optional<Head>& cached,
+                                             const std::stop_token& stop) {
+    FamilySampler sampler(session.lockNames());
+    // Also for a key that is cached now, because it may have expired by the time that it is rebuilt.
+    sampler.want(key, cached.has_value(),
+                 builder.needsFamily(cached ? std::optional(cached->facts) : std::nullopt));
+    sampler.read(values, stop);
+    return sampler.of(key);
 }
 
 Planned<const Recipe*> recipeOf(const Recipes& recipes, std::string_view key) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "herdlock/guard/guard.h"
-#include "ops/session.h"
+#include "ops/actions/audited_write.h"
 
 namespace herdlock::ops {
 
@@ -17,7 +17,16 @@ struct FetchRequest {
     double beta = Policy().beta;
 };
 
-/// A guarded read-through for scripts. It is an application's work, not an operator's, so it is not audited.
-Result<Fetched> fetch(const Session& session, const FetchRequest& request, const std::stop_token& cancel);
+/// On production, what fetch writes is an operator's write. Anywhere else it is an application's work.
+bool fetchNeedsApproval(const Profile& profile);
+/// The cached value, if fetch() would give it without a write.
+std::optional<Value> freshValue(const Session& session, const FetchRequest& request);
+/// Its source, in words that are safe to log.
+QString accountOf(const FetchRequest& request);
+
+/// A guarded read-through for scripts. Where it needs approval it is audited, and elsewhere `approval` is
+/// unused.
+Planned<Fetched> fetch(const Session& session, const FetchRequest& request, const Approval& approval,
+                       const std::stop_token& cancel);
 
 } // namespace herdlock::ops

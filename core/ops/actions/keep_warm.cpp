@@ -168,6 +168,15 @@ std::vector<ScheduleStatus> lookAtSchedules(Session& session, const std::stop_to
     return statuses;
 }
 
+QStringList accountsOfSchedules(Session& session) {
+    const auto recipes = session.recipes().current();
+    QStringList accounts;
+    for (const Recipe& recipe : scheduled(*recipes)) {
+        accounts += Schedule(session, recipe).account(*recipes);
+    }
+    return accounts;
+}
+
 Outcome refreshOnce(Session& session, const Approval& approval, const KeepWarmObserver& observer,
                     const std::stop_token& cancel) {
     const auto recipes = session.recipes().reload();

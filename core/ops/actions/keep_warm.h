@@ -14,6 +14,9 @@ struct KeepWarmObserver {
 /// Reads the recipes again, and says when each schedule is next due. It writes nothing.
 std::vector<ScheduleStatus> lookAtSchedules(Session& session, const std::stop_token& stop);
 
+/// Each source that the schedules use, in words that are safe to log. Does no I/O.
+QStringList accountsOfSchedules(Session& session);
+
 /// Refreshes what is due now. With nothing due, it logs nothing.
 Outcome refreshOnce(Session& session, const Approval& approval, const KeepWarmObserver& observer,
                     const std::stop_token& cancel);

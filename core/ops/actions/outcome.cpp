@@ -6,11 +6,10 @@ namespace herdlock::ops {
 namespace {
 
 constexpr std::array outcomeNames{
-    "released",        "restored",    "regenerated", "invalidated",     "warmed",
-    "exported",        "fresh",       "busy",        "changed",         "gone",
-    "revived",         "needs-force", "not-a-lock",  "no-safe-release", "not-kept",
-    "format-mismatch", "read-only",   "unconfirmed", "fenced",          "cancelled",
-    "stopped",         "no-recipe",   "failed",      "invalid",         "unreachable"};
+    "released", "restored",        "regenerated", "invalidated", "warmed",      "exported",   "fresh",
+    "busy",     "changed",         "gone",        "revived",     "needs-force", "not-a-lock", "no-safe-release",
+    "not-kept", "format-mismatch", "ttl-unknown", "read-only",   "unconfirmed", "fenced",     "cancelled",
+    "stopped",  "no-recipe",       "failed",      "invalid",     "unreachable"};
 static_assert(outcomeNames.size() == static_cast<std::size_t>(Outcome::Kind::Unreachable) + 1);
 
 Outcome::Kind kindOf(ErrorCode code) {

@@ -24,6 +24,7 @@ struct Outcome {
         NoSafeRelease,
         NotKept, ///< So the release cannot be undone.
         FormatMismatch,
+        TtlUnknown, ///< So a new value could expire sooner than the cached one.
         ReadOnly,
         Unconfirmed,
         Fenced,

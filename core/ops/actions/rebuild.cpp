@@ -2,6 +2,7 @@
 
 #include "herdlock/guard/holder.h"
 #include "ops/actions/lock_site.h"
+#include "ops/actions/ttl_choice.h"
 
 namespace herdlock::ops {
 namespace {
@@ -76,7 +77,7 @@ private:
 
     Planned<void> checkCached() {
         return values()
-            .head(m_job.key, signatureLength)
+            .head(m_job.key, formatSampleLength)
             .map_error(Outcome::of)
             .and_then([this](const std::optional<Head>& cached) -> Planned<void> {
                 if (m_job.onlyIfDue && cached && !cached->facts.hidesTtl &&
@@ -84,8 +85,8 @@ private:
                     return refusal(Outcome::Kind::Fresh,
                                    QObject::tr("%1 has been rebuilt by someone else.").arg(m_key));
                 }
-                m_cached = cached;
-                return m_builder.checkFormat(m_job.key, cached);
+                m_state = KeyState::of(m_job.key, cached, m_job.family.get());
+                return m_builder.checkBeforeRunning(m_job.key, m_state.cached, m_state.sample);
             });
     }
 
@@ -106,29 +107,51 @@ private:
         if (attempt.originError && holder.isLost()) {
             attempt = fenced();
         }
+        attempt.askedOrigin = true;
         attempt.took = m_subject.clock().since(m_started);
         return attempt;
     }
 
     Attempt generate(Holder& holder, const std::stop_token& stop) {
-        const auto value = m_builder.generate(m_origin, m_job.key, stop);
+        const auto value = m_builder.generate(m_origin, m_job.key, m_state.sample, stop);
         if (!value) {
             return blame(value.error());
         }
-        if (const auto doubt = m_builder.doubtAbout(*value, m_cached)) {
-            return blame(*doubt);
+        if (const auto readable =
+                m_state.sample ? m_builder.checkFormat(m_job.key, m_state.sample, Format::of(*value, true))
+                               : Planned<void>();
+            !readable) {
+            return readable.error();
         }
-        const auto published = holder.publish(*value);
+        const auto choice = TtlChoice::of(m_builder.recipe().settings, m_state.cached, m_job.family.get());
+        const Ttl ttl = choice.draw(m_subject.terms(), m_subject.clock().chance());
+        const auto published = holder.publish(*value, ttl);
         if (!published) {
             return Outcome::of(published.error());
         }
         if (*published == Published::Fenced) {
             return fenced();
         }
-        const Policy& policy = m_subject.policy();
-        return regenerated(shownSize(value->bytes.size()), policy.jitter > 0
-                                                               ? QObject::tr("up to %1").arg(shown(policy.ttl))
-                                                               : shown(policy.ttl));
+        Attempt attempt = regenerated(shownSize(value->bytes.size()),
+                                      choice.basis == TtlChoice::Basis::Named
+                                          ? lifeOf(ttl)
+                                          : QString("%1 (%2)").arg(lifeOf(ttl), choice.reason()));
+        attempt.outcome.message += noteOnFormat();
+        return attempt;
+    }
+
+    static QString lifeOf(Ttl ttl) {
+        return ttl ? QObject::tr("kept for %1").arg(shown(*ttl)) : QObject::tr("without expiry");
+    }
+
+    /// If the format could not be checked.
+    [[nodiscard]] QString noteOnFormat() const {
+        if (m_state.sample || m_builder.recipe().settings.encoding) {
+            return {};
+        }
+        return " " + (m_job.family && m_job.family->problem
+                          ? QObject::tr("Its format was not checked, because its family could not be read.")
+                          : QObject::tr("No cached key was found to check its format by."));
     }
 
     /// A pin breaks on any write, even one of the same bytes, which is how we know that the application wrote.
@@ -152,9 +175,9 @@ private:
                 return Outcome::of(facts.error());
             }
             if (const auto& stored = *facts; stored && !*untouched) {
-                const QString untimed = stored->hidesTtl ? QObject::tr("an unknown time") : QObject::tr("good");
                 return regenerated(QObject::tr("stored by the application"),
-                                   stored->ttl ? shownTtl(stored->ttl) : untimed);
+                                   stored->hidesTtl ? QObject::tr("kept for an unknown time")
+                                                    : lifeOf(stored->ttl));
             }
         } while (m_subject.clock().since(answered) < patience &&
                  m_subject.clock().sleepFor(pollPause(m_subject.clock().since(answered), 0.5), stop));
@@ -254,7 +277,7 @@ private:
 
     [[nodiscard]] Outcome regenerated(const QString& what, const QString& life) const {
         return {Outcome::Kind::Regenerated,
-                QObject::tr("Regenerated %1 in %2: %3, kept for %4.")
+                QObject::tr("Regenerated %1 in %2: %3, %4.")
                     .arg(m_key, shown(m_subject.clock().since(m_started)), what, life)};
     }
 
@@ -276,7 +299,7 @@ private:
     Subject m_subject;
     QString m_key;
     LockSite m_site; ///< Its lock is the one that we take, unless the application locks by itself.
-    std::optional<Head> m_cached;
+    KeyState m_state;
     Instant m_started;
     bool m_swapped = false;
 };

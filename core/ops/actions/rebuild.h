@@ -10,6 +10,7 @@ struct RebuildJob {
     bool onlyIfDue = false;
     /// The lock to swap for our own.
     std::optional<ReleasePlan> replacing{};
+    std::shared_ptr<const FamilySample> family{}; ///< May be null.
 };
 
 struct Attempt {
@@ -18,6 +19,7 @@ struct Attempt {
     Outcome outcome;
     std::optional<OriginError> originError; ///< If it was the source that failed.
     Millis took{};                          ///< At the origin.
+    bool askedOrigin = false;
 };
 
 /// Rebuilds one key under its lock. The old value stays unless there is a new one, and no lock is left

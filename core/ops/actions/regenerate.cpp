@@ -10,8 +10,8 @@ Planned<Recipe> recipeFor(const Recipes& recipes, const RegenerateRequest& reque
     return recipeOf(recipes, request.key).and_then([&](const Recipe* recipe) -> Planned<Recipe> {
         if (recipe == nullptr) {
             return refusal(Outcome::Kind::Invalid,
-                           QObject::tr("No recipe matches %1. Give the command that prints its value.")
-                               .arg(shown(request.key)));
+                           recipes.whyNoneFor(request.key) + " " +
+                               QObject::tr("You can also give the command that prints its value."));
         }
         if (request.shownSource && request.shownSource != recipe->source) {
             return refusal(Outcome::Kind::Changed,
@@ -40,6 +40,31 @@ Planned<Locking> lockingFor(const Session& session, const RegenerateRequest& req
         });
 }
 
+Planned<RebuildJob> jobFor(Session& session, const RegenerateRequest& request, const Builder& builder,
+                           const std::stop_token& stop) {
+    const std::string& key = request.key;
+    Inspector& values = *session.databases()
+                             .at(request.replacing ? request.replacing->lock.valueDatabase : std::nullopt)
+                             .inspector;
+    const auto cached = values.head(key, formatSampleLength);
+    if (!cached) {
+        return tl::unexpected(Outcome::of(cached.error()));
+    }
+    RebuildJob job{.key = key,
+                   .replacing = request.replacing,
+                   .family = familyOf(session, values, builder, key, *cached, stop)};
+    const KeyState state = KeyState::of(key, *cached, job.family.get());
+    return builder.checkBeforeRunning(key, state.cached, state.sample)
+        .and_then([&] {
+            const Recipe& recipe = builder.recipe();
+            const bool isInDoubt = state.sample && !state.sample->format.isText() &&
+                                   !recipe.settings.encoding && !recipe.isTrigger();
+            const auto fresh = request.triesSource && isInDoubt ? builder.tryFormat(key, stop) : std::nullopt;
+            return fresh ? builder.checkFormat(key, state.sample, *fresh) : Planned<void>();
+        })
+        .map([&] { return std::move(job); });
+}
+
 } // namespace
 
 Planned<RegeneratePlan> planRegenerate(Session& session, const RegenerateRequest& request,
@@ -58,16 +83,10 @@ Planned<RegeneratePlan> planRegenerate(Session& session, const RegenerateRequest
                                return Builder::of(session, std::move(recipe), locking);
                            });
                        });
-    Inspector& values = *session.databases()
-                             .at(request.replacing ? request.replacing->lock.valueDatabase : std::nullopt)
-                             .inspector;
     return builder.and_then([&](const Builder& made) { return made.subjectOf(request.key); })
         .and_then([&](const Subject&) { return builder->prepare(stop); })
-        .and_then([&] { return values.head(request.key, signatureLength).map_error(Outcome::of); })
-        .and_then([&](const std::optional<Head>& cached) { return builder->checkFormat(request.key, cached); })
-        .map([&] {
-            return RegeneratePlan{std::move(*builder), {.key = request.key, .replacing = request.replacing}};
-        });
+        .and_then([&] { return jobFor(session, request, *builder, stop); })
+        .map([&](RebuildJob job) { return RegeneratePlan{std::move(*builder), std::move(job)}; });
 }
 
 Outcome applyRegenerate(Session& session, const RegeneratePlan& plan, const Approval& approval,

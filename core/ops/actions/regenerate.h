@@ -13,6 +13,8 @@ struct RegenerateRequest {
     std::optional<ReleasePlan> replacing{};
     /// The recipe's source as the operator saw it. No other is used.
     std::optional<Source> shownSource{};
+    /// If the cached value is serialized, the plan runs the source once to see that its output is too.
+    bool triesSource = false;
 };
 
 struct RegeneratePlan {

@@ -1,7 +1,6 @@
 #include "ops/actions/trial.h"
 
 #include "ops/values/line_diff.h"
-#include "ops/values/unwrap.h"
 
 namespace herdlock::ops {
 namespace {
@@ -10,17 +9,6 @@ Preview previewOfStart(Head head) {
     head.whole &= head.value.bytes.size() <= previewLimit;
     head.value.bytes.resize(std::min(head.value.bytes.size(), previewLimit));
     return Preview::of(head);
-}
-
-/// Compression is left out: whoever reads a compressed value reads a plain one too, if flags tell them apart.
-QString innerFormatOf(const Value& value, bool whole) {
-    const auto inner = Unwrapped::of(value, whole);
-    QStringList layers = inner.opened + (inner.unknown ? QStringList(*inner.unknown) : QStringList());
-    if (value.flags != 0) {
-        layers.removeAll("zlib");
-        layers.removeAll("FastLZ");
-    }
-    return layers.isEmpty() ? QObject::tr("plain bytes") : layers.join(", ");
 }
 
 void compare(Trial& trial, const Value& fresh, const Head& cached) {
@@ -35,12 +23,23 @@ void compare(Trial& trial, const Value& fresh, const Head& cached) {
         trial.summary = QObject::tr(
             "It differs from the cached value only in spacing, flags, compression, or beyond the part shown.");
     }
-    const QString was = innerFormatOf(cached.value, cached.whole);
-    if (const QString is = innerFormatOf(fresh, true); !trial.warning && was != is) {
-        trial.warning =
-            QObject::tr("The cached value is %1, and this is %2. Check that the application can read it.")
-                .arg(was, is);
+}
+
+std::optional<QString> warningAbout(const Builder& builder, const std::string& key, const KeyState& state,
+                                    const Value& value) {
+    const Format fresh = Format::of(value, true);
+    const auto storable = builder.checkBeforeRunning(key, state.cached, state.sample).and_then([&] {
+        return builder.checkFormat(key, state.sample, fresh);
+    });
+    if (!storable) {
+        return storable.error().message;
     }
+    const auto& old = state.sample;
+    if (old && old->key == key && old->format.name != fresh.name && !old->format.admits(fresh)) {
+        return QObject::tr("The cached value is %1, and this is %2. Check that the application can read it.")
+            .arg(old->format.name, fresh.name);
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -53,7 +52,15 @@ QString Trial::comparisonName() const {
 Planned<Trial> tryRecipe(const Session& session, const Recipe& recipe, const std::string& key,
                          const std::stop_token& stop) {
     if (!recipe.pattern.match(key)) {
-        return refusal(Outcome::Kind::Invalid, QObject::tr("The pattern does not match %1.").arg(shown(key)));
+        return refusal(Outcome::Kind::Invalid,
+                       QString(QObject::tr("The pattern does not match %1.").arg(shown(key)) + " " +
+                               recipe.pattern.nearMiss(key).value_or(""))
+                           .trimmed());
+    }
+    if (!recipe.isFor(session.profile())) {
+        return refusal(Outcome::Kind::Invalid,
+                       QObject::tr("The recipe is only for %1. To try it here, add \"%2\" to its caches.")
+                           .arg(recipe.caches.join(", "), session.profile().title()));
     }
     if (recipe.isTrigger()) {
         return refusal(
@@ -65,9 +72,13 @@ Planned<Trial> tryRecipe(const Session& session, const Recipe& recipe, const std
     if (const auto ready = builder.and_then([&](Builder& made) { return made.prepare(stop); }); !ready) {
         return failure(ready);
     }
+    const auto start = session.inspector().head(key, formatSampleLength);
+    const auto family =
+        start && !*start ? familyOf(session, session.inspector(), *builder, key, *start, stop) : nullptr;
+    const KeyState state = KeyState::of(key, start.value_or(std::nullopt), family.get());
     const auto origin = builder->openOrigin();
     const Instant started = session.clock()->now();
-    const auto value = builder->generate(*origin, key, stop);
+    const auto value = builder->generate(*origin, key, state.sample, stop);
     if (!value) {
         return tl::unexpected(Outcome::of(value.error()));
     }
@@ -75,17 +86,13 @@ Planned<Trial> tryRecipe(const Session& session, const Recipe& recipe, const std
     const Millis took = session.clock()->since(started);
     Trial trial{.output = previewOfStart({.facts = {.type = KeyType::String}, .value = *value, .length = size}),
                 .size = size,
-                .took = took};
+                .took = took,
+                .warning = warningAbout(*builder, key, state, *value)};
 
     const auto found = session.inspector().head(key, std::max(size, previewLimit));
     if (!found) {
         trial.summary = QObject::tr("The cached value cannot be read. %1").arg(shown(found.error()));
     } else if (const auto& cached = *found) {
-        if (const auto storable = builder->checkFormat(key, cached); !storable) {
-            trial.warning = storable.error().message;
-        } else if (const auto doubt = builder->doubtAbout(*value, cached)) {
-            trial.warning = shown(*doubt);
-        }
         compare(trial, *value, *cached);
     } else {
         trial.comparison = Trial::Comparison::NotCached;

@@ -1,5 +1,7 @@
 #include "ops/actions/warm.h"
 
+#include "ops/warming/plan_sampling.h"
+
 #include <sys/resource.h>
 
 namespace herdlock::ops {
@@ -7,8 +9,15 @@ namespace herdlock::ops {
 Planned<std::shared_ptr<const WarmPlan>> planWarm(Session& session, WarmRequest request,
                                                   const std::stop_token& stop) {
     session.recipes().reload();
+    const bool triesSources = request.triesSources;
     return surveyKeys(session, std::move(request), stop).and_then([&](WarmPlan plan) {
-        return prepare(plan, stop).map([&] { return std::make_shared<const WarmPlan>(std::move(plan)); });
+        return prepare(plan, stop).and_then([&]() -> Planned<std::shared_ptr<const WarmPlan>> {
+            applySamples(session, plan, sampleFamilies(session, plan, {}, stop), triesSources, stop);
+            if (stop.stop_requested()) {
+                return refusal(Outcome::Kind::Cancelled, QObject::tr("The plan was cancelled."));
+            }
+            return std::make_shared<const WarmPlan>(std::move(plan));
+        });
     });
 }
 
@@ -26,6 +35,8 @@ Outcome applyWarm(Session& session, WarmRun& run, const Approval& approval, cons
         detail += QObject::tr("Set for this run: %1.").arg(plan.overrides.text());
     }
     detail += plan.accounts();
+    detail +=
+        plan.ttls.isEmpty() ? QStringList() : QStringList(QObject::tr("TTL for %1").arg(plan.ttls.join(' ')));
     detail += run.pace().text();
     const std::string target =
         plan.targets.size() == 1 ? plan.targets.front().key : shownKeys(plan.targets.size()).toStdString();

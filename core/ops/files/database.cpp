@@ -1,6 +1,8 @@
 #include "ops/files/database.h"
 
-#include <QDir>
+#include "ops/files/permissions.h"
+
+#include <QFile>
 #include <QScopeGuard>
 #include <QSqlError>
 #include <QUuid>
@@ -29,9 +31,8 @@ Result<void> Database::read(const Work& work) const {
 }
 
 Result<void> Database::write(const Work& work) const {
-    QDir().mkpath(QFileInfo(m_path).path());
-    // SQLite would let others read a new file. Its journal gets the same permissions.
-    QFile(m_path).open(QIODevice::NewOnly, QFile::ReadOwner | QFile::WriteOwner);
+    // SQLite gives its journal the permissions of the file.
+    createPrivateFile(m_path);
     return transact(Access::Write, work);
 }
 

@@ -1,12 +1,17 @@
 #include "ops/files/home.h"
 
+#include "ops/files/permissions.h"
+
 #include <QStandardPaths>
 
 namespace herdlock::ops {
 
 Home Home::standard() {
-    return {QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/herdlock",
-            QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/herdlock"};
+    Home home{QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/herdlock",
+              QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/herdlock"};
+    restrictToOwner(home.config);
+    restrictToOwner(home.data);
+    return home;
 }
 
 } // namespace herdlock::ops

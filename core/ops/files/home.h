@@ -6,7 +6,7 @@ namespace herdlock::ops {
 
 /// Where Herdlock keeps its files. Nothing is created until something is saved.
 struct Home {
-    /// `herdlock/` in the XDG configuration and data directories.
+    /// `herdlock/` in the XDG configuration and data directories. What is there is made its owner's alone.
     static Home standard();
     static Home under(const QString& directory) { return {directory, directory}; }
 

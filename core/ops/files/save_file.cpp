@@ -1,5 +1,7 @@
 #include "ops/files/save_file.h"
 
+#include "ops/files/permissions.h"
+
 #include <QSaveFile>
 
 namespace herdlock::ops {
@@ -16,7 +18,10 @@ Result<void> saveFile(const QString& path, const std::function<Result<void>(cons
         }
         return true;
     };
-    if (const auto written = file.open(QIODevice::WriteOnly) ? write(append) : Result<void>(); !written) {
+    if (file.open(QIODevice::WriteOnly) && isToBePrivate(path)) {
+        file.setPermissions(QSaveFile::ReadOwner | QSaveFile::WriteOwner);
+    }
+    if (const auto written = file.isOpen() ? write(append) : Result<void>(); !written) {
         return failure(written);
     }
     // On a full disk commit() alone would put a file without its end in place (QTBUG-75077).

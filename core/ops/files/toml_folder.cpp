@@ -1,6 +1,7 @@
 #include "ops/files/toml_folder.h"
 
 #include "herdlock/net/descriptor.h"
+#include "ops/files/permissions.h"
 #include "ops/files/toml_writer.h"
 
 #include <QDir>
@@ -52,7 +53,7 @@ Result<QString> TomlFolder::freePathOf(const QString& name) const {
 }
 
 Result<void> TomlFolder::add(const Entry& entry) const {
-    QDir().mkpath(m_directory);
+    createPrivateFolder(m_directory);
     const Descriptor turn = takeTurnAt(m_directory);
     return freePathOf(entry.name).and_then([&](const QString& path) { return writeToml(path, entry.fields); });
 }

@@ -1,5 +1,7 @@
 #include "ops/health/health_history.h"
 
+#include "ops/locks/lock_families.h"
+
 namespace herdlock::ops {
 
 VerdictCounts countVerdicts(const std::vector<LockReport>& locks) {

@@ -1,5 +1,7 @@
 #include "ops/process/process_group.h"
 
+#include "ops/profiles/login.h"
+
 #include <QFileInfo>
 #include <QStandardPaths>
 
@@ -32,6 +34,15 @@ std::vector<char*> pointersTo(Arguments& strings) {
     return pointers;
 }
 
+bool holdsOurPassword(std::string_view setting) {
+    const std::string_view name = setting.substr(0, setting.find('='));
+    if (name == "HERDLOCK_URL") {
+        const auto url = Url::parse(setting.substr(name.size() + 1));
+        return !url || !url->password.empty() || !url->sentinel.password.empty();
+    }
+    return std::ranges::any_of(Login::all(), [&](const Login& login) { return name == login.variable(); });
+}
+
 Arguments withOurEnvironment(Arguments settings) {
     const std::size_t own = settings.size();
     for (char* const* inherited = environ; *inherited != nullptr; ++inherited) {
@@ -39,7 +50,7 @@ Arguments withOurEnvironment(Arguments settings) {
         const auto overrides = [&](const std::string& each) {
             return each.starts_with(setting.substr(0, setting.find('=') + 1));
         };
-        if (std::ranges::none_of(std::span(settings).first(own), overrides)) {
+        if (!holdsOurPassword(setting) && std::ranges::none_of(std::span(settings).first(own), overrides)) {
             settings.emplace_back(setting);
         }
     }

@@ -8,23 +8,27 @@ namespace herdlock::ops {
 
 using Captures = Blanks;
 
-/// A family of keys, such as `price:{region}:{id}`. `{name}` stands for one or more bytes and captures them,
-/// `*` for any number; `\xNN` is that very byte. Where there is a choice, earlier parts take the least.
+/// A family of keys, such as `price:{region}:{id}`. `{name}` captures one or more bytes, but no `:` and not the
+/// separator that stands before it. `{name...}` captures those too, and `*` stands for any number of any bytes;
+/// `\xNN` is that very byte. Where there is a choice, earlier parts take the least.
 class KeyPattern {
 public:
     static Result<KeyPattern> parse(std::string_view text);
-    /// Of the names of locks, in which a capture may be called `key`.
+    /// Of the names of locks, in which a capture stops at no separator, and may be called `key`.
     static Result<KeyPattern> parseOfLocks(std::string_view text);
     /// The text of the pattern that matches this key alone.
     static std::string exactly(std::string_view key);
 
     [[nodiscard]] std::optional<Captures> match(std::string_view key) const;
+    /// If the key would match but for a separator in a capture: a sentence on that, and on what to write.
+    [[nodiscard]] std::optional<QString> nearMiss(std::string_view key) const;
     /// The number of bytes that it spells out, and one more if that is all there is to it.
     [[nodiscard]] std::size_t specificity() const;
     [[nodiscard]] const std::string& text() const { return m_text; }
     /// The bytes before its first wildcard.
     [[nodiscard]] const std::string& start() const { return m_start; }
-    /// Matches the same keys, and a few more: those in which a capture would be empty.
+    [[nodiscard]] bool isOneKey() const { return m_parts.empty(); }
+    /// Matches the same keys, and those in which a capture would be empty or hold a separator.
     [[nodiscard]] std::string glob() const;
     /// The key with these captures. Nothing if one is not given, or there is a `*`.
     [[nodiscard]] std::optional<std::string> with(const Captures& captures) const;
@@ -40,7 +44,12 @@ private:
     struct Part {
         std::string capture; ///< Empty for `*`.
         std::string literal;
+        std::string separators; ///< The bytes at which the wildcard stops.
     };
+    class Matcher;
+    class OverlapSearch;
+
+    static Result<KeyPattern> read(std::string_view text, bool stopsAtSeparators);
 
     std::string m_text;
     std::string m_start;

@@ -6,9 +6,11 @@ namespace herdlock::ops {
 
 Settings Settings::over(const Settings& fallback) const {
     const auto either = [&](auto member) { return this->*member ? this->*member : fallback.*member; };
-    return {either(&Settings::ttl),     either(&Settings::lease),         either(&Settings::refreshAt),
-            either(&Settings::timeout), either(&Settings::jitterPercent), either(&Settings::encoding),
-            either(&Settings::flags)};
+    return {either(&Settings::ttl),           either(&Settings::lease),
+            either(&Settings::refreshAt),     either(&Settings::timeout),
+            either(&Settings::jitterPercent), either(&Settings::encoding),
+            either(&Settings::flags),         allowsEmpty || fallback.allowsEmpty,
+            either(&Settings::mustContain)};
 }
 
 Policy Settings::policy(const LockName& lockName) const {
@@ -19,10 +21,6 @@ Policy Settings::policy(const LockName& lockName) const {
             .longestGeneration = timeout.value_or(defaults.longestGeneration),
             .jitter = jitterPercent.value_or(0) / 100,
             .lockName = lockName.pattern()};
-}
-
-Result<Value> Settings::encode(std::string output, const Capabilities& server) const {
-    return ops::encode(std::move(output), encoding.value_or(Encoding::Raw), flags, server);
 }
 
 QString Settings::text() const {
@@ -40,6 +38,8 @@ QString Settings::text() const {
     add(QObject::tr("timeout %1"), timeout, duration);
     add(QObject::tr("encoding %1"), encoding, [](Encoding each) { return shown(nameOf(each)); });
     add(QObject::tr("flags %1"), flags, std::identity());
+    parts += allowsEmpty ? QStringList(QObject::tr("empty output allowed")) : QStringList();
+    parts += mustContain ? QStringList(QObject::tr("a text that the output must contain")) : QStringList();
     return parts.join(", ");
 }
 
@@ -49,13 +49,27 @@ QString Recipe::sourceTitle() const {
 }
 
 QString Recipe::account() const {
-    const QString place = placeOf(source);
+    const auto* command = std::get_if<CommandSource>(&source);
+    const QStringList hosts = command == nullptr ? QStringList() : hostsIn(*command);
+    const QString place =
+        hosts.isEmpty() ? placeOf(source) : QObject::tr("%1 with %2").arg(placeOf(source), hosts.join(", "));
     if (name.isEmpty()) {
         return QObject::tr("A typed command, which runs %1.").arg(place);
     }
-    return (std::holds_alternative<CommandSource>(source) ? QObject::tr("Recipe '%1', which runs %2.")
-                                                          : QObject::tr("Recipe '%1', which asks %2."))
+    return (command != nullptr ? QObject::tr("Recipe '%1', which runs %2.")
+                               : QObject::tr("Recipe '%1', which asks %2."))
         .arg(name, place);
+}
+
+bool Recipe::isFor(const Profile& cache) const {
+    return caches.isEmpty() || caches.contains(cache.address()) ||
+           (!cache.name.isEmpty() && caches.contains(cache.name, Qt::CaseInsensitive));
+}
+
+bool Recipe::sharesCacheWith(const Recipe& other) const {
+    return caches.isEmpty() || other.caches.isEmpty() || std::ranges::any_of(caches, [&](const QString& name) {
+               return other.caches.contains(name, Qt::CaseInsensitive);
+           });
 }
 
 QString Recipe::rhythm() const {

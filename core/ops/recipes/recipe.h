@@ -2,6 +2,7 @@
 
 #include "herdlock/guard/lock_name.h"
 #include "herdlock/guard/policy.h"
+#include "ops/profiles/profile.h"
 #include "ops/recipes/key_pattern.h"
 #include "ops/sources/source.h"
 #include "ops/values/encoding.h"
@@ -12,9 +13,6 @@ namespace herdlock::ops {
 struct Settings {
     [[nodiscard]] Settings over(const Settings& fallback) const;
     [[nodiscard]] Policy policy(const LockName& lockName) const;
-    [[nodiscard]] Result<Value> encode(std::string output, const Capabilities& server) const;
-    /// Somebody has said what the application expects to read.
-    [[nodiscard]] bool namesFormat() const { return encoding || flags; }
     /// Those that are set: "TTL 5 s, jitter 0%"
     [[nodiscard]] QString text() const;
     bool operator==(const Settings&) const = default;
@@ -26,6 +24,8 @@ struct Settings {
     std::optional<double> jitterPercent{};
     std::optional<Encoding> encoding{};
     std::optional<std::uint32_t> flags{};
+    bool allowsEmpty = false;
+    std::optional<std::string> mustContain{}; ///< With blanks for the key and its captures.
 };
 
 /// Who stores a rebuilt value.
@@ -46,6 +46,10 @@ struct Recipe {
     [[nodiscard]] QString sourceTitle() const;
     /// Its name and the place of its source, for the audit log. Arguments and URLs may hold a password.
     [[nodiscard]] QString account() const;
+    /// Whether it may run on this cache.
+    [[nodiscard]] bool isFor(const Profile& cache) const;
+    /// Whether there can be a cache on which both run.
+    [[nodiscard]] bool sharesCacheWith(const Recipe& other) const;
     /// "every 5 min" or "ahead of expiry"
     [[nodiscard]] QString rhythm() const;
     /// The captures of the pattern, and `key`.
@@ -62,6 +66,7 @@ struct Recipe {
     QString convention{};            ///< The name of the one that the application locks by.
     std::vector<std::string> keep{}; ///< Keys and ranges to keep warm, as typed.
     std::optional<Millis> every{};   ///< Without it, they are refreshed in their refresh window.
+    QStringList caches{};            ///< The names or URLs of the profiles that it is for. Empty for all.
 };
 
 } // namespace herdlock::ops

@@ -5,9 +5,11 @@
 namespace herdlock::ops {
 
 bool winsOver(const Recipe& one, const Recipe& other) {
-    const std::size_t ours = one.pattern.specificity();
-    const std::size_t theirs = other.pattern.specificity();
-    return ours != theirs ? ours > theirs : (one.name + ".toml").toLower() < (other.name + ".toml").toLower();
+    const auto rankOf = [](const Recipe& recipe) {
+        return std::pair(recipe.pattern.specificity(), !recipe.caches.isEmpty());
+    };
+    return rankOf(one) != rankOf(other) ? rankOf(one) > rankOf(other)
+                                        : (one.name + ".toml").toLower() < (other.name + ".toml").toLower();
 }
 
 const Recipe* Recipes::find(std::string_view key) const {
@@ -25,6 +27,26 @@ const Recipe* Recipes::named(const QString& name) const {
     return found == all.end() ? nullptr : &*found;
 }
 
+std::optional<QString> Recipes::nearMiss(std::string_view key) const {
+    for (const Recipe& recipe : elsewhere) {
+        if (recipe.pattern.match(key)) {
+            return QObject::tr("The recipe '%1' is only for %2. To use it here, add \"%3\" to its caches.")
+                .arg(recipe.name, recipe.caches.join(", "), cache);
+        }
+    }
+    for (const Recipe& recipe : all) {
+        if (const auto why = recipe.pattern.nearMiss(key)) {
+            return QObject::tr("In the recipe '%1', %2").arg(recipe.name, *why);
+        }
+    }
+    return std::nullopt;
+}
+
+QString Recipes::whyNoneFor(std::string_view key) const {
+    const auto why = nearMiss(key);
+    return QObject::tr("No recipe matches %1.").arg(shown(key)) + (why ? " " + *why : QString());
+}
+
 std::optional<QString> Recipes::doubtAbout(std::string_view key) const {
     const auto rival = std::ranges::find_if(broken, [&](const Broken& file) {
         const Recipe* found = find(key);
@@ -38,10 +60,14 @@ std::optional<QString> Recipes::doubtAbout(std::string_view key) const {
 QStringList Recipes::rivalriesOf(const Recipe& recipe) const {
     QStringList sentences;
     for (const Recipe& other : all) {
-        if (const auto key = other.name == recipe.name ? std::nullopt : recipe.pattern.overlap(other.pattern)) {
+        const bool isRival = other.name != recipe.name && recipe.sharesCacheWith(other);
+        if (const auto key = isRival ? recipe.pattern.overlap(other.pattern) : std::nullopt) {
             const bool wins = winsOver(recipe, other);
+            const QString ofEquals = recipe.caches.isEmpty() == other.caches.isEmpty()
+                                         ? QObject::tr("as specific, and first by name")
+                                         : QObject::tr("as specific, and limited to its caches");
             const QString why = recipe.pattern.specificity() == other.pattern.specificity()
-                                    ? QObject::tr("as specific, and first by name")
+                                    ? ofEquals
                                     : QObject::tr("more specific");
             sentences += (wins ? QObject::tr("Wins over '%1' for keys such as %2: this one is %3.")
                                : QObject::tr("Yields to '%1' for keys such as %2: that one is %3."))
@@ -54,12 +80,14 @@ QStringList Recipes::rivalriesOf(const Recipe& recipe) const {
 std::shared_ptr<const Recipes> RecipeBook::reload() {
     const std::scoped_lock reloading(m_reloading);
     auto recipes = std::make_shared<Recipes>();
+    recipes->cache = m_cache ? m_cache->title() : QString();
     for (const QString& name : m_folder.names()) {
         const auto path = m_folder.pathOf(name);
         auto recipe =
             path.and_then(TomlReader::open).and_then([&](TomlReader file) { return readRecipe(name, file); });
         if (recipe) {
-            recipes->all.push_back(std::move(*recipe));
+            (!m_cache || recipe->isFor(*m_cache) ? recipes->all : recipes->elsewhere)
+                .push_back(std::move(*recipe));
         } else {
             // With its pattern known, a broken file casts no doubt on other keys.
             const auto pattern = KeyPattern::parse(
@@ -77,25 +105,29 @@ std::shared_ptr<const Recipes> RecipeBook::current() const {
     return m_current;
 }
 
-Result<void> RecipeBook::checkPatternIsFree(const KeyPattern& pattern, const QString& owner) const {
+Result<void> RecipeBook::checkPatternIsFree(const Recipe& recipe, const QString& savedName) const {
     const auto recipes = current();
-    for (const Recipe& other : recipes->all) {
-        if (other.name != owner && other.pattern == pattern) {
-            return failure(ErrorCode::InvalidArgument,
-                           QObject::tr("The recipe '%1' already has this pattern.").arg(other.name));
+    for (const auto* saved : {&recipes->all, &recipes->elsewhere}) {
+        for (const Recipe& other : *saved) {
+            // One for some caches may stand beside one for all, and wins there.
+            if (other.name != savedName && other.pattern == recipe.pattern &&
+                other.caches.isEmpty() == recipe.caches.isEmpty() && recipe.sharesCacheWith(other)) {
+                return failure(ErrorCode::InvalidArgument,
+                               QObject::tr("The recipe '%1' already has this pattern.").arg(other.name));
+            }
         }
     }
     return {};
 }
 
 Result<void> RecipeBook::checkNew(const Recipe& recipe) const {
-    return checkPatternIsFree(recipe.pattern, recipe.name)
+    return checkPatternIsFree(recipe, recipe.name)
         .and_then([&] { return m_folder.freePathOf(recipe.name); })
         .map([](const QString&) {});
 }
 
 Result<void> RecipeBook::add(const Recipe& recipe) {
-    return checkPatternIsFree(recipe.pattern, recipe.name)
+    return checkPatternIsFree(recipe, recipe.name)
         .and_then([&] { return m_folder.add({recipe.name, fieldsOf(recipe)}); })
         .map([this] { reload(); });
 }
@@ -106,7 +138,9 @@ Result<void> RecipeBook::replace(const Recipe& before, const Recipe& after) {
         return readRecipe(before.name, file).map([](const Recipe& saved) { return fieldsOf(saved); });
     };
     const auto done =
-        (after.pattern == before.pattern ? Result<void>() : checkPatternIsFree(after.pattern, before.name))
+        (after.pattern == before.pattern && after.caches == before.caches
+             ? Result<void>()
+             : checkPatternIsFree(after, before.name))
             .and_then([&] {
                 return m_folder.replace({before.name, fieldsOf(before)}, {after.name, fieldsOf(after)}, read);
             });

@@ -17,17 +17,24 @@ struct Recipes {
         std::optional<KeyPattern> pattern; ///< If that much could be read.
     };
 
-    /// The most specific one, and of equals the first by name. Null if none matches.
+    /// The most specific one, then one that is limited to its caches, then the first by name. Null if none
+    /// matches.
     [[nodiscard]] const Recipe* find(std::string_view key) const;
     [[nodiscard]] const Recipe* named(const QString& name) const;
+    /// For a key without a recipe: what keeps one from it that nearly matches.
+    [[nodiscard]] std::optional<QString> nearMiss(std::string_view key) const;
+    /// That no recipe matches the key, and the near miss if there is one.
+    [[nodiscard]] QString whyNoneFor(std::string_view key) const;
     /// What is wrong with a file that may have been meant for this key, rather than the recipe found.
     [[nodiscard]] std::optional<QString> doubtAbout(std::string_view key) const;
     /// A sentence for each other recipe that shares keys with this one, on which of the two wins.
     [[nodiscard]] QStringList rivalriesOf(const Recipe& recipe) const;
     bool operator==(const Recipes&) const = default;
 
-    std::vector<Recipe> all;
+    std::vector<Recipe> all;       ///< That may run on the book's cache.
+    std::vector<Recipe> elsewhere; ///< Limited to other caches.
     std::vector<Broken> broken;
+    QString cache; ///< As a recipe would name it.
 };
 
 /// For the keys that both match.
@@ -36,7 +43,9 @@ bool winsOver(const Recipe& one, const Recipe& other);
 /// Saved recipes, one file each. Thread-safe.
 class RecipeBook {
 public:
-    explicit RecipeBook(const QString& directory) : m_folder(directory) {}
+    /// Without a `cache`, no recipe counts as one for elsewhere.
+    explicit RecipeBook(const QString& directory, std::optional<Profile> cache = std::nullopt)
+        : m_folder(directory), m_cache(std::move(cache)) {}
 
     /// Reads the files again, for people edit them by hand.
     std::shared_ptr<const Recipes> reload();
@@ -53,9 +62,10 @@ public:
     Result<void> remove(const QString& name);
 
 private:
-    [[nodiscard]] Result<void> checkPatternIsFree(const KeyPattern& pattern, const QString& owner) const;
+    [[nodiscard]] Result<void> checkPatternIsFree(const Recipe& recipe, const QString& savedName) const;
 
     TomlFolder m_folder;
+    std::optional<Profile> m_cache;
     std::mutex m_reloading; ///< So that an older reading never replaces a newer one.
     mutable std::mutex m_mutex;
     std::shared_ptr<const Recipes> m_current = std::make_shared<Recipes>();

@@ -5,6 +5,7 @@
 #include "ops/keys/key_range.h"
 #include "ops/sources/command_origin.h"
 #include "ops/sources/http_origin.h"
+#include "ops/sources/output_check.h"
 #include "ops/sources/sql_connection.h"
 #include "ops/sources/sql_statement.h"
 
@@ -32,6 +33,7 @@ public:
         readSettings();
         readWriter();
         readSchedule();
+        readCaches();
         return m_file.finish().map([this] { return m_recipe; });
     }
 
@@ -79,7 +81,8 @@ private:
 
     HttpSource readHttp() {
         HttpSource source{m_file.text("url").value_or(""), m_file.list("headers").value_or(Texts()),
-                          static_cast<HttpSource::Method>(choice("method", methodNames))};
+                          static_cast<HttpSource::Method>(choice("method", methodNames)),
+                          m_file.flag("follow_redirects").value_or(false)};
         check("url", checkHttpUrl(source.url, m_known));
         for (const std::string& header : source.headers) {
             check("headers", checkHeader(header, m_known));
@@ -113,7 +116,7 @@ private:
             m_file.complain("", QObject::tr("The source is missing: give a command, a url or a query."));
         }
         onlyWith("command", {"environment"});
-        onlyWith("url", {"headers", "method"});
+        onlyWith("url", {"headers", "method", "follow_redirects"});
         onlyWith("query", {"database", "result"});
         if (m_file.has("query")) {
             m_file.require("database");
@@ -136,7 +139,17 @@ private:
                              .timeout = m_file.duration("timeout"),
                              .jitterPercent = m_file.number("jitter"),
                              .encoding = m_file.parsed("encoding", encodingNamed),
-                             .flags = readFlags()};
+                             .flags = readFlags(),
+                             .allowsEmpty = m_file.flag("allow_empty").value_or(false),
+                             .mustContain = m_file.text("must_contain")};
+        const std::string wanted = m_recipe.settings.mustContain.value_or("");
+        check("must_contain", checkMustContain(wanted));
+        for (const std::string& name : blanksIn(wanted)) {
+            if (!m_known.contains(name)) {
+                m_file.complain("must_contain",
+                                QObject::tr("{%1} is not a capture of the pattern.").arg(shown(name)));
+            }
+        }
         m_recipe.expect = m_file.duration("expect");
         m_recipe.lockName = m_file.parsed(
             "lock_key", [](const std::string& text) { return LockName::parse(unescapeKey(text)); });
@@ -165,7 +178,8 @@ private:
             return;
         }
         m_recipe.writer = applicationLocks ? Writer::LockingApplication : Writer::Application;
-        for (const std::string field : {"query", "encoding", "flags", "jitter"}) {
+        for (const std::string field :
+             {"query", "encoding", "flags", "jitter", "allow_empty", "must_contain"}) {
             if (m_file.has(field)) {
                 m_file.complain(
                     field,
@@ -184,6 +198,22 @@ private:
             m_file.complain("every",
                             QObject::tr("The interval must be at least 1s, and shorter than the TTL (%1).")
                                 .arg(shown(durationText(ttl))));
+        }
+    }
+
+    void readCaches() {
+        for (const std::string& name : m_file.list("caches").value_or(Texts())) {
+            const auto url = Url::parse(name);
+            if (url && !(url->password.empty() && url->sentinel.password.empty())) {
+                m_file.complain("caches",
+                                QObject::tr("A password does not belong in a recipe. Name the profile."));
+            }
+            m_recipe.caches += QString::fromStdString(url ? url->text() : name).trimmed();
+        }
+        if (m_file.has("caches") && (m_recipe.caches.isEmpty() || m_recipe.caches.contains(""))) {
+            m_file.complain(
+                "caches",
+                QObject::tr("caches must name a profile. Leave it out to use the recipe on every cache."));
         }
     }
 
@@ -220,21 +250,28 @@ TomlFields fieldsOf(const Recipe& recipe) {
         return value ? TomlValue(durationText(*value)) : TomlValue();
     };
     const auto number = [](std::optional<double> value) { return value ? TomlValue(*value) : TomlValue(); };
+    const auto flag = [](bool value) { return value ? TomlValue(true) : TomlValue(); };
+    Texts caches;
+    std::ranges::transform(recipe.caches, std::back_inserter(caches), &QString::toStdString);
     const auto command = orBlank<CommandSource>(recipe.source);
     const auto http = orBlank<HttpSource>(recipe.source);
     const auto sql = orBlank<SqlSource>(recipe.source);
     const Settings& settings = recipe.settings;
     return {{"pattern", unlessEmpty(recipe.pattern.text())},
+            {"caches", unlessEmpty(caches)},
             {"command", unlessEmpty(command.command)},
             {"environment", unlessEmpty(command.environment)},
             {"url", unlessEmpty(http.url)},
             {"method", nameAmong(methodNames, http.method)},
             {"headers", unlessEmpty(http.headers)},
+            {"follow_redirects", flag(http.followsRedirects)},
             {"database", unlessEmpty(sql.database)},
             {"query", unlessEmpty(sql.query)},
             {"result", nameAmong(shapeNames, sql.shape)},
-            {"trigger", recipe.isTrigger() ? TomlValue(true) : TomlValue()},
+            {"trigger", flag(recipe.isTrigger())},
             {"locking", nameAmong(lockingNames, recipe.writer == Writer::LockingApplication)},
+            {"must_contain", unlessEmpty(settings.mustContain.value_or(""))},
+            {"allow_empty", flag(settings.allowsEmpty)},
             {"encoding", settings.encoding ? TomlValue(std::string(nameOf(*settings.encoding))) : TomlValue()},
             {"flags", number(settings.flags)},
             {"ttl", duration(settings.ttl)},
@@ -257,7 +294,8 @@ Result<std::vector<std::string>> keptKeys(const Recipe& recipe) {
             return expanded;
         }
         for (std::string& key : *expanded) {
-            if (!recipe.pattern.match(key)) {
+            // A near miss is the schedule's problem, and leaves the recipe usable for its other keys.
+            if (!recipe.pattern.match(key) && !recipe.pattern.nearMiss(key)) {
                 return failure(
                     ErrorCode::InvalidArgument,
                     QObject::tr("%1 is to be kept warm, but the pattern does not match it.").arg(shown(key)));

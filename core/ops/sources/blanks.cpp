@@ -7,7 +7,7 @@ namespace {
 
 /// In Latin-1, so that positions are those of the bytes.
 QRegularExpressionMatchIterator findBlanks(std::string_view text) {
-    static const QRegularExpression blank(R"(\{([A-Za-z_]\w*|(?:env|keychain):[\w.-]+)\})");
+    static const QRegularExpression blank(R"(\{(?|([A-Za-z_]\w*)(?:\.\.\.)?|((?:env|keychain):[\w.-]+))\})");
     return blank.globalMatch(QString::fromLatin1(QByteArrayView(text)));
 }
 

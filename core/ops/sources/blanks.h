@@ -11,7 +11,7 @@ namespace herdlock::ops {
 /// What goes in for each `{name}`: `key`, a capture, or a secret such as `env:TOKEN` or `keychain:shop`.
 using Blanks = std::map<std::string, std::string, std::less<>>;
 
-/// The names that stand in braces, in order. Other braces are just text.
+/// The names that stand in braces, in order. `{path...}` is `{path}`, and other braces are just text.
 std::vector<std::string> blanksIn(std::string_view text);
 bool isSecret(std::string_view blank);
 

@@ -3,7 +3,7 @@
 #include "herdlock/store/text.h"
 #include "ops/process/run_command.h"
 #include "ops/sources/address.h"
-#include "ops/sources/shell_script.h"
+#include "ops/sources/command_arguments.h"
 
 #include <QRegularExpression>
 
@@ -40,7 +40,7 @@ public:
     }
 
     Answer ask(const Question& question) override {
-        if (const auto safe = checkShellScript(m_source.command, question.captures); !safe) {
+        if (const auto safe = checkArguments(m_source.command, question.captures); !safe) {
             return failure(safe);
         }
         CommandSource filled = m_source;

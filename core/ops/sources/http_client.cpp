@@ -37,6 +37,10 @@ void aim(CURL* transfer, const HttpRequest& request) {
     if (request.isPost) {
         curl_easy_setopt(transfer, CURLOPT_POSTFIELDS, "");
     }
+    if (!request.mayBeRepeated) {
+        curl_easy_setopt(transfer, CURLOPT_FRESH_CONNECT, 1L);
+        curl_easy_setopt(transfer, CURLOPT_FORBID_REUSE, 1L);
+    }
     if (loopback.match(request.url.host()).hasMatch()) {
         curl_easy_setopt(transfer, CURLOPT_PROXY, "");
     }

@@ -18,6 +18,7 @@ struct HttpRequest {
     QUrl url{};
     bool isPost = false; ///< With an empty body.
     HttpHeaders headers{};
+    bool mayBeRepeated = true; ///< As it is when a connection that was kept closes without an answer.
 };
 
 struct HttpResponse {

@@ -6,6 +6,7 @@
 #include "ops/sources/secrets.h"
 
 #include <QRegularExpression>
+#include <QUrlQuery>
 
 namespace herdlock::ops {
 namespace {
@@ -17,6 +18,18 @@ bool isSameServer(const QUrl& a, const QUrl& b) {
     const int usualPort = a.scheme() == "http" ? 80 : 443;
     return a.host() == b.host() &&
            (upgrade || (a.scheme() == b.scheme() && a.port(usualPort) == b.port(usualPort)));
+}
+
+/// A redirect may add HTTPS, a final slash or a parameter, or change the server.
+bool asksForTheSame(const QUrl& from, const QUrl& to) {
+    const auto pathOf = [](const QUrl& url) {
+        const QString path = url.path();
+        return path.endsWith('/') ? path.chopped(1) : path;
+    };
+    const auto kept = QUrlQuery(to).queryItems(QUrl::FullyDecoded);
+    return pathOf(from) == pathOf(to) &&
+           std::ranges::all_of(QUrlQuery(from).queryItems(QUrl::FullyDecoded),
+                               [&](const auto& item) { return kept.contains(item); });
 }
 
 QString serverOf(const QUrl& url) {
@@ -46,10 +59,14 @@ OriginError refusalOf(const HttpRequest& request, const HttpResponse& response, 
     // Cut last, or half of a secret could be left.
     const QString words =
         QString::fromStdString(withoutSecrets(response.body.substr(0, 65536), secrets)).simplified().left(200);
+    const QString form =
+        response.status / 100 == 2
+            ? QObject::tr(
+                  "HTTP %1 from %2, and only a 200 is a value. If the request makes the application store the value, give the recipe trigger = true.")
+            : QObject::tr("HTTP %1 from %2.");
     const Error error =
-        failure(ErrorCode::GeneratorFailed,
-                QObject::tr("HTTP %1 from %2.").arg(response.status).arg(serverOf(request.url)) +
-                    (words.isEmpty() ? "" : "\n" + shown(words.toStdString())))
+        failure(ErrorCode::GeneratorFailed, form.arg(response.status).arg(serverOf(request.url)) +
+                                                (words.isEmpty() ? "" : "\n" + shown(words.toStdString())))
             .value();
     if (response.status == 429 || response.status == 503) {
         return {error, OriginError::Sign::Overloaded, pauseAskedFor(response.headers["retry-after"])};
@@ -68,17 +85,18 @@ public:
         const QDeadlineTimer deadline(question.timeout);
         auto request = firstRequest(question.captures);
         for (int redirects = 0; request && redirects <= mostRedirects; ++redirects) {
+            request->mayBeRepeated = !request->isPost && !question.isTrigger;
             auto response = send(*request, deadline, question);
             if (!response) {
                 return failure(response);
             }
-            if (response->status / 100 == 2) {
+            if (question.isTrigger ? response->status / 100 == 2 : response->status == 200) {
                 return std::move(response->body);
             }
             if (response->status / 100 != 3 || response->headers.value("location").isEmpty()) {
                 return tl::unexpected(refusalOf(*request, *response, m_secrets));
             }
-            request = redirected(*request, *response);
+            request = redirected(*request, *response, m_source.followsRedirects || question.isTrigger);
         }
         return request ? failure(ErrorCode::GeneratorFailed, QObject::tr("%1 redirects more than %2 times.")
                                                                  .arg(shown(m_address.host))
@@ -107,8 +125,8 @@ private:
         });
     }
 
-    [[nodiscard]] Result<HttpRequest> redirected(const HttpRequest& request,
-                                                 const HttpResponse& response) const {
+    [[nodiscard]] Result<HttpRequest> redirected(const HttpRequest& request, const HttpResponse& response,
+                                                 bool anywhere) const {
         const QUrl& from = request.url;
         const QUrl to = from.resolved(QUrl::fromEncoded(response.headers["location"]));
         const auto refuse = [&](const QString& why) {
@@ -126,6 +144,16 @@ private:
                               std::string::npos;
                    })) {
             return refuse(QObject::tr("it would take a secret to another server"));
+        }
+        if (!anywhere && !asksForTheSame(from, to)) {
+            // The first line is audited, and a path can hold a secret.
+            return failure(
+                ErrorCode::GeneratorFailed,
+                QObject::tr(
+                    "%1 answered with a redirect (HTTP %2) to another page, which may be a login page. If the value is there, correct the url or give the recipe follow_redirects = true.\nIt leads to %3")
+                    .arg(
+                        serverOf(from), QString::number(response.status),
+                        shown(withoutSecrets(to.path(QUrl::FullyEncoded).toStdString(), m_secrets)).left(200)));
         }
         return next;
     }

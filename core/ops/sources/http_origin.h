@@ -4,7 +4,7 @@
 
 namespace herdlock::ops {
 
-/// Only a 2xx answer is a value. The source's headers and login go to its own server and to no other.
+/// Only a 200 is a value. The source's headers and login go to its own server and to no other.
 std::unique_ptr<Origin> originOf(const HttpSource& source, const Blanks& secrets);
 
 /// `known` has the key and its captures.

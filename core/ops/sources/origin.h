@@ -29,6 +29,7 @@ struct Question {
     Blanks captures; ///< With `key`.
     Millis timeout;
     std::stop_token stop;
+    bool isTrigger = false; ///< The answer is no value, and asking has an effect.
 };
 
 /// A line to a source, which keeps its connection from one key to the next. Like Qt's database

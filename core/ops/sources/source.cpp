@@ -3,6 +3,8 @@
 #include "ops/process/command_line.h"
 #include "ops/sources/address.h"
 
+#include <QRegularExpression>
+
 namespace herdlock::ops {
 
 QString kindOf(const Source& source) {
@@ -29,6 +31,20 @@ QString placeOf(const Source& source) {
         return shown(address.host + address.rest.substr(0, address.rest.find('?')));
     }
     return shown(std::get<CommandSource>(source).command.at(0));
+}
+
+QStringList hostsIn(const CommandSource& source) {
+    static const QRegularExpression url(R"(\w://(?:[^/\s]*@)?([\w.-]+(?::\d+)?)(?=[/?\s'"]|\z))");
+    QStringList hosts;
+    for (const Arguments* texts : {&source.command, &source.environment}) {
+        for (const std::string& text : *texts) {
+            for (const QRegularExpressionMatch& match : url.globalMatch(QString::fromStdString(text))) {
+                hosts += match.captured(1);
+            }
+        }
+    }
+    hosts.removeDuplicates();
+    return hosts;
 }
 
 std::vector<std::string> secretsOf(const Source& source) {

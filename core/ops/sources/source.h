@@ -20,6 +20,7 @@ struct HttpSource {
     std::string url{};
     std::vector<std::string> headers{}; ///< Name: value
     Method method = Method::Get;
+    bool followsRedirects = false; ///< Also those that lead to another path.
 };
 
 struct SqlSource {
@@ -44,6 +45,8 @@ QString kindOf(const Source& source);
 QString textOf(const Source& source);
 /// The program, host or database alone: safe to log.
 QString placeOf(const Source& source);
+/// The hosts of the URLs in a command's arguments and environment: safe to log.
+QStringList hostsIn(const CommandSource& source);
 /// The blanks that name secrets.
 std::vector<std::string> secretsOf(const Source& source);
 

@@ -21,6 +21,7 @@ public:
     ~SqlConnection();
 
     [[nodiscard]] const QSqlDatabase& database() const { return m_database; }
+    [[nodiscard]] bool isSqlite() const { return m_database.driverName() == "QSQLITE"; }
     /// Begins a transaction in which the database refuses to write. Closing the connection ends it too.
     Result<void> begin(Millis timeout);
     /// False if the connection is of no more use.
@@ -30,8 +31,6 @@ public:
     [[nodiscard]] std::function<void()> interrupter() const;
 
 private:
-    [[nodiscard]] bool isSqlite() const { return m_database.driverName() == "QSQLITE"; }
-
     QSqlDatabase m_database;
 };
 

@@ -4,7 +4,7 @@
 
 namespace herdlock::ops {
 
-/// Captures are bound as text parameters, and the database refuses every write.
+/// Captures are bound as parameters, and the database refuses every write.
 std::unique_ptr<Origin> originOf(const SqlSource& source, const Blanks& secrets);
 
 } // namespace herdlock::ops

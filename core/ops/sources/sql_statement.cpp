@@ -19,12 +19,17 @@ QString safeFromQt(const QRegularExpressionMatch& piece) {
     return text == ":" ? ": " : text;
 }
 
+bool endsWithEquals(QStringView text) {
+    text = text.trimmed();
+    return text.endsWith('=') && !text.endsWith(u"!=") && !text.endsWith(u"<=") && !text.endsWith(u">=");
+}
+
 } // namespace
 
 Result<SqlStatement> SqlStatement::parse(std::string_view query, const Blanks& known) {
     static const QRegularExpression piece(
         R"re((?<comment>--[^\n]*|/\*.*?\*/)|(?<quoted>[eE]'(?:[^'\\]|\\.|'')*+'|'[^']*+'|"[^"]*+"|)re"
-        R"re((?<tag>\$(?:[A-Za-z_]\w*)?\$).*?\k<tag>)|\{(?<blank>[\w:.-]+)\}|(?<end>;[\s;]*)|(?<open>['"]|/\*)|\w+|::|.)re",
+        R"re((?<tag>\$(?:[A-Za-z_]\w*)?\$).*?\k<tag>)|\{(?<blank>[\w:.-]+?)(?:\.\.\.)?\}|(?<end>;[\s;]*)|(?<open>['"]|/\*)|\w+|::|.)re",
         QRegularExpression::DotMatchesEverythingOption);
     const auto wrong = [](const QString& cause) { return failure(ErrorCode::InvalidArgument, cause); };
     const auto isKnown = [&](const std::string& name) { return known.contains(name); };
@@ -55,6 +60,7 @@ Result<SqlStatement> SqlStatement::parse(std::string_view query, const Blanks& k
             if (place == std::ssize(statement.parameters)) {
                 statement.parameters.push_back(name);
             }
+            statement.onlyLooksUp &= endsWithEquals(statement.text);
             statement.text += QString(" $%1 ").arg(place + 1);
         }
     }

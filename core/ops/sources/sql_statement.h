@@ -11,6 +11,7 @@ struct SqlStatement {
 
     QString text{};                        ///< With $1, $2 and so on, which SQLite and PostgreSQL both take.
     std::vector<std::string> parameters{}; ///< Their captures.
+    bool onlyLooksUp = true;               ///< Each of them follows a plain `=`.
 };
 
 } // namespace herdlock::ops

@@ -50,6 +50,18 @@ private:
     QString m_cause;
 };
 
+class SyntaxProbe final : public JsonChecker {
+public:
+    bool binary(binary_t& /*bytes*/) override { return true; }
+    bool parse_error(std::size_t position, const std::string& /*token*/,
+                     const nlohmann::json::exception& /*error*/) override {
+        faultAt = position;
+        return false;
+    }
+
+    std::size_t faultAt = 0; ///< Counted from 1.
+};
+
 class PhpWriter final : public JsonChecker {
 public:
     std::string take() { return std::move(m_result); }
@@ -132,6 +144,13 @@ private:
 
 Result<void> checkJson(std::string_view bytes) {
     return JsonChecker().read(bytes);
+}
+
+bool parsesAs(Syntax syntax, std::string_view bytes, bool whole) {
+    using Input = nlohmann::json::input_format_t;
+    SyntaxProbe probe;
+    return nlohmann::json::sax_parse(bytes, &probe, syntax == Syntax::Json ? Input::json : Input::msgpack) ||
+           (!whole && probe.faultAt > bytes.size());
 }
 
 Result<std::string> phpFromJson(std::string_view json) {

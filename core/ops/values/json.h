@@ -7,6 +7,11 @@ namespace herdlock::ops {
 /// Says what is wrong with it, without quoting it.
 Result<void> checkJson(std::string_view bytes);
 
+enum class Syntax { Json, MessagePack };
+
+/// Whether the bytes are one value, or unless they are `whole`, could be the start of one.
+bool parsesAs(Syntax syntax, std::string_view bytes, bool whole);
+
 /// What PHP's `serialize(json_decode($json, true))` stands for: objects become arrays, in their order.
 Result<std::string> phpFromJson(std::string_view json);
 

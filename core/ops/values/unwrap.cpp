@@ -3,12 +3,10 @@
 #include "ops/display.h"
 #include "ops/values/php_flags.h"
 #include "ops/values/php_text.h"
-#include "ops/values/value_format.h"
 
 #include <QtEndian>
 
 namespace herdlock::ops {
-namespace {
 
 Decoded openLayer(Wrapping::Reader reader, std::string_view bytes) {
     if (reader == Wrapping::Reader::Php) {
@@ -25,8 +23,6 @@ Decoded openLayer(Wrapping::Reader reader, std::string_view bytes) {
                ? unpackDeflate(packed, unwrapLimit)
                : unpackFastLz(packed, qFromLittleEndian<quint32>(bytes.data()), unwrapLimit);
 }
-
-} // namespace
 
 Unwrapped Unwrapped::of(Value value, bool whole) {
     // An archive can hold itself.

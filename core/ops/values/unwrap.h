@@ -1,7 +1,7 @@
 #pragma once
 
-#include "herdlock/store/value.h"
 #include "ops/values/unpack.h"
+#include "ops/values/value_format.h"
 
 #include <QStringList>
 
@@ -11,6 +11,9 @@ namespace herdlock::ops {
 
 /// No layer of a value is unpacked beyond this.
 inline constexpr std::size_t unwrapLimit = std::size_t{64} * 1024;
+
+/// For any reader but None.
+Decoded openLayer(Wrapping::Reader reader, std::string_view bytes);
 
 /// What is inside a value's compression and serialization. Nothing in it is executed.
 struct Unwrapped {

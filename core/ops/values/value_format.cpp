@@ -19,9 +19,15 @@ std::optional<Wrapping> signatureOf(std::string_view bytes) {
         return Signature{QRegularExpression(QString(R"(\A(?:%1))").arg(start)), {format, reader}};
     };
     static const std::vector<Signature> signatures{
-        signature(R"(a:\d+:\{|[OCEs]:\d+:"|(?:[ibd]:[-+.\deEINFA]+|N);\z)", "PHP serialize", Reader::Php),
+        signature(R"(a:\d+:\{|[OCEs]:\d+:"|(?:[ibd]:[-+.\deEINFA]+|N);\z)", phpSerializeName, Reader::Php),
         signature(R"(\x00\x00\x00\x02)", "igbinary"),
-        signature(R"(\x80[\x02-\x05]|\([dl]p\d\n)", "Python pickle"),
+        signature(R"(\x80[\x02-\x05]|\([dl]p\d\n|ccopy_?reg\n|[SV][^\n]*\np\d\n\.\z|[FIL][-\d.]+L?\n\.\z)",
+                  "Python pickle"),
+        signature(R"(!(?:\x80[\x02-\x05]|\([dl]p\d\n))", "Flask-Caching pickle"),
+        signature(R"(\{"ct": ?[\d.]+, ?"v": ?\d+\}\|)", "dogpile.cache"),
+        signature(R"(\x04\x08)", "Ruby Marshal"),
+        signature(R"(\x00\x04\x08|\x01x[\x01\x5e\x9c\xda]|\x00\x11)", "Rails cache entry"),
+        signature(R"(---(?: !|\n))", "YAML"),
         signature(R"(\xac\xed\x00)", "Java serialization"),
         signature(R"(\x1f\x8b\x08)", "gzip", Reader::Deflate),
         // "x^" is also a zlib header, but can as well start a formula.

@@ -8,6 +8,8 @@
 
 namespace herdlock::ops {
 
+inline constexpr const char* phpSerializeName = "PHP serialize";
+
 /// The outermost format of a value that its reader will decode.
 struct Wrapping {
     /// How to get inside. The last two follow the length that php-memcached puts first.
@@ -16,12 +18,13 @@ struct Wrapping {
     /// Judges by the flags and the first bytes.
     static std::optional<Wrapping> of(const Value& head);
 
+    [[nodiscard]] bool isCompression() const { return reader > Reader::Php; }
+
     QString name;
     Reader reader = Reader::None;
 };
 
-/// Names the wrapping and the flags of a value that has either. Plain bytes written over such a value would
-/// reach the application as garbage.
+/// Names the wrapping and the flags of a value that has either.
 std::optional<QString> wrappedFormat(const Value& head);
 
 } // namespace herdlock::ops

@@ -1,6 +1,7 @@
 #include "ops/warming/schedule.h"
 
 #include "ops/recipes/recipe_file.h"
+#include "ops/warming/plan_sampling.h"
 
 #include <numeric>
 
@@ -90,6 +91,7 @@ void Schedule::refresh(const std::vector<std::string>& keys, const WarmRun::Obse
         }
         return;
     }
+    applySamples(m_session, *plan, families(*plan, stop), false, stop);
     WarmRun run(std::make_shared<WarmPlan>(std::move(*plan)), m_pace, m_session.clock(),
                 [&](const Target& target, const KeyResult& result) {
                     remember(target, result.outcome);
@@ -100,6 +102,17 @@ void Schedule::refresh(const std::vector<std::string>& keys, const WarmRun::Obse
     m_status.last = {m_session.clock()->wallNow(), run.progress().tally()};
 }
 
+const FamilySampler& Schedule::families(const WarmPlan& due, const std::stop_token& stop) {
+    if (!m_families || m_session.clock()->since(m_sampled) > 2min) {
+        WarmRequest request = requestFor(m_keys);
+        request.all = true;
+        const auto all = surveyKeys(m_session, std::move(request), stop);
+        m_sampled = m_session.clock()->now();
+        return m_families.emplace(sampleFamilies(m_session, all ? *all : due, m_keys, stop));
+    }
+    return *m_families;
+}
+
 void Schedule::remember(const Target& target, const Outcome& outcome) {
     const Instant now = m_session.clock()->now();
     Past& past = m_past[target.key];
@@ -107,8 +120,15 @@ void Schedule::remember(const Target& target, const Outcome& outcome) {
     if (ending == Ending::Warmed) {
         const Terms& terms = target.builder->terms();
         const Millis fresh = terms.policy.ttl - terms.refreshAt;
-        const Millis ofOthers = m_recipe.isTrigger() ? fresh / 2 : 0ms;
-        past = {.notRepeatedUntil = now + (target.hidesTtl ? fresh : ofOthers)};
+        const auto choice = target.ttl();
+        Millis rest = m_recipe.isTrigger() ? fresh / 2 : 0ms;
+        if (target.cached && target.cached->hidesTtl) {
+            rest = fresh;
+        } else if (choice && choice->ttl && *choice->ttl < terms.policy.ttl && !terms.policy.refreshAt) {
+            // The refresh window was made for a longer TTL, and may cover all of this one.
+            rest = *choice->ttl * 3 / 4;
+        }
+        past = {.notRepeatedUntil = now + rest};
     } else if (ending == Ending::Skipped) {
         past.notBefore = now + 1s;
     } else if (outcome.kind != Outcome::Kind::Cancelled) {

@@ -50,6 +50,8 @@ private:
     };
 
     [[nodiscard]] WarmRequest requestFor(std::vector<std::string> keys) const;
+    /// Listing keys is dear, so one listing serves many runs.
+    const FamilySampler& families(const WarmPlan& due, const std::stop_token& stop);
     void remember(const Target& target, const Outcome& outcome);
 
     Session& m_session;
@@ -59,6 +61,8 @@ private:
     std::vector<std::string> m_keys;
     std::map<std::string, Past> m_past;
     ScheduleStatus m_status;
+    std::optional<FamilySampler> m_families;
+    Instant m_sampled;
 };
 
 } // namespace herdlock::ops

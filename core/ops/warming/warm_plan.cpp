@@ -31,7 +31,10 @@ public:
                 return failure(added);
             }
         }
-        return lookUp(stop).map([this] { return finish(); });
+        return lookUp(stop).map([this] {
+            m_plan.recount();
+            return std::move(m_plan);
+        });
     }
 
 private:
@@ -49,6 +52,9 @@ private:
         const auto recipe = m_request.command.empty() ? recipeOf(recipes, key) : recipes.find(key);
         if (recipe && *recipe == nullptr && m_request.command.empty()) {
             target.need = Need::NoRecipe;
+            if (const auto why = recipes.nearMiss(key)) {
+                target.refusal = {Outcome::Kind::NoRecipe, *why};
+            }
             return {};
         }
         return recipe.and_then([this](const Recipe* found) { return builderFor(found); })
@@ -72,17 +78,19 @@ private:
         }
         Recipe recipe = isTyped ? Recipe{.source = CommandSource{m_request.command}} : *found;
         constexpr double usualJitter = 10;
-        recipe.settings = m_request.settings.over(recipe.settings).over({.jitterPercent = usualJitter});
+        recipe.settings = m_request.settings.over(recipe.settings);
         const Millis ttl = recipe.settings.policy({}).ttl;
         if (const auto& every = m_request.every; every && *every < ttl) {
-            // The age of a value is read off its TTL, which jitter would falsify.
+            // The age of a value is read off its TTL, which must therefore be known, and without jitter.
+            recipe.settings.ttl = ttl;
             recipe.settings.refreshAt = ttl - *every;
             recipe.settings.jitterPercent = 0;
         }
         return m_names.lockingUnder(found)
             .map_error(Outcome::of)
-            .and_then(
-                [&](const Locking& locking) { return Builder::of(m_session, std::move(recipe), locking); })
+            .and_then([&](const Locking& locking) {
+                return Builder::of(m_session, std::move(recipe), locking, usualJitter);
+            })
             .map([&](Builder builder) {
                 return known =
                            m_plan.builders.emplace_back(std::make_unique<Builder>(std::move(builder))).get();
@@ -123,23 +131,13 @@ private:
         } else if (const auto& facts = *found) {
             const Millis window = target.builder->terms().refreshAt;
             target.need = facts->hidesTtl || isDue(facts->ttl, window) ? Need::Due : Need::Fresh;
-            target.hidesTtl = facts->hidesTtl;
+            target.cached = facts;
             if (facts->ttl) {
                 target.dueAt = m_session.clock()->now() + *facts->ttl - window;
             }
         } else {
             target.need = Need::Missing;
         }
-    }
-
-    WarmPlan finish() {
-        for (const Target& target : m_plan.targets) {
-            ++m_plan.counts.at(static_cast<std::size_t>(target.need));
-            if (m_plan.rebuilds(target) && std::ranges::count(m_plan.used, target.builder) == 0) {
-                m_plan.used.push_back(target.builder);
-            }
-        }
-        return std::move(m_plan);
     }
 
     const Session& m_session;
@@ -154,6 +152,23 @@ private:
 QString nameOf(Need need) {
     constexpr std::array names{"missing", "due", "fresh", "no-recipe", "unusable"};
     return names.at(static_cast<std::size_t>(need));
+}
+
+std::optional<TtlChoice> Target::ttl() const {
+    return builder == nullptr || refusal || builder->recipe().isTrigger()
+               ? std::nullopt
+               : std::optional(TtlChoice::of(builder->recipe().settings, cached, family.get()));
+}
+
+void WarmPlan::recount() {
+    counts = {};
+    used.clear();
+    for (const Target& target : targets) {
+        ++counts.at(static_cast<std::size_t>(target.need));
+        if (rebuilds(target) && std::ranges::count(used, target.builder) == 0) {
+            used.push_back(target.builder);
+        }
+    }
 }
 
 bool WarmPlan::rebuilds(const Target& target) const {

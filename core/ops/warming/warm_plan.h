@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ops/actions/builder.h"
+#include "ops/actions/ttl_choice.h"
 #include "ops/warming/key_list.h"
 
 namespace herdlock::ops {
@@ -12,6 +13,7 @@ struct WarmRequest {
     bool all = false;    ///< Fresh keys too.
     /// A key is due once its value is this old, instead of in its refresh window.
     std::optional<Millis> every{};
+    bool triesSources = false; ///< See applySamples().
 };
 
 enum class Need { Missing, Due, Fresh, NoRecipe, Unusable };
@@ -20,12 +22,16 @@ enum class Need { Missing, Due, Fresh, NoRecipe, Unusable };
 QString nameOf(Need need);
 
 struct Target {
+    /// Nothing unless Herdlock would store its value.
+    [[nodiscard]] std::optional<TtlChoice> ttl() const;
+
     std::string key{};
     Need need = Need::Unusable;
     const Builder* builder = nullptr; ///< The plan's. Null without a recipe.
     std::optional<Instant> dueAt{};   ///< Of a cached key that expires.
-    bool hidesTtl = false;            ///< So it counts as due.
-    std::optional<Outcome> refusal{}; ///< Why it is unusable.
+    std::optional<KeyFacts> cached{}; ///< If they hide its TTL, it counts as due.
+    std::shared_ptr<const FamilySample> family{};
+    std::optional<Outcome> refusal{}; ///< Why it is unusable, or why a recipe only nearly matches.
 };
 
 /// What a warm run would do. It does not change once it is made.
@@ -35,6 +41,8 @@ struct WarmPlan {
     [[nodiscard]] std::size_t toRebuild() const;
     /// "500 keys: 420 missing, 30 due, 45 fresh, 5 without a recipe."
     [[nodiscard]] QString summary() const;
+    /// Counts the targets again, after their needs have changed.
+    void recount();
     /// Each source that will be used, in words that are safe to log.
     [[nodiscard]] QStringList accounts() const;
 
@@ -42,6 +50,7 @@ struct WarmPlan {
     std::array<std::size_t, 5> counts{};
     std::vector<std::unique_ptr<Builder>> builders{};
     std::vector<const Builder*> used{};
+    QStringList ttls{}; ///< A sentence for each TTL that will be used, with its reason.
     QString from{};
     Settings overrides{}; ///< The request's own.
     std::size_t repeats = 0;
@@ -52,7 +61,7 @@ struct WarmPlan {
 /// Finds each key's recipe among the session's current ones, and its state. It reads no value, and needs no
 /// program or secret.
 Planned<WarmPlan> surveyKeys(const Session& session, WarmRequest request, const std::stop_token& stop);
-/// Finds the programs and secrets of the sources that will be used.
+/// Finds the programs and secrets of the sources that will be used. applySamples() may run them.
 Planned<void> prepare(WarmPlan& plan, const std::stop_token& stop);
 
 } // namespace herdlock::ops

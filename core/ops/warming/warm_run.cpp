@@ -15,10 +15,12 @@ Outcome plannedOutcome(const Target& target) {
     return target.refusal.value_or(Outcome{Outcome::Kind::NoRecipe, QObject::tr("No recipe matches it.")});
 }
 
-/// As opposed to a failure that is the key's own, such as its format.
-bool bodesIll(const Outcome& outcome) {
+/// As opposed to a failure that is the key's own, and has cost the origin nothing.
+bool bodesIll(const Attempt& attempt) {
+    const Outcome& outcome = attempt.outcome;
     return endingOf(outcome) == Ending::Failed &&
-           (!outcome.refused() || outcome.kind == Outcome::Kind::ReadOnly);
+           (!outcome.refused() || outcome.kind == Outcome::Kind::ReadOnly ||
+            (outcome.kind == Outcome::Kind::FormatMismatch && attempt.askedOrigin));
 }
 
 } // namespace
@@ -143,8 +145,9 @@ void WarmRun::work(Session& session, const std::stop_token& cancel) {
         if (std::exchange(builder, target.builder) != target.builder) {
             origin = target.builder->openOrigin();
         }
-        conclude(*turn, rebuild(session, *target.builder, *origin,
-                                {.key = target.key, .onlyIfDue = !m_plan->all}, cancel));
+        conclude(*turn,
+                 rebuild(session, *target.builder, *origin,
+                         {.key = target.key, .onlyIfDue = !m_plan->all, .family = target.family}, cancel));
     }
 }
 
@@ -201,7 +204,7 @@ void WarmRun::conclude(const Turn& turn, const Attempt& attempt) {
         if (sign == Sign::NoSuchItem && ++health.absencesInARow == mostAbsences) {
             stopSource(builder, QObject::tr("the origin had nothing for %1 keys in a row").arg(mostAbsences),
                        outcome);
-        } else if (sign == Sign::Failing && bodesIll(outcome) && ++health.failuresInARow == mostFailures) {
+        } else if (sign == Sign::Failing && bodesIll(attempt) && ++health.failuresInARow == mostFailures) {
             stopSource(builder,
                        outcome.kind == Outcome::Kind::Unreachable
                            ? QObject::tr("the cache does not answer")
