@@ -28,7 +28,9 @@ struct ConventionsVerb {
 
     ExitCode add() {
         const QString title = QString::fromStdString(name);
-        if (const auto added = book.add(title, draft.fields()); !added) {
+        if (const auto added =
+                draft.read().and_then([&](const auto&) { return book.add(title, draft.fields()); });
+            !added) {
             return report(added.error());
         }
         if (const auto saved = conventionNamed(book.current()->all, title); saved && context.json) {

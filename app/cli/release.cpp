@@ -39,6 +39,18 @@ bool lookAgain(ops::Session& session, std::vector<Named>& all) {
                                [](const Named* each) { return each->seen && each->seen->evidence.unchanged; });
 }
 
+/// Where watching for longer could make force unnecessary, says for how long.
+ops::Outcome withHint(ops::Outcome refusal, const ops::LockReport& lock) {
+    const auto limit = limitOf(lock.identity());
+    if (refusal.kind == ops::Outcome::Kind::NeedsForce && limit &&
+        lock.judgement.has(ops::Reason::WithinLimit)) {
+        refusal.message +=
+            " " + QObject::tr("To release it only if it turns stale, watch it for longer: --observe %1")
+                      .arg(ops::shown(durationText(std::chrono::ceil<std::chrono::seconds>(*limit) + 1s)));
+    }
+    return refusal;
+}
+
 struct ReleaseVerb {
     ExitCode run(ops::Session& session) {
         if (!more.empty() && (instance || force)) {
@@ -59,7 +71,7 @@ struct ReleaseVerb {
                                         plan->consequence()}
                                 .join('\n');
             } else {
-                note(named.name, plan.error());
+                note(named.name, named.seen ? withHint(plan.error(), *named.seen) : plan.error());
             }
         }
         if (dryRun) {

@@ -40,6 +40,15 @@ class PossibleLocksTest : public OperatorTest {
     bool exists(const std::string& key) { return must(cache().inspector().head(key, 1)).has_value(); }
 
 private slots:
+    void lockOutsThatExpireTogetherAreNoCliff() {
+        const Ctl ctl(cache());
+        cache().fill("account:locked:", 300, "1", 900s);
+        cache().fill("ban:", 300, "1", 900s);
+        QCOMPARE(ctl({"check", "--observe", "0"}).code, 1);
+        QCOMPARE(ctl({"conventions", "add", "bans", "--pattern", "ban:*", "--kind", "data"}).code, 0);
+        QCOMPARE(ctl({"check", "--observe", "0"}).code, 0);
+    }
+
     void dataIsNeverStaleNorAFindingNorReleasedWithoutForce() {
         plantData();
         const auto listed = sweptLocks(Depth::AlsoByValue);

@@ -35,6 +35,14 @@ private slots:
         }
     }
 
+    void aLockThatWasPutBackHasNotChangedHands() {
+        cache().put("lock:hot", "1", std::nullopt);
+        const qint64 id = releaseByForce("lock:hot");
+        QVERIFY(session().locks().poll().locks.empty());
+        QCOMPARE(restore(id).name(), "restored");
+        QCOMPARE(session().locks().poll().locks.at(0).verdict(), ops::Verdict::Suspect);
+    }
+
     void putsBackAHashAndASortedSet() {
         if (!cache().isRedis()) {
             QCOMPARE(codeOf(cache().inspector().addCollection("k", KeyType::Hash, {}, {})),

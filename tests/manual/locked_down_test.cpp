@@ -152,6 +152,10 @@ private slots:
                 << refused << QStringList{"locks", "--observe", "0"} << 1;
             QTest::addRow("check without %s", refused)
                 << refused << QStringList{"check", "--observe", "0"} << 3;
+            QTest::addRow("check that watches without %s", refused)
+                << refused << QStringList{"check", "--observe", "1ms"} << 3;
+            QTest::addRow("locks that watches without %s", refused)
+                << refused << QStringList{"locks", "--observe", "1ms"} << 1;
         }
         QTest::newRow("a hash without type") << "type" << QStringList{"show", "h"} << 1;
         QTest::newRow("a long value without strlen") << "strlen" << QStringList{"show", "long"} << 0;

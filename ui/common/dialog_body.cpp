@@ -13,11 +13,13 @@ DialogBody::DialogBody(QLayout* content, QDialog* dialog) : QScrollArea(dialog) 
     fillScroller(*this, content);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     dialog->installEventFilter(this);
-    connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, [this, dialog] {
+    const auto showFocus = [this, dialog] {
         if (QWidget* focused = dialog->focusWidget(); isAncestorOf(focused)) {
             ensureWidgetVisible(focused);
         }
-    });
+    };
+    // Queued, because the fields have not been laid out yet.
+    connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, showFocus, Qt::QueuedConnection);
 }
 
 bool DialogBody::eventFilter(QObject* watched, QEvent* event) {

@@ -1,5 +1,6 @@
 #include "ui/locks/declare_dialog.h"
 
+#include "ops/process/command_line.h"
 #include "ui/common/dialog_body.h"
 #include "ui/common/theme.h"
 
@@ -113,6 +114,7 @@ QWidget* DeclareDialog::newTimeField() {
     column->setSpacing(4);
     column->addLayout(row);
     column->addWidget(m_holdTimes);
+    field->setFocusPolicy(Qt::ClickFocus);
     field->setFocusProxy(m_expect);
     return field;
 }
@@ -171,7 +173,11 @@ void DeclareDialog::check() {
     m_form->setRowVisible(m_time, kind != LockKind::Data);
     m_form->setRowVisible(m_guards, kind == LockKind::Rebuild);
     m_form->setRowVisible(m_value, m_like->currentIndex() == ByExpression);
-    m_problem->say(Tone::Bad, convention ? QString() : ops::shown(convention.error()));
+    if (convention) {
+        m_problem->say(Tone::Warning, kind ? warningOfStale(*convention) : QString());
+    } else {
+        m_problem->say(Tone::Bad, ops::shown(convention.error()));
+    }
     m_save->setEnabled(convention && kind);
     m_consequence->display(consequence());
     showHoldTimes(convention.value_or(ops::Convention()));
@@ -198,6 +204,24 @@ QString DeclareDialog::consequence() const {
         sentences += tr("Without a longest hold, none turns stale.");
     }
     return (sentences << tr("This holds for every cache. Nothing on the server changes.")).join(' ');
+}
+
+QString DeclareDialog::warningOfStale(const ops::Convention& convention) const {
+    const auto limit = convention.kind == LockKind::Rebuild ? convention.expect.value_or(ops::longestRebuild)
+                                                            : convention.expect;
+    const ops::LockReport* oldest = nullptr;
+    std::size_t count = 0;
+    for (const ops::LockReport& lock : m_locks.board()->snapshot().locks) {
+        if (limit && lock.evidence.unchanged > limit && lock.verdict() != ops::Verdict::Stale &&
+            !lock.identity().token && convention.partsOf(lock.name)) {
+            oldest = count++ == 0 || lock.evidence.unchanged > oldest->evidence.unchanged ? &lock : oldest;
+        }
+    }
+    return oldest == nullptr
+               ? QString()
+               : tr("Keys that have been unchanged for longer, and so may turn stale at once: %L1. The oldest is %2, at %3.")
+                     .arg(count)
+                     .arg(oldest->title, ops::shownSeconds(oldest->evidence.unchanged.value_or(0ms)));
 }
 
 void DeclareDialog::showHoldTimes(const ops::Convention& convention) {
@@ -260,9 +284,10 @@ void DeclareDialog::accept() {
         m_save->setEnabled(true);
         m_problem->say(Tone::Bad, saved ? QString() : ops::shown(saved.error()));
         if (saved) {
-            m_activities.notify(Tone::Good,
-                                tr("Saved the declaration '%1'. To take it back, delete %2/%1.toml.")
-                                    .arg(name, m_session->conventions().directory()));
+            m_activities.notify(
+                Tone::Good,
+                tr("Saved the declaration '%1'. To take it back, run: herdlockctl conventions remove %2")
+                    .arg(name, ops::joinCommand({name.toStdString()})));
             m_locks.refresh();
             done(Accepted);
         }

@@ -26,6 +26,8 @@ private:
     [[nodiscard]] bool changesSaved() const;
     void nameAfterPattern();
     void check();
+    /// Empty unless some lock that is held now is past the time that would be declared.
+    [[nodiscard]] QString warningOfStale(const ops::Convention& convention) const;
     void showHoldTimes(const ops::Convention& convention);
     void search();
     void showPreview(const ops::ConventionPreview& preview);

@@ -25,7 +25,7 @@ Planned<std::optional<QString>> riskOf(Session& session, const std::string& key)
             }
             // One of Herdlock's own is removed with the value.
             const auto lock = session.locks().lookGuarding(key).value_or(std::nullopt);
-            if (!lock || lock->identity().token) {
+            if (!lock || lock->identity().token || !lock->isRepairable()) {
                 return std::nullopt;
             }
             const bool isStale = lock->verdict() == Verdict::Stale;

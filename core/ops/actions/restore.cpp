@@ -26,10 +26,11 @@ Planned<AuditEntry> releaseNumbered(const Session& session, qint64 auditId) {
         });
 }
 
-tl::unexpected<Outcome> notKept(const AuditEntry& entry, const Masks& masks) {
+tl::unexpected<Outcome> notKept(const AuditEntry& entry, const Masks& masks, WallTime now) {
     const auto outcome = Outcome::named(entry.outcome);
-    QString why = QObject::tr("It has been restored already, is over %1 old, or could not be kept.")
-                      .arg(shown(ReleasedKeys::keptFor));
+    QString why = entry.when < dateTimeOf(now - ReleasedKeys::keptFor)
+                      ? QObject::tr("It is over %1 old.").arg(shown(ReleasedKeys::keptFor))
+                      : QObject::tr("It has been restored already, or could not be kept.");
     if (outcome && outcome->refused()) {
         why = QObject::tr("It ended as %1, so nothing was removed.").arg(entry.outcome);
     } else if (masks.globBehind(typed(entry.target))) {
@@ -73,7 +74,7 @@ Planned<RestorePlan> planRestore(const Session& session, qint64 auditId) {
         .and_then([&](const std::optional<ReleasedKey>& key) -> Planned<RestorePlan> {
             // A log that was deleted starts its numbers again.
             if (!key || dateTimeOf(key->released) < entry->when) {
-                return notKept(*entry, session.masks());
+                return notKept(*entry, session.masks(), session.clock()->wallNow());
             }
             return ttlOf(*key, session.clock()->wallNow()).map([&](Ttl) { return RestorePlan{*key}; });
         });
@@ -87,7 +88,13 @@ Outcome applyRestore(Session& session, const RestorePlan& plan, const Approval& 
             return (key.type == KeyType::String
                         ? session.client()->store->add(key.name, {key.value, ttl})
                         : session.inspector().addCollection(key.name, key.type, key.members, ttl))
-                .map_error(Outcome::of);
+                .map_error([&](Error error) {
+                    error.message = QObject::tr("Restoring %1 failed, and can be tried again.")
+                                        .arg(shown(key.name))
+                                        .toStdString() +
+                                    " " + error.message;
+                    return Outcome::of(error);
+                });
         });
         if (!added) {
             return added.error();
@@ -97,6 +104,7 @@ Outcome applyRestore(Session& session, const RestorePlan& plan, const Approval& 
                 Outcome::Kind::Changed,
                 QObject::tr("There is a key %1 again, so it was left as it is.").arg(shown(key.name))};
         }
+        session.locks().noteRestored(key.name);
         // Or it could be brought back again, after the application has removed it.
         std::ignore = session.releasedKeys().forget(key.auditId);
         return Outcome{Outcome::Kind::Restored, QObject::tr("Restored %1.").arg(shown(key.name))};

@@ -126,6 +126,10 @@ TomlFields ConventionDraft::fields() const {
 }
 
 Result<Convention> ConventionDraft::read() const {
+    if (parseDuration(expect) == 0ms) {
+        return failure(ErrorCode::InvalidArgument,
+                       QObject::tr("With a time of 0, every live holder's lock would be stale."));
+    }
     TomlReader form = TomlReader::of(fields());
     return readConvention({}, form, Conventions::shipped());
 }

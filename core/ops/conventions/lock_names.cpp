@@ -102,9 +102,11 @@ const Convention* LockNames::declaredData(std::string_view name) const {
     return first != nullptr && first->isDataWhateverItHolds() ? first : nullptr;
 }
 
-bool LockNames::mayBeLock(std::string_view name) const {
-    const Convention* first = firstNaming(name);
-    return first != nullptr ? !first->isDataWhateverItHolds() : keyOf(name).has_value();
+LockNames::Role LockNames::roleOf(std::string_view name) const {
+    if (const Convention* first = firstNaming(name)) {
+        return first->isDataWhateverItHolds() ? Role::DeclaredData : Role::MayBeLock;
+    }
+    return keyOf(name) ? Role::MayBeLock : Role::Other;
 }
 
 std::vector<std::string> LockNames::locksOf(std::string_view key) const {

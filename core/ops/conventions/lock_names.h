@@ -46,8 +46,10 @@ public:
     [[nodiscard]] const Convention* firstNaming(std::string_view name) const;
     /// The declaration by which this key is data, whatever its value. Null if there is none.
     [[nodiscard]] const Convention* declaredData(std::string_view name) const;
+    enum class Role { MayBeLock, DeclaredData, Other };
+    [[nodiscard]] Role roleOf(std::string_view name) const;
     /// Whether the connection, a recipe or a convention names locks so.
-    [[nodiscard]] bool mayBeLock(std::string_view name) const;
+    [[nodiscard]] bool mayBeLock(std::string_view name) const { return roleOf(name) == Role::MayBeLock; }
     /// Every name that a lock on this key could have, its usual one first.
     [[nodiscard]] std::vector<std::string> locksOf(std::string_view key) const;
     /// Together they match every name that may be a lock's.

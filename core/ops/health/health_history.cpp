@@ -1,14 +1,12 @@
 #include "ops/health/health_history.h"
 
-#include "ops/locks/lock_families.h"
-
 namespace herdlock::ops {
 
 VerdictCounts countVerdicts(const std::vector<LockReport>& locks) {
     VerdictCounts counts{};
     for (const LockReport& lock : locks) {
-        // The size of a sample says nothing.
-        if (!lock.family || lock.family->locks <= LockFamilies::listedWhole) {
+        // Such a family is probably data, and may only have been sampled.
+        if (!lock.family) {
             ++counts.at(static_cast<std::size_t>(lock.verdict()));
         }
     }

@@ -79,17 +79,19 @@ LockSweep::Found LockSweep::list(const LockNames& names, Depth depth, Candidates
     bool isTyped = true;
     const auto collect = [&](std::string_view key, const KeyFacts& facts) {
         isTyped &= facts.type != KeyType::Unknown;
-        if (names.mayBeLock(key)) {
+        const LockNames::Role role = names.roleOf(key);
+        const bool isData = role == LockNames::Role::DeclaredData;
+        if (role == LockNames::Role::MayBeLock) {
             candidates.named.add(KeyRow::of(key, facts, m_clock.now()));
             return candidates.named.size() < mostCandidates;
         }
-        if (bystander) {
+        const bool hasWord = hasLockWord(key);
+        // Lock-outs that expire together are no cached values, and must not be warmed.
+        if (bystander && !hasWord && !isData) {
             bystander(key, facts);
         }
-        const bool hasWord = hasLockWord(key);
-        if ((hasWord || (coverage.isDeep && mayBeFreeNamedLock(key, facts))) && !masks.hides(key) &&
-            !std::ranges::binary_search(m_dismissed, std::hash<std::string_view>()(key)) &&
-            names.declaredData(key) == nullptr) {
+        if ((hasWord || (coverage.isDeep && mayBeFreeNamedLock(key, facts))) && !isData && !masks.hides(key) &&
+            !std::ranges::binary_search(m_dismissed, std::hash<std::string_view>()(key))) {
             // They leave half the room to the names that conventions know.
             if (KeyTableBuilder& table = hasWord ? candidates.named : candidates.free;
                 table.size() < mostCandidates / 2) {

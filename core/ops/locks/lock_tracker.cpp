@@ -91,7 +91,9 @@ LockSnapshot LockTracker::poll() {
         }
     };
     m_byGuardedKey.clear();
-    for (auto& [look, isOtherKey] : examine(namesToPoll(), LockWatches::Demand::Routine)) {
+    const std::vector<std::string> names = namesToPoll();
+    for (std::size_t i = 0; auto& [look, isOtherKey] : examine(names, LockWatches::Demand::Routine)) {
+        const std::string& name = names[i++];
         if (LockReport* report = presentIn(look)) {
             if (const auto& key = report->identity().guards; key && !report->valueDatabase) {
                 m_byGuardedKey.emplace(*key, report->name);
@@ -105,6 +107,10 @@ LockSnapshot LockTracker::poll() {
             snapshot.locks.push_back(std::move(*report));
         } else if (!look) {
             noteUnreadable(look.error());
+            // Or the next poll would find nothing wrong.
+            if (m_candidates.size() < mostLocks) {
+                m_candidates.insert(name);
+            }
         }
     }
     std::ranges::sort(snapshot.locks, &LockReport::isWorseThan);
@@ -131,6 +137,13 @@ std::vector<LockReader::Reading> LockTracker::look(const std::vector<std::string
 void LockTracker::stopWatching(const std::string& name) {
     const std::scoped_lock lock(m_mutex);
     m_watches.exclude(name);
+}
+
+void LockTracker::noteRestored(const std::string& name) {
+    const std::scoped_lock lock(m_mutex);
+    unfollow(name);
+    m_restored.insert(name);
+    m_candidates.insert(name);
 }
 
 Lookup<LockReport> LockTracker::glance(const std::string& name) {
@@ -281,12 +294,13 @@ void LockTracker::follow(LockReport& lock, const InstanceRecord::Look& look) {
         const bool isRemembered = earlier != m_sightings.all().end();
         // The wall clock may have been adjusted since.
         padded.blur += isRemembered ? 1s : 0s;
-        followed =
-            m_followed
-                .emplace(lock.name, Followed{isRemembered ? InstanceRecord(earlier->second, lock)
-                                                          : InstanceRecord(lock, m_finished.has(lock.name)),
-                                             {}})
-                .first;
+        followed = m_followed
+                       .emplace(lock.name,
+                                Followed{isRemembered ? InstanceRecord(earlier->second, lock)
+                                                      : InstanceRecord(lock, m_restored.erase(lock.name) == 0 &&
+                                                                                 m_finished.has(lock.name)),
+                                         {}})
+                       .first;
     }
     auto& [record, last, wasAskedFor] = followed->second;
     const InstanceRecord::Finds finds = record.update(lock, padded);

@@ -44,6 +44,8 @@ public:
     void stopWatching(const std::string& name);
     /// Judges one lock by what is known of it already, at no lasting cost: a warm run may meet thousands.
     Lookup<LockReport> glance(const std::string& name);
+    /// Herdlock has put this key back, which is no sign that anybody has taken it.
+    void noteRestored(const std::string& name);
     /// The names of the keys that may be a lock on this one, and are there. It needs no listing.
     Result<std::vector<std::string>> namesGuarding(const std::string& key);
     /// The worst lock on a key, in any convention. It is followed from now on.
@@ -79,6 +81,7 @@ private:
     Sightings m_sightings;
     LockWatches m_watches{m_reader.inspector()};
     std::set<std::string> m_candidates;
+    std::set<std::string> m_restored; ///< And not read since.
     LockFamilies m_families;
     SweepCoverage m_coverage;
     std::uint64_t m_takings = 0;

@@ -92,8 +92,7 @@ public:
                 "no-time-declared",
                 tr("The server cannot show whether its holder is alive. It turns stale only if you declare how long a live holder may keep it.")};
         case Reason::OutlivedUsualTime:
-            return {"outlived-usual-time",
-                    tr("Its age is over %1, the usual time of such a lock.").arg(shown(m_lock.usual))};
+            return {"outlived-usual-time", overdue(tr("the usual time of such a lock"))};
         case Reason::LooksAbandoned:
             return {"looks-abandoned",
                     tr("It is named like the lock of %1, which is not cached.").arg(m_lock.subject)};
@@ -102,8 +101,7 @@ public:
                     tr("A broken file may be the one for this lock, so releasing it needs force. %1")
                         .arg(m_lock.brokenFile.value_or(""))};
         case Reason::SlowRebuild:
-            return {"slow-rebuild",
-                    tr("Its age is over %1, the usual time of a rebuild.").arg(shown(m_lock.usual))};
+            return {"slow-rebuild", overdue(tr("the usual time of a rebuild"))};
         case Reason::ValueMissing:
             break;
         }
@@ -111,6 +109,12 @@ public:
     }
 
 private:
+    [[nodiscard]] QString overdue(const QString& usualTime) const {
+        const bool isDeclared = m_lock.declared && m_lock.declared->longest == m_lock.usual;
+        return tr("Its age is over %1, %2.")
+            .arg(shown(m_lock.usual), isDeclared ? tr("the declared time") : usualTime);
+    }
+
     [[nodiscard]] QString unchanged() const { return shownSeconds(m_seen.unchanged.value_or(0ms)); }
 
     /// Rounded down, it could read as if it were within the limit.
