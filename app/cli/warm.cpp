@@ -30,18 +30,32 @@ Result<ops::KeyList> matchingKeys(const ops::Session& session, const std::string
         });
 }
 
+QJsonObject jsonOfTarget(const ops::WarmPlan& plan, const ops::Target& target) {
+    const QString recipe = target.builder == nullptr ? QString() : target.builder->recipe().name;
+    const QString left = target.refusal ? target.refusal->name() : nameOf(target.need);
+    const auto ttl = plan.rebuilds(target) ? target.ttl() : std::nullopt;
+    return {{"key", ops::shown(target.key)},
+            {"outcome", plan.rebuilds(target) ? "would-regenerate" : left},
+            {"state", nameOf(target.need)},
+            {"recipe", recipe.isEmpty() ? QJsonValue() : recipe},
+            {"message", target.refusal ? target.refusal->message : QJsonValue()},
+            {"ttl_ms", jsonOf(ttl ? ttl->ttl : Ttl())},
+            {"ttl_reason", ttl ? ttl->basisName() : QJsonValue()}};
+}
+
 struct WarmVerb {
     ExitCode run(ops::Session& session) const {
         session.recipes().reload();
         const auto plan = keys(session).map_error(ops::Outcome::of).and_then([&](ops::KeyList list) {
             return (dryRun ? ops::Planned<void>() : checkWritable(session)).and_then([&] {
-                return planWarm(session,
-                                {.list = std::move(list),
-                                 .command = context.command,
-                                 .settings = settings,
-                                 .all = all,
-                                 .triesSources = dryRun},
-                                {});
+                return planWarm(
+                    session,
+                    {.list = std::move(list),
+                     .command = context.command,
+                     .settings = settings,
+                     .all = all,
+                     .trials = dryRun ? ops::SourceTrials::UnlessPlainText : ops::SourceTrials::IfSerialized},
+                    {});
             });
         });
         if (!plan) {
@@ -50,6 +64,12 @@ struct WarmVerb {
         tell((*plan)->summary());
         for (const QString& ttl : (*plan)->ttls) {
             tell(QObject::tr("TTL for %1").arg(ttl));
+        }
+        for (const QString& doubt : (*plan)->doubts) {
+            tell(doubt);
+        }
+        if (const ops::Outcome* refusal = (*plan)->firstRefusal(); refusal != nullptr && !dryRun) {
+            tell(refusal->message);
         }
         if (dryRun) {
             printPlan(**plan);
@@ -81,20 +101,10 @@ struct WarmVerb {
 
     void printPlan(const ops::WarmPlan& plan) const {
         for (const ops::Target& target : plan.targets) {
-            const QString key = ops::shown(target.key);
-            const QString recipe = target.builder == nullptr ? QString() : target.builder->recipe().name;
-            const QString left = target.refusal ? target.refusal->name() : nameOf(target.need);
-            const auto ttl = plan.rebuilds(target) ? target.ttl() : std::nullopt;
             if (context.json) {
-                printJson({{"key", key},
-                           {"outcome", plan.rebuilds(target) ? "would-regenerate" : left},
-                           {"state", nameOf(target.need)},
-                           {"recipe", recipe.isEmpty() ? QJsonValue() : recipe},
-                           {"message", target.refusal ? target.refusal->message : QJsonValue()},
-                           {"ttl_ms", jsonOf(ttl ? ttl->ttl : Ttl())},
-                           {"ttl_reason", ttl ? ttl->basisName() : QJsonValue()}});
+                printJson(jsonOfTarget(plan, target));
             } else {
-                printLine(nameOf(target.need).leftJustified(9) + "  " + key +
+                printLine(nameOf(target.need).leftJustified(9) + "  " + ops::shown(target.key) +
                           (target.refusal ? "  " + target.refusal->message : ""));
             }
         }
@@ -151,7 +161,7 @@ Run defineWarm(CLI::App& verb, Context& context) {
         ->type_name("N");
     verb.add_flag("--all", self->all, "Also rebuild keys that are outside their refresh window");
     verb.add_flag("--dry-run", self->dryRun,
-                  "Print the plan, and store nothing. It may try a source for one key");
+                  "Print the plan, and store nothing. It may try each source for up to three keys");
     addSettings(verb, self->settings);
     addDuration(verb, "--refresh-at", self->settings.refreshAt,
                 "A key is due once this much TTL is left (a sixth)");

@@ -59,6 +59,7 @@ add_library(herdlock_ops STATIC
     keys/key_range.cpp
     keys/key_scan.cpp
     keys/key_table.cpp
+    keys/usual_ttl.cpp
     keys/watch_list.cpp
     keys/watched_key.cpp
     lab/classic_lock.cpp
@@ -117,6 +118,7 @@ add_library(herdlock_ops STATIC
     sources/sql_connection.cpp
     sources/sql_origin.cpp
     sources/sql_statement.cpp
+    sources/sqlite_binding.cpp
     values/encoding.cpp
     values/format.cpp
     values/json.cpp

@@ -78,9 +78,43 @@ private slots:
         }
         QCOMPARE(origin.calls(), 1U);
 
-        VERIFY_ENDS(ctl({"warm", "--range", "product:{7..60}", "--concurrency", "1"}), 1, "20 keys in a row");
-        QCOMPARE(origin.calls(), 21U);
+        VERIFY_ENDS(ctl({"warm", "--range", "product:{7..60}"}), 1, "Unusable: 54");
+        QCOMPARE(origin.calls(), 2U);
         QCOMPARE(cache().get("product:7"), absent);
+    }
+
+    void aRunStopsAskingAnOriginThatGivesAnotherFormat() {
+        const Ctl ctl(cache());
+        const TestOrigin origin;
+        saveRecipe(ctl, origin.recipe());
+        cache().fill("product:", 5, "{}");
+        VERIFY_ENDS(ctl({"warm", "--range", "product:{7..60}", "--concurrency", "1"}), 1, "20 keys in a row");
+        QCOMPARE(origin.calls(), 20U);
+    }
+
+    void aPlanTriesASourceThreeTimesAtMostAndSaysWhatItCouldNotCheck() {
+        const Ctl ctl(cache());
+        const TestOrigin origin(lapsedLogin);
+        saveRecipe(ctl, origin.recipe());
+        const QStringList plan{"warm", "--range", "product:{7..60}", "--dry-run"};
+        VERIFY_ENDS(ctl(plan), 0, "For 54 keys, no cached key was found");
+        cache().fill("product:", 5, "{}");
+        VERIFY_ENDS(ctl(plan), 0, "follow_redirects");
+        QCOMPARE(origin.calls(), 3U);
+    }
+
+    void everyFamilyOfALargeRunIsSampled() {
+        const Ctl ctl(cache());
+        QByteArray keys;
+        for (char first = 'g'; first <= 'z'; ++first) {
+            for (char second = 'g'; second <= 'z'; ++second) {
+                const std::string family{first, second, ':'};
+                cache().put(family + "1", "a:0:{}");
+                keys += QByteArray::fromStdString(family + "2\n");
+            }
+        }
+        writeFile(ctl.path("keys"), keys);
+        VERIFY_ENDS(ctl({"warm", "--from", ctl.path("keys")}, {"printf", "text"}), 1, "0 warmed");
     }
 
     void aMissingKeyIsComparedWithTheKeysOfItsRecipeOrOfItsFirstWord() {
@@ -89,6 +123,7 @@ private slots:
         cache().put("page-about", "{\"a\":1}");
         cache().put("user:alice", "\x80\x04N.");
         cache().put("config:menu", "{\"a\":1}");
+        cache().put("config:logo", "\x89PNG");
         VERIFY_ENDS(ctl({"regenerate", "page-contact"}), 3, "page-about");
         VERIFY_ENDS(ctl({"regenerate", "user:bob"}, {"printf", "text"}), 3, "user:alice");
         VERIFY_ENDS(ctl({"regenerate", "config:title"}, {"printf", "text"}), 0, "Regenerated");
@@ -162,6 +197,9 @@ private slots:
         QCOMPARE(ctl({"fetch", "other"}, {"printf", "new"}).output, "new");
         const auto rows = ctl({"audit", "--json"}).objects();
         QCOMPARE(rows.size(), 1);
+        cache().put("cart:1", "a:0:{}");
+        VERIFY_ENDS(ctl({"--profile", "shop", "fetch", "cart:2", "--confirm", "shop"}, {"printf", "new"}), 3,
+                    "PHP serialize");
         QCOMPARE((QJsonArray{rows[0]["action"], rows[0]["target"], rows[0]["outcome"], rows[0]["reason"]}),
                  (QJsonArray{"fetch", "hot", "regenerated", "cron"}));
     }

@@ -141,8 +141,7 @@ private slots:
             return ask({origin.url() + "/p?id={id}"});
         };
         QCOMPARE(must(redirectedTo("/p/?id=1")), "from /p/?id=1");
-        QCOMPARE(must(redirectedTo("/p?lang=en&id=1")), "from /p?lang=en&id=1");
-        for (const char* location : {"/login?id=1", "/", "/p?page=login", "/p?id=2"}) {
+        for (const char* location : {"/login?id=1", "/", "/p?page=login", "/p?id=2", "/p?id=1&login=1"}) {
             VERIFY_MENTIONS(messageOf(redirectedTo(location)), "follow_redirects = true");
         }
     }

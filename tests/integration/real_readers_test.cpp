@@ -96,6 +96,17 @@ private slots:
         }
     }
 
+    void aStringStaysAStringWhateverItHolds() {
+        const std::uint32_t pythonText = cache().isRedis() ? 0 : 16;
+        for (const auto& [old, encoding] :
+             {std::pair(Value("0"), ops::Encoding::Json), {Value("12345", pythonText), ops::Encoding::Raw}}) {
+            cache().put("hot", old);
+            QCOMPARE(regenerate({.key = "hot", .command = json(), .settings = {.encoding = encoding}}).name(),
+                     "regenerated");
+            QCOMPARE(must(must(cache().store()->read("hot"))).value.flags, old.flags);
+        }
+    }
+
     void phpKeepsTheFlagsOfAnApplicationThatSerializesByItself() {
         for (const Reader& reader : {Reader{"php", "by-hand"}, Reader{"php", "serialize"}}) {
             run(reader, {"hot", "set", "old"});

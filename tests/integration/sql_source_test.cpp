@@ -110,6 +110,12 @@ private slots:
         QCOMPARE(must(ask(*originOf("SELECT name FROM t WHERE id + 0 = {id}"), "2")), "007");
         QCOMPARE(must(ask(*originOf("SELECT id FROM t WHERE price * 2 = {id}"), "39.9")), "1");
         QCOMPARE(must(ask(*originOf("SELECT count(*) FROM t WHERE id + 0 > {id}"), "1")), "2");
+        QCOMPARE(must(ask(*originOf("SELECT id FROM t WHERE price * 2 = {id}"), "39.90")), "1");
+        QCOMPARE(must(ask(*originOf("SELECT count(*) FROM t WHERE price + 0 < {id}"), "5.50")), "1");
+        QCOMPARE(must(ask(*originOf("SELECT count(*) FROM t WHERE id + 0 <> {id} LIMIT {id}"), "2")), "2");
+        QCOMPARE(must(ask(*originOf("SELECT id FROM t WHERE id = {id} + 1"), "2")), "3");
+        QCOMPARE(must(ask(*originOf("SELECT count(*) FROM t WHERE id || '0' = {id}"), "20")), "1");
+        QCOMPARE(must(ask(*originOf("SELECT id FROM t WHERE name = '' || {id}"), "007")), "2");
         QCOMPARE(must(ask(*originOf("SELECT id FROM t WHERE name = {id}"), "007")), "2");
         QCOMPARE(must(ask(*originOf("SELECT id FROM t WHERE name = {id}", Shape::Rows), "7")), "[]");
         QCOMPARE(must(ask(*originOf("SELECT id FROM t WHERE id || '0' = {id...}", Shape::Rows), "20")),

@@ -1,5 +1,6 @@
 #include "ops/actions/keep_warm.h"
 #include "ops/actions/warm.h"
+#include "tests/support/ctl.h"
 #include "tests/support/operator_test.h"
 
 namespace herdlock::test {
@@ -38,7 +39,7 @@ private slots:
         VERIFY_MENTIONS(rebuild("short"), "the default");
         rebuild("missing");
         QCOMPARE(minutesLeft("eternal"), -1);
-        QVERIFY(minutesLeft("daily") >= 23 * 60);
+        QCOMPARE(minutesLeft("daily"), 1380);
         QCOMPARE(minutesLeft("short"), 10);
         QCOMPARE(minutesLeft("missing"), 10);
     }
@@ -56,7 +57,11 @@ private slots:
         cache().put("product:21", "an exception", 300h);
         cache().fill("product:1:reviews:", 30, "old", 24h);
         cache().fill("price:", 5, "old", 120s);
-        cache().put("country:1", "old", std::nullopt);
+        cache().put("price:7", "an exception", 300h);
+        for (const char* key : {"country:1", "country:2", "country:3", "terms:1"}) {
+            cache().put(key, "old", std::nullopt);
+        }
+        VERIFY_MENTIONS(rebuild("terms:2"), "the default");
         for (const std::string key : {"product:1", "product:99", "price:99", "country:99"}) {
             VERIFY_MENTIONS(rebuild(key), "usual in the family");
         }
@@ -85,11 +90,32 @@ private slots:
         }
     }
 
-    void aNamedJitterSpreadsACliffToLaterTimes() {
-        const ops::TtlChoice choice = ops::TtlChoice::of({.jitterPercent = 50}, KeyFacts{.ttl = 1h}, nullptr);
-        const Terms terms = must(Terms::from({.jitter = 0.5}, {}));
-        QCOMPARE(choice.draw(terms, 1), 1h);
-        QCOMPARE(choice.draw(terms, 0), 90min);
+    void aJitterThatIsAskedForSpreadsACliffOnce() {
+        cache().fill("offer:", 60, "old", 7200s);
+        const auto latest = [this] {
+            qint64 minutes = 0;
+            for (int id = 0; id < 60; ++id) {
+                minutes = std::max(minutes, minutesLeft("offer:" + std::to_string(id)));
+            }
+            return minutes;
+        };
+        for (int run = 0; run < 2; ++run) {
+            // The program, because the test's clock draws the same chance each time.
+            QCOMPARE(
+                Ctl(cache())({"warm", "--range", "offer:{0..59}", "--all", "--jitter", "50"}, {"printf", "new"})
+                    .code,
+                0);
+            QVERIFY(latest() > 140 && latest() <= 180);
+        }
+    }
+
+    void aNameWithoutAnIdHasTheFamilyOfItsRecipe() {
+        writeFile(home().recipes() + "/pages.toml",
+                  "version = 1\npattern = 'h{rest}'\ncommand = ['printf', 'new']");
+        cache().put("hot", "old", 60s);
+        cache().put("hat", "old", 24h);
+        QCOMPARE(regenerate({.key = "hot"}).name(), "regenerated");
+        QCOMPARE(minutesLeft("hot"), 1440);
     }
 
     void keptKeysAreNotRefreshedWithoutEndInAFamilyWithAShortTtl() {

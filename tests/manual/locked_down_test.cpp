@@ -45,6 +45,8 @@ class LockedDownTest : public QObject {
         QCOMPARE(cache.get("lock:cold"), absent);
         VERIFY_ENDS(ctl({"regenerate", "cold"}, {"printf", "new"}), cache.hidesTtls() ? 3 : 0,
                     cache.hidesTtls() ? "--ttl" : "");
+        cache.put("cart:1", "a:0:{}");
+        VERIFY_ENDS(ctl({"regenerate", "cart:2"}, {"printf", "new"}), 3, "PHP serialize");
         cache.plantLock("lock:cold", 1h);
         VERIFY_ENDS(ctl({"regenerate", "cold", "--ttl", "1h"}, {"printf", "usurper"}), 3, "");
         VERIFY_ENDS(

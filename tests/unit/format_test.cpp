@@ -23,7 +23,9 @@ private slots:
                                             {"<p>a</p>", "Hello <b>you</b>"},
                                             {"<p>caf\xe9</p>", "\n<div>"},
                                             {"[not json", "hello"},
-                                            {"café", "naïve"}}) {
+                                            {"café", "naïve"},
+                                            {"caf\xe9", "th\xe9 vert"},
+                                            {"[NaN]", "[1]"}}) {
             QVERIFY2(admits(cached, fresh), cached);
         }
         for (const auto& [cached, fresh] : {std::pair("{\"a\":1}", "<html>"),
@@ -36,7 +38,16 @@ private slots:
                                             {"\x01\x02", "\x01\x02"},
                                             {"YTowOnt9YTowOnt9", "hello"},
                                             {"---\n:a: 1\n", "hello"},
-                                            {"I42\n.", "42"}}) {
+                                            {"I42\n.", "42"},
+                                            {"[NaN]", "hello"},
+                                            {"\xef\xbb\xbf{}", "hello"},
+                                            {"gaF0pWhlbGxv", "hello"},
+                                            {"a:0:{}", "a:2:{i:0;i:1;"},
+                                            {"\x80\x04N.", "\x80\x04N"},
+                                            {"<?xml?><rss/>", "<html>Maintenance"},
+                                            {"\n\x0bHello world\"\x0b"
+                                             "description",
+                                             "hello"}}) {
             QVERIFY2(!admits(cached, fresh), cached);
         }
     }

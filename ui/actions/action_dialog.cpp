@@ -109,6 +109,13 @@ void ActionDialog::keyPressEvent(QKeyEvent* event) {
     }
 }
 
+void ActionDialog::paintEvent(QPaintEvent* event) {
+    QDialog::paintEvent(event);
+    if (!std::exchange(m_hasAppeared, true)) {
+        emit appeared();
+    }
+}
+
 void ActionDialog::updateConfirm() {
     m_confirm->setEnabled(m_isReady && !m_submitting && (!m_needsForce || m_force->isChecked()) &&
                           checkApproval(m_session->profile(), approval()));

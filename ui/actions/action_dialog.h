@@ -35,6 +35,8 @@ public:
 
 signals:
     void confirmed(const herdlock::ui::Operation& operation);
+    /// Once, when it is on the screen. A dialog that changes its size before that can lose its place.
+    void appeared();
 
 protected:
     ActionDialog(std::shared_ptr<ops::Session> session, const QString& verb, std::string_view target,
@@ -66,6 +68,7 @@ protected:
 private:
     bool focusNextPrevChild(bool next) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     void updateConfirm();
 
     std::shared_ptr<ops::Session> m_session;
@@ -79,6 +82,7 @@ private:
     bool m_needsForce = false;
     bool m_isReady = true;
     bool m_submitting = false;
+    bool m_hasAppeared = false;
 };
 
 } // namespace herdlock::ui

@@ -11,8 +11,9 @@ InvalidateDialog::InvalidateDialog(std::shared_ptr<ops::Session> session, QThrea
     describe(m_risk);
     finishForm();
     setReady(false);
-    m_planner.run([session = this->session(), key](Job&) { return planInvalidate(*session, key); },
-                  std::bind_front(&InvalidateDialog::showPlan, this));
+    const auto plan = [session = this->session(), key](Job&) { return planInvalidate(*session, key); };
+    connect(this, &ActionDialog::appeared, this,
+            [this, plan] { m_planner.run(plan, std::bind_front(&InvalidateDialog::showPlan, this)); });
 }
 
 void InvalidateDialog::showPlan(const ops::Planned<ops::InvalidatePlan>& plan) {

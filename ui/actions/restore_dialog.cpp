@@ -19,7 +19,8 @@ RestoreDialog::RestoreDialog(std::shared_ptr<ops::Session> session, QThreadPool&
                                [&](qint64 id) { return planRestore(*session, id); });
         return plans;
     };
-    m_planner.run(plan, std::bind_front(&RestoreDialog::showPlans, this));
+    connect(this, &ActionDialog::appeared, this,
+            [this, plan] { m_planner.run(plan, std::bind_front(&RestoreDialog::showPlans, this)); });
 }
 
 void RestoreDialog::showPlans(const std::vector<ops::Planned<ops::RestorePlan>>& plans) {

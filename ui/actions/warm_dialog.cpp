@@ -18,6 +18,7 @@ WarmDialog::WarmDialog(std::shared_ptr<ops::Session> session, const std::shared_
                                (plan->all ? tr("Fresh keys are rebuilt too.") : tr("Fresh keys are skipped."))},
               {tr("Sources"), sources.join('\n')},
               {tr("TTL"), plan->ttls.join('\n')},
+              {tr("Not checked"), this->session()->masks().in(plan->doubts.join('\n')), Tone::Warning},
               {tr("Overriding"), plan->overrides.text(), Tone::Warning},
               {tr("Load"), pace.text()}});
     describe(tr(

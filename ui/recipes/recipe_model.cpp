@@ -7,7 +7,7 @@ RecipeModel::RecipeModel(QObject* parent)
                  {tr("Pattern")},
                  {tr("Source"), 136},
                  {tr("TTL"), 84, Qt::AlignRight},
-                 {{}, 132}},
+                 {{}, 144}},
                 parent) {}
 
 void RecipeModel::setRecipes(const ops::Recipes& recipes, const QString& filter) {

@@ -70,17 +70,15 @@ void WarmingPage::offer(const KeySupply& keys) {
     }
 }
 
-void WarmingPage::plan(const KeySupply& keys, const SetupPane::Options& options, bool triesSources,
+void WarmingPage::plan(const KeySupply& keys, const SetupPane::Options& options, ops::SourceTrials trials,
                        const std::function<void(const PlanOrRefusal&)>& done) {
     m_typing.stop();
-    const auto work = [session = m_session, keys, options, triesSources](const Job& job) {
+    const auto work = [session = m_session, keys, options, trials](const Job& job) {
         return keys.read(job.stopToken()).map_error(ops::Outcome::of).and_then([&](ops::KeyList list) {
-            return planWarm(*session,
-                            {.list = std::move(list),
-                             .settings = options.settings,
-                             .all = options.all,
-                             .triesSources = triesSources},
-                            job.stopToken());
+            return planWarm(
+                *session,
+                {.list = std::move(list), .settings = options.settings, .all = options.all, .trials = trials},
+                job.stopToken());
         });
     };
     m_planner.run(work, done);
@@ -95,7 +93,7 @@ void WarmingPage::replan() {
     const auto options = m_setup->options();
     if (keys && options) {
         // While the operator types, no origin is asked.
-        plan(*keys, *options, false, std::bind_front(&WarmingPage::takePlan, this));
+        plan(*keys, *options, ops::SourceTrials::Never, std::bind_front(&WarmingPage::takePlan, this));
     } else {
         takePlan(options ? PlanOrRefusal() : tl::unexpected(ops::Outcome::of(options.error())));
     }
@@ -108,11 +106,10 @@ void WarmingPage::takePlan(const PlanOrRefusal& plan) {
     m_planned = m_session->clock()->now();
     if (!m_plan) {
         m_setup->say(Tone::Bad, plan ? QString() : plan.error().message);
-    } else if (const auto first = std::ranges::find(m_plan->targets, ops::Need::Unusable, &ops::Target::need);
-               m_plan->count(ops::Need::Unusable) > 0 && first->refusal) {
+    } else if (const ops::Outcome* refusal = m_plan->firstRefusal()) {
         m_setup->say(Tone::Warning, tr("%1 cannot be warmed. %2")
                                         .arg(ops::shownKeys(m_plan->count(ops::Need::Unusable)),
-                                             m_session->masks().in(first->refusal->message)));
+                                             m_session->masks().in(refusal->message)));
     } else if (m_plan->count(ops::Need::NoRecipe) > 0) {
         m_setup->say(Tone::Warning, tr("%1 cannot be warmed without a recipe. Add one on the Recipes page.")
                                         .arg(ops::shownKeys(m_plan->count(ops::Need::NoRecipe))));
@@ -131,7 +128,7 @@ void WarmingPage::start() {
 }
 
 void WarmingPage::propose(const KeySupply& keys, const SetupPane::Options& options) {
-    plan(keys, options, true, [this, options](const PlanOrRefusal& plan) {
+    plan(keys, options, ops::SourceTrials::UnlessPlainText, [this, options](const PlanOrRefusal& plan) {
         if (plan && (*plan)->toRebuild() > 0) {
             auto* dialog = new WarmDialog(m_session, *plan, options.pace, this);
             connect(dialog, &WarmDialog::started, this, &WarmingPage::follow);

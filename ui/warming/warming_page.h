@@ -34,7 +34,7 @@ private:
     using PlanOrRefusal = ops::Planned<std::shared_ptr<const ops::WarmPlan>>;
 
     [[nodiscard]] bool isRunning() const { return m_ticket && !m_ticket->ended(); }
-    void plan(const KeySupply& keys, const SetupPane::Options& options, bool triesSources,
+    void plan(const KeySupply& keys, const SetupPane::Options& options, ops::SourceTrials trials,
               const std::function<void(const PlanOrRefusal&)>& done);
     void replan();
     void takePlan(const PlanOrRefusal& plan);

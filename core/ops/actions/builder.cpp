@@ -6,8 +6,7 @@
 
 namespace herdlock::ops {
 
-Planned<Builder> Builder::of(const Session& session, Recipe recipe, const Locking& locking,
-                             double usualJitter) {
+Planned<Builder> Builder::of(const Session& session, Recipe recipe, const Locking& locking) {
     const Convention& convention = *locking.convention;
     // The scripts of such a library fail on a plain value under their lock's name.
     if (convention.type != KeyType::String && session.profile().url.kind == ServerKind::Redis &&
@@ -18,7 +17,7 @@ Planned<Builder> Builder::of(const Session& session, Recipe recipe, const Lockin
                 "Herdlock cannot hold a lock of %1, which is a Redis %2. Use a trigger, and leave the locking to the application.")
                 .arg(convention.title, shown(nameOf(convention.type))));
     }
-    Policy policy = recipe.settings.over({.jitterPercent = usualJitter}).policy(locking.name);
+    Policy policy = recipe.settings.policy(locking.name);
     if (recipe.writer == Writer::LockingApplication) {
         // A lock that the application does not know, so that two of us still trigger it only once.
         policy.lockName = "herdlock:trigger:{key}";
@@ -69,6 +68,13 @@ bool Builder::needsFamily(const std::optional<KeyFacts>& cached) const {
            (cached ? !settings.ttl && cached->ttl : !settings.ttl || !settings.encoding || lacksFlags);
 }
 
+bool Builder::needsSample() const {
+    const Settings& settings = m_recipe.settings;
+    const bool guessesFlags = settings.encoding == Encoding::Json && !settings.flags &&
+                              m_scope->client->store->capabilities().keepsFlags;
+    return !m_recipe.isTrigger() && (!settings.encoding || guessesFlags);
+}
+
 Planned<void> Builder::checkBeforeRunning(std::string_view key, const std::optional<KeyFacts>& cached,
                                           const std::optional<ValueSample>& sample) const {
     if (m_recipe.isTrigger()) {
@@ -98,9 +104,10 @@ Planned<void> Builder::checkFormat(std::string_view key, const std::optional<Val
     return sample ? checkSameFormat(m_recipe.settings, key, *sample, fresh) : Planned<void>();
 }
 
-std::optional<Format> Builder::tryFormat(std::string_view key, const std::stop_token& stop) const {
-    const auto value = generate(*openOrigin(), key, std::nullopt, stop);
-    return value ? std::optional(Format::of(*value, true)) : std::nullopt;
+tl::expected<Format, OriginError> Builder::tryFormat(std::string_view key, const std::stop_token& stop) const {
+    return generate(*openOrigin(), key, std::nullopt, stop).map([](const Value& value) {
+        return Format::of(value, true);
+    });
 }
 
 KeyState KeyState::of(const std::string& key, const std::optional<Head>& cached, const FamilySample* family) {

@@ -11,10 +11,8 @@ namespace herdlock::ops {
 /// A recipe that has been fitted to a cache. Once prepared it does not change, and any thread may use it.
 class Builder {
 public:
-    /// Does no I/O. `recipe` has its final settings, and `locking` is the application's. `usualJitter` is a
-    /// percentage, for a recipe that names none.
-    static Planned<Builder> of(const Session& session, Recipe recipe, const Locking& locking,
-                               double usualJitter = 0);
+    /// Does no I/O. `recipe` has its final settings, and `locking` is the application's.
+    static Planned<Builder> of(const Session& session, Recipe recipe, const Locking& locking);
 
     /// Finds the program and the secrets, so that their absence is known before any lock is touched.
     Planned<void> prepare(const std::stop_token& stop);
@@ -35,14 +33,17 @@ public:
                                                             const std::stop_token& stop) const;
     /// Whether a key in this state is rebuilt any differently for what its family shows.
     [[nodiscard]] bool needsFamily(const std::optional<KeyFacts>& cached) const;
+    /// Whether, without a sample to go by, the application might be unable to read what is stored.
+    [[nodiscard]] bool needsSample() const;
     /// Refuses what would do harm whatever the source gives. `sample` is the cached value, or else the
     /// family's.
     [[nodiscard]] Planned<void> checkBeforeRunning(std::string_view key, const std::optional<KeyFacts>& cached,
                                                    const std::optional<ValueSample>& sample) const;
     [[nodiscard]] Planned<void> checkFormat(std::string_view key, const std::optional<ValueSample>& sample,
                                             const Format& fresh) const;
-    /// Runs the source without storing, for the format of its output. Nothing if it fails.
-    [[nodiscard]] std::optional<Format> tryFormat(std::string_view key, const std::stop_token& stop) const;
+    /// Runs the source without storing, for the format of its output.
+    [[nodiscard]] tl::expected<Format, OriginError> tryFormat(std::string_view key,
+                                                              const std::stop_token& stop) const;
 
 private:
     Builder(Recipe recipe, Locking locking, std::shared_ptr<Scope> scope)

@@ -2,6 +2,7 @@
 
 #include "herdlock/guard/turn.h"
 #include "ops/actions/format_guard.h"
+#include "ops/keys/family_sample.h"
 #include "ops/sources/origin.h"
 
 namespace herdlock::ops {
@@ -18,13 +19,27 @@ Policy policyOf(const Session& session, const FetchRequest& request) {
     return policy;
 }
 
+std::optional<ValueSample> sampleFor(const Session& session, const std::string& key,
+                                     const std::stop_token& cancel) {
+    // With the server away there is no value to harm.
+    if (const auto old = session.client()->store->peek(key).value_or(std::nullopt)) {
+        return ValueSample{.key = key, .format = Format::of(*old, true)};
+    }
+    // An application's own read-through cannot afford a listing for each miss.
+    if (!fetchNeedsApproval(session.profile())) {
+        return std::nullopt;
+    }
+    FamilySampler sampler(session.lockNames());
+    sampler.want(key, false, true);
+    sampler.read(session.inspector(), cancel);
+    const auto family = sampler.of(key);
+    return family ? family->value : std::nullopt;
+}
+
 Result<Value> generate(const Session& session, const FetchRequest& request, Millis timeout,
                        const std::stop_token& cancel) {
-    Store& store = *session.client()->store;
-    // With the server away there is no value to harm.
-    const auto old = store.peek(request.key).value_or(std::nullopt);
-    const auto sample =
-        old ? std::optional(ValueSample{.key = request.key, .format = Format::of(*old, true)}) : std::nullopt;
+    const Store& store = *session.client()->store;
+    const auto sample = sampleFor(session, request.key, cancel);
     const Blanks captures{{"key", request.key}};
     return Origin::of(CommandSource{request.command}, {})
         ->ask({captures, timeout, cancel})

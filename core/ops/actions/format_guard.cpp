@@ -43,7 +43,8 @@ std::optional<std::uint32_t> flagsToKeep(Encoding encoding, const std::string& o
     }
     const Format fresh = Format::of(output, true);
     const bool bothUnknown = old.kind == Format::Kind::Unknown && fresh.kind == Format::Kind::Unknown;
-    return old.admits(fresh) || bothUnknown ? std::optional(old.flags) : std::nullopt;
+    const bool bothStrings = old.isText() && fresh.isText() && !old.hasTypeFlags();
+    return old.admits(fresh) || bothUnknown || bothStrings ? std::optional(old.flags) : std::nullopt;
 }
 
 } // namespace

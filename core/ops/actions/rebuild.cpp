@@ -146,7 +146,7 @@ private:
 
     /// If the format could not be checked.
     [[nodiscard]] QString noteOnFormat() const {
-        if (m_state.sample || m_builder.recipe().settings.encoding) {
+        if (m_state.sample || !m_builder.needsSample()) {
             return {};
         }
         return " " + (m_job.family && m_job.family->problem

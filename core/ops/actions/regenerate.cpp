@@ -59,7 +59,10 @@ Planned<RebuildJob> jobFor(Session& session, const RegenerateRequest& request, c
             const Recipe& recipe = builder.recipe();
             const bool isInDoubt = state.sample && !state.sample->format.isText() &&
                                    !recipe.settings.encoding && !recipe.isTrigger();
-            const auto fresh = request.triesSource && isInDoubt ? builder.tryFormat(key, stop) : std::nullopt;
+            if (!request.triesSource || !isInDoubt) {
+                return Planned<void>();
+            }
+            const auto fresh = builder.tryFormat(key, stop);
             return fresh ? builder.checkFormat(key, state.sample, *fresh) : Planned<void>();
         })
         .map([&] { return std::move(job); });

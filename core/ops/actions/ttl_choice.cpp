@@ -10,16 +10,16 @@ TtlChoice TtlChoice::of(const Settings& settings, const std::optional<KeyFacts>&
     if (cached && !cached->ttl) {
         return {Basis::NoExpiry};
     }
-    if (!cached && family != nullptr && family->neverExpires) {
+    if (!cached && family != nullptr && family->ttl.neverExpires) {
         return {Basis::Family};
     }
     // A value that is due as soon as it is stored would be rebuilt without end.
-    const bool isUsual = family != nullptr && family->usualTtl > settings.refreshAt.value_or(0ms);
-    const Millis usual = isUsual ? family->usualTtl.value_or(0ms) : Policy().ttl;
+    const bool isUsual = family != nullptr && family->ttl.length > settings.refreshAt.value_or(0ms);
+    const Millis usual = isUsual ? family->ttl.length.value_or(0ms) : Policy().ttl;
     const Millis left = cached ? cached->ttl.value_or(0ms) : 0ms;
     const Basis ofUsual = isUsual ? Basis::Family : Basis::Default;
     return {left > usual ? Basis::TimeLeft : ofUsual, std::max(left, usual), left,
-            settings.jitterPercent.has_value()};
+            settings.spreadsCliff && family != nullptr && family->ttl.isCliff};
 }
 
 Ttl TtlChoice::draw(const Terms& terms, double chance) const {

@@ -24,7 +24,7 @@ struct TtlChoice {
     Basis basis = Basis::Default;
     Ttl ttl{};
     Millis least{};               ///< Jitter takes it no lower.
-    bool mayBeLengthened = false; ///< A jitter was named, which has to go somewhere.
+    bool mayBeLengthened = false; ///< The keys of a cliff can only be spread to later times.
 };
 
 } // namespace herdlock::ops

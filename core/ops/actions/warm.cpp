@@ -9,10 +9,10 @@ namespace herdlock::ops {
 Planned<std::shared_ptr<const WarmPlan>> planWarm(Session& session, WarmRequest request,
                                                   const std::stop_token& stop) {
     session.recipes().reload();
-    const bool triesSources = request.triesSources;
+    const SourceTrials trials = request.trials;
     return surveyKeys(session, std::move(request), stop).and_then([&](WarmPlan plan) {
         return prepare(plan, stop).and_then([&]() -> Planned<std::shared_ptr<const WarmPlan>> {
-            applySamples(session, plan, sampleFamilies(session, plan, {}, stop), triesSources, stop);
+            applySamples(session, plan, sampleFamilies(session, plan, {}, stop), trials, stop);
             if (stop.stop_requested()) {
                 return refusal(Outcome::Kind::Cancelled, QObject::tr("The plan was cancelled."));
             }

@@ -2,6 +2,7 @@
 
 #include "ops/files/permissions.h"
 
+#include <QFileInfo>
 #include <QSaveFile>
 
 namespace herdlock::ops {
@@ -18,7 +19,7 @@ Result<void> saveFile(const QString& path, const std::function<Result<void>(cons
         }
         return true;
     };
-    if (file.open(QIODevice::WriteOnly) && isToBePrivate(path)) {
+    if (file.open(QIODevice::WriteOnly) && !QFileInfo::exists(path) && isToBePrivate(path)) {
         file.setPermissions(QSaveFile::ReadOwner | QSaveFile::WriteOwner);
     }
     if (const auto written = file.isOpen() ? write(append) : Result<void>(); !written) {

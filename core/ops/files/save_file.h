@@ -9,8 +9,8 @@ namespace herdlock::ops {
 /// Adds to the file. False once the disk has failed.
 using Append = std::function<bool(QByteArrayView)>;
 
-/// Atomic: after a failure, of `write` or of the disk, and after a kill, an earlier file is as it was. Only its
-/// owner can read the new one.
+/// Atomic: after a failure, of `write` or of the disk, and after a kill, an earlier file is as it was.
+/// A new file is its owner's alone.
 Result<void> saveFile(const QString& path, const std::function<Result<void>(const Append&)>& write);
 Result<void> saveFile(const QString& path, const QByteArray& content);
 

@@ -1,6 +1,5 @@
 #include "ops/keys/family_sample.h"
 
-#include "herdlock/guard/strategy.h"
 #include "herdlock/store/text.h"
 #include "ops/keys/key_families.h"
 #include "ops/keys/key_scan.h"
@@ -8,36 +7,35 @@
 namespace herdlock::ops {
 namespace {
 
-constexpr std::size_t mostGroups = 100;
-constexpr std::size_t mostTtls = 200;
+constexpr std::size_t mostKeysOfGroup = 200;
+constexpr std::size_t enoughOtherKeys = 50;
 constexpr std::size_t mostValues = 9;
 
-/// A TTL has run down a little by the time it is read, and people choose round ones.
-Millis roundedUp(Millis ttl) {
-    constexpr auto usual = std::to_array<Millis>(
-        {30s, 1min, 2min, 3min, 5min, 10min, 15min, 20min,   30min,    1h,       2h,
-         3h,  4h,   6h,   8h,   12h,  24h,   48h,   7 * 24h, 14 * 24h, 30 * 24h, 365 * 24h});
-    const auto* next = std::ranges::lower_bound(usual, ttl);
-    return next != usual.end() && *next <= ttl * 1.05 ? *next : std::chrono::ceil<std::chrono::seconds>(ttl);
-}
-
-/// The key that was written last shows it best, but one far beyond the others is an exception.
-Millis longestOf(const std::vector<Millis>& sorted) {
-    const Millis high = sorted[sorted.size() * 9 / 10];
-    return roundedUp(*std::prev(std::ranges::upper_bound(sorted, high + high / 4)));
-}
-
-/// Keys with little time left may just be old. They show a short TTL if some are not due yet, or if they are
-/// spread out as keys are that are written all the time.
-bool showShortTtl(const std::vector<Millis>& sorted) {
-    const auto notDue = sorted.end() - std::ranges::upper_bound(sorted, defaultRefreshAt(Policy().ttl));
-    return notDue >= 3 || (sorted.size() >= 10 && sorted.front() <= sorted.back() / 2);
+/// The names that have the numbers around the last one in this name.
+std::vector<std::string> neighboursOf(const std::string& key) {
+    constexpr std::string_view digits = "0123456789";
+    constexpr std::int64_t reach = 50;
+    const std::size_t last = key.find_last_of(digits);
+    const std::size_t first = key.find_last_not_of(digits, last) + 1;
+    const auto number = last == std::string::npos
+                            ? std::nullopt
+                            : parseNumber<std::int32_t>(key.substr(first, last + 1 - first));
+    std::vector<std::string> names;
+    for (std::int64_t id = std::max<std::int64_t>(number.value_or(0) - reach, 0);
+         number && id <= *number + reach; ++id) {
+        names.push_back(key.substr(0, first) + std::to_string(id) + key.substr(last + 1));
+    }
+    return names;
 }
 
 } // namespace
 
 bool FamilySampler::Group::isFull() const {
-    return keys.size() >= mostTtls;
+    return keys.size() >= mostKeysOfGroup;
+}
+
+bool FamilySampler::Group::lacksKeys() const {
+    return needsListing && !isFull() && keys.size() < wantedKeys + enoughOtherKeys;
 }
 
 FamilySampler::FamilySampler(LockNames names, std::span<const std::string> kept)
@@ -47,31 +45,42 @@ FamilySampler::GroupNames FamilySampler::groupsOf(std::string_view key) const {
     const Recipe* recipe = m_names.recipes().find(key);
     const std::string owner = recipe == nullptr ? "" : recipe->name.toStdString();
     const std::size_t word = key.find(':');
-    return {"shape/" + owner + "/" + KeyFamilies::shapeOf(key),
-            recipe == nullptr || recipe->pattern.isOneKey() ? "" : "recipe/" + owner,
-            word == std::string_view::npos ? ""
-                                           : "start/" + std::to_string(std::ranges::count(key, ':')) + "/" +
-                                                 std::string(key.substr(0, word))};
+    const std::string shape = KeyFamilies::shapeOf(key);
+    GroupNames names;
+    names[shape == key ? SameKey : SameShape] = "shape/" + owner + "/" + shape;
+    if (recipe != nullptr && !recipe->pattern.isOneKey()) {
+        names[SameRecipe] = "recipe/" + owner;
+    }
+    if (word != std::string_view::npos) {
+        names[Distant] =
+            "start/" + std::to_string(std::ranges::count(key, ':')) + "/" + std::string(key.substr(0, word));
+    }
+    return names;
 }
 
 void FamilySampler::want(const std::string& key, bool isCached, bool needsListing) {
     const GroupNames names = groupsOf(key);
-    for (const Level level : {SameShape, SameRecipe, Distant}) {
+    for (const Level level : {SameShape, SameRecipe, SameKey, Distant}) {
         const std::string& name = names.at(level);
-        auto group = m_groups.find(name);
-        if (group == m_groups.end() && !name.empty() && m_groupsOnLevel.at(level) < mostGroups) {
-            ++m_groupsOnLevel.at(level);
-            group = m_groups.emplace(name, Group{level}).first;
-        }
-        if (group == m_groups.end()) {
+        // Distant keys tell only the format, which a cached key tells by itself.
+        if (name.empty() || (level == SameKey && !isCached) || (level == Distant && isCached)) {
             continue;
         }
-        if (needsListing && !std::exchange(group->second.needsListing, true)) {
+        auto found = m_groups.find(name);
+        if (found == m_groups.end()) {
+            if (m_groupsOnLevel.at(level)++ >= mostFamilies) {
+                continue;
+            }
+            found = m_groups.emplace(name, Group{level, key}).first;
+        }
+        Group& group = found->second;
+        if (level != SameKey && std::exchange(needsListing, false) &&
+            !std::exchange(group.needsListing, true)) {
             narrowStart(key, names);
         }
-        if (isCached && !group->second.isFull()) {
-            group->second.keys.push_back(key);
-            ++group->second.wantedKeys;
+        if (isCached && !group.isFull()) {
+            group.keys.push_back(key);
+            ++group.wantedKeys;
         }
     }
 }
@@ -83,11 +92,7 @@ void FamilySampler::narrowStart(std::string_view key, const GroupNames& groups) 
         length = std::min(length, recipe->pattern.start().size());
     }
     const std::string_view start = key.substr(0, length);
-    // Such a key has no family, and so needs no listing.
-    if (start.size() < key.size()) {
-        m_start =
-            std::string(start.begin(), m_start ? std::ranges::mismatch(start, *m_start).in1 : start.end());
-    }
+    m_start = std::string(start.begin(), m_start ? std::ranges::mismatch(start, *m_start).in1 : start.end());
 }
 
 bool FamilySampler::take(std::string_view key) {
@@ -101,20 +106,37 @@ bool FamilySampler::take(std::string_view key) {
             return true;
         }
         if (Group& group = found->second; std::ranges::count(group.keys, key) == 0) {
+            const bool lacked = group.lacksKeys();
             group.keys.emplace_back(key);
-            hasFilled |= group.isFull();
+            hasFilled |= lacked && !group.lacksKeys();
         }
     }
     return !hasFilled || lacksKeys();
 }
 
 bool FamilySampler::lacksKeys() const {
-    return std::ranges::any_of(m_groups, [](const auto& each) {
-        return each.second.level == SameShape && each.second.needsListing && !each.second.isFull();
-    });
+    return std::ranges::any_of(m_groups, [](const auto& each) { return each.second.lacksKeys(); });
+}
+
+// One round trip that often spares a listing, and works where there can be none.
+void FamilySampler::tryNeighbours(Inspector& inspector, const std::stop_token& stop) {
+    for (std::size_t triesLeft = 20; const auto& [name, group] : m_groups) {
+        if (group.level != SameShape || !group.lacksKeys() || triesLeft == 0 || stop.stop_requested()) {
+            continue;
+        }
+        --triesLeft;
+        const std::vector<std::string> keys = neighboursOf(group.example);
+        for (std::size_t i = 0; auto& found : inspector.facts(keys, Detail::Expiry)) {
+            if (presentIn(found) != nullptr) {
+                take(keys[i]);
+            }
+            ++i;
+        }
+    }
 }
 
 void FamilySampler::read(Inspector& inspector, const std::stop_token& stop) {
+    tryNeighbours(inspector, stop);
     std::optional<Error> problem;
     if (m_start && lacksKeys()) {
         const auto sink = [this](std::string_view key, const KeyFacts&) { return take(key); };
@@ -125,7 +147,7 @@ void FamilySampler::read(Inspector& inspector, const std::stop_token& stop) {
         if (!group.keys.empty() && !stop.stop_requested()) {
             group.sample = std::make_shared<FamilySample>();
             readValues(inspector, group);
-            if (group.level != Distant) {
+            if (group.level == SameShape || group.level == SameRecipe) {
                 readTtls(inspector, group);
             }
         }
@@ -133,10 +155,9 @@ void FamilySampler::read(Inspector& inspector, const std::stop_token& stop) {
 }
 
 void FamilySampler::readValues(Inspector& inspector, Group& group) {
-    std::vector<std::string> keys;
-    const std::size_t count = std::min(group.keys.size(), mostValues);
-    for (std::size_t i = 0; i < count; ++i) {
-        keys.push_back(group.keys[i * group.keys.size() / count]);
+    std::vector<std::string> keys(std::min(group.keys.size(), mostValues));
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        keys[i] = group.keys[i * group.keys.size() / keys.size()];
     }
     std::vector<ValueSample> samples;
     for (std::size_t i = 0; auto& found : inspector.heads(keys, formatSampleLength)) {
@@ -146,8 +167,9 @@ void FamilySampler::readValues(Inspector& inspector, Group& group) {
         } else if (const Head* head = presentIn(found)) {
             ValueSample sample = ValueSample::of(key, *head);
             sample.isDistant = group.level == Distant;
-            if (sample.format.kind != Format::Kind::Empty &&
-                (!sample.isDistant || sample.type == KeyType::String)) {
+            // A list or an image among distant keys says nothing of how the application serializes.
+            const bool isAside = sample.type != KeyType::String || sample.format.kind == Format::Kind::Media;
+            if (sample.format.kind != Format::Kind::Empty && !(sample.isDistant && isAside)) {
                 samples.push_back(std::move(sample));
             }
         }
@@ -166,38 +188,30 @@ void FamilySampler::readValues(Inspector& inspector, Group& group) {
 }
 
 void FamilySampler::readTtls(Inspector& inspector, Group& group) const {
-    std::vector<Millis> ttls;
-    std::size_t eternal = 0;
-    std::size_t bystanders = 0;
+    using Role = UsualTtl::Key::Role;
+    std::vector<UsualTtl::Key> keys;
     for (std::size_t i = 0; auto& found : inspector.facts(group.keys, Detail::Expiry)) {
         if (const KeyFacts* facts = presentIn(found); facts != nullptr && !facts->hidesTtl) {
-            facts->ttl ? ttls.push_back(*facts->ttl) : void(++eternal);
-            bystanders += facts->ttl && i >= group.wantedKeys && !m_kept.contains(group.keys[i]) ? 1U : 0U;
+            const Role role = i < group.wantedKeys ? Role::Rebuilt : Role::Other;
+            keys.push_back({facts->ttl, m_kept.contains(group.keys[i]) ? Role::KeptWarm : role});
         }
         ++i;
     }
-    std::ranges::sort(ttls);
-    group.sample->neverExpires = eternal > 9 * ttls.size();
-    if (!ttls.empty()) {
-        const Millis longest = longestOf(ttls);
-        const bool isShown = bystanders >= 3 || (m_kept.empty() && showShortTtl(ttls));
-        if (longest >= Policy().ttl || (isShown && longest >= 10s)) {
-            group.sample->usualTtl = longest;
-        }
-    }
+    group.sample->ttl = UsualTtl::of(keys);
 }
 
 std::shared_ptr<const FamilySample> FamilySampler::of(std::string_view key) const {
-    bool wasSampled = false;
-    for (const std::string& name : groupsOf(key)) {
-        if (const auto group = m_groups.find(name); group != m_groups.end()) {
-            if (group->second.sample) {
-                return group->second.sample;
-            }
-            wasSampled = true;
+    const GroupNames names = groupsOf(key);
+    bool wasLeftOut = false;
+    for (const Level level : {SameShape, SameRecipe, SameKey, Distant}) {
+        const auto group = m_groups.find(names.at(level));
+        if (group != m_groups.end() && group->second.sample) {
+            return group->second.sample;
         }
+        wasLeftOut |= group == m_groups.end() && level != SameKey && !names.at(level).empty() &&
+                      m_groupsOnLevel.at(level) > mostFamilies;
     }
-    return wasSampled ? m_none : nullptr;
+    return wasLeftOut ? nullptr : m_none;
 }
 
 } // namespace herdlock::ops

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ops/conventions/lock_names.h"
+#include "ops/keys/usual_ttl.h"
 #include "ops/keys/value_sample.h"
 
 #include <unordered_set>
@@ -10,17 +11,19 @@ namespace herdlock::ops {
 /// What the cached keys that are named like some key show of how the application stores it.
 struct FamilySample {
     std::optional<ValueSample> value{}; ///< One in the format that most of them have.
-    std::optional<Millis> usualTtl{};
-    bool neverExpires = false;
+    UsualTtl ttl{};
     std::optional<Error> problem{}; ///< Why they could not all be looked for.
 };
 
-/// Samples the families of many keys with one listing. A key's family is the cached keys of its recipe whose
-/// names differ from its own only in ids; failing those, all of its recipe; failing those, distant ones that
-/// start with the same word and have as many parts.
+/// Samples the families of many keys with one listing at most. A key's family is the cached keys of its recipe
+/// whose names differ from its own only in ids; failing those, all of its recipe; failing those, distant ones
+/// that start with the same word and have as many parts.
 class FamilySampler {
 public:
-    /// `kept` keys get their TTL from Herdlock again and again, so a short one says nothing of the application.
+    /// Of each level.
+    static constexpr std::size_t mostFamilies = 5000;
+
+    /// `kept` are the keys that are kept warm.
     FamilySampler(LockNames names, std::span<const std::string> kept = {});
 
     /// A key that `isCached` is a sample of its own family. Others are listed only if some key `needsListing`.
@@ -33,17 +36,20 @@ public:
     [[nodiscard]] std::shared_ptr<const FamilySample> of(std::string_view key) const;
 
 private:
-    enum Level : std::size_t { SameShape, SameRecipe, Distant };
+    /// A name without ids is a family of its own, by which its format is known after it has expired.
+    enum Level : std::size_t { SameShape, SameRecipe, SameKey, Distant };
     /// By level. Empty where a key can have no such family.
-    using GroupNames = std::array<std::string, 3>;
+    using GroupNames = std::array<std::string, 4>;
 
     struct Group {
         [[nodiscard]] bool isFull() const;
+        [[nodiscard]] bool lacksKeys() const;
 
         Level level;
+        std::string example; ///< A key that was wanted.
         std::vector<std::string> keys{};
         std::size_t wantedKeys = 0; ///< These come first.
-        bool needsListing = false;
+        bool needsListing = false;  ///< It is the closest family of a key that needs one.
         std::shared_ptr<FamilySample> sample{};
     };
 
@@ -52,13 +58,14 @@ private:
     /// False once there is no need of more keys.
     bool take(std::string_view key);
     [[nodiscard]] bool lacksKeys() const;
+    void tryNeighbours(Inspector& inspector, const std::stop_token& stop);
     static void readValues(Inspector& inspector, Group& group);
     void readTtls(Inspector& inspector, Group& group) const;
 
     LockNames m_names;
     std::unordered_set<std::string> m_kept;
     std::map<std::string, Group, std::less<>> m_groups;
-    std::array<std::size_t, 3> m_groupsOnLevel{};
+    std::array<std::size_t, 4> m_groupsOnLevel{};
     std::optional<std::string> m_start; ///< Of every key in any group.
     std::shared_ptr<const FamilySample> m_none;
 };

@@ -10,7 +10,7 @@ Settings Settings::over(const Settings& fallback) const {
             either(&Settings::refreshAt),     either(&Settings::timeout),
             either(&Settings::jitterPercent), either(&Settings::encoding),
             either(&Settings::flags),         allowsEmpty || fallback.allowsEmpty,
-            either(&Settings::mustContain)};
+            either(&Settings::mustContain),   spreadsCliff || fallback.spreadsCliff};
 }
 
 Policy Settings::policy(const LockName& lockName) const {

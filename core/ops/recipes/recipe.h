@@ -26,6 +26,7 @@ struct Settings {
     std::optional<std::uint32_t> flags{};
     bool allowsEmpty = false;
     std::optional<std::string> mustContain{}; ///< With blanks for the key and its captures.
+    bool spreadsCliff = false;                ///< The operator has asked a warm run for jitter.
 };
 
 /// Who stores a rebuilt value.

@@ -20,16 +20,15 @@ bool isSameServer(const QUrl& a, const QUrl& b) {
            (upgrade || (a.scheme() == b.scheme() && a.port(usualPort) == b.port(usualPort)));
 }
 
-/// A redirect may add HTTPS, a final slash or a parameter, or change the server.
+/// A redirect may add HTTPS or a final slash, or change the server.
 bool asksForTheSame(const QUrl& from, const QUrl& to) {
     const auto pathOf = [](const QUrl& url) {
         const QString path = url.path();
         return path.endsWith('/') ? path.chopped(1) : path;
     };
-    const auto kept = QUrlQuery(to).queryItems(QUrl::FullyDecoded);
     return pathOf(from) == pathOf(to) &&
-           std::ranges::all_of(QUrlQuery(from).queryItems(QUrl::FullyDecoded),
-                               [&](const auto& item) { return kept.contains(item); });
+           std::ranges::is_permutation(QUrlQuery(from).queryItems(QUrl::FullyDecoded),
+                                       QUrlQuery(to).queryItems(QUrl::FullyDecoded));
 }
 
 QString serverOf(const QUrl& url) {

@@ -4,7 +4,7 @@
 #include "herdlock/store/either_stop.h"
 #include "ops/sources/sql_cell.h"
 #include "ops/sources/sql_connection.h"
-#include "ops/sources/sql_statement.h"
+#include "ops/sources/sqlite_binding.h"
 #include "ops/values/json.h"
 
 #include <QSqlError>
@@ -72,18 +72,6 @@ Answer onlyRow(QSqlQuery& query, SqlSource::Shape shape) {
                : answer;
 }
 
-/// Only text that a number prints back as exactly, so that 007 and 1.50 still equal themselves in a text
-/// column.
-std::optional<QVariant> numberSpeltBy(const QString& text) {
-    if (const qlonglong whole = text.toLongLong(); QString::number(whole) == text) {
-        return whole;
-    }
-    const double real = text.toDouble();
-    return text.contains('.') && !text.contains('e') && QString::number(real, 'g', 15) == text
-               ? std::optional<QVariant>(real)
-               : std::nullopt;
-}
-
 class SqlOrigin final : public Origin {
 public:
     SqlOrigin(SqlSource source, Blanks secrets) : m_source(std::move(source)), m_secrets(std::move(secrets)) {}
@@ -136,30 +124,17 @@ private:
             }
             m_statement = std::move(*parsed);
         }
-        QVariantList texts;
-        QVariantList asTyped;
+        QStringList texts;
         for (const std::string& name : m_statement->parameters) {
             const std::string& bytes = captures.at(name);
             if (!QByteArrayView(bytes).isValidUtf8() || bytes.find('\0') != std::string::npos) {
                 return unusable(QObject::tr("{%1} is not text, so it cannot be bound.").arg(shown(name)));
             }
-            const QString text = QString::fromStdString(bytes);
-            texts += text;
-            // PostgreSQL gives a parameter the type that its place needs. SQLite does so only beside a typed
-            // column.
-            asTyped += m_connection->isSqlite() ? numberSpeltBy(text).value_or(text) : text;
+            texts += QString::fromStdString(bytes);
         }
-        Answer answer = execute(query, m_statement->text, asTyped);
-        const bool foundNothing = answer ? m_source.shape == SqlSource::Shape::Rows && *answer == "[]"
-                                         : answer.error().sign == OriginError::Sign::NoSuchItem;
-        const bool hasNumber = std::ranges::any_of(
-            asTyped, [](const QVariant& each) { return each.typeId() != QMetaType::QString; });
-        // A column without a type may just as well hold its digits as text.
-        return foundNothing && hasNumber && m_statement->onlyLooksUp ? execute(query, m_statement->text, texts)
-                                                                     : answer;
-    }
-
-    Answer execute(QSqlQuery& query, const QString& statement, const QVariantList& values) const {
+        const auto [statement, values] = m_connection->isSqlite()
+                                             ? bindForSqlite(*m_statement, texts)
+                                             : BoundStatement{m_statement->text, {texts.begin(), texts.end()}};
         query.setForwardOnly(true);
         const auto failed = [&] { return sqlFailure(QObject::tr("The query failed."), query.lastError()); };
         if (!query.prepare(statement)) {

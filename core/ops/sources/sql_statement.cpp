@@ -19,11 +19,6 @@ QString safeFromQt(const QRegularExpressionMatch& piece) {
     return text == ":" ? ": " : text;
 }
 
-bool endsWithEquals(QStringView text) {
-    text = text.trimmed();
-    return text.endsWith('=') && !text.endsWith(u"!=") && !text.endsWith(u"<=") && !text.endsWith(u">=");
-}
-
 } // namespace
 
 Result<SqlStatement> SqlStatement::parse(std::string_view query, const Blanks& known) {
@@ -60,8 +55,9 @@ Result<SqlStatement> SqlStatement::parse(std::string_view query, const Blanks& k
             if (place == std::ssize(statement.parameters)) {
                 statement.parameters.push_back(name);
             }
-            statement.onlyLooksUp &= endsWithEquals(statement.text);
+            const qsizetype start = statement.text.size();
             statement.text += QString(" $%1 ").arg(place + 1);
+            statement.uses.push_back({start, statement.text.size(), place});
         }
     }
     static const QRegularExpression reads(R"(\A[\s(]*(SELECT|WITH|VALUES|TABLE)\b)",

@@ -9,9 +9,16 @@ struct SqlStatement {
     /// Fails for anything but one query, and for a blank in quotes, which no database would bind.
     static Result<SqlStatement> parse(std::string_view query, const Blanks& known);
 
+    /// One place in the text where a parameter stands.
+    struct Use {
+        qsizetype start;
+        qsizetype end;
+        qsizetype parameter;
+    };
+
     QString text{};                        ///< With $1, $2 and so on, which SQLite and PostgreSQL both take.
     std::vector<std::string> parameters{}; ///< Their captures.
-    bool onlyLooksUp = true;               ///< Each of them follows a plain `=`.
+    std::vector<Use> uses{};
 };
 
 } // namespace herdlock::ops

@@ -18,7 +18,8 @@ struct Format {
         Decimal,
         Json,
         Markup,
-        Named, ///< A serialization, a compression or an image that is known by its signature.
+        Named, ///< A serialization or a compression that is known by its signature.
+        Media,
         Unknown,
     };
 
@@ -28,6 +29,8 @@ struct Format {
     [[nodiscard]] bool isText() const { return kind < Kind::Named; }
     /// Any text would do in its place.
     [[nodiscard]] bool isPlainText() const { return kind <= Kind::Text; }
+    /// The memcached clients of PHP, Python and Ruby use the low bits for numbers, booleans and serializers.
+    [[nodiscard]] bool hasTypeFlags() const { return (flags & 7U) != 0; }
     /// Whether the reader of this value can be expected to read `fresh`.
     [[nodiscard]] bool admits(const Format& fresh) const;
 
@@ -35,6 +38,7 @@ struct Format {
     QString name{};          ///< Such as "JSON", or "gzip around Python pickle".
     std::uint32_t flags = 0; ///< Without those that only say that this very value is compressed.
     bool hasTags = false;
+    bool isWebPage = false;
 };
 
 } // namespace herdlock::ops

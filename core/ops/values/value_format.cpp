@@ -21,8 +21,9 @@ std::optional<Wrapping> signatureOf(std::string_view bytes) {
     static const std::vector<Signature> signatures{
         signature(R"(a:\d+:\{|[OCEs]:\d+:"|(?:[ibd]:[-+.\deEINFA]+|N);\z)", phpSerializeName, Reader::Php),
         signature(R"(\x00\x00\x00\x02)", "igbinary"),
-        signature(R"(\x80[\x02-\x05]|\([dl]p\d\n|ccopy_?reg\n|[SV][^\n]*\np\d\n\.\z|[FIL][-\d.]+L?\n\.\z)",
-                  "Python pickle"),
+        signature(
+            R"(\x80[\x02-\x05]|\([dl]p\d\n|[}\]]q[\x00\x01]|ccopy_?reg\n|[SV][^\n]*\np\d\n\.\z|[FIL][-\d.]+L?\n\.\z)",
+            "Python pickle"),
         signature(R"(!(?:\x80[\x02-\x05]|\([dl]p\d\n))", "Flask-Caching pickle"),
         signature(R"(\{"ct": ?[\d.]+, ?"v": ?\d+\}\|)", "dogpile.cache"),
         signature(R"(\x04\x08)", "Ruby Marshal"),

@@ -10,8 +10,8 @@ bool isStoredByHerdlock(const WarmPlan& plan, const Target& target) {
 /// Finds the keys whose new values would be refused, reading values only in families where some would be.
 class FormatCheck {
 public:
-    FormatCheck(const Session& session, bool triesSources, const std::stop_token& stop)
-        : m_session(session), m_triesSources(triesSources), m_stop(stop) {}
+    FormatCheck(const Session& session, SourceTrials trials, const std::stop_token& stop)
+        : m_session(session), m_when(trials), m_stop(stop) {}
 
     void check(Target& target) {
         const auto sample = target.family ? target.family->value : std::nullopt;
@@ -41,27 +41,57 @@ public:
         m_doubtful.clear();
     }
 
+    /// A sentence for each source that never gave a value.
+    [[nodiscard]] QStringList failures() const {
+        QStringList sentences;
+        for (const auto& [builder, trials] : m_trials) {
+            if (trials.formats.empty() && !trials.failure.isEmpty()) {
+                sentences += trials.failure;
+            }
+        }
+        return sentences;
+    }
+
 private:
-    struct Trial {
-        std::optional<Format> format;
-        int tries = 0;
+    /// Of one source.
+    struct Trials {
+        std::map<const FamilySample*, Format> formats;
+        int calls = 0;
+        QString failure;
     };
+
+    [[nodiscard]] bool isWorthATrial(const Format& cached) const {
+        return m_when == SourceTrials::UnlessPlainText
+                   ? !cached.isPlainText()
+                   : m_when == SourceTrials::IfSerialized && !cached.isText();
+    }
 
     Planned<void> judge(const Target& target, const std::optional<ValueSample>& sample) {
         const Builder& builder = *target.builder;
         return builder.checkBeforeRunning(target.key, target.cached, sample).and_then([&]() -> Planned<void> {
-            if (!m_triesSources || !sample || sample->format.isPlainText() ||
-                builder.recipe().settings.encoding) {
-                return {};
-            }
-            // A range has gaps, so the source may have nothing for the first key.
-            constexpr int mostTries = 3;
-            Trial& trial = m_trials[{&builder, target.family.get()}];
-            if (!trial.format && trial.tries++ < mostTries) {
-                trial.format = builder.tryFormat(target.key, m_stop);
-            }
-            return trial.format ? builder.checkFormat(target.key, sample, *trial.format) : Planned<void>();
+            const bool isInDoubt =
+                sample && isWorthATrial(sample->format) && !builder.recipe().settings.encoding;
+            const Format* fresh = isInDoubt ? formatOfOutput(target) : nullptr;
+            return fresh == nullptr ? Planned<void>() : builder.checkFormat(target.key, sample, *fresh);
         });
+    }
+
+    /// Null if it is not known for the key's family.
+    const Format* formatOfOutput(const Target& target) {
+        // More than one, because a range has gaps. But a plan must be no load on the origin.
+        constexpr int mostCalls = 3;
+        Trials& trials = m_trials[target.builder];
+        if (!trials.formats.contains(target.family.get()) && trials.calls < mostCalls) {
+            ++trials.calls;
+            if (const auto format = target.builder->tryFormat(target.key, m_stop)) {
+                trials.formats[target.family.get()] = *format;
+            } else {
+                trials.failure = QObject::tr("The source was tried for %1, and failed. %2")
+                                     .arg(shown(target.key), shown(format.error()).section('\n', 0, 0));
+            }
+        }
+        const auto found = trials.formats.find(target.family.get());
+        return found == trials.formats.end() ? nullptr : &found->second;
     }
 
     static void refuseUnless(const Planned<void>& fits, Target& target) {
@@ -72,9 +102,9 @@ private:
     }
 
     const Session& m_session;
-    bool m_triesSources;
+    SourceTrials m_when;
     const std::stop_token& m_stop;
-    std::map<std::pair<const Builder*, const FamilySample*>, Trial> m_trials;
+    std::map<const Builder*, Trials> m_trials;
     std::vector<Target*> m_doubtful;
 };
 
@@ -124,18 +154,38 @@ FamilySampler sampleFamilies(const Session& session, const WarmPlan& plan, std::
     return sampler;
 }
 
-void applySamples(const Session& session, WarmPlan& plan, const FamilySampler& families, bool triesSources,
+void applySamples(const Session& session, WarmPlan& plan, const FamilySampler& families, SourceTrials trials,
                   const std::stop_token& stop) {
-    FormatCheck formats(session, triesSources, stop);
+    FormatCheck formats(session, trials, stop);
     for (Target& target : plan.targets) {
-        if (isStoredByHerdlock(plan, target) && !stop.stop_requested()) {
-            target.family = target.builder->needsFamily(std::nullopt) ? families.of(target.key) : nullptr;
+        if (!isStoredByHerdlock(plan, target) || stop.stop_requested()) {
+            continue;
+        }
+        const bool needsFamily = target.builder->needsFamily(std::nullopt);
+        target.family = needsFamily ? families.of(target.key) : nullptr;
+        if (needsFamily && !target.family && !target.cached) {
+            target.need = Need::Unusable;
+            target.refusal = {
+                Outcome::Kind::Invalid,
+                QObject::tr(
+                    "Its format and TTL cannot be looked up, because the run has over %L1 families of keys. Split the run, or name an encoding, a TTL and on memcached the flags.")
+                    .arg(FamilySampler::mostFamilies)};
+        } else {
             formats.check(target);
         }
     }
     formats.flush();
     plan.recount();
     plan.ttls = ttlsOf(plan);
+    plan.doubts = formats.failures();
+    const auto unchecked = std::ranges::count_if(plan.targets, [&](const Target& target) {
+        return plan.rebuilds(target) && !target.cached && target.builder->needsSample() &&
+               !(target.family && target.family->value);
+    });
+    if (unchecked > 0) {
+        plan.doubts += QObject::tr("For %1, no cached key was found to check the format by.")
+                           .arg(shownKeys(static_cast<std::size_t>(unchecked)));
+    }
 }
 
 } // namespace herdlock::ops

@@ -8,9 +8,8 @@ namespace herdlock::ops {
 FamilySampler sampleFamilies(const Session& session, const WarmPlan& plan, std::span<const std::string> kept,
                              const std::stop_token& stop);
 
-/// Gives each key its family and so its TTL, and makes unusable those that the run would refuse. With
-/// `triesSources`, a source whose family holds more than plain text is run for one key, and nothing is stored.
-void applySamples(const Session& session, WarmPlan& plan, const FamilySampler& families, bool triesSources,
+/// Gives each key its family and so its TTL, and makes unusable those that the run would refuse.
+void applySamples(const Session& session, WarmPlan& plan, const FamilySampler& families, SourceTrials trials,
                   const std::stop_token& stop);
 
 } // namespace herdlock::ops

@@ -91,7 +91,7 @@ void Schedule::refresh(const std::vector<std::string>& keys, const WarmRun::Obse
         }
         return;
     }
-    applySamples(m_session, *plan, families(*plan, stop), false, stop);
+    applySamples(m_session, *plan, families(*plan, stop), SourceTrials::Never, stop);
     WarmRun run(std::make_shared<WarmPlan>(std::move(*plan)), m_pace, m_session.clock(),
                 [&](const Target& target, const KeyResult& result) {
                     remember(target, result.outcome);
@@ -103,12 +103,14 @@ void Schedule::refresh(const std::vector<std::string>& keys, const WarmRun::Obse
 }
 
 const FamilySampler& Schedule::families(const WarmPlan& due, const std::stop_token& stop) {
-    if (!m_families || m_session.clock()->since(m_sampled) > 2min) {
+    const Instant started = m_session.clock()->now();
+    if (!m_families || started >= m_nextSample) {
         WarmRequest request = requestFor(m_keys);
         request.all = true;
         const auto all = surveyKeys(m_session, std::move(request), stop);
-        m_sampled = m_session.clock()->now();
-        return m_families.emplace(sampleFamilies(m_session, all ? *all : due, m_keys, stop));
+        m_families.emplace(sampleFamilies(m_session, all ? *all : due, m_keys, stop));
+        // It takes at most half a percent of the time, however many keys there are to list.
+        m_nextSample = started + std::max<Millis>(2min, m_session.clock()->since(started) * 200);
     }
     return *m_families;
 }

@@ -62,7 +62,7 @@ private:
     std::map<std::string, Past> m_past;
     ScheduleStatus m_status;
     std::optional<FamilySampler> m_families;
-    Instant m_sampled;
+    Instant m_nextSample;
 };
 
 } // namespace herdlock::ops

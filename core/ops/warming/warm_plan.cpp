@@ -78,7 +78,8 @@ private:
         }
         Recipe recipe = isTyped ? Recipe{.source = CommandSource{m_request.command}} : *found;
         constexpr double usualJitter = 10;
-        recipe.settings = m_request.settings.over(recipe.settings);
+        recipe.settings = m_request.settings.over(recipe.settings).over({.jitterPercent = usualJitter});
+        recipe.settings.spreadsCliff = m_request.settings.jitterPercent.has_value();
         const Millis ttl = recipe.settings.policy({}).ttl;
         if (const auto& every = m_request.every; every && *every < ttl) {
             // The age of a value is read off its TTL, which must therefore be known, and without jitter.
@@ -88,9 +89,8 @@ private:
         }
         return m_names.lockingUnder(found)
             .map_error(Outcome::of)
-            .and_then([&](const Locking& locking) {
-                return Builder::of(m_session, std::move(recipe), locking, usualJitter);
-            })
+            .and_then(
+                [&](const Locking& locking) { return Builder::of(m_session, std::move(recipe), locking); })
             .map([&](Builder builder) {
                 return known =
                            m_plan.builders.emplace_back(std::make_unique<Builder>(std::move(builder))).get();
@@ -158,6 +158,16 @@ std::optional<TtlChoice> Target::ttl() const {
     return builder == nullptr || refusal || builder->recipe().isTrigger()
                ? std::nullopt
                : std::optional(TtlChoice::of(builder->recipe().settings, cached, family.get()));
+}
+
+const Outcome* WarmPlan::firstRefusal() const {
+    const auto first =
+        count(Need::Unusable) == 0 ? targets.end() : std::ranges::find(targets, Need::Unusable, &Target::need);
+    if (first == targets.end()) {
+        return nullptr;
+    }
+    const auto& refusal = first->refusal;
+    return refusal ? &*refusal : nullptr;
 }
 
 void WarmPlan::recount() {

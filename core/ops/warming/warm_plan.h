@@ -6,6 +6,9 @@
 
 namespace herdlock::ops {
 
+/// When a plan runs a source, without storing, to compare its output with what is cached.
+enum class SourceTrials { Never, IfSerialized, UnlessPlainText };
+
 struct WarmRequest {
     KeyList list{};
     Arguments command{}; ///< Empty to use each key's recipe.
@@ -13,7 +16,7 @@ struct WarmRequest {
     bool all = false;    ///< Fresh keys too.
     /// A key is due once its value is this old, instead of in its refresh window.
     std::optional<Millis> every{};
-    bool triesSources = false; ///< See applySamples().
+    SourceTrials trials = SourceTrials::Never;
 };
 
 enum class Need { Missing, Due, Fresh, NoRecipe, Unusable };
@@ -41,6 +44,8 @@ struct WarmPlan {
     [[nodiscard]] std::size_t toRebuild() const;
     /// "500 keys: 420 missing, 30 due, 45 fresh, 5 without a recipe."
     [[nodiscard]] QString summary() const;
+    /// Why the first unusable key is so. Null if there is none.
+    [[nodiscard]] const Outcome* firstRefusal() const;
     /// Counts the targets again, after their needs have changed.
     void recount();
     /// Each source that will be used, in words that are safe to log.
@@ -50,7 +55,8 @@ struct WarmPlan {
     std::array<std::size_t, 5> counts{};
     std::vector<std::unique_ptr<Builder>> builders{};
     std::vector<const Builder*> used{};
-    QStringList ttls{}; ///< A sentence for each TTL that will be used, with its reason.
+    QStringList ttls{};   ///< A sentence for each TTL that will be used, with its reason.
+    QStringList doubts{}; ///< A sentence for each thing that could not be checked.
     QString from{};
     Settings overrides{}; ///< The request's own.
     std::size_t repeats = 0;

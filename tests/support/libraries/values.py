@@ -15,7 +15,7 @@ Store = tuple[Callable[[str], object], Callable[[], str]]
 
 def client() -> Any:
     if SERVER == "redis":
-        import redis
+        import redis  # type: ignore[import]
 
         return redis.Redis(port=int(PORT))
     import pylibmc
@@ -69,7 +69,7 @@ def packed() -> Store:
 
 
 def protobuf() -> Store:
-    from google.protobuf.wrappers_pb2 import StringValue
+    from google.protobuf.wrappers_pb2 import StringValue  # type: ignore[import]
 
     return of_bytes(
         lambda text: bytes(StringValue(value=text).SerializeToString()),
