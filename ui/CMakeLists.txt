@@ -16,7 +16,6 @@ add_library(herdlock_ui STATIC
     common/banner.cpp
     common/cell_delegate.cpp
     common/cells_table.cpp
-    common/chore.cpp
     common/colours.cpp
     common/detail_pane.cpp
     common/dialog_body.cpp
@@ -40,7 +39,7 @@ add_library(herdlock_ui STATIC
     connections/connection_dialog.cpp
     connections/connector.cpp
     connections/password_dialog.cpp
-    connections/server_monitor.cpp
+    connections/server_text.cpp
     connections/welcome_page.cpp
     keys/family_detail.cpp
     keys/family_table.cpp
@@ -51,7 +50,6 @@ add_library(herdlock_ui STATIC
     keys/key_loader.cpp
     keys/key_model.cpp
     keys/keys_page.cpp
-    keys/watch_monitor.cpp
     keys/watch_table.cpp
     lab/drill_view.cpp
     lab/experiment_view.cpp
@@ -62,16 +60,14 @@ add_library(herdlock_ui STATIC
     lab/lane_picture.cpp
     locks/declare_dialog.cpp
     locks/finished_table.cpp
-    locks/lock_board.cpp
     locks/lock_detail.cpp
     locks/lock_model.cpp
-    locks/lock_monitor.cpp
     locks/locks_page.cpp
     locks/timeline.cpp
+    monitor/monitor_feed.cpp
     overview/chart_card.cpp
     overview/finding_list.cpp
     overview/forecast_card.cpp
-    overview/health_monitor.cpp
     overview/history_card.cpp
     overview/node_table.cpp
     overview/overview_page.cpp

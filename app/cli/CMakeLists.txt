@@ -3,7 +3,6 @@ find_package(CLI11 REQUIRED)
 add_executable(herdlockctl
     audit.cpp
     check.cpp
-    checkup.cpp
     consent.cpp
     context.cpp
     conventions.cpp
@@ -18,7 +17,6 @@ add_executable(herdlockctl
     main.cpp
     observation.cpp
     profiles.cpp
-    prometheus.cpp
     recipes.cpp
     refresh.cpp
     regenerate.cpp

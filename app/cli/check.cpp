@@ -1,5 +1,8 @@
-#include "app/cli/checkup.h"
+#include "app/cli/observation.h"
 #include "ops/health/figures.h"
+#include "ops/health/finding_text.h"
+
+#include <QJsonArray>
 
 namespace herdlock::cli {
 namespace {
@@ -15,24 +18,41 @@ struct CheckVerb {
         if (!session) {
             return cannotCheck(context, ops::shown(session.error()));
         }
-        Checkup checkup = Checkup::of(**session, options);
-        if (const auto& sweep = checkup.survey.sweep; !sweep && !checkup.findings.empty()) {
-            checkup.findings.front().advice += passwordHint(sweep.error());
+        const ops::HealthReport health = observation.report(**session);
+        const auto failed = sweepFailureIn(health.snapshot());
+        const QString hint = failed ? passwordHint(*failed) : QString();
+        if (context.json) {
+            printJson(withHint(health.json(), hint));
+        } else {
+            printForPlugin(health, hint);
         }
-        context.json ? printJson(checkup.json()) : printForPlugin(checkup);
-        return static_cast<ExitCode>(checkup.pluginCode());
+        return static_cast<ExitCode>(health.pluginCode());
     }
 
-    static void printForPlugin(const Checkup& checkup) {
-        const bool isWell = checkup.worst() == ops::Finding::Severity::Notice;
-        const QString data = performanceData(checkup.history.current());
-        printLine("HERDLOCK " + checkup.status().toUpper() + " - " +
-                  pluginText(isWell ? QObject::tr("The cache is well.") : checkup.findings.front().sentence) +
-                  (data.isEmpty() ? data : " | " + data));
-        for (const ops::Finding& finding : checkup.findings) {
-            printLine(pluginText(nameOf(finding.severity) + ": " + finding.sentence + " " + finding.advice));
+    /// It goes after the advice of the first finding.
+    static QJsonObject withHint(QJsonObject health, const QString& hint) {
+        if (QJsonArray findings = health["findings"].toArray(); !findings.isEmpty()) {
+            QJsonObject first = findings.first().toObject();
+            first["advice"] = first["advice"].toString() + hint;
+            findings.replace(0, first);
+            health["findings"] = findings;
         }
-        if (const QString omitted = checkup.omissionsText(); !omitted.isEmpty()) {
+        return health;
+    }
+
+    static void printForPlugin(const ops::HealthReport& health, QString hint) {
+        const auto& findings = health.snapshot().findings;
+        const QString data = performanceData(health.snapshot().history->current());
+        printLine("HERDLOCK " + health.status().toUpper() + " - " +
+                  pluginText(health.isWell() ? QObject::tr("The cache is well.")
+                                             : textOf(findings.front()).sentence) +
+                  (data.isEmpty() ? data : " | " + data));
+        for (const ops::Finding& finding : findings) {
+            const auto [sentence, advice] = textOf(finding);
+            printLine(pluginText(nameOf(finding.severity) + ": " + sentence + " " + advice +
+                                 std::exchange(hint, {})));
+        }
+        if (const QString omitted = health.omissionsText(); !omitted.isEmpty()) {
             printLine(pluginText(omitted));
         }
     }
@@ -54,7 +74,7 @@ struct CheckVerb {
     }
 
     const Context& context;
-    Checkup::Options options{.settles = true};
+    Observation observation{{.settles = true}};
 };
 
 } // namespace
@@ -68,7 +88,7 @@ ExitCode cannotCheck(const Context& context, const QString& why) {
 
 Run defineCheck(CLI::App& verb, Context& context) {
     auto self = std::make_shared<CheckVerb>(context);
-    self->options.addTo(verb, context);
+    self->observation.addToHealthVerb(verb, context);
     verb.footer("Exit codes: 0 well, 1 warning, 2 critical, 3 cannot tell.");
     return [self] { return self->run(); };
 }

@@ -22,12 +22,12 @@ ops::Planned<ops::Approval> Consent::obtain(const ops::Profile& profile, const s
     }
     ops::Approval approval{.reason = QString::fromStdString(reason),
                            .typedName = QString::fromStdString(confirm.value_or(""))};
-    if (profile.production && !origins.isEmpty()) {
+    const auto name = profile.nameToConfirm();
+    if (name && !origins.isEmpty()) {
         tell(origins.join('\n'));
     }
-    if (profile.production && !confirm && canAsk()) {
-        approval.typedName =
-            ask(QObject::tr("This is a production cache. Type %1 to go ahead: ").arg(profile.title()));
+    if (name && !confirm && canAsk()) {
+        approval.typedName = ask(QObject::tr("This is a production cache. Type %1 to go ahead: ").arg(*name));
     }
     return ops::checkApproval(profile, approval)
         .map([&] { return approval; })

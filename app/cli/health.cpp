@@ -1,42 +1,45 @@
-#include "app/cli/prometheus.h"
+#include "app/cli/observation.h"
 #include "ops/health/figures.h"
+#include "ops/health/finding_text.h"
+#include "ops/reports/prometheus.h"
 
 namespace herdlock::cli {
 namespace {
 
 struct HealthVerb {
     ExitCode run(ops::Session& session) const {
-        const Checkup checkup = Checkup::of(session, options);
+        const ops::HealthReport health = observation.report(session);
         if (prometheus) {
-            printForPrometheus(checkup);
+            std::ranges::for_each(prometheusLines(health), printLine);
         } else if (context.json) {
-            printJson(checkup.json());
+            printJson(health.json());
         } else {
-            printFindings(checkup);
-            printFigures(checkup);
-            printNodes(checkup.history.nodes());
+            printFindings(health);
+            printFigures(health);
+            printNodes(health.snapshot().history->nodes());
         }
-        const auto& sweep = checkup.survey.sweep;
-        return sweep ? reportGaps(gapsOf(*sweep, checkup.locks)) : report(sweep.error());
+        const auto failed = sweepFailureIn(health.snapshot());
+        return failed ? report(*failed) : reportGaps(gapsIn(health.snapshot()));
     }
 
-    static void printFindings(const Checkup& checkup) {
+    static void printFindings(const ops::HealthReport& health) {
         std::vector<QStringList> rows;
-        if (checkup.worst() == ops::Finding::Severity::Notice) {
+        if (health.isWell()) {
             rows.push_back({"OK", QObject::tr("The cache is well.")});
         }
-        for (const ops::Finding& finding : checkup.findings) {
-            rows.push_back({nameOf(finding.severity).toUpper(), finding.sentence});
-            rows.push_back({"", finding.advice});
+        for (const ops::Finding& finding : health.snapshot().findings) {
+            const auto [sentence, advice] = textOf(finding);
+            rows.push_back({nameOf(finding.severity).toUpper(), sentence});
+            rows.push_back({"", advice});
         }
         printTable(rows);
-        if (const QString omitted = checkup.omissionsText(); !omitted.isEmpty()) {
+        if (const QString omitted = health.omissionsText(); !omitted.isEmpty()) {
             printLine(omitted);
         }
     }
 
-    static void printFigures(const Checkup& checkup) {
-        const ops::HealthSample now = checkup.history.current();
+    static void printFigures(const ops::HealthReport& health) {
+        const ops::HealthSample now = health.snapshot().history->current();
         std::vector<QStringList> rows;
         for (const ops::Figure& figure : ops::allFigures()) {
             rows.push_back({figure.title(), figure.text(figure.of(now))});
@@ -47,9 +50,9 @@ struct HealthVerb {
                 QString("%L1 %2").arg(now.locks->at(verdict)).arg(nameOf(static_cast<ops::Verdict>(verdict)));
         }
         QStringList expiring;
-        for (const auto& [within, keys] : checkup.expiring) {
+        for (const auto& [within, keys] : health.expiring()) {
             expiring += QObject::tr("%1 within %2")
-                            .arg((*checkup.survey.forecast)->countText(keys), ops::shown(within));
+                            .arg((*health.snapshot().forecast)->countText(keys), ops::shown(within));
         }
         rows.push_back({QObject::tr("Locks"), locks.isEmpty() ? "–" : locks.join(", ")});
         rows.push_back({QObject::tr("Expiring"), expiring.isEmpty() ? "–" : expiring.join(", ")});
@@ -77,7 +80,7 @@ struct HealthVerb {
     }
 
     const Context& context;
-    Checkup::Options options{};
+    Observation observation{};
     bool prometheus = false;
 };
 
@@ -85,7 +88,7 @@ struct HealthVerb {
 
 Run defineHealth(CLI::App& verb, Context& context) {
     auto self = std::make_shared<HealthVerb>(context);
-    self->options.addTo(verb, context);
+    self->observation.addToHealthVerb(verb, context);
     verb.add_flag("--prometheus", self->prometheus, "Print gauges in Prometheus's text format");
     return onSession(self);
 }

@@ -1,28 +1,27 @@
 #include "app/cli/observation.h"
+#include "ops/reports/lock_json.h"
 
 namespace herdlock::cli {
 namespace {
 
 struct LocksVerb {
     ExitCode run(ops::Session& session) const {
-        prepareToJudge(session);
-        const auto swept = session.locks().sweep(observation.depth(), {});
-        if (!swept) {
-            return report(swept.error());
-        }
-        ops::LockSnapshot snapshot;
-        observation.run(session, [&] {
-            snapshot = session.locks().poll();
-            if (snapshot.unsaved) {
-                warn(QObject::tr("ages will start again in the next run. %1")
-                         .arg(ops::shown(*snapshot.unsaved)));
+        warnOfBrokenFiles(session);
+        const auto observed = observation.run(session, [](const auto& each) {
+            if (const auto& unsaved = each->locks->snapshot().unsaved) {
+                warn(QObject::tr("ages will start again in the next run. %1").arg(ops::shown(*unsaved)));
             }
-            return !snapshot.locks.empty();
         });
-
-        const auto gaps = gapsOf(*swept, snapshot);
+        if (const auto failed = sweepFailureIn(*observed)) {
+            return report(*failed);
+        }
+        const ops::LockSnapshot& snapshot = observed->locks->snapshot();
+        const auto gaps = gapsIn(*observed);
         if (context.json) {
-            std::ranges::for_each(snapshot.locks, [](const ops::LockReport& lock) { printJson(jsonOf(lock)); });
+            const ops::Masks masks = session.masks();
+            for (const ops::LockReport& lock : snapshot.locks) {
+                printJson(ops::jsonOf(lock, masks));
+            }
         } else if (!snapshot.locks.empty()) {
             printLocks(snapshot.locks);
         } else if (gaps.empty()) {
@@ -66,7 +65,7 @@ struct LocksVerb {
     }
 
     const Context& context;
-    Observation observation{};
+    Observation observation{{.locksOnly = true}};
 };
 
 } // namespace

@@ -64,6 +64,8 @@ ExitCode wrongUsage(const CLI::App& app, const Context& context, QString message
 
 ExitCode dispatch(std::span<char*> line) {
     Context context;
+    // A failure shows when the next key is kept.
+    std::ignore = ops::ReleasedKeys(context.home.releasedKeys()).prune(systemClock()->wallNow());
     maskOutput(ops::ConventionBook(context.home.conventions()).current()->masks);
     CLI::App app("Inspect and control cache locks on Redis and memcached.", "herdlockctl");
     app.fallthrough()->require_subcommand(0, 1);

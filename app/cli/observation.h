@@ -1,30 +1,30 @@
 #pragma once
 
 #include "app/cli/verb.h"
+#include "ops/engine/cache_monitor.h"
+#include "ops/reports/health_report.h"
 
 namespace herdlock::cli {
 
-/// How long locks are watched before they are judged.
+/// The options of the verbs that watch locks before they judge them.
 struct Observation {
     void addTo(CLI::App& verb, Context& context);
+    /// Also --watch.
+    void addToHealthVerb(CLI::App& verb, Context& context);
 
-    /// Calls `look` now and then until the time is up, or it returns false.
-    void run(ops::Session& session, const std::function<bool()>& look) const;
-    /// The same, for the given time.
-    static void runFor(Millis time, ops::Session& session, const std::function<bool()>& look);
+    [[nodiscard]] std::shared_ptr<const ops::CacheSnapshot>
+    run(ops::Session& session, ops::CacheMonitor::Listener listener = {}) const;
+    [[nodiscard]] ops::HealthReport report(ops::Session& session) const;
 
-    [[nodiscard]] ops::LockTracker::Depth depth() const {
-        return deep ? ops::LockTracker::Depth::AlsoByValue : ops::LockTracker::Depth::ByName;
-    }
-
-    std::optional<Millis> duration;
+    ops::CacheMonitor::Observation options{};
     bool deep = false;
 };
 
-QJsonObject jsonOf(const ops::LockReport& lock);
-/// Why some locks may be missing from a listing.
-std::vector<Error> gapsOf(const ScanSummary& sweep, const ops::LockSnapshot& snapshot);
+/// Why the sweep of a finished observation failed. Nothing if it did not.
+std::optional<Error> sweepFailureIn(const ops::CacheSnapshot& snapshot);
+/// Why some locks may be missing from its listing.
+std::vector<Error> gapsIn(const ops::CacheSnapshot& snapshot);
 /// Reads the recipes, and warns of each recipe or convention that is left out of the verdicts.
-void prepareToJudge(ops::Session& session);
+void warnOfBrokenFiles(ops::Session& session);
 
 } // namespace herdlock::cli

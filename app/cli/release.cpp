@@ -4,40 +4,10 @@
 #include "app/cli/interruption.h"
 #include "app/cli/observation.h"
 #include "herdlock/store/text.h"
+#include "ops/actions/named_locks.h"
 
 namespace herdlock::cli {
 namespace {
-
-/// The instance that was there at the first look. One that comes later is not what the operator meant.
-struct Named {
-    void take(const ops::LockReader::Reading& reading, const ops::LockNames& names) {
-        const bool isFirst = seen->name.empty();
-        seen = lockIn(reading, names, name).and_then([&](const ops::LockReport& now) {
-            return (isFirst ? ops::Planned<void>() : checkSameInstance(*seen, now)).map([&] { return now; });
-        });
-    }
-
-    std::string name;
-    ops::Planned<ops::LockReport> seen{};
-};
-
-/// All at once, so that they can share connections. False once there is no point in looking again.
-bool lookAgain(ops::Session& session, std::vector<Named>& all) {
-    std::vector<Named*> open;
-    std::vector<std::string> names;
-    for (Named& each : all) {
-        // One that cannot be watched would pass for another at each look.
-        if (each.seen && (each.seen->name.empty() || each.seen->evidence.unchanged)) {
-            names.push_back(open.emplace_back(&each)->name);
-        }
-    }
-    const ops::LockNames lockNames = session.lockNames();
-    for (std::size_t i = 0; const auto& reading : session.locks().look(names)) {
-        open[i++]->take(reading, lockNames);
-    }
-    return std::ranges::any_of(open,
-                               [](const Named* each) { return each->seen && each->seen->evidence.unchanged; });
-}
 
 /// Where watching for longer could make force unnecessary, says for how long.
 ops::Outcome withHint(ops::Outcome refusal, const ops::LockReport& lock) {
@@ -59,7 +29,7 @@ struct ReleaseVerb {
         }
         std::vector<ops::ReleasePlan> plans;
         QStringList accounts;
-        for (const Named& named : observe(session)) {
+        for (const ops::NamedLock& named : observe(session)) {
             const auto plan = named.seen.and_then([&](const ops::LockReport& seen) {
                 return planRelease(
                     session.profile(),
@@ -88,23 +58,11 @@ struct ReleaseVerb {
         return code;
     }
 
-    std::vector<Named> observe(ops::Session& session) const {
-        prepareToJudge(session);
-        std::vector<Named> named;
+    std::vector<ops::NamedLock> observe(ops::Session& session) const {
+        warnOfBrokenFiles(session);
         std::vector names{lock};
         std::ranges::transform(more, std::back_inserter(names), unescapeKey);
-        const auto writable = checkWritable(session);
-        for (std::set<std::string> met; const std::string& given : names) {
-            if (!met.insert(given).second) {
-                continue;
-            }
-            const auto name =
-                writable.and_then([&] { return session.unmasked(given).map_error(ops::Outcome::of); });
-            named.push_back(
-                {name.value_or(given), name.map([](const std::string&) { return ops::LockReport(); })});
-        }
-        observation.run(session, [&] { return lookAgain(session, named); });
-        return named;
+        return observeLocks(session, names, observation.options.time);
     }
 
     void apply(ops::Session& session, const std::vector<ops::ReleasePlan>& plans, const QString& account) {

@@ -1,4 +1,5 @@
-#include "app/cli/observation.h"
+#include "app/cli/verb.h"
+#include "ops/reports/lock_json.h"
 #include "ops/values/preview.h"
 
 namespace herdlock::cli {
@@ -16,7 +17,7 @@ struct ShowVerb {
         const auto& value = *head;
         const QString node =
             value ? QString::fromStdString(session.inspector().nodes().at(value->facts.node)) : QString();
-        context.json ? printObject(value, node, lock) : printText(value, node, lock);
+        context.json ? printObject(value, node, lock, session.masks()) : printText(value, node, lock);
         if (!looked) {
             return report(looked.error());
         }
@@ -26,10 +27,10 @@ struct ShowVerb {
     }
 
     void printObject(const std::optional<Head>& head, const QString& node,
-                     const std::optional<ops::LockReport>& lock) const {
+                     const std::optional<ops::LockReport>& lock, const ops::Masks& masks) const {
         QJsonObject object{{"key", ops::shown(key)},
                            {"exists", head.has_value()},
-                           {"lock", lock ? QJsonValue(jsonOf(*lock)) : QJsonValue()}};
+                           {"lock", lock ? QJsonValue(jsonOf(*lock, masks)) : QJsonValue()}};
         if (head) {
             const auto preview = ops::Preview::of(*head);
             object.insert("type", ops::shown(nameOf(head->facts.type)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ops/conventions/masks.h"
+#include "ops/json_values.h"
 
 #include <QJsonObject>
 #include <QStringList>
@@ -10,6 +11,8 @@
 
 /// Data goes to standard output; messages and questions go to standard error.
 namespace herdlock::cli {
+
+using ops::jsonOf;
 
 /// From now on, all that is written has its session ids masked, but for the bytes of print().
 void maskOutput(ops::Masks masks);
@@ -45,10 +48,5 @@ private:
 bool canAsk();
 QString ask(const QString& question);
 std::string askSecret(const QString& question);
-
-/// Milliseconds, or null.
-QJsonValue jsonOf(Ttl ttl);
-QJsonValue jsonOf(const std::optional<QString>& text);
-QJsonValue jsonOf(std::optional<std::uint64_t> number);
 
 } // namespace herdlock::cli

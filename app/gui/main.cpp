@@ -83,7 +83,11 @@ void speakTheUsersLanguage() {
 int showWindow(const Request& request) {
     speakTheUsersLanguage();
     QThreadPool workers;
-    ui::MainWindow window(ops::Home::standard(), workers);
+    const auto home = ops::Home::standard();
+    // A failure shows when the next key is kept.
+    workers.start(
+        [home] { std::ignore = ops::ReleasedKeys(home.releasedKeys()).prune(systemClock()->wallNow()); });
+    ui::MainWindow window(home, workers);
     window.showPage(request.page);
     if (request.demo) {
         window.connector().startDemo();

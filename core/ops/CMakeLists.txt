@@ -3,7 +3,7 @@ find_package(Qt6Keychain REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_library(HERDLOCK_LIBCSV csv REQUIRED)
 # Qt Sql cannot interrupt a query, so the libraries under its drivers are asked to.
-pkg_check_modules(herdlock_ops_libraries REQUIRED IMPORTED_TARGET libcurl>=7.85 libpq sqlite3 zlib)
+pkg_check_modules(herdlock_ops_libraries REQUIRED IMPORTED_TARGET cpp-httplib libcurl>=7.85 libpq sqlite3 zlib)
 
 add_library(herdlock_ops STATIC
     actions/audited_write.cpp
@@ -13,6 +13,7 @@ add_library(herdlock_ops STATIC
     actions/invalidate.cpp
     actions/keep_warm.cpp
     actions/lock_site.cpp
+    actions/named_locks.cpp
     actions/outcome.cpp
     actions/rebuild.cpp
     actions/regenerate.cpp
@@ -34,6 +35,8 @@ add_library(herdlock_ops STATIC
     conventions/masks.cpp
     databases.cpp
     display.cpp
+    engine/cache_monitor.cpp
+    engine/paced_task.cpp
     files/database.cpp
     files/export.cpp
     files/home.cpp
@@ -43,15 +46,19 @@ add_library(herdlock_ops STATIC
     files/toml_folder.cpp
     files/toml_writer.cpp
     health/alarm.cpp
+    health/examination.cpp
     health/expiry_forecast.cpp
     health/figures.cpp
     health/finding.cpp
+    health/finding_text.cpp
     health/flow.cpp
     health/health_history.cpp
     health/key_sample.cpp
+    health/lock_finding_text.cpp
     health/lock_findings.cpp
+    health/repair.cpp
     health/survey.cpp
-    health/write_findings.cpp
+    json_values.cpp
     keys/family_sample.cpp
     keys/key_census.cpp
     keys/key_families.cpp
@@ -59,9 +66,10 @@ add_library(herdlock_ops STATIC
     keys/key_range.cpp
     keys/key_scan.cpp
     keys/key_table.cpp
+    keys/selected_keys.cpp
     keys/usual_ttl.cpp
     keys/watch_list.cpp
-    keys/watched_key.cpp
+    keys/watching.cpp
     lab/classic_lock.cpp
     lab/drill.cpp
     lab/experiment.cpp
@@ -77,9 +85,11 @@ add_library(herdlock_ops STATIC
     locks/hearsay.cpp
     locks/instance_record.cpp
     locks/lock_families.cpp
+    locks/lock_index.cpp
     locks/lock_reader.cpp
     locks/lock_report.cpp
     locks/lock_sampler.cpp
+    locks/lock_snapshot.cpp
     locks/lock_sweep.cpp
     locks/lock_tracker.cpp
     locks/lock_watches.cpp
@@ -90,6 +100,7 @@ add_library(herdlock_ops STATIC
     process/command_line.cpp
     process/process_group.cpp
     process/run_command.cpp
+    profiles/cache_id.cpp
     profiles/keychain.cpp
     profiles/profile_store.cpp
     recipes/key_pattern.cpp
@@ -97,6 +108,9 @@ add_library(herdlock_ops STATIC
     recipes/recipe.cpp
     recipes/recipe_book.cpp
     recipes/recipe_file.cpp
+    reports/health_report.cpp
+    reports/lock_json.cpp
+    reports/prometheus.cpp
     sandbox/back_office.cpp
     sandbox/demo.cpp
     sandbox/local_origin.cpp

@@ -1,14 +1,18 @@
 #include "ops/session.h"
 
+#include "ops/profiles/cache_id.h"
+#include "ops/profiles/profile_store.h"
+
 namespace herdlock::ops {
 
 Result<std::shared_ptr<Session>> Session::open(const Profile& profile, const Home& home,
                                                const Options& options) {
     return Backend::open(profile.url).map([&](const Backend& backend) {
-        auto session = std::make_shared<Session>(profile, backend, home, options);
-        // A failure shows when the next key is kept.
-        std::ignore = session->releasedKeys().prune(options.clock->wallNow());
-        return session;
+        Profile opened = profile;
+        opened.savedAsProduction = profile.name.isEmpty()
+                                       ? ProfileStore(home.profiles()).productionReachedBy(profile.url)
+                                       : std::nullopt;
+        return std::make_shared<Session>(std::move(opened), backend, home, options);
     });
 }
 
@@ -17,15 +21,14 @@ Session::Session(Profile profile, const Backend& backend, const Home& home, cons
       m_databases(backend, m_profile),
       m_inspector(backend.inspector),
       m_client(std::make_shared<Client>(m_databases.at().store, options.clock)),
-      m_audit(home.auditLog()),
-      m_releasedKeys(home.releasedKeys()),
+      m_home(home),
       m_recipes(home.recipes(), m_profile),
       m_conventions(home.conventions(), m_profile.url.prefix),
-      m_watchList(home.watchList(), m_profile.address()),
+      m_watchList(home.watchList(), cacheIdOf(m_profile.url)),
       m_naming{m_profile.lockName, options.lockName, options.expect},
       m_locks(LockReader(m_databases, *options.clock, [this] { return lockNames(); },
                          {m_profile.url.kind, m_profile.refreshWindow()}),
-              *options.clock, Sightings(home.sightings(), m_profile.address())) {}
+              *options.clock, Sightings(home.sightings(), cacheIdOf(m_profile.url))) {}
 
 Result<std::string> Session::unmasked(const std::string& name, const std::stop_token& stop) const {
     const Masks hiding = masks();

@@ -1,8 +1,6 @@
 #pragma once
 
 #include "herdlock/guard/client.h"
-#include "ops/audit/audit_log.h"
-#include "ops/audit/released_keys.h"
 #include "ops/files/home.h"
 #include "ops/keys/watch_list.h"
 #include "ops/locks/lock_tracker.h"
@@ -34,8 +32,7 @@ public:
     [[nodiscard]] Inspector& inspector() const { return *m_inspector; }
     /// For actions only.
     Databases& databases() { return m_databases; }
-    [[nodiscard]] const AuditLog& audit() const { return m_audit; }
-    [[nodiscard]] const ReleasedKeys& releasedKeys() const { return m_releasedKeys; }
+    [[nodiscard]] const Home& home() const { return m_home; }
     /// The matching recipe's, or else the profile's. Does no I/O.
     [[nodiscard]] Millis refreshWindowOf(std::string_view key) const;
     /// Does no I/O.
@@ -59,8 +56,7 @@ private:
     Databases m_databases;
     std::shared_ptr<Inspector> m_inspector;
     std::shared_ptr<Client> m_client;
-    AuditLog m_audit;
-    ReleasedKeys m_releasedKeys;
+    Home m_home;
     RecipeBook m_recipes;
     ConventionBook m_conventions;
     WatchList m_watchList;

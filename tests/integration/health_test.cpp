@@ -1,5 +1,8 @@
 #include "ops/actions/regenerate.h"
 #include "ops/health/finding.h"
+#include "ops/health/survey.h"
+#include "ops/keys/selected_keys.h"
+#include "ops/keys/watching.h"
 #include "tests/support/operator_test.h"
 
 namespace herdlock::test {

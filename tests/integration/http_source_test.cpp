@@ -38,7 +38,8 @@ private slots:
             QCOMPARE(percentDecode(parts[0]), "/p/" + id);
             QCOMPARE(split(parts[1], '=').size(), 2U);
             QCOMPARE(percentDecode(parts[1]), "q=" + id);
-            QCOMPARE(percentDecode(request.headers.at("x-id")), id);
+            // The server has decoded it.
+            QCOMPARE(request.headers.at("x-id"), id);
             QVERIFY(!request.headers.contains("x-evil"));
         }
         VERIFY_MENTIONS(messageOf(ask({origin.url() + "/p/{id}/price"}, "..")), "somewhere else");

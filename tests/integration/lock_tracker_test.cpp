@@ -156,6 +156,17 @@ private slots:
         VERIFY_MENTIONS(messageOf(old.read([](const auto&) { return Result<void>(); })), "format 3");
     }
 
+    void sightingsOfVersion1AreLeftAsTheyAre() {
+        must(ops::Database(home().sightings(), {"CREATE TABLE sightings (server TEXT)"}).write([](const auto&) {
+            return Result<void>();
+        }));
+        const QByteArray before = readFile(home().sightings());
+        cache().put("lock:hot", "1");
+        must(session().locks().sweep(ops::LockTracker::Depth::ByName, {}));
+        VERIFY_MENTIONS(textOf(must(session().locks().poll().unsaved)), "its format, 1");
+        QCOMPARE(readFile(home().sightings()), before);
+    }
+
     void manyConstantsAreWatchedAndReleasedOverFewConnections() {
         const auto opened = [this] {
             return cache().figure(cache().isRedis() ? "total_connections_received" : "total_connections");

@@ -90,8 +90,8 @@ private slots:
         const WallTime released = clock().wallNow();
         clock().advance(ops::ReleasedKeys::keptFor + 1s);
         QCOMPARE(restore(id).name(), "not-kept");
-        reopen({});
-        QVERIFY(!must(session().releasedKeys().find(id, released)));
+        must(releasedKeysOf(session()).prune(clock().wallNow()));
+        QVERIFY(!must(releasedKeysOf(session()).find(id, released)));
     }
 
     void isConfirmedAsAReleaseIsAndOnlyOnTheSameCache() {

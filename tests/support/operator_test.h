@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ops/actions/regenerate.h"
+#include "ops/health/finding_text.h"
 #include "ops/health/lock_findings.h"
 #include "tests/support/manual_clock.h"
 #include "tests/support/test_cache.h"
@@ -28,7 +29,7 @@ protected:
     ops::LockReport look(const std::string& lock = "lock:hot") {
         return must(must(session().locks().look(lock)));
     }
-    std::vector<ops::AuditEntry> audited() { return must(session().audit().latest({})); }
+    std::vector<ops::AuditEntry> audited() { return must(auditLogOf(session()).latest({})); }
 
     /// Looks at a lock before and after this much time.
     ops::LockReport watchFor(Millis span, const std::string& lock = "lock:hot") {
@@ -78,7 +79,8 @@ protected:
     QStringList lockFindings() {
         QStringList lines;
         for (const ops::Finding& finding : ops::findingsOfLocks(session().locks().poll())) {
-            lines += QStringList{nameOf(finding.severity), nameOf(finding.kind), finding.sentence}.join(' ');
+            lines +=
+                QStringList{nameOf(finding.severity), nameOf(finding.kind), textOf(finding).sentence}.join(' ');
         }
         return lines;
     }

@@ -212,8 +212,8 @@ private slots:
         driver.click("pause");
         driver.awaitText("Paused");
         must(cache().store()->remove("lock:alive"));
-        const ui::LockMonitor& monitor = driver.find<ui::Workspace>().locks();
-        driver.await([&] { return monitor.board()->named("lock:alive") == nullptr; }, "the monitor to notice");
+        const ui::MonitorFeed& monitor = driver.find<ui::Workspace>().monitor();
+        driver.await([&] { return monitor.locks()->named("lock:alive") == nullptr; }, "the monitor to notice");
         VERIFY_MENTIONS(driver.rows().front(), "Active");
         driver.click("pause");
         driver.awaitText("No lock matches");

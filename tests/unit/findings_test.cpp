@@ -1,4 +1,6 @@
 #include "ops/health/alarm.h"
+#include "ops/health/examination.h"
+#include "ops/health/finding_text.h"
 #include "tests/support/manual_clock.h"
 #include "tests/support/test_case.h"
 
@@ -123,7 +125,8 @@ private slots:
         Scene scene;
         scene.pass(1);
         scene.locks.unreadable = {{ErrorCode::ServerFault, "BUSY"}};
-        VERIFY_MENTIONS(scene.found(), "unknown unseen Some locks cannot be seen");
+        QCOMPARE(scene.found(), "unknown unseen");
+        VERIFY_MENTIONS(textOf(scene.findings().at(0)).sentence, "Some locks cannot be seen");
     }
 
     void aCollapseIsAFallAndNotJustALowRate() {
@@ -133,7 +136,7 @@ private slots:
         scene.pass(1300, {.hits = 95, .misses = 5});
         QCOMPARE(scene.found(), "");
         scene.pass(25, {.hits = 20, .misses = 80});
-        QCOMPARE(scene.findings().at(0).sentence, "The hit rate has fallen from 95% to 20%.");
+        QCOMPARE(textOf(scene.findings().at(0)).sentence, "The hit rate has fallen from 95% to 20%.");
         scene.pass(25, {.misses = 1});
         QCOMPARE(scene.found(), "");
     }
@@ -154,7 +157,7 @@ private slots:
         scene.pass(10);
         restartWith(12);
         QCOMPARE(scene.found(), "warning cold-restart cache:6379");
-        VERIFY_MENTIONS(scene.findings().at(0).sentence,
+        VERIFY_MENTIONS(textOf(scene.findings().at(0)).sentence,
                         QRegularExpression("restarted 30 s ago, and has 12 keys where it had 5,?000\\."));
         scene.keys = 2500;
         scene.pass(1);
@@ -175,7 +178,7 @@ private slots:
             scene.history.add(ServerInfo{{{"cache:6379", NodeVitals()}}, arrangement}, std::nullopt,
                               scene.clock);
             scene.history.add(failure(ErrorCode::Unreachable, std::string("gone")), std::nullopt, scene.clock);
-            VERIFY_MENTIONS(scene.findings().at(0).advice, advice);
+            VERIFY_MENTIONS(textOf(scene.findings().at(0)).advice, advice);
         }
     }
 
@@ -184,7 +187,7 @@ private slots:
         scene.evicts = Evicts::KeysWithExpiry;
         scene.pass(5, {.evictions = 10});
         QCOMPARE(scene.found(), "warning evictions");
-        VERIFY_MENTIONS(scene.findings().at(0).sentence, "Any lock with an expiry");
+        VERIFY_MENTIONS(textOf(scene.findings().at(0)).sentence, "Any lock with an expiry");
         scene.pass(70);
         QCOMPARE(scene.found(), "notice evictions");
         scene.evicts = Evicts::Nothing;

@@ -17,7 +17,7 @@ ActionDialog::ActionDialog(std::shared_ptr<ops::Session> session, const QString&
     const ops::Profile& profile = m_session->profile();
     auto* heading = new QHBoxLayout;
     heading->addWidget(new Label(tr("%1 on %2").arg(verb, profile.title()), "section"), 1);
-    heading->addWidget(new Badge({profile.production ? tr("PRODUCTION") : QString(), Tone::Bad, false}));
+    heading->addWidget(new Badge({profile.nameToConfirm() ? tr("PRODUCTION") : QString(), Tone::Bad, false}));
     Label* name = Label::forName();
     name->display(m_session->masks().shown(target).left(300));
 
@@ -36,8 +36,8 @@ ActionDialog::ActionDialog(std::shared_ptr<ops::Session> session, const QString&
 
     m_reason->setPlaceholderText(tr("Optional, for the audit log"));
 
-    m_typedName->setPlaceholderText(tr("Type %1 to go ahead").arg(profile.title()));
-    m_typedName->setVisible(profile.production);
+    m_typedName->setPlaceholderText(tr("Type %1 to go ahead").arg(profile.nameToConfirm().value_or("")));
+    m_typedName->setVisible(profile.nameToConfirm().has_value());
 
     connect(m_force, &QCheckBox::toggled, this, &ActionDialog::updateConfirm);
     connect(m_typedName, &QLineEdit::textChanged, this, &ActionDialog::updateConfirm);
@@ -84,12 +84,12 @@ void ActionDialog::describe(QWidget* more) {
 
 void ActionDialog::finishForm() {
     m_form->addField(tr("&Reason"), m_reason, "reason");
-    if (m_session->profile().production) {
+    if (m_session->profile().nameToConfirm()) {
         m_form->addField(tr("&Profile"), m_typedName, "typedName");
     }
     m_form->addField({}, m_force, "force");
     m_form->setRowVisible(m_force, m_needsForce);
-    (m_session->profile().production ? m_typedName : m_reason)->setFocus();
+    (m_session->profile().nameToConfirm() ? m_typedName : m_reason)->setFocus();
     updateConfirm();
 }
 

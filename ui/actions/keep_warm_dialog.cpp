@@ -19,7 +19,7 @@ KeepWarmDialog::KeepWarmDialog(std::shared_ptr<ops::Session> session,
         facts[mostNamed] = {{}, tr("And %L1 more.").arg(facts.size() - mostNamed)};
         facts.resize(mostNamed + 1);
     }
-    if (this->session()->profile().production) {
+    if (this->session()->profile().nameToConfirm()) {
         facts.push_back({tr("Sources"), accountsOfSchedules(*this->session()).join('\n')});
     }
     describe(facts);

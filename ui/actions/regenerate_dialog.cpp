@@ -85,7 +85,7 @@ void RegenerateDialog::showRelevantRows() {
                                         : tr("As in its family, and no less than it has left"));
     form().setRowVisible(m_source, m_recipe.has_value());
     form().setRowVisible(m_recipeCommand, !typed);
-    form().setRowVisible(m_origin, !typed && session()->profile().production);
+    form().setRowVisible(m_origin, !typed && session()->profile().nameToConfirm());
     form().setRowVisible(m_command, typed);
     form().setRowVisible(m_encoding, typed || m_formatRefused);
     form().setRowVisible(m_flags,

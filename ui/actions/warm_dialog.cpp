@@ -10,7 +10,7 @@ WarmDialog::WarmDialog(std::shared_ptr<ops::Session> session, const std::shared_
       m_run(std::make_shared<ops::WarmRun>(plan, pace, this->session()->clock())) {
     constexpr qsizetype sourcesNamed = 5;
     QStringList sources = plan->accounts();
-    if (sources.size() > sourcesNamed && !this->session()->profile().production) {
+    if (sources.size() > sourcesNamed && !this->session()->profile().nameToConfirm()) {
         sources = sources.first(sourcesNamed) << tr("And %L1 more.").arg(sources.size() - sourcesNamed);
     }
     describe({{tr("From"), plan->from},

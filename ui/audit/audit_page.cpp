@@ -111,7 +111,7 @@ ops::AuditFilter AuditPage::wanted() {
 
 ExportSource AuditPage::listed() {
     return [session = m_session, wanted = wanted()] {
-        return session->audit().latest(std::nullopt, wanted).map([](std::vector<ops::AuditEntry> entries) {
+        return auditLogOf(*session).latest(std::nullopt, wanted).map([](std::vector<ops::AuditEntry> entries) {
             const std::size_t count = entries.size();
             return ops::Export{ops::AuditEntry::columns(), "target", count,
                                [all = std::move(entries)](std::size_t row) { return all[row].cells(); }};
@@ -122,8 +122,8 @@ ExportSource AuditPage::listed() {
 void AuditPage::refresh() {
     m_reader.run(
         [session = m_session, wanted = wanted()](Job&) {
-            return std::pair(session->audit().latest(auditRowsShown, wanted),
-                             session->releasedKeys().auditIds(session->clock()->wallNow()));
+            return std::pair(auditLogOf(*session).latest(auditRowsShown, wanted),
+                             releasedKeysOf(*session).auditIds(session->clock()->wallNow()));
         },
         [this, started = m_session->clock()->now()](auto read) {
             // A filter that finds little reads the whole log, which must not keep a core busy.

@@ -56,6 +56,15 @@ public:
         });
     }
 
+    /// The same for work that has no result, or that posts its results as they come.
+    template <class Work>
+    void start(Work work) {
+        enqueue([work = std::move(work)](Job& job) mutable -> std::function<void()> {
+            work(job);
+            return [] {};
+        });
+    }
+
     [[nodiscard]] bool isBusy() const { return m_pending || (m_running && !m_running->m_dropped); }
     /// Asks the job to stop. Its result still arrives.
     void requestStop();

@@ -3,7 +3,7 @@
 #include "herdlock/backend.h"
 #include "ops/profiles/keychain.h"
 #include "ui/common/form.h"
-#include "ui/connections/server_monitor.h"
+#include "ui/connections/server_text.h"
 
 namespace herdlock::ui {
 namespace {

@@ -8,9 +8,9 @@
 
 namespace herdlock::ui {
 
-KeyActions::KeyActions(std::shared_ptr<ops::Session> session, LockMonitor& locks, WatchMonitor& watches,
-                       ActivityList& activities, QThreadPool& pool, QWidget* page)
-    : QObject(page), m_session(std::move(session)), m_locks(locks), m_watches(watches) {
+KeyActions::KeyActions(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, ActivityList& activities,
+                       QThreadPool& pool, QWidget* page)
+    : QObject(page), m_session(std::move(session)), m_monitor(monitor) {
     const auto newAction = [this](const QString& text, const char* name, const char* shortcut, auto act) {
         auto* action = new QAction(text, this);
         action->setObjectName(name);
@@ -26,13 +26,14 @@ KeyActions::KeyActions(std::shared_ptr<ops::Session> session, LockMonitor& locks
         newAction(tr("Invalidate…"), "invalidate", "Ctrl+D", [this, &activities, &pool, page] {
             activities.confirm(new InvalidateDialog(m_session, pool, m_key, page));
         });
-    m_actions.watch = newAction({}, "watch", "Ctrl+B",
-                                [this, &watches] { watches.setWatched(m_key, !watches.isWatched(m_key)); });
+    m_actions.watch = newAction({}, "watch", "Ctrl+B", [this, &monitor] {
+        monitor.setWatched(m_key, !monitor.snapshot().isWatched(m_key));
+    });
     m_actions.declare =
-        newAction(tr("Declare its family…"), "declare", "Ctrl+L", [this, &locks, &activities, &pool, page] {
-            (new DeclareDialog(m_session, locks, activities, pool, m_key, page))->open();
+        newAction(tr("Declare its family…"), "declare", "Ctrl+L", [this, &monitor, &activities, &pool, page] {
+            (new DeclareDialog(m_session, monitor, activities, pool, m_key, page))->open();
         });
-    connect(&watches, &WatchMonitor::refused, this,
+    connect(&monitor, &MonitorFeed::watchRefused, this,
             [&activities](const QString& why) { activities.notify(Tone::Bad, why); });
     setKey(std::nullopt);
 }
@@ -44,14 +45,14 @@ void KeyActions::addTo(QWidget& table) const {
 void KeyActions::setKey(const std::optional<std::string>& key) {
     m_key = key.value_or("");
     // A lock is released, by its instance, on the Locks page.
-    const ops::LockReport* lock = m_locks.board()->named(m_key);
+    const ops::LockReport* lock = m_monitor.locks()->named(m_key);
     const bool isValue =
         key && (lock == nullptr || lock->isOnlyPossible()) && ops::checkNotALock(m_session->lockNames(), m_key);
     const bool isSecret = m_session->masks().hides(m_key);
     const bool writable = isValue && !m_session->profile().readOnly;
     m_actions.regenerate->setEnabled(writable && ops::checkRebuildable(m_session->lockNames(), m_key));
     m_actions.invalidate->setEnabled(writable);
-    m_actions.watch->setText(m_watches.isWatched(m_key) ? tr("Unwatch") : tr("Watch"));
+    m_actions.watch->setText(m_monitor.snapshot().isWatched(m_key) ? tr("Unwatch") : tr("Watch"));
     m_actions.watch->setEnabled(key && !isSecret);
     m_actions.declare->setEnabled(key && !isSecret);
 }

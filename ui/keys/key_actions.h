@@ -2,7 +2,7 @@
 
 #include "ui/actions/activity_list.h"
 #include "ui/keys/key_detail.h"
-#include "ui/keys/watch_monitor.h"
+#include "ui/monitor/monitor_feed.h"
 
 namespace herdlock::ui {
 
@@ -11,8 +11,8 @@ class KeyActions : public QObject {
     Q_OBJECT
 
 public:
-    KeyActions(std::shared_ptr<ops::Session> session, LockMonitor& locks, WatchMonitor& watches,
-               ActivityList& activities, QThreadPool& pool, QWidget* page);
+    KeyActions(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, ActivityList& activities,
+               QThreadPool& pool, QWidget* page);
 
     [[nodiscard]] const KeyDetail::Actions& all() const { return m_actions; }
     void addTo(QWidget& table) const;
@@ -21,8 +21,7 @@ public:
 
 private:
     std::shared_ptr<ops::Session> m_session;
-    const LockMonitor& m_locks;
-    const WatchMonitor& m_watches;
+    const MonitorFeed& m_monitor;
     std::string m_key;
     KeyDetail::Actions m_actions{};
 };

@@ -14,13 +14,13 @@ bool seemsUnchanged(const ops::KeyRow& a, const ops::KeyRow& b) {
 
 } // namespace
 
-KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& locks, QThreadPool& pool,
+KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const MonitorFeed& monitor, QThreadPool& pool,
                      const Actions& actions)
     : DetailPane(
           tr("No key selected"),
           tr("Pick one to see its value. To open a key that is not listed, type its full name in the filter and press Enter.")),
       m_session(std::move(session)),
-      m_locks(locks),
+      m_monitor(monitor),
       m_reader(pool),
       m_value(new TextTabs(tr("Value"), {{tr("Text"), "text"},
                                          {tr("Decoded"), "decoded"},
@@ -118,8 +118,8 @@ void KeyDetail::load(const std::optional<ops::KeyRow>& known) {
 
 const ops::LockReport* KeyDetail::lock() const {
     const std::string key = m_key.value_or("");
-    const ops::LockReport* guard = m_locks.board()->guarding(key);
-    return guard != nullptr ? guard : m_locks.board()->named(key);
+    const ops::LockReport* guard = m_monitor.locks()->guarding(key);
+    return guard != nullptr ? guard : m_monitor.locks()->named(key);
 }
 
 void KeyDetail::showFacts() {

@@ -6,7 +6,7 @@
 #include "ui/common/detail_pane.h"
 #include "ui/common/fact_list.h"
 #include "ui/common/text_tabs.h"
-#include "ui/locks/lock_monitor.h"
+#include "ui/monitor/monitor_feed.h"
 
 namespace herdlock::ui {
 
@@ -22,7 +22,7 @@ public:
         QAction* declare;
     };
 
-    KeyDetail(std::shared_ptr<ops::Session> session, const LockMonitor& locks, QThreadPool& pool,
+    KeyDetail(std::shared_ptr<ops::Session> session, const MonitorFeed& monitor, QThreadPool& pool,
               const Actions& actions);
 
     [[nodiscard]] const std::optional<std::string>& key() const { return m_key; }
@@ -50,7 +50,7 @@ private:
     [[nodiscard]] const ops::LockReport* lock() const;
 
     std::shared_ptr<ops::Session> m_session;
-    const LockMonitor& m_locks;
+    const MonitorFeed& m_monitor;
     std::optional<std::string> m_key;
     std::optional<ops::KeyRow> m_row;
     std::optional<ops::Preview> m_preview;

@@ -60,7 +60,7 @@ ops::Export familiesOf(const std::shared_ptr<const ops::KeyCensus>& census, cons
 } // namespace
 
 ExportSource exportOf(std::shared_ptr<const KeyView> view, const ops::Session& session,
-                      std::shared_ptr<const LockBoard> locks) {
+                      std::shared_ptr<const ops::LockIndex> locks) {
     return [view = std::move(view), locks = std::move(locks),
             cells = KeyCells::of(session)]() -> Result<ops::Export> {
         if (view->census) {

@@ -1,7 +1,5 @@
 #include "ui/keys/key_loader.h"
 
-#include "ops/keys/key_scan.h"
-
 #include <malloc.h>
 
 namespace herdlock::ui {
@@ -22,19 +20,15 @@ struct KeptView {
 
 } // namespace
 
-KeyLoader::KeyLoader(std::shared_ptr<ops::Session> session, LockMonitor& locks, QThreadPool& pool)
-    : m_session(std::move(session)), m_locks(locks), m_scanner(pool), m_arranger(pool) {
-    connect(&m_scans, &Chore::due, this, &KeyLoader::rescan);
+KeyLoader::KeyLoader(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, QThreadPool& pool)
+    : m_session(std::move(session)), m_monitor(monitor), m_scanner(pool), m_arranger(pool) {
+    m_scans->setPaused(true);
+    scanRepeatedly();
 }
 
 void KeyLoader::setActive(bool active) {
-    m_active = active;
-    if (!active) {
-        m_locks.setGivingWay(false);
-    }
-    if (m_isDue) {
-        rescan();
-    }
+    m_monitor.setGivingWay(active && !m_lastScan);
+    m_scans->setPaused(!active);
 }
 
 void KeyLoader::setRequest(KeyRequest request) {
@@ -43,32 +37,37 @@ void KeyLoader::setRequest(KeyRequest request) {
 }
 
 void KeyLoader::rescan() {
-    m_isDue = !m_active;
-    if (!m_active || isScanning()) {
-        return;
-    }
-    m_scans.begin();
-    m_locks.setGivingWay(!m_lastScan);
-    // The first scan shows its rows as they come. A later one replaces them only when it is complete.
-    const auto work = [this, session = m_session, streaming = !m_tableIsWhole](Job& job) {
-        ops::KeyScan scan;
-        if (streaming) {
-            scan.progress = [&](const ops::KeyTable& partial) {
-                job.post([this, partial] { takeTable(partial); });
-            };
-        }
-        return std::pair(listKeys(session->inspector(), *session->clock(), scan, job.stopToken()),
-                         job.shareLarge(std::make_unique<HeapTrim>()));
-    };
-    m_scanner.run(work, [this](const auto& scanned) {
-        const auto& [listing, trim] = scanned;
-        m_lastScan = {listing.map(&ops::KeyListing::summary), m_session->clock()->now()};
-        m_tableIsWhole |= listing.has_value();
-        m_trim = trim;
-        takeTable(listing ? listing->table : m_table);
-        m_scans.end(5s);
-        m_locks.setGivingWay(false);
+    m_isScanning = true;
+    m_scans->endRest();
+}
+
+void KeyLoader::scanRepeatedly() {
+    m_scanner.start([this, session = m_session, scans = m_scans](Job& job) {
+        // The first scan shows its rows as they come. A later one replaces them only when it is complete.
+        ops::KeyScan scan{.progress = [&](const ops::KeyTable& partial) {
+            job.post([this, partial] { takeTable(partial); });
+        }};
+        const auto scanOnce = [&](const std::stop_token& stop) {
+            job.post([this] { m_isScanning = true; });
+            auto listing = listKeys(session->inspector(), *session->clock(), scan, stop);
+            if (listing) {
+                scan.progress = nullptr;
+            }
+            job.post([this, listing = std::move(listing), trim = job.shareLarge(std::make_unique<HeapTrim>())] {
+                takeListing(listing, trim);
+            });
+            return 5s;
+        };
+        scans->repeat(scanOnce, job.stopToken());
     });
+}
+
+void KeyLoader::takeListing(const Result<ops::KeyListing>& listing, std::shared_ptr<const void> trim) {
+    m_isScanning = false;
+    m_lastScan = {listing.map(&ops::KeyListing::summary), m_session->clock()->now()};
+    m_trim = std::move(trim);
+    takeTable(listing ? listing->table : m_table);
+    m_monitor.setGivingWay(false);
 }
 
 void KeyLoader::takeTable(ops::KeyTable table) {
@@ -81,7 +80,7 @@ void KeyLoader::takeTable(ops::KeyTable table) {
 }
 
 std::function<bool(const ops::KeyRow&)> KeyLoader::filterByState() const {
-    return [session = m_session, names = m_session->lockNames(), board = m_locks.board(),
+    return [session = m_session, names = m_session->lockNames(), lockIndex = m_monitor.locks(),
             now = m_session->clock()->now(), state = m_request.state,
             selection = m_request.selection](const ops::KeyRow& row) {
         if (!selection.admits(row)) {
@@ -89,7 +88,7 @@ std::function<bool(const ops::KeyRow&)> KeyLoader::filterByState() const {
         }
         switch (state) {
         case KeyRequest::State::Locked:
-            return board->guarding(row.name) != nullptr;
+            return lockIndex->guarding(row.name) != nullptr;
         case KeyRequest::State::Due:
             return row.expiry && *row.expiry - now <= session->refreshWindowOf(row.name) &&
                    !names.mayBeLock(row.name);
@@ -107,8 +106,8 @@ void KeyLoader::arrange(Cause cause) {
     ops::KeyQuery query = m_request.query;
     query.admits = filterByState();
     query.masks = m_session->masks();
-    query.lockRank = [board = m_locks.board()](std::string_view key) {
-        const ops::LockReport* lock = board->guarding(key);
+    query.lockRank = [lockIndex = m_monitor.locks()](std::string_view key) {
+        const ops::LockReport* lock = lockIndex->guarding(key);
         return lock == nullptr ? INT_MAX : static_cast<int>(lock->verdict());
     };
     const auto work = [table = m_table, trim = m_trim, query, grouped = m_request.grouped](const Job& job) {

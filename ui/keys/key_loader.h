@@ -2,7 +2,8 @@
 
 #include "ops/keys/key_census.h"
 #include "ops/keys/key_order.h"
-#include "ui/locks/lock_monitor.h"
+#include "ops/keys/key_scan.h"
+#include "ui/monitor/monitor_feed.h"
 
 namespace herdlock::ui {
 
@@ -34,14 +35,14 @@ public:
     };
     enum class Cause { NewKeys, NewQuery };
 
-    KeyLoader(std::shared_ptr<ops::Session> session, LockMonitor& locks, QThreadPool& pool);
+    KeyLoader(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, QThreadPool& pool);
 
     /// A page that nobody sees puts no load on the server.
     void setActive(bool active);
     void setRequest(KeyRequest request);
     void rescan();
 
-    [[nodiscard]] bool isScanning() const { return m_scanner.isBusy(); }
+    [[nodiscard]] bool isScanning() const { return m_isScanning; }
     [[nodiscard]] bool isArranging() const { return m_arranger.isBusy(); }
     [[nodiscard]] ops::RowId keyCount() const { return m_table.size(); }
     /// Nothing during the first scan.
@@ -52,23 +53,24 @@ signals:
                   herdlock::ui::KeyLoader::Cause cause);
 
 private:
+    void scanRepeatedly();
+    void takeListing(const Result<ops::KeyListing>& listing, std::shared_ptr<const void> trim);
     void takeTable(ops::KeyTable table);
     void arrange(Cause cause);
     [[nodiscard]] std::function<bool(const ops::KeyRow&)> filterByState() const;
 
     std::shared_ptr<ops::Session> m_session;
-    LockMonitor& m_locks;
+    MonitorFeed& m_monitor;
     std::shared_ptr<const void> m_trim;
     ops::KeyTable m_table;
     KeyRequest m_request;
     std::optional<Scan> m_lastScan;
-    bool m_active = false;
-    bool m_tableIsWhole = false;
+    bool m_isScanning = true;
     bool m_tableIsUnarranged = false;
-    bool m_isDue = true;
     JobRunner m_scanner;
     JobRunner m_arranger;
-    Chore m_scans{*m_session, Chore::Part::ShownPage};
+    std::shared_ptr<ops::PacedTask> m_scans =
+        std::make_shared<ops::PacedTask>(*m_session, ops::PacedTask::Part::ShownPage);
 };
 
 } // namespace herdlock::ui

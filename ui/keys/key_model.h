@@ -2,7 +2,7 @@
 
 #include "ui/common/live_model.h"
 #include "ui/keys/key_loader.h"
-#include "ui/locks/lock_monitor.h"
+#include "ui/monitor/monitor_feed.h"
 
 namespace herdlock::ui {
 
@@ -18,7 +18,7 @@ public:
 
     void setView(std::shared_ptr<const KeyView> view);
     void setCorrections(Corrections corrections) { m_corrections = std::move(corrections); }
-    void setLocks(std::shared_ptr<const LockBoard> locks) { m_locks = std::move(locks); }
+    void setLocks(std::shared_ptr<const ops::LockIndex> locks) { m_locks = std::move(locks); }
 
     [[nodiscard]] const std::shared_ptr<const KeyView>& view() const { return m_view; }
     [[nodiscard]] ops::RowId keyCount() const { return m_view->table.size(); }
@@ -36,7 +36,7 @@ private:
 
     std::shared_ptr<ops::Session> m_session;
     std::shared_ptr<const KeyView> m_view = std::make_shared<KeyView>();
-    std::shared_ptr<const LockBoard> m_locks = std::make_shared<LockBoard>();
+    std::shared_ptr<const ops::LockIndex> m_locks = std::make_shared<ops::LockIndex>();
     Corrections m_corrections;
 };
 

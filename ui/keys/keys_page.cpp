@@ -7,19 +7,18 @@
 
 namespace herdlock::ui {
 
-KeysPage::KeysPage(std::shared_ptr<ops::Session> session, LockMonitor& locks, WatchMonitor& watches,
-                   ActivityList& activities, QThreadPool& pool, QWidget* parent)
+KeysPage::KeysPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, ActivityList& activities,
+                   QThreadPool& pool, QWidget* parent)
     : ListPage("keys", tr("Filter keys (Ctrl+F)"), parent),
       m_session(std::move(session)),
-      m_locks(locks),
-      m_watches(watches),
-      m_loader(m_session, locks, pool),
+      m_monitor(monitor),
+      m_loader(m_session, monitor, pool),
       m_corrector(pool),
       m_unmasker(pool),
       m_model(new KeyModel(m_session, this)),
       m_table(new LiveTable(m_model, tr("Keys"))),
-      m_actions(new KeyActions(m_session, locks, watches, activities, pool, this)),
-      m_detail(new KeyDetail(m_session, locks, pool, m_actions->all())) {
+      m_actions(new KeyActions(m_session, monitor, activities, pool, this)),
+      m_detail(new KeyDetail(m_session, monitor, pool, m_actions->all())) {
     m_table->enableSorting(static_cast<int>(ops::KeyColumn::Name));
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     createActions();
@@ -53,8 +52,8 @@ void KeysPage::arrangeParts(ActivityList& activities) {
     top->addWidget(m_views);
     top->addStretch();
     top->addWidget(newExportButton("keys", activities, [this] {
-        return m_views->chosen() == Watched ? exportOf(m_watches.keys(), *m_session)
-                                            : exportOf(m_model->view(), *m_session, m_locks.board());
+        return m_views->chosen() == Watched ? exportOf(m_monitor.snapshot().watched, *m_session)
+                                            : exportOf(m_model->view(), *m_session, m_monitor.locks());
     }));
     top->addWidget(buttonFor(m_warm));
 
@@ -76,7 +75,7 @@ void KeysPage::arrangeParts(ActivityList& activities) {
 
 void KeysPage::connectParts(ActivityList& activities) {
     connect(&m_loader, &KeyLoader::arranged, this, &KeysPage::takeView);
-    connect(&m_watches, &WatchMonitor::updated, this, &KeysPage::showOtherViews);
+    connect(&m_monitor, &MonitorFeed::watchedKeysRead, this, &KeysPage::showOtherViews);
     connect(m_views, &Segments::changed, this, &KeysPage::switchView);
     connect(m_state, &QComboBox::currentIndexChanged, this, &KeysPage::applyRequest);
     connect(&filter(), &QLineEdit::textChanged, this, &KeysPage::applyRequest);
@@ -144,7 +143,7 @@ void KeysPage::takeTypedName() {
         return;
     }
     if (m_views->chosen() == Watched) {
-        m_watches.setWatched(name, true);
+        m_monitor.setWatched(name, true);
         filter().clear();
     } else if (m_session->masks().globBehind(name)) {
         m_unmasker.run([session = m_session, name](
@@ -170,7 +169,8 @@ void KeysPage::updateActions() {
         m_warm->setEnabled(m_model->rowCount() > 0);
     } else {
         m_warm->setText(view == Families ? tr("Warm this family…") : tr("Warm all watched…"));
-        m_warm->setEnabled(view == Families ? m_families->selected() != nullptr : !m_watches.keys().empty());
+        m_warm->setEnabled(view == Families ? m_families->selected() != nullptr
+                                            : !m_monitor.snapshot().watched.empty());
     }
 }
 
@@ -180,7 +180,8 @@ KeySupply KeysPage::listedKeys() {
     }
     if (m_views->chosen() == Watched) {
         ops::KeyList list{.from = tr("the watch list")};
-        std::ranges::transform(m_watches.keys(), std::back_inserter(list.keys), &ops::WatchedKey::name);
+        std::ranges::transform(m_monitor.snapshot().watched, std::back_inserter(list.keys),
+                               &ops::WatchedKey::name);
         return KeySupply::of(list);
     }
     const bool bySelection = m_table->selectedCount() > 1;
@@ -190,7 +191,7 @@ KeySupply KeysPage::listedKeys() {
         title = bySelection ? tr("the selection on the Keys page")
                             : tr("the listed keys with '%1'").arg(filter().text());
     }
-    const auto read = [view = m_model->view(), names = m_session->lockNames(), locks = m_locks.board(), spans,
+    const auto read = [view = m_model->view(), names = m_session->lockNames(), locks = m_monitor.locks(), spans,
                        title](const std::stop_token&) {
         ops::KeyList list{.from = title};
         for (auto [row, end] : spans) {
@@ -220,7 +221,7 @@ void KeysPage::applyRequest() {
 
 void KeysPage::showOtherViews() {
     if (m_views->chosen() == Watched && !isPaused()) {
-        m_watched->display(*m_session, m_watches, filter().text());
+        m_watched->display(*m_session, m_monitor, filter().text());
     } else if (const auto& census = m_model->view()->census; census && m_views->chosen() == Families) {
         m_families->display(census, m_session->masks(), m_session->clock()->now());
         showFamily();
@@ -296,7 +297,7 @@ void KeysPage::tick() {
     const bool live = isVisible() && !isPaused();
     m_loader.setActive(live && m_views->chosen() != Watched);
     if (live) {
-        m_model->setLocks(m_locks.board());
+        m_model->setLocks(m_monitor.locks());
         m_detail->check();
         correctVisibleRows();
     }
@@ -337,7 +338,7 @@ QString KeysPage::status() const {
         return tr("Paused: these keys may have changed") + " · " + listed;
     }
     if (m_views->chosen() == Watched) {
-        return tr("%1 watched, checked every second").arg(ops::shownKeys(m_watches.keys().size()));
+        return tr("%1 watched, checked every second").arg(ops::shownKeys(m_monitor.snapshot().watched.size()));
     }
     if (!scan) {
         return tr("Scanning… %1 so far").arg(listed);

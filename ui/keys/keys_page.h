@@ -16,8 +16,8 @@ class KeysPage : public ListPage {
     Q_OBJECT
 
 public:
-    KeysPage(std::shared_ptr<ops::Session> session, LockMonitor& locks, WatchMonitor& watches,
-             ActivityList& activities, QThreadPool& pool, QWidget* parent);
+    KeysPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, ActivityList& activities,
+             QThreadPool& pool, QWidget* parent);
 
     [[nodiscard]] QString status() const override;
     void refresh() override;
@@ -56,8 +56,7 @@ private:
     void hideEvent(QHideEvent* /*event*/) override { m_loader.setActive(false); }
 
     std::shared_ptr<ops::Session> m_session;
-    LockMonitor& m_locks;
-    WatchMonitor& m_watches;
+    MonitorFeed& m_monitor;
     KeyLoader m_loader;
     std::shared_ptr<const KeyView> m_waiting; ///< Held back while the operator is picking.
     ops::KeySelection m_selection;

@@ -14,9 +14,9 @@ WatchTable::WatchTable()
     addCopyAction(tr("Copy name"), 0);
 }
 
-void WatchTable::display(const ops::Session& session, const WatchMonitor& watches, const QString& filter) {
+void WatchTable::display(const ops::Session& session, const MonitorFeed& monitor, const QString& filter) {
     Rows rows;
-    for (const auto& [name, found, lock] : watches.keys()) {
+    for (const auto& [name, found, lock] : monitor.snapshot().watched) {
         std::vector<Cell> cells{{session.masks().shown(name), Tone::Plain, Cell::Form::Name},
                                 {},
                                 {},
@@ -35,11 +35,11 @@ void WatchTable::display(const ops::Session& session, const WatchMonitor& watche
             rows.push_back({name, std::move(cells)});
         }
     }
-    if (const auto& problem = watches.problem()) {
+    if (const auto& problem = monitor.snapshot().watchListProblem) {
         emptyState().explain(tr("The watch list cannot be read"), ops::shown(*problem));
     } else {
         emptyState().explain(
-            watches.keys().empty() ? tr("No key is watched") : tr("No watched key matches"),
+            monitor.snapshot().watched.empty() ? tr("No key is watched") : tr("No watched key matches"),
             tr("Type a key's full name above and press Enter. It is then checked every second with its lock, even where listing is forbidden, and the Overview says when it is missing."));
     }
     setRows(std::move(rows));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/common/cells_table.h"
-#include "ui/keys/watch_monitor.h"
+#include "ui/monitor/monitor_feed.h"
 
 namespace herdlock::ui {
 
@@ -11,7 +11,7 @@ class WatchTable : public CellsTable {
 public:
     WatchTable();
 
-    void display(const ops::Session& session, const WatchMonitor& watches, const QString& filter);
+    void display(const ops::Session& session, const MonitorFeed& monitor, const QString& filter);
 };
 
 } // namespace herdlock::ui

@@ -5,9 +5,9 @@ namespace herdlock::ui {
 DrillView::DrillView(std::shared_ptr<ops::lab::Drill> drill, ActivityList& activities, QThreadPool& pool)
     : m_drill(std::move(drill)),
       m_session(m_drill, m_drill->session().get()),
-      m_locks(m_session, pool),
+      m_monitor(m_session, pool),
       m_reviewer(pool),
-      m_page(new LocksPage(m_session, m_locks, activities, pool, this)) {
+      m_page(new LocksPage(m_session, m_monitor, activities, pool, this)) {
     QPushButton* leave = newButton(tr("Back to the lessons"), "leaveDrill");
     auto* top = new QHBoxLayout;
     top->setContentsMargins(20, 16, 20, 0);
@@ -29,7 +29,7 @@ DrillView::DrillView(std::shared_ptr<ops::lab::Drill> drill, ActivityList& activ
         m_givenUp = true;
         review();
     });
-    connect(&activities, &ActivityList::finished, &m_locks, &LockMonitor::refresh);
+    connect(&activities, &ActivityList::finished, &m_monitor, &MonitorFeed::refresh);
     const auto explain = [&activities] {
         activities.notify(Tone::Muted, tr("The drill has only the Locks page. All that you need is on it."));
     };

@@ -26,7 +26,7 @@ private:
     std::shared_ptr<ops::lab::Drill> m_drill;
     std::shared_ptr<ops::Session> m_session; ///< Shares in the drill, so that its server outlasts a repair.
     bool m_givenUp = false;
-    LockMonitor m_locks;
+    MonitorFeed m_monitor;
     JobRunner m_reviewer;
     QTimer m_ticker;
     Banner* m_briefing = new Banner;

@@ -14,12 +14,12 @@ enum ValueChoice { AnyValue, ByExpression };
 
 } // namespace
 
-DeclareDialog::DeclareDialog(std::shared_ptr<ops::Session> session, LockMonitor& locks,
+DeclareDialog::DeclareDialog(std::shared_ptr<ops::Session> session, MonitorFeed& monitor,
                              ActivityList& activities, QThreadPool& pool, const std::string& key,
                              QWidget* parent)
     : QDialog(parent),
       m_session(std::move(session)),
-      m_locks(locks),
+      m_monitor(monitor),
       m_activities(activities),
       m_sampler(pool),
       m_searcher(pool),
@@ -46,7 +46,7 @@ DeclareDialog::DeclareDialog(std::shared_ptr<ops::Session> session, LockMonitor&
     // A glimpse is not worth a whole sweep of a large cache.
     m_patience.setSingleShot(true);
     m_patience.callOnTimeout(&m_searcher, &JobRunner::requestStop);
-    fill(ops::ConventionDraft::of(m_session->lockNames(), key, m_locks.board()->named(key)));
+    fill(ops::ConventionDraft::of(m_session->lockNames(), key, m_monitor.locks()->named(key)));
     m_sampler.run(
         [session = m_session, key](Job&) { return session->inspector().head(key, ops::longestLockValue); },
         [this](Lookup<Head> found) {
@@ -211,7 +211,7 @@ QString DeclareDialog::warningOfStale(const ops::Convention& convention) const {
                                                             : convention.expect;
     const ops::LockReport* oldest = nullptr;
     std::size_t count = 0;
-    for (const ops::LockReport& lock : m_locks.board()->snapshot().locks) {
+    for (const ops::LockReport& lock : m_monitor.locks()->snapshot().locks) {
         if (limit && lock.evidence.unchanged > limit && lock.verdict() != ops::Verdict::Stale &&
             !lock.identity().token && convention.partsOf(lock.name)) {
             oldest = count++ == 0 || lock.evidence.unchanged > oldest->evidence.unchanged ? &lock : oldest;
@@ -225,7 +225,7 @@ QString DeclareDialog::warningOfStale(const ops::Convention& convention) const {
 }
 
 void DeclareDialog::showHoldTimes(const ops::Convention& convention) {
-    const auto times = ops::HoldTimes::of(convention, m_locks.board()->snapshot().finished);
+    const auto times = ops::HoldTimes::of(convention, m_monitor.locks()->snapshot().finished);
     m_suggest->setVisible(times.has_value());
     if (!times) {
         m_holdTimes->display(tr("None has been seen to end while this connection was open."));
@@ -288,7 +288,7 @@ void DeclareDialog::accept() {
                 Tone::Good,
                 tr("Saved the declaration '%1'. To take it back, run: herdlockctl conventions remove %2")
                     .arg(name, ops::joinCommand({name.toStdString()})));
-            m_locks.refresh();
+            m_monitor.refresh();
             done(Accepted);
         }
     });

@@ -3,7 +3,7 @@
 #include "ops/conventions/convention_draft.h"
 #include "ui/actions/activity_list.h"
 #include "ui/common/cells_table.h"
-#include "ui/locks/lock_monitor.h"
+#include "ui/monitor/monitor_feed.h"
 
 namespace herdlock::ui {
 
@@ -12,7 +12,7 @@ class DeclareDialog : public QDialog {
     Q_OBJECT
 
 public:
-    DeclareDialog(std::shared_ptr<ops::Session> session, LockMonitor& locks, ActivityList& activities,
+    DeclareDialog(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, ActivityList& activities,
                   QThreadPool& pool, const std::string& key, QWidget* parent);
 
     /// Saves, and closes only if that worked.
@@ -34,7 +34,7 @@ private:
     [[nodiscard]] QString consequence() const;
 
     std::shared_ptr<ops::Session> m_session;
-    LockMonitor& m_locks;
+    MonitorFeed& m_monitor;
     ActivityList& m_activities;
     std::optional<ops::ConventionDraft> m_saved; ///< The declaration that the key has already.
     std::string m_type;                          ///< The key's, which is not for the operator to choose.

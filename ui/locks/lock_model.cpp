@@ -75,8 +75,8 @@ std::string LockModel::Row::name() const {
     return isFamily ? '\0' + lock->family->title.toStdString() : lock->name;
 }
 
-const LockReport* LockModel::Row::on(const LockBoard& board) const {
-    return isFamily ? board.firstOf(*lock->family) : board.named(lock->name);
+const LockReport* LockModel::Row::on(const ops::LockIndex& lockIndex) const {
+    return isFamily ? lockIndex.firstOf(*lock->family) : lockIndex.named(lock->name);
 }
 
 LockModel::LockModel(std::shared_ptr<const Clock> clock, QObject* parent)
@@ -89,21 +89,23 @@ LockModel::LockModel(std::shared_ptr<const Clock> clock, QObject* parent)
                 parent),
       m_clock(std::move(clock)) {}
 
-std::vector<LockModel::Row> LockModel::rowsOf(const std::shared_ptr<const LockBoard>& board, const View& view) {
+std::vector<LockModel::Row> LockModel::rowsOf(const std::shared_ptr<const ops::LockIndex>& lockIndex,
+                                              const View& view) {
     std::vector<Row> rows;
-    for (const LockReport& lock : board->snapshot().locks) {
-        const Row row{{board, &lock}, lock.family && view.filter.isEmpty()};
-        if ((!row.isFamily || row.on(*board) == &lock) && passes(row, view)) {
+    for (const LockReport& lock : lockIndex->snapshot().locks) {
+        const Row row{{lockIndex, &lock}, lock.family && view.filter.isEmpty()};
+        if ((!row.isFamily || row.on(*lockIndex) == &lock) && passes(row, view)) {
             rows.push_back(row);
         }
     }
     return rows;
 }
 
-void LockModel::arrange(const std::shared_ptr<const LockBoard>& board, const View& view) {
-    std::vector<Row> rows = rowsOf(board, view);
+void LockModel::arrange(const std::shared_ptr<const ops::LockIndex>& lockIndex, const View& view) {
+    std::vector<Row> rows = rowsOf(lockIndex, view);
     if (const auto selected = view.selected ? rowOf(*view.selected) : std::nullopt) {
-        if (const Row& row = at(*selected); row.on(*board) == nullptr && !row.isFamily && passes(row, view)) {
+        if (const Row& row = at(*selected);
+            row.on(*lockIndex) == nullptr && !row.isFamily && passes(row, view)) {
             rows.push_back({.lock = row.lock, .gone = true});
         }
     }
@@ -114,17 +116,17 @@ void LockModel::arrange(const std::shared_ptr<const LockBoard>& board, const Vie
     setRows(std::move(rows));
 }
 
-void LockModel::updateInPlace(const std::shared_ptr<const LockBoard>& board, const View& view) {
+void LockModel::updateInPlace(const std::shared_ptr<const ops::LockIndex>& lockIndex, const View& view) {
     std::vector<Row> rows = m_rows;
     for (Row& row : rows) {
-        if (const LockReport* now = row.on(*board)) {
-            row = {{board, now}, row.isFamily};
+        if (const LockReport* now = row.on(*lockIndex)) {
+            row = {{lockIndex, now}, row.isFamily};
         } else if (!row.gone) {
-            // A copy, so that the row does not keep its whole board alive.
+            // A copy, so that the row does not keep its whole lockIndex alive.
             row = {std::make_shared<LockReport>(*row.lock), row.isFamily, true};
         }
     }
-    std::ranges::copy_if(rowsOf(board, view), std::back_inserter(rows),
+    std::ranges::copy_if(rowsOf(lockIndex, view), std::back_inserter(rows),
                          [this](const Row& row) { return !rowOf(row.name()); });
     setRows(std::move(rows));
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/common/live_model.h"
-#include "ui/locks/lock_monitor.h"
+#include "ui/monitor/monitor_feed.h"
 
 namespace herdlock::ui {
 
@@ -14,8 +14,8 @@ public:
     struct Row {
         /// No lock has the name of a family's row.
         [[nodiscard]] std::string name() const;
-        /// What stands for it on a newer board. Null if it has gone.
-        [[nodiscard]] const ops::LockReport* on(const LockBoard& board) const;
+        /// What stands for it on a newer lockIndex. Null if it has gone.
+        [[nodiscard]] const ops::LockReport* on(const ops::LockIndex& lockIndex) const;
 
         std::shared_ptr<const ops::LockReport> lock;
         bool isFamily = false; ///< It stands for all the possible locks of its lock's family.
@@ -32,9 +32,9 @@ public:
 
     LockModel(std::shared_ptr<const Clock> clock, QObject* parent);
 
-    void arrange(const std::shared_ptr<const LockBoard>& board, const View& view);
+    void arrange(const std::shared_ptr<const ops::LockIndex>& lockIndex, const View& view);
     /// Updates each row where it stands, and adds new ones at the end.
-    void updateInPlace(const std::shared_ptr<const LockBoard>& board, const View& view);
+    void updateInPlace(const std::shared_ptr<const ops::LockIndex>& lockIndex, const View& view);
 
     [[nodiscard]] const Row& at(int row) const { return m_rows.at(static_cast<std::size_t>(row)); }
     [[nodiscard]] std::string nameAt(int row) const override { return at(row).name(); }
@@ -44,7 +44,7 @@ protected:
     [[nodiscard]] Cell cellAt(int row, int column) const override;
 
 private:
-    [[nodiscard]] static std::vector<Row> rowsOf(const std::shared_ptr<const LockBoard>& board,
+    [[nodiscard]] static std::vector<Row> rowsOf(const std::shared_ptr<const ops::LockIndex>& lockIndex,
                                                  const View& view);
     void setRows(std::vector<Row> rows);
 

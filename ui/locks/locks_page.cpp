@@ -9,12 +9,12 @@
 
 namespace herdlock::ui {
 
-LocksPage::LocksPage(std::shared_ptr<ops::Session> session, LockMonitor& monitor, ActivityList& activities,
+LocksPage::LocksPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, ActivityList& activities,
                      QThreadPool& pool, QWidget* parent)
     : ListPage("locks", tr("Filter locks (Ctrl+F)"), parent),
       m_session(std::move(session)),
       m_monitor(monitor),
-      m_board(monitor.board()),
+      m_locks(monitor.locks()),
       m_model(new LockModel(m_session->clock(), this)),
       m_table(new LiveTable(m_model, tr("Locks"))) {
     createActions(activities, pool);
@@ -26,7 +26,7 @@ LocksPage::LocksPage(std::shared_ptr<ops::Session> session, LockMonitor& monitor
     showTable(m_finished);
     showTable(m_table);
 
-    connect(&m_monitor, &LockMonitor::updated, this, &LocksPage::takeUpdate);
+    connect(&m_monitor, &MonitorFeed::locksRead, this, &LocksPage::takeUpdate);
     connect(m_views, &Segments::changed, this, &LocksPage::switchTable);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &LocksPage::showSelection);
     connect(m_table, &LiveTable::pickingEnded, this, &LocksPage::takeUpdate);
@@ -104,7 +104,7 @@ void LocksPage::createActions(ActivityList& activities, QThreadPool& pool) {
 
 void LocksPage::reveal(const std::optional<std::string>& lock) {
     m_views->choose(0);
-    const ops::LockReport* report = lock ? m_board->named(*lock) : nullptr;
+    const ops::LockReport* report = lock ? m_locks->named(*lock) : nullptr;
     filter().setText(report != nullptr && report->family ? report->family->title : QString());
     m_problemsOnly->setChecked(!lock);
     if (const auto row = lock ? m_model->rowOf(*lock) : std::nullopt) {
@@ -114,7 +114,7 @@ void LocksPage::reveal(const std::optional<std::string>& lock) {
 
 void LocksPage::switchTable() {
     showTable(showsFinished() ? m_finished : m_table);
-    showBoard();
+    showLocks();
 }
 
 std::vector<const ops::LockReport*> LocksPage::staleLocks() const {
@@ -150,25 +150,25 @@ void LocksPage::takeUpdate() {
     if (isPaused()) {
         return;
     }
-    m_board = m_monitor.board();
-    m_table->isPicking() || m_table->selectedCount() > 1 ? m_model->updateInPlace(m_board, view())
-                                                         : m_model->arrange(m_board, view());
-    showBoard();
+    m_locks = m_monitor.locks();
+    m_table->isPicking() || m_table->selectedCount() > 1 ? m_model->updateInPlace(m_locks, view())
+                                                         : m_model->arrange(m_locks, view());
+    showLocks();
 }
 
 void LocksPage::arrange() {
-    m_model->arrange(m_board, view());
-    showBoard();
+    m_model->arrange(m_locks, view());
+    showLocks();
 }
 
-void LocksPage::showBoard() {
+void LocksPage::showLocks() {
     // With a problem at the top, the repair is two clicks away.
     if (isVisible() && m_table->selectedCount() == 0 && m_model->rowCount() > 0 &&
         m_model->at(0).lock->isProblem()) {
         m_table->setCurrentIndex(m_model->index(0, 0));
     }
     if (showsFinished() && !m_finished->isPicking()) {
-        m_finished->display(m_board->snapshot().finished, filter().text(), m_problemsOnly->isChecked());
+        m_finished->display(m_locks->snapshot().finished, filter().text(), m_problemsOnly->isChecked());
     }
     showCoverage();
     showFigures();
@@ -178,15 +178,15 @@ void LocksPage::showBoard() {
 }
 
 void LocksPage::showFigures() {
-    const auto& locks = m_board->snapshot().locks;
-    const auto& sweep = m_monitor.lastSweep();
+    const auto& locks = m_locks->snapshot().locks;
+    const auto& sweep = m_monitor.snapshot().sweep;
     // Unknown is not zero.
     const bool known = !locks.empty() || (sweep && sweep->summary);
     const auto figure = [&](const QString& title, qint64 count, bool alarming) {
         return Fact{title, known ? QLocale().toString(count) : "–", alarming ? Tone::Bad : Tone::Plain};
     };
     const auto blocks = [](const ops::LockReport& lock) { return lock.judgement.blocking; };
-    const int stale = m_board->count(ops::Verdict::Stale);
+    const int stale = m_locks->count(ops::Verdict::Stale);
     qint64 held = 0;
     qint64 possible = 0;
     const ops::LockReport* oldest = nullptr;
@@ -196,7 +196,7 @@ void LocksPage::showFigures() {
             oldest = oldest != nullptr && oldest->evidence.age() >= lock.evidence.age() ? oldest : &lock;
         } else if (!lock.family) {
             ++possible;
-        } else if (m_board->firstOf(*lock.family) == &lock) {
+        } else if (m_locks->firstOf(*lock.family) == &lock) {
             possible += static_cast<qint64>(lock.family->locks);
         }
     }
@@ -210,12 +210,12 @@ void LocksPage::showFigures() {
 }
 
 void LocksPage::showEmptiness() {
-    const auto& sweep = m_monitor.lastSweep();
-    std::vector<Error> gaps = m_monitor.unreadable();
+    const auto& sweep = m_monitor.snapshot().sweep;
+    std::vector<Error> gaps = m_monitor.snapshot().unreadable;
     EmptyState& empty = m_table->emptyState();
     if (!sweep) {
         empty.explain(tr("Looking for locks…"), tr("Nothing found yet."));
-    } else if (!m_board->snapshot().locks.empty()) {
+    } else if (!m_locks->snapshot().locks.empty()) {
         empty.explain(filter().text().isEmpty() ? tr("No problems") : tr("No lock matches"),
                       tr("The filter hides every lock that is held."));
     } else if (sweep->summary && !sweep->summary->gaps.empty()) {
@@ -229,7 +229,7 @@ void LocksPage::showEmptiness() {
                        tr("To follow one lock, type its full name above and press Enter."));
     }
     if (sweep && gaps.empty()) {
-        gaps = gapsOf(sweep->summary, tr("It stops at %L1 locks.").arg(ops::LockTracker::mostLocks));
+        gaps = gapsOf(sweep->summary, tr("It stops at %L1 locks.").arg(ops::mostLocks));
     }
     for (const QString& fault : m_session->lockNames().brokenFiles()) {
         gaps.push_back({ErrorCode::InvalidArgument, fault.toStdString()});
@@ -238,12 +238,12 @@ void LocksPage::showEmptiness() {
 }
 
 void LocksPage::showCoverage() {
-    const auto& deafness = m_monitor.deafness();
-    QStringList sentences{deafness ? tr("A lock shorter than a sweep may be missed.")
-                                   : tr("Locks shorter than a sweep are caught by keyspace notifications.")};
-    m_coverage->setToolTip(deafness ? plainToolTip(*deafness) : QString());
-    if (const auto& sweep = m_monitor.lastSweep(); sweep && sweep->summary) {
-        sentences += ops::notLookedAt(m_board->snapshot().coverage.omissions(m_session->profile().url));
+    const auto& whyNoEvents = m_monitor.snapshot().whyNoEvents;
+    QStringList sentences{whyNoEvents ? tr("A lock shorter than a sweep may be missed.")
+                                      : tr("Locks shorter than a sweep are caught by keyspace notifications.")};
+    m_coverage->setToolTip(whyNoEvents ? plainToolTip(*whyNoEvents) : QString());
+    if (const auto& sweep = m_monitor.snapshot().sweep; sweep && sweep->summary) {
+        sentences += ops::notLookedAt(m_locks->snapshot().coverage.omissions(m_session->profile().url));
     }
     m_coverage->display(sentences.join(' '));
 }
@@ -282,7 +282,7 @@ void LocksPage::showSelection() {
 }
 
 QString LocksPage::status() const {
-    const auto& sweep = m_monitor.lastSweep();
+    const auto& sweep = m_monitor.snapshot().sweep;
     if (isPaused()) {
         return tr("Paused: these locks may have changed");
     }
@@ -292,8 +292,8 @@ QString LocksPage::status() const {
     QStringList parts{sweep->summary
                           ? describeSweep(*sweep->summary, m_session->clock()->since(sweep->finished))
                           : tr("The last sweep failed")};
-    if (m_monitor.unreadable().empty()) {
-        parts += tr("known locks checked every %1").arg(ops::shown(m_monitor.pollInterval()));
+    if (m_monitor.snapshot().unreadable.empty()) {
+        parts += tr("known locks checked every %1").arg(ops::shown(m_monitor.snapshot().pollInterval));
     }
     return parts.join(" · ");
 }

@@ -13,7 +13,7 @@ class LocksPage : public ListPage {
     Q_OBJECT
 
 public:
-    LocksPage(std::shared_ptr<ops::Session> session, LockMonitor& monitor, ActivityList& activities,
+    LocksPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, ActivityList& activities,
               QThreadPool& pool, QWidget* parent);
 
     [[nodiscard]] QString status() const override;
@@ -32,12 +32,12 @@ private:
     void switchTable();
     void takeUpdate();
     void arrange();
-    void showBoard();
+    void showLocks();
     void showFigures();
     void showEmptiness();
     void showSelection();
     void showCoverage();
-    void showEvent(QShowEvent* /*event*/) override { showBoard(); }
+    void showEvent(QShowEvent* /*event*/) override { showLocks(); }
     [[nodiscard]] bool showsFinished() const { return m_views->chosen() == 1; }
     /// Of several selected ones, or else of all that are listed.
     [[nodiscard]] std::vector<const ops::LockReport*> staleLocks() const;
@@ -45,8 +45,8 @@ private:
     [[nodiscard]] const LockModel::Row* selected() const;
 
     std::shared_ptr<ops::Session> m_session;
-    LockMonitor& m_monitor;
-    std::shared_ptr<const LockBoard> m_board; ///< Lags the monitor's while paused.
+    MonitorFeed& m_monitor;
+    std::shared_ptr<const ops::LockIndex> m_locks; ///< Lags the monitor's while paused.
     LockModel* m_model;
     LiveTable* m_table;
     FinishedTable* m_finished = new FinishedTable;

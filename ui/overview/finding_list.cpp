@@ -1,5 +1,7 @@
 #include "ui/overview/finding_list.h"
 
+#include "ops/health/finding_text.h"
+#include "ops/locks/lock_snapshot.h"
 #include "ui/common/form.h"
 
 namespace herdlock::ui {
@@ -47,16 +49,17 @@ public:
     void display(const ops::Finding& finding, std::vector<Remedy> remedies, bool isFirst) {
         m_remedies = std::move(remedies);
         m_severity->setPill(pillOfSeverity(finding.severity));
-        m_sentence->display(finding.sentence);
-        m_advice->display(finding.advice);
+        const auto [sentence, advice] = textOf(finding);
+        const bool isUrgent = finding.severity == Severity::Critical || finding.severity == Severity::Warning;
+        m_sentence->display(sentence);
+        m_advice->display(advice);
         for (std::size_t index = 0; QPushButton * button : m_buttons) {
             button->setVisible(index < m_remedies.size());
             if (index < m_remedies.size()) {
                 button->setText(m_remedies[index].title);
                 button->setObjectName(m_remedies[index].name);
-                button->setAccessibleDescription(finding.sentence);
-                setLook(button,
-                        index == 0 && isFirst && finding.severity <= Severity::Warning ? "primary" : "");
+                button->setAccessibleDescription(sentence);
+                setLook(button, index == 0 && isFirst && isUrgent ? "primary" : "");
             }
             ++index;
         }

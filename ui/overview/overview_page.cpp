@@ -1,5 +1,6 @@
 #include "ui/overview/overview_page.h"
 
+#include "ops/health/repair.h"
 #include "ui/actions/regenerate_dialog.h"
 #include "ui/actions/release_dialog.h"
 #include "ui/actions/release_many_dialog.h"
@@ -7,12 +8,12 @@
 
 namespace herdlock::ui {
 
-OverviewPage::OverviewPage(std::shared_ptr<ops::Session> session, const HealthMonitor& health,
-                           LockMonitor& locks, ActivityList& activities, QThreadPool& pool, QWidget* parent)
+OverviewPage::OverviewPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor,
+                           ActivityList& activities, QThreadPool& pool, QWidget* parent)
     : Page("overview", parent),
       m_session(std::move(session)),
-      m_health(health),
-      m_locks(locks),
+      m_monitor(monitor),
+      m_history(*monitor.snapshot().history),
       m_activities(activities),
       m_pool(pool),
       m_findings(new FindingList(std::bind_front(&OverviewPage::remediesFor, this))),
@@ -29,7 +30,7 @@ OverviewPage::OverviewPage(std::shared_ptr<ops::Session> session, const HealthMo
     frame->setContentsMargins(20, 16, 20, 14);
     frame->addWidget(m_splitter);
 
-    connect(&m_health, &HealthMonitor::updated, this, &OverviewPage::showHealth);
+    connect(&m_monitor, &MonitorFeed::updated, this, &OverviewPage::showHealth);
     connect(m_ranges, &Segments::changed, this, &OverviewPage::showHealth);
     connect(m_forecast, &ForecastCard::listRequested, this, &OverviewPage::listRequested);
 }
@@ -38,9 +39,9 @@ QLayout* OverviewPage::newCharts() {
     using enum ops::FigureId;
     constexpr int columns = 3;
     for (const ops::FigureId id : {HitRate, Commands, Memory, Evictions, Expiries, RoundTrip}) {
-        m_cards.push_back(new FigureCard(id, m_health.history()));
+        m_cards.push_back(new FigureCard(id, m_history));
     }
-    m_cards.push_back(new LocksCard(m_health.history()));
+    m_cards.push_back(new LocksCard(m_history));
     auto* grid = new QGridLayout;
     grid->setSpacing(10);
     for (int place = 0; HistoryCard * card : m_cards) {
@@ -78,13 +79,14 @@ void OverviewPage::showHealth() {
         return;
     }
     const Clock& clock = *m_session->clock();
-    m_findings->display(m_health.findings(), m_health.hasSeenAll(),
-                        m_locks.board()->snapshot().coverage.omissions(m_session->profile().url));
+    m_history = *m_monitor.snapshot().history;
+    m_findings->display(m_monitor.snapshot().findings, m_monitor.snapshot().hasSeenAll(),
+                        m_monitor.locks()->snapshot().coverage.omissions(m_session->profile().url));
     for (HistoryCard* card : m_cards) {
         card->display(static_cast<std::size_t>(m_ranges->chosen()), clock.wallNow());
     }
-    m_forecast->display(m_locks.forecast(), clock.now());
-    m_nodes->display(m_health.history().nodes());
+    m_forecast->display(m_monitor.snapshot().forecast, clock.now());
+    m_nodes->display(m_history.nodes());
     emit statusChanged();
 }
 
@@ -130,44 +132,47 @@ std::vector<Remedy> OverviewPage::remediesForLocks(const ops::Finding& finding) 
                       [this, name = isOne ? std::optional(finding.names.front()) : std::nullopt] {
                           emit lockRequested(name);
                       }};
-    const auto board = m_locks.board();
-    const ops::LockReport* first = board->named(finding.names.front());
-    if (first != nullptr && first->isProblem() && !ops::limitOf(first->identity()) &&
-        finding.severity == ops::Finding::Severity::Warning) {
-        const auto declare = [this, name = first->name] {
-            (new DeclareDialog(m_session, m_locks, m_activities, m_pool, name, this))->open();
-        };
-        return {{tr("Declare…"), "declare", declare}, show};
-    }
-    if (first == nullptr || finding.kind != ops::Finding::Kind::StaleLock || m_session->profile().readOnly ||
-        !first->hasSafeRelease()) {
+    const ops::Repair repair = repairFor(finding);
+    const auto& first = std::get<ops::LockReport>(finding.facts);
+    if (repair != ops::Repair::Declare && m_session->profile().readOnly) {
         return {show};
     }
-    if (!isOne) {
-        const auto releaseAll = [this, board, names = finding.names] {
-            std::vector<ops::LockReport> locks;
-            for (const std::string& name : names) {
-                if (const ops::LockReport* lock = board->named(name);
-                    lock != nullptr && lock->hasSafeRelease()) {
-                    locks.push_back(*lock);
-                }
-            }
-            m_activities.confirm(new ReleaseManyDialog(m_session, std::move(locks), this));
-        };
-        return {{tr("Release all %L1…").arg(finding.names.size()), "releaseStale", releaseAll}, show};
+    switch (repair) {
+    case ops::Repair::Declare:
+        return {{tr("Declare…"), "declare",
+                 [this, name = first.name] {
+                     (new DeclareDialog(m_session, m_monitor, m_activities, m_pool, name, this))->open();
+                 }},
+                show};
+    case ops::Repair::ReleaseAll:
+        return {{tr("Release all %L1…").arg(finding.names.size()), "releaseStale",
+                 [this, locks = m_monitor.locks(), names = finding.names] { releaseAll(*locks, names); }},
+                show};
+    case ops::Repair::ReleaseAndRegenerate:
+        return {{tr("Repair…"), "repair",
+                 [this, first] {
+                     m_activities.confirm(new RegenerateDialog(
+                         m_session, m_pool, first.identity().guards.value_or(""), first, this));
+                 }},
+                show};
+    case ops::Repair::Release:
+        return {{tr("Release…"), "release",
+                 [this, first] { m_activities.confirm(new ReleaseDialog(m_session, first, this)); }},
+                show};
+    case ops::Repair::None:
+        break;
     }
-    // Without a recipe the repair needs a command, which is only worth it where a release frees nobody.
-    if (first->hasRepair() ||
-        (first->isRepairable() && first->judgement.blocking && first->identity().convention->neverDeleted)) {
-        const auto repair = [this, lock = *first] {
-            m_activities.confirm(
-                new RegenerateDialog(m_session, m_pool, lock.identity().guards.value_or(""), lock, this));
-        };
-        return {{tr("Repair…"), "repair", repair}, show};
+    return {show};
+}
+
+void OverviewPage::releaseAll(const ops::LockIndex& locks, const std::vector<std::string>& names) {
+    std::vector<ops::LockReport> releasable;
+    for (const std::string& name : names) {
+        if (const ops::LockReport* lock = locks.named(name); lock != nullptr && lock->hasSafeRelease()) {
+            releasable.push_back(*lock);
+        }
     }
-    return {{tr("Release…"), "release",
-             [this, lock = *first] { m_activities.confirm(new ReleaseDialog(m_session, lock, this)); }},
-            show};
+    m_activities.confirm(new ReleaseManyDialog(m_session, std::move(releasable), this));
 }
 
 std::vector<Remedy> OverviewPage::remediesForWatched(const ops::Finding& finding) {
@@ -189,13 +194,13 @@ std::vector<Remedy> OverviewPage::remediesForWatched(const ops::Finding& finding
 }
 
 QString OverviewPage::status() const {
-    const auto& sweep = m_locks.lastSweep();
+    const auto& sweep = m_monitor.snapshot().sweep;
     if (!sweep || !sweep->summary) {
         return sweep ? tr("The last sweep failed") : tr("Sweeping the keys…");
     }
     const Clock& clock = *m_session->clock();
     QStringList parts{describeSweep(*sweep->summary, clock.since(sweep->finished))};
-    if (const auto forecast = m_locks.forecast().value_or(nullptr)) {
+    if (const auto forecast = m_monitor.snapshot().forecast.value_or(nullptr)) {
         parts += (forecast->isEstimate() ? tr("forecast from a sample, %1 ago") : tr("forecast from %1 ago"))
                      .arg(ops::shown(std::chrono::floor<std::chrono::seconds>(clock.since(forecast->taken()))));
     }

@@ -3,9 +3,9 @@
 #include "ui/actions/activity_list.h"
 #include "ui/actions/key_supply.h"
 #include "ui/common/page.h"
+#include "ui/monitor/monitor_feed.h"
 #include "ui/overview/finding_list.h"
 #include "ui/overview/forecast_card.h"
-#include "ui/overview/health_monitor.h"
 #include "ui/overview/history_card.h"
 #include "ui/overview/node_table.h"
 
@@ -18,11 +18,11 @@ class OverviewPage : public Page {
     Q_OBJECT
 
 public:
-    OverviewPage(std::shared_ptr<ops::Session> session, const HealthMonitor& health, LockMonitor& locks,
-                 ActivityList& activities, QThreadPool& pool, QWidget* parent);
+    OverviewPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, ActivityList& activities,
+                 QThreadPool& pool, QWidget* parent);
 
     [[nodiscard]] QString status() const override;
-    void refresh() override { m_locks.refresh(); }
+    void refresh() override { m_monitor.refresh(); }
     [[nodiscard]] QVariantList saveLayout() const override {
         return {m_splitter->saveState(), m_ranges->chosen()};
     }
@@ -44,11 +44,12 @@ private:
     [[nodiscard]] std::vector<Remedy> remediesFor(const ops::Finding& finding);
     [[nodiscard]] std::vector<Remedy> remediesForLocks(const ops::Finding& finding);
     [[nodiscard]] std::vector<Remedy> remediesForWatched(const ops::Finding& finding);
+    void releaseAll(const ops::LockIndex& locks, const std::vector<std::string>& names);
     void showEvent(QShowEvent* /*event*/) override { showHealth(); }
 
     std::shared_ptr<ops::Session> m_session;
-    const HealthMonitor& m_health;
-    LockMonitor& m_locks;
+    MonitorFeed& m_monitor;
+    ops::HealthHistory m_history; ///< The one that the charts draw.
     ActivityList& m_activities;
     QThreadPool& m_pool;
     QSplitter* m_splitter = new QSplitter;

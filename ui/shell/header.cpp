@@ -1,6 +1,6 @@
 #include "ui/shell/header.h"
 
-#include "ui/connections/server_monitor.h"
+#include "ui/connections/server_text.h"
 
 #include <QHBoxLayout>
 #include <QStyledItemDelegate>
@@ -46,7 +46,7 @@ void Header::setProfile(const ops::Profile& profile) {
     m_state->setTone(Tone::Good);
     m_sandbox->setPill({m_connector.isDemo() ? tr("SANDBOX") : QString(), Tone::Accent, false});
     m_readOnly->setPill({profile.readOnly ? tr("READ-ONLY") : QString(), Tone::Accent, false});
-    m_production->setPill({profile.production ? tr("PRODUCTION") : QString(), Tone::Bad, false});
+    m_production->setPill({profile.nameToConfirm() ? tr("PRODUCTION") : QString(), Tone::Bad, false});
 }
 
 void Header::setServer(const Result<ServerInfo>& server) {

@@ -33,11 +33,11 @@ LoadMeter::LoadMeter(int percent)
     }
 }
 
-void LoadMeter::attach(const std::shared_ptr<ops::Session>& session, const ServerMonitor& monitor) {
+void LoadMeter::attach(const std::shared_ptr<ops::Session>& session, const MonitorFeed& monitor) {
     m_session = session;
     m_load = {};
-    connect(&monitor, &ServerMonitor::measured, this, [this](const Result<ServerInfo>&, LoadRate load) {
-        m_load = load;
+    connect(&monitor, &MonitorFeed::serverRead, this, [this, &monitor] {
+        m_load = monitor.snapshot().load;
         apply();
     });
     apply();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/connections/server_monitor.h"
+#include "ui/monitor/monitor_feed.h"
 
 #include <QMenu>
 #include <QPushButton>
@@ -16,7 +16,7 @@ public:
     explicit LoadMeter(int percent);
 
     /// Until another is attached, its limit follows the menu.
-    void attach(const std::shared_ptr<ops::Session>& session, const ServerMonitor& monitor);
+    void attach(const std::shared_ptr<ops::Session>& session, const MonitorFeed& monitor);
 
 signals:
     void limitChosen(int percent);
@@ -25,7 +25,7 @@ private:
     void apply();
 
     int m_percent;
-    LoadRate m_load{};
+    ops::LoadRate m_load{};
     std::weak_ptr<ops::Session> m_session;
 };
 

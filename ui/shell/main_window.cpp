@@ -184,8 +184,10 @@ void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
     connect(m_workspace, &Workspace::statusChanged, this, &MainWindow::showStatus);
     connect(m_workspace, &Workspace::alertsChanged, this,
             [this](PageId page, int count) { m_sidebar->setAlerts(static_cast<int>(page), count); });
-    connect(&m_workspace->server(), &ServerMonitor::measured, m_header, &Header::setServer);
-    m_load->attach(session, m_workspace->server());
+    const MonitorFeed& monitor = m_workspace->monitor();
+    connect(&monitor, &MonitorFeed::serverRead, m_header,
+            [this, &monitor] { m_header->setServer(monitor.snapshot().server); });
+    m_load->attach(session, monitor);
 
     showPage(m_page);
 }

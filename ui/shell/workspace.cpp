@@ -1,5 +1,6 @@
 #include "ui/shell/workspace.h"
 
+#include "ops/health/finding_text.h"
 #include "ui/audit/audit_page.h"
 #include "ui/keys/keys_page.h"
 #include "ui/locks/locks_page.h"
@@ -17,10 +18,7 @@ Workspace::Workspace(const std::shared_ptr<ops::Session>& session, ActivityList&
       m_warmRun(warmRun),
       m_settings(settings),
       m_pool(pool),
-      m_server(session, pool),
-      m_locks(session, pool),
-      m_watches(session, pool),
-      m_health(session, m_server, m_locks, m_watches) {
+      m_monitor(session, pool) {
     auto* row = new QVBoxLayout(m_outageRow);
     row->setContentsMargins(20, 16, 20, 0);
     row->addWidget(m_outage);
@@ -32,22 +30,13 @@ Workspace::Workspace(const std::shared_ptr<ops::Session>& session, ActivityList&
     column->addWidget(m_stack, 1);
     m_outageRow->hide();
 
-    connect(&m_server, &ServerMonitor::measured, this, [this](const Result<ServerInfo>& server) {
-        m_lost = server ? std::nullopt : std::optional(server.error());
-        showConnection();
-    });
-    connect(&activities, &ActivityList::finished, &m_locks, &LockMonitor::refresh);
-    connect(&m_health, &HealthMonitor::updated, this, &Workspace::countAlerts);
-    connect(&m_health, &HealthMonitor::alarmed, this,
-            [title = session->profile().title()](const std::vector<ops::Finding>& news) {
-                QStringList sentences;
-                std::ranges::transform(news, std::back_inserter(sentences), &ops::Finding::sentence);
-                notifyDesktop(tr("%1 needs you").arg(title), sentences.join('\n'));
-            });
+    connect(&m_monitor, &MonitorFeed::serverRead, this, &Workspace::showConnection);
+    connect(&m_monitor, &MonitorFeed::updated, this, &Workspace::alert);
+    connect(&activities, &ActivityList::finished, &m_monitor, &MonitorFeed::refresh);
 }
 
 Workspace::~Workspace() {
-    // The pages refer to the monitors, which as members would go before any child does.
+    // The pages refer to the monitor, which as a member would go before any child does.
     delete m_stack;
 }
 
@@ -71,7 +60,7 @@ Page* Workspace::newPage(PageId id) {
         });
     switch (id) {
     case PageId::Overview: {
-        auto* overview = new OverviewPage(m_session, m_health, m_locks, m_activities, m_pool, m_stack);
+        auto* overview = new OverviewPage(m_session, m_monitor, m_activities, m_pool, m_stack);
         connect(overview, &OverviewPage::lockRequested, this, showLock);
         connect(overview, &OverviewPage::keyRequested, this, showKey);
         connect(overview, &OverviewPage::listRequested, this,
@@ -83,13 +72,13 @@ Page* Workspace::newPage(PageId id) {
         return overview;
     }
     case PageId::Locks: {
-        auto* locks = new LocksPage(m_session, m_locks, m_activities, m_pool, m_stack);
+        auto* locks = new LocksPage(m_session, m_monitor, m_activities, m_pool, m_stack);
         connect(locks, &LocksPage::keyRequested, this, showKey);
         connect(locks, &LocksPage::recipeRequested, this, showRecipe);
         return locks;
     }
     case PageId::Keys: {
-        auto* keys = new KeysPage(m_session, m_locks, m_watches, m_activities, m_pool, m_stack);
+        auto* keys = new KeysPage(m_session, m_monitor, m_activities, m_pool, m_stack);
         connect(keys, &KeysPage::lockRequested, this, showLock);
         connect(keys, &KeysPage::warmRequested, this, warm);
         connect(keys, &KeysPage::recipeRequested, this, showRecipe);
@@ -132,25 +121,33 @@ void Workspace::showPage(PageId id) {
 }
 
 void Workspace::showConnection() {
-    m_outage->say(Tone::Bad, m_lost
-                                 ? tr("%1 What you see is the last known state. Herdlock reconnects by itself.")
-                                       .arg(ops::shown(*m_lost))
-                                 : QString());
+    const auto& server = m_monitor.snapshot().server;
+    m_outage->say(Tone::Bad, server
+                                 ? QString()
+                                 : tr("%1 What you see is the last known state. Herdlock reconnects by itself.")
+                                       .arg(ops::shown(server.error())));
     // The Overview says it in a finding.
-    m_outageRow->setVisible(m_lost && qobject_cast<OverviewPage*>(currentPage()) == nullptr);
+    m_outageRow->setVisible(!server && qobject_cast<OverviewPage*>(currentPage()) == nullptr);
     for (const auto& [id, built] : m_pages) {
-        built->setOutdated(m_lost.has_value());
+        built->setOutdated(!server);
     }
     emit statusChanged();
 }
 
-void Workspace::countAlerts() {
+void Workspace::alert() {
+    QStringList news;
+    for (const ops::Finding& finding : m_monitor.snapshot().alarms) {
+        news += textOf(finding).sentence;
+    }
+    if (!news.isEmpty()) {
+        notifyDesktop(tr("%1 needs you").arg(profile().title()), news.join('\n'));
+    }
     const auto isCritical = [](const ops::Finding& finding) {
         return finding.severity == ops::Finding::Severity::Critical;
     };
     emit alertsChanged(PageId::Overview,
-                       static_cast<int>(std::ranges::count_if(m_health.findings(), isCritical)));
-    emit alertsChanged(PageId::Locks, m_locks.board()->count(ops::Verdict::Stale));
+                       static_cast<int>(std::ranges::count_if(m_monitor.snapshot().findings, isCritical)));
+    emit alertsChanged(PageId::Locks, m_monitor.locks()->count(ops::Verdict::Stale));
 }
 
 void Workspace::saveLayout() const {

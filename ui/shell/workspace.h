@@ -3,7 +3,7 @@
 #include "ui/actions/activity_list.h"
 #include "ui/actions/warm_dialog.h"
 #include "ui/common/page.h"
-#include "ui/overview/health_monitor.h"
+#include "ui/monitor/monitor_feed.h"
 #include "ui/shell/pages.h"
 
 #include <QSettings>
@@ -11,7 +11,7 @@
 
 namespace herdlock::ui {
 
-/// The pages of one open connection, and the monitors that feed them.
+/// The pages of one open connection, and the monitor that feeds them.
 class Workspace : public QWidget {
     Q_OBJECT
 
@@ -21,8 +21,7 @@ public:
     ~Workspace() override;
 
     [[nodiscard]] const ops::Profile& profile() const { return m_session->profile(); }
-    [[nodiscard]] const ServerMonitor& server() const { return m_server; }
-    [[nodiscard]] const LockMonitor& locks() const { return m_locks; }
+    [[nodiscard]] MonitorFeed& monitor() { return m_monitor; }
     /// Null until one has been shown.
     [[nodiscard]] Page* currentPage() const { return qobject_cast<Page*>(m_stack->currentWidget()); }
     void showPage(PageId id);
@@ -44,18 +43,14 @@ private:
     template <class Target, class... Arguments, class Act>
     auto leadTo(PageId id, Act act);
     void showConnection();
-    void countAlerts();
+    void alert();
 
     std::shared_ptr<ops::Session> m_session;
     ActivityList& m_activities;
     std::optional<WarmTicket>& m_warmRun;
     QSettings& m_settings;
     QThreadPool& m_pool;
-    ServerMonitor m_server;
-    LockMonitor m_locks;
-    WatchMonitor m_watches;
-    HealthMonitor m_health;
-    std::optional<Error> m_lost; ///< Why the server does not answer.
+    MonitorFeed m_monitor;
     std::map<PageId, Page*> m_pages;
     QWidget* m_outageRow = new QWidget;
     Banner* m_outage = new Banner;

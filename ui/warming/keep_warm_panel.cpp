@@ -26,7 +26,8 @@ KeepWarmPanel::KeepWarmPanel(std::shared_ptr<ops::Session> session, ActivityList
     m_table->setObjectName("schedules");
     m_table->addCopyAction(tr("Copy failure"), ScheduleModel::FailuresField);
 
-    connect(&m_looks, &Chore::due, this, &KeepWarmPanel::look);
+    m_looks->setPaused(true);
+    lookRepeatedly();
     connect(m_switch, &QPushButton::clicked, this, &KeepWarmPanel::toggle);
     showState();
 }
@@ -40,15 +41,23 @@ KeepWarmPanel::~KeepWarmPanel() {
 }
 
 void KeepWarmPanel::look() {
-    if (isOn() || !isVisible() || m_looker.isBusy()) {
-        return;
-    }
-    m_looks.begin();
-    m_looker.run([session = m_session](const Job& job) { return lookAtSchedules(*session, job.stopToken()); },
-                 [this](std::vector<ops::ScheduleStatus> schedules) {
-                     m_looks.end(2s);
-                     showSchedules(std::move(schedules));
-                 });
+    m_looks->setPaused(isOn() || !isVisible());
+    m_looks->endRest();
+}
+
+void KeepWarmPanel::lookRepeatedly() {
+    m_looker.start([this, session = m_session, looks = m_looks](Job& job) {
+        const auto lookOnce = [&](const std::stop_token& stop) {
+            job.post([this, schedules = lookAtSchedules(*session, stop)] {
+                // The updater knows better.
+                if (!isOn()) {
+                    showSchedules(schedules);
+                }
+            });
+            return 2s;
+        };
+        looks->repeat(lookOnce, job.stopToken());
+    });
 }
 
 void KeepWarmPanel::toggle() {
@@ -62,7 +71,7 @@ void KeepWarmPanel::toggle() {
 }
 
 void KeepWarmPanel::switchOn(const ops::Approval& approval) {
-    m_looker.drop();
+    m_looks->setPaused(true);
     const auto work = [this, session = m_session, approval](Job& job) {
         const auto tell = [&](const std::vector<ops::ScheduleStatus>& schedules) {
             job.post([this, schedules] { showSchedules(schedules); });

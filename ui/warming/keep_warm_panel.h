@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ops/engine/paced_task.h"
 #include "ui/actions/activity_list.h"
-#include "ui/common/chore.h"
 #include "ui/common/job_runner.h"
 #include "ui/common/live_table.h"
 #include "ui/warming/schedule_model.h"
@@ -25,17 +25,20 @@ signals:
 
 private:
     [[nodiscard]] bool isOn() const { return m_updater.isBusy(); }
+    void lookRepeatedly();
     void toggle();
     void switchOn(const ops::Approval& approval);
     void showSchedules(std::vector<ops::ScheduleStatus> schedules);
     void showState();
     void showEvent(QShowEvent* /*event*/) override { look(); }
+    void hideEvent(QHideEvent* /*event*/) override { m_looks->setPaused(true); }
 
     std::shared_ptr<ops::Session> m_session;
     ActivityList& m_activities;
     JobRunner m_updater;
     JobRunner m_looker;
-    Chore m_looks{*m_session, Chore::Part::ShownPage};
+    std::shared_ptr<ops::PacedTask> m_looks =
+        std::make_shared<ops::PacedTask>(*m_session, ops::PacedTask::Part::ShownPage);
     ScheduleModel* m_model = new ScheduleModel(m_session->clock(), this);
     LiveTable* m_table = new LiveTable(m_model, tr("Schedules"));
     Badge* m_state = new Badge;

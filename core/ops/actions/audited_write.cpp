@@ -65,11 +65,11 @@ Planned<void> checkNotAnotherLock(Session& session, const std::string& key) {
 }
 
 Planned<void> checkApproval(const Profile& profile, const Approval& approval) {
-    if (profile.production && approval.typedName != profile.title()) {
+    if (const auto name = profile.nameToConfirm(); name && approval.typedName != *name) {
         return refusal(
             Outcome::Kind::Unconfirmed,
             QObject::tr("'%1' is a production cache: a change needs its name typed. Nothing was changed.")
-                .arg(profile.title()));
+                .arg(*name));
     }
     return checkWritable(profile);
 }
@@ -82,13 +82,13 @@ Outcome auditedWrite(const Session& session, const Intent& intent, const Approva
         return approved.error();
     }
     const Masks masks = session.masks();
-    const auto id = session.audit().begin({.when = dateTimeOf(session.clock()->wallNow()),
-                                           .profile = profile.name,
-                                           .server = profile.address(),
-                                           .action = intent.action,
-                                           .target = masks.shown(intent.target),
-                                           .detail = masks.in(intent.detail),
-                                           .reason = masks.in(approval.reason)});
+    const auto id = auditLogOf(session).begin({.when = dateTimeOf(session.clock()->wallNow()),
+                                               .profile = profile.name,
+                                               .server = profile.address(),
+                                               .action = intent.action,
+                                               .target = masks.shown(intent.target),
+                                               .detail = masks.in(intent.detail),
+                                               .reason = masks.in(approval.reason)});
     if (!id) {
         return {Outcome::Kind::Failed,
                 QObject::tr("Nothing was done, because the audit log cannot be written. %1.")
@@ -96,7 +96,8 @@ Outcome auditedWrite(const Session& session, const Intent& intent, const Approva
     }
     Outcome outcome = act(*id);
     outcome.message = masks.in(outcome.message);
-    if (const auto logged = session.audit().finish(*id, outcome.name(), outcome.message.section('\n', 0, 0));
+    if (const auto logged =
+            auditLogOf(session).finish(*id, outcome.name(), outcome.message.section('\n', 0, 0));
         !logged) {
         outcome.message +=
             "\n" +

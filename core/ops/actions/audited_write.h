@@ -1,14 +1,24 @@
 #pragma once
 
 #include "ops/actions/outcome.h"
+#include "ops/audit/audit_log.h"
+#include "ops/audit/released_keys.h"
 #include "ops/session.h"
 
 namespace herdlock::ops {
 
+inline AuditLog auditLogOf(const Session& session) {
+    return AuditLog(session.home().auditLog());
+}
+
+inline ReleasedKeys releasedKeysOf(const Session& session) {
+    return ReleasedKeys(session.home().releasedKeys());
+}
+
 /// What the operator adds to a plan by going ahead with it.
 struct Approval {
     QString reason{};
-    QString typedName{}; ///< On a production profile it must be the profile's title.
+    QString typedName{}; ///< See Profile::nameToConfirm().
 };
 
 struct Intent {

@@ -72,7 +72,7 @@ Result<void> keepForUndo(const Session& session, const ReleasePlan& plan, const 
         return {};
     }
     const Ttl ttl = lock.evidence.ttl;
-    return session.releasedKeys()
+    return releasedKeysOf(session)
         .keep({.auditId = *plan.auditId,
                .released = session.clock()->wallNow(),
                .name = lock.name,
@@ -256,7 +256,7 @@ Result<std::optional<Outcome>> swapLock(Session& session, const ReleasePlan& pla
         });
         // Without an answer the key may have been removed all the same.
         if (plan.auditId && (swapped ? !*swapped : swapped.error().code != ErrorCode::Unreachable)) {
-            std::ignore = session.releasedKeys().forget(*plan.auditId);
+            std::ignore = releasedKeysOf(session).forget(*plan.auditId);
         }
         if (!swapped || *swapped) {
             return swapped.map([](bool) { return std::optional<Outcome>(); });

@@ -4,7 +4,7 @@ namespace herdlock::ops {
 namespace {
 
 Planned<AuditEntry> releaseNumbered(const Session& session, qint64 auditId) {
-    return session.audit()
+    return auditLogOf(session)
         .find(auditId)
         .map_error(Outcome::of)
         .and_then([&](const std::optional<AuditEntry>& entry) -> Planned<AuditEntry> {
@@ -69,7 +69,7 @@ Planned<RestorePlan> planRestore(const Session& session, qint64 auditId) {
         checkWritable(session.profile()).and_then([&] { return releaseNumbered(session, auditId); });
     return entry
         .and_then([&](const AuditEntry&) {
-            return session.releasedKeys().find(auditId, session.clock()->wallNow()).map_error(Outcome::of);
+            return releasedKeysOf(session).find(auditId, session.clock()->wallNow()).map_error(Outcome::of);
         })
         .and_then([&](const std::optional<ReleasedKey>& key) -> Planned<RestorePlan> {
             // A log that was deleted starts its numbers again.
@@ -106,7 +106,7 @@ Outcome applyRestore(Session& session, const RestorePlan& plan, const Approval& 
         }
         session.locks().noteRestored(key.name);
         // Or it could be brought back again, after the application has removed it.
-        std::ignore = session.releasedKeys().forget(key.auditId);
+        std::ignore = releasedKeysOf(session).forget(key.auditId);
         return Outcome{Outcome::Kind::Restored, QObject::tr("Restored %1.").arg(shown(key.name))};
     });
 }

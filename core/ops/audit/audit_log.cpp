@@ -1,6 +1,7 @@
 #include "ops/audit/audit_log.h"
 
 #include "ops/actions/outcome.h"
+#include "ops/profiles/cache_id.h"
 
 #include <QCoreApplication>
 #include <QSysInfo>
@@ -43,12 +44,8 @@ AuditEntry auditEntryIn(const QSqlQuery& row, const Masks& masks) {
 } // namespace
 
 bool AuditEntry::wasOn(const Url& cache) const {
-    const auto placeOf = [](const Url& url) {
-        return std::tie(url.kind, url.endpoints, url.sentinel.group, url.database, url.prefix,
-                        url.distribution);
-    };
     const auto then = Url::parse(server.toStdString());
-    return then ? placeOf(*then) == placeOf(cache) : server.toStdString() == cache.text();
+    return then ? cacheIdOf(*then) == cacheIdOf(cache) : server.toStdString() == cache.text();
 }
 
 QStringList AuditEntry::columns() {

@@ -18,15 +18,27 @@ public:
     public:
         explicit Transaction(const QSqlDatabase& connection) : m_connection(connection) {}
         Result<QSqlQuery> run(const QString& statement, const QVariantList& values = {}) const;
+        /// Semicolons separate the statements.
+        [[nodiscard]] Result<void> runAll(const QString& statements) const;
 
     private:
         const QSqlDatabase& m_connection;
     };
     using Work = std::function<Result<void>(const Transaction&)>;
 
-    /// Each of `steps` makes the next version, from nothing on, in statements that semicolons separate. A file
-    /// is brought up to date when it is written.
-    Database(QString path, QStringList steps) : m_path(std::move(path)), m_steps(std::move(steps)) {}
+    /// Makes one version of the format.
+    struct Step {
+        Step(const char* statements)
+            : work([statements](const Transaction& transaction) { return transaction.runAll(statements); }) {}
+        Step(Work migration) : work(std::move(migration)) {}
+
+        Work work;
+    };
+
+    /// The first of `steps` makes `firstVersion` from nothing, and each other the next version. A file is
+    /// brought up to date when it is opened.
+    Database(QString path, std::vector<Step> steps, int firstVersion = 1)
+        : m_path(std::move(path)), m_steps(std::move(steps)), m_firstVersion(firstVersion) {}
 
     [[nodiscard]] bool exists() const;
     /// Does nothing if there is no file yet.
@@ -36,12 +48,14 @@ public:
 
 private:
     enum class Access { Read, Write };
-    [[nodiscard]] Result<void> transact(Access access, const Work& work) const;
-    [[nodiscard]] Result<void> runVersioned(const Transaction& transaction, Access access,
-                                            const Work& work) const;
+    using VersionedWork = std::function<Result<void>(const Transaction&, int version)>;
+    [[nodiscard]] Result<void> transact(Access access, const VersionedWork& work) const;
+    [[nodiscard]] Result<int> versionOf(const Transaction& transaction) const;
+    [[nodiscard]] int latestVersion() const { return m_firstVersion + static_cast<int>(m_steps.size()) - 1; }
 
     QString m_path;
-    QStringList m_steps;
+    std::vector<Step> m_steps;
+    int m_firstVersion;
 };
 
 } // namespace herdlock::ops

@@ -82,13 +82,13 @@ ExpiryBatch ExpiryForecast::between(Instant from, Instant to) const {
     return batch;
 }
 
-QString ExpiryForecast::countText(std::size_t keys) const {
+QString keyCountText(std::size_t keys, bool isEstimate) {
     std::size_t step = 1;
-    while (isEstimate() && keys / step >= 100) {
+    while (isEstimate && keys / step >= 100) {
         step *= 10;
     }
     const QString text = shownKeys((keys + step / 2) / step * step);
-    return isEstimate() ? QObject::tr("about %1").arg(text) : text;
+    return isEstimate ? QObject::tr("about %1").arg(text) : text;
 }
 
 KeySelection ExpiryForecast::keysOfCliff(const ExpiryBatch& cliff) const {

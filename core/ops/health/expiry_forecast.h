@@ -13,6 +13,9 @@ struct ExpiryBatch {
     const Family* family = nullptr; ///< Of all of them in a cliff, and of most in a bar.
 };
 
+/// "5,000 keys", or "about 5,000 keys".
+QString keyCountText(std::size_t keys, bool isEstimate);
+
 /// When the cached keys will expire, and where many of a family do at once. Immutable.
 class ExpiryForecast {
 public:
@@ -28,8 +31,7 @@ public:
     /// Those of the next 24 hours, the soonest first.
     [[nodiscard]] const std::vector<ExpiryBatch>& cliffs() const { return m_cliffs; }
 
-    /// "5,000 keys", or "about 5,000 keys".
-    [[nodiscard]] QString countText(std::size_t keys) const;
+    [[nodiscard]] QString countText(std::size_t keys) const { return keyCountText(keys, isEstimate()); }
     [[nodiscard]] QString nameOf(const Family& family) const { return m_masks.shown(family.name); }
     [[nodiscard]] KeySelection keysOfCliff(const ExpiryBatch& cliff) const;
 

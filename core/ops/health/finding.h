@@ -1,12 +1,14 @@
 #pragma once
 
+#include "ops/health/expiry_forecast.h"
 #include "ops/health/health_history.h"
-#include "ops/health/survey.h"
-#include "ops/keys/watched_key.h"
+#include "ops/locks/short_leases.h"
+
+#include <variant>
 
 namespace herdlock::ops {
 
-/// Something that an operator should know, and what to do about it.
+/// Something that an operator should know, as a code and the readings behind it. finding_text.h has its words.
 struct Finding {
     /// Worst first. Unknown means that something could not be looked at.
     enum class Severity { Critical, Warning, Unknown, Notice };
@@ -28,12 +30,70 @@ struct Finding {
         Unseen,
     };
 
+    /// Exactly what was seen. Each has a row in finding.cpp, with its kind and severity.
+    enum class Code {
+        CacheDown,
+        NodeDown,
+        NodeRefuses,
+        WritesRefused,
+        KeysMisplaced,
+        StaleWithValueMissing,
+        Stale,
+        SlowWithValueMissing,
+        OverdueWithoutExpiry,
+        PossiblyAbandoned,
+        WithoutExpiry,
+        LeaseRanOut,
+        RestartedCold,
+        HitRateFell,
+        WatchedKeyMissing,
+        CliffAhead,
+        Evicting,
+        HasEvicted,
+        SpareDown,
+        LocksUnreadable,
+        TooManyLocks,
+        BrokenFile,
+        NoStatistics,
+        NoTtls,
+        Replica,
+    };
+
+    struct Outage {
+        Error cause;
+        Arrangement arrangement;
+    };
+    struct HitRates {
+        double before;
+        double now;
+    };
+    struct Cliff {
+        Millis left;
+        std::size_t keys;
+        bool isEstimate;
+    };
+    struct Evictions {
+        std::size_t keys;
+        Millis span;
+        bool sparesEternal;
+    };
+    struct ShortLeases {
+        ShortLease worst;
+        std::size_t count;
+    };
+    /// A LockReport is that of the first lock. A QString is what the server or a file's reader said.
+    using Facts = std::variant<std::monostate, Outage, HitRates, Cliff, Evictions, ShortLeases, NodeHealth,
+                               LockReport, Error, QString>;
+
+    static Finding of(Code code, Facts facts = {}, QStringList subjects = {});
+
+    Code code;
     Kind kind;
     Severity severity;
-    QString sentence;
-    QString advice;
-    /// Those that it is about, so that it is known again when its words have changed.
-    QStringList subjects{};
+    Facts facts{};
+    QStringList subjects{}; ///< The nodes, locks, keys or families that it is about, masked.
+    QString id{};           ///< The same for as long as it lasts, and no other finding's meanwhile.
+    WallTime since{};       ///< When a monitor first had it, without a break.
     // What the advice acts on.
     std::vector<std::string> names{}; ///< Of locks or keys.
     std::optional<KeySelection> selection{};
@@ -43,22 +103,7 @@ struct Finding {
 /// For JSON and Prometheus: "critical", "stale-lock" and so on.
 QString nameOf(Finding::Severity severity);
 QString nameOf(Finding::Kind kind);
-
-/// All that findings are drawn from.
-struct HealthEvidence {
-    const HealthHistory& history;
-    const LockSnapshot& locks;
-    Instant now{};
-    std::optional<Result<ScanSummary>> sweep{}; ///< Nothing before the first.
-    std::shared_ptr<const ExpiryForecast> forecast{};
-    std::span<const WatchedKey> watched{};
-    QStringList brokenFiles{};
-    Masks masks{};
-    /// Why `locks` is an old snapshot.
-    std::vector<Error> unreadable{};
-};
-
-/// Worst first. Does no I/O.
-std::vector<Finding> findingsOf(const HealthEvidence& evidence);
+QString nameOf(Finding::Code code);
+std::vector<Finding::Kind> allFindingKinds();
 
 } // namespace herdlock::ops

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ops/health/finding.h"
+#include "ops/locks/lock_snapshot.h"
 
 namespace herdlock::ops {
 

@@ -13,8 +13,4 @@ struct Survey {
     Result<std::shared_ptr<const ExpiryForecast>> forecast{};
 };
 
-/// The names of all keys of a selection, other than locks.
-Result<std::vector<std::string>> listSelection(const Session& session, const KeySelection& selection,
-                                               std::size_t limit, const std::stop_token& stop);
-
 } // namespace herdlock::ops

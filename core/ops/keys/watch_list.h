@@ -13,7 +13,7 @@ public:
     /// Each costs a few commands a second.
     static constexpr std::size_t mostKeys = 100;
 
-    WatchList(const QString& path, QString server);
+    WatchList(const QString& path, QString cacheId);
 
     /// In the order of their names.
     [[nodiscard]] Result<std::vector<std::string>> keys() const;
@@ -22,7 +22,7 @@ public:
 
 private:
     Database m_database;
-    QString m_server;
+    QString m_cacheId;
 };
 
 } // namespace herdlock::ops

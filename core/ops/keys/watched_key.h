@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ops/keys/key_table.h"
-#include "ops/session.h"
+#include "ops/locks/lock_report.h"
 
 namespace herdlock::ops {
 
@@ -13,11 +13,5 @@ struct WatchedKey {
     Lookup<KeyRow> row{}; ///< Without its name.
     std::optional<LockReport> lock{};
 };
-
-/// Looks at each key and its lock. It needs no listing, and reads no cached value.
-std::vector<WatchedKey> lookAtWatched(Session& session, const std::vector<std::string>& keys);
-
-/// Adds a key to the session's watch list, unless it cannot or must not be kept there.
-Result<void> startWatching(const Session& session, const std::string& key);
 
 } // namespace herdlock::ops

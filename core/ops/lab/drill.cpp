@@ -2,7 +2,7 @@
 
 #include "herdlock/guard/guard.h"
 #include "herdlock/guard/lock_token.h"
-#include "ops/actions/outcome.h"
+#include "ops/actions/audited_write.h"
 #include "ops/sandbox/shop.h"
 
 namespace herdlock::ops::lab {
@@ -130,7 +130,7 @@ Debrief Drill::review() const {
         .took = std::chrono::ceil<std::chrono::seconds>(std::min(repairedAt, m_clock.now()) - m_started),
         .failedRequests = m_failedRequests};
     // The Locks page has two actions. "Release and regenerate" has released even if it then fails.
-    for (const AuditEntry& entry : m_session->audit().latest({}).value_or(std::vector<AuditEntry>())) {
+    for (const AuditEntry& entry : auditLogOf(*m_session).latest({}).value_or(std::vector<AuditEntry>())) {
         const QString released =
             entry.action == "release" ? entry.target : shown(LockName().lockOf(typed(entry.target)));
         if (const auto outcome = Outcome::named(entry.outcome);

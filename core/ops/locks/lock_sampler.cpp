@@ -6,7 +6,7 @@ namespace herdlock::ops {
 namespace {
 
 void addLock(std::string name, LockSampler::Findings& findings) {
-    findings.isCut |= findings.locks.size() >= LockSampler::mostLocks;
+    findings.isCut |= findings.locks.size() >= mostLocks;
     if (!findings.isCut) {
         findings.locks.insert(std::move(name));
     }

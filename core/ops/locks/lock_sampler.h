@@ -2,6 +2,7 @@
 
 #include "ops/locks/lock_families.h"
 #include "ops/locks/lock_reader.h"
+#include "ops/locks/lock_snapshot.h"
 
 #include <set>
 
@@ -25,9 +26,6 @@ public:
         LockFamilies families{};
         bool isCut = false; ///< There were more than `mostLocks`.
     };
-
-    /// More are not followed.
-    static constexpr std::size_t mostLocks = 50'000;
 
     /// Each `round` takes other samples.
     LockSampler(const LockReader& reader, const KeyTable& keys, Budget budget, std::size_t round,

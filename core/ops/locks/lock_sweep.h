@@ -1,21 +1,9 @@
 #pragma once
 
 #include "ops/locks/lock_sampler.h"
+#include "ops/locks/lock_snapshot.h"
 
 namespace herdlock::ops {
-
-/// What a sweep did not look at, although nothing went wrong.
-struct SweepCoverage {
-    /// Each in a few words.
-    [[nodiscard]] QStringList omissions(const Url& url) const;
-
-    bool isDeep = false;
-    std::size_t unreadNamed = 0; ///< Keys that are named like locks, in groups of which a sample was read.
-    std::size_t unreadFree = 0;
-};
-
-/// The omissions of a sweep, in a sentence.
-QString notLookedAt(const QStringList& omissions);
 
 /// Searches the keyspace once for the locks of all conventions, and for possible ones. Thread-safe.
 class LockSweep {

@@ -1,28 +1,15 @@
 #pragma once
 
-#include "ops/locks/finished_lock.h"
 #include "ops/locks/hearsay.h"
 #include "ops/locks/lock_sweep.h"
 #include "ops/locks/lock_watches.h"
-#include "ops/locks/short_leases.h"
 #include "ops/locks/sightings.h"
 
 namespace herdlock::ops {
 
-struct LockSnapshot {
-    std::vector<LockReport> locks{};     ///< Worst first.
-    std::deque<FinishedLock> finished{}; ///< The latest first.
-    std::vector<ShortLease> shortLeases{};
-    std::vector<Error> unreadable{}; ///< Why some known locks are not among them.
-    std::optional<Error> unsaved{};  ///< Why ages will start again in the next run.
-    SweepCoverage coverage{};        ///< Of the last sweep.
-};
-
 /// Finds locks, follows each instance through time, and judges it. Thread-safe. Only reads from the server.
 class LockTracker {
 public:
-    static constexpr std::size_t mostLocks = LockSampler::mostLocks;
-
     using Depth = LockSweep::Depth;
 
     LockTracker(LockReader reader, Clock& clock, Sightings sightings);

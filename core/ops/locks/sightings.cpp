@@ -1,5 +1,7 @@
 #include "ops/locks/sightings.h"
 
+#include "ops/profiles/cache_id.h"
+
 namespace herdlock::ops {
 namespace {
 
@@ -31,34 +33,40 @@ Sighting sightingIn(const QSqlQuery& row) {
             .valueRefreshed = row.value("value_refreshed").toBool()};
 }
 
+constexpr const char* versionTwo =
+    "CREATE TABLE sightings (server TEXT, lock TEXT, instance TEXT, first_seen_ms INTEGER, "
+    "value_refreshed INTEGER, expiry_ms INTEGER, PRIMARY KEY (server, lock))";
+
+Result<void> migrateToVersionThree(const Database::Transaction& transaction) {
+    // An instance was a stamp, which has a dash, or else the digest of a token.
+    return transaction
+        .runAll("ALTER TABLE sightings RENAME COLUMN instance TO stamp;"
+                "ALTER TABLE sightings ADD COLUMN digest TEXT;"
+                "ALTER TABLE sightings ADD COLUMN unchanged_since_ms INTEGER;"
+                "ALTER TABLE sightings ADD COLUMN renewal_interval_ms INTEGER;"
+                "ALTER TABLE sightings ADD COLUMN has_gaps INTEGER;"
+                "ALTER TABLE sightings ADD COLUMN changed_hands INTEGER;"
+                "ALTER TABLE sightings ADD COLUMN value_reused INTEGER;"
+                "UPDATE sightings SET unchanged_since_ms = first_seen_ms;"
+                "UPDATE sightings SET digest = stamp, stamp = NULL WHERE stamp NOT LIKE '%-%'")
+        .and_then([&] { return migrateToCacheIds(transaction, "sightings"); });
+}
+
 } // namespace
 
-Sightings::Sightings(const QString& path, QString server)
-    : m_database(path, {"CREATE TABLE sightings (server TEXT, lock TEXT, instance TEXT, first_seen_ms INTEGER, "
-                        "value_refreshed INTEGER, PRIMARY KEY (server, lock))",
-                        "ALTER TABLE sightings ADD COLUMN expiry_ms INTEGER",
-                        // An instance was a stamp, which has a dash, or else the digest of a token.
-                        "ALTER TABLE sightings RENAME COLUMN instance TO stamp;"
-                        "ALTER TABLE sightings ADD COLUMN digest TEXT;"
-                        "ALTER TABLE sightings ADD COLUMN unchanged_since_ms INTEGER;"
-                        "ALTER TABLE sightings ADD COLUMN renewal_interval_ms INTEGER;"
-                        "ALTER TABLE sightings ADD COLUMN has_gaps INTEGER;"
-                        "ALTER TABLE sightings ADD COLUMN changed_hands INTEGER;"
-                        "ALTER TABLE sightings ADD COLUMN value_reused INTEGER;"
-                        "UPDATE sightings SET unchanged_since_ms = first_seen_ms;"
-                        "UPDATE sightings SET digest = stamp, stamp = NULL WHERE stamp NOT LIKE '%-%'"}),
-      m_server(std::move(server)) {}
+Sightings::Sightings(const QString& path, QString cacheId)
+    : m_database(path, {versionTwo, Database::Work(migrateToVersionThree)}, 2), m_cacheId(std::move(cacheId)) {}
 
 const std::map<std::string, Sighting>& Sightings::all() {
-    if (!std::exchange(m_loaded, true) && m_database.exists()) {
+    if (!std::exchange(m_loaded, true)) {
         const auto collect = [this](QSqlQuery query) {
             while (query.next()) {
                 m_known[typed(query.value("lock").toString())] = sightingIn(query);
             }
         };
-        // As a write, which brings the file up to date. If it fails, so will save(), and say why.
-        std::ignore = m_database.write([&](const Database::Transaction& transaction) {
-            return transaction.run("SELECT * FROM sightings WHERE server = ?", {m_server}).map(collect);
+        // If it fails, so will save(), and say why.
+        std::ignore = m_database.read([&](const Database::Transaction& transaction) {
+            return transaction.run("SELECT * FROM sightings WHERE server = ?", {m_cacheId}).map(collect);
         });
     }
     return m_known;
@@ -95,13 +103,13 @@ Result<void> Sightings::save() {
             const auto saved =
                 sighting
                     ? transaction.run("REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                                      {m_server, shown(lock), sighting->stamp ? *sighting->stamp : QVariant(),
+                                      {m_cacheId, shown(lock), sighting->stamp ? *sighting->stamp : QVariant(),
                                        stored(sighting->firstSeen), sighting->valueRefreshed,
                                        stored(sighting->expiry), sighting->digest,
                                        stored(sighting->unchangedSince), stored(sighting->renewalInterval),
                                        sighting->hasGaps, sighting->changedHands, sighting->isValueReused})
                     : transaction.run("DELETE FROM sightings WHERE server = ? AND lock = ?",
-                                      {m_server, shown(lock)});
+                                      {m_cacheId, shown(lock)});
             if (!saved) {
                 return failure(saved);
             }

@@ -11,7 +11,7 @@ namespace herdlock::ops {
 /// it is. Names must be masked. Not thread-safe.
 class Sightings {
 public:
-    Sightings(const QString& path, QString server);
+    Sightings(const QString& path, QString cacheId);
 
     /// Reads the file the first time.
     const std::map<std::string, Sighting>& all();
@@ -23,7 +23,7 @@ public:
 
 private:
     Database m_database;
-    QString m_server;
+    QString m_cacheId;
     bool m_loaded = false;
     std::map<std::string, Sighting> m_known;
     std::map<std::string, std::optional<Sighting>> m_unsaved;

@@ -1,7 +1,5 @@
 #include "ops/process/process_group.h"
 
-#include "ops/profiles/login.h"
-
 #include <QFileInfo>
 #include <QStandardPaths>
 
@@ -12,7 +10,6 @@
 
 #include <array>
 #include <csignal>
-#include <span>
 
 namespace herdlock::ops {
 namespace {
@@ -34,24 +31,14 @@ std::vector<char*> pointersTo(Arguments& strings) {
     return pointers;
 }
 
-bool holdsOurPassword(std::string_view setting) {
-    const std::string_view name = setting.substr(0, setting.find('='));
-    if (name == "HERDLOCK_URL") {
-        const auto url = Url::parse(setting.substr(name.size() + 1));
-        return !url || !url->password.empty() || !url->sentinel.password.empty();
-    }
-    return std::ranges::any_of(Login::all(), [&](const Login& login) { return name == login.variable(); });
-}
-
-Arguments withOurEnvironment(Arguments settings) {
-    const std::size_t own = settings.size();
+Arguments withOurEnvironment(const Arguments& changes) {
+    const auto nameIn = [](std::string_view setting) { return setting.substr(0, setting.find('=')); };
+    Arguments settings;
+    std::ranges::copy_if(changes, std::back_inserter(settings),
+                         [](const std::string& change) { return change.find('=') != std::string::npos; });
     for (char* const* inherited = environ; *inherited != nullptr; ++inherited) {
-        const std::string_view setting = *inherited;
-        const auto overrides = [&](const std::string& each) {
-            return each.starts_with(setting.substr(0, setting.find('=') + 1));
-        };
-        if (!holdsOurPassword(setting) && std::ranges::none_of(std::span(settings).first(own), overrides)) {
-            settings.emplace_back(setting);
+        if (std::ranges::count(changes, nameIn(*inherited), nameIn) == 0) {
+            settings.emplace_back(*inherited);
         }
     }
     return settings;

@@ -12,7 +12,7 @@ using Arguments = std::vector<std::string>;
 
 struct Launch {
     Arguments arguments{};   ///< The program first. Bytes, which is why this is not a QProcess.
-    Arguments environment{}; ///< NAME=value, on top of ours, from which the cache's passwords are left out.
+    Arguments environment{}; ///< NAME=value, on top of ours. A NAME alone is left out of ours.
     int output = -1;         ///< -1 discards it.
     int errors = -1;
 };

@@ -17,6 +17,11 @@ struct Profile {
     /// Of keys that no recipe speaks for.
     [[nodiscard]] Millis refreshWindow() const { return refreshAt.value_or(defaultRefreshAt(Policy().ttl)); }
 
+    /// What has to be typed before an operator's write. Nothing unless this is a production cache.
+    [[nodiscard]] std::optional<QString> nameToConfirm() const {
+        return production ? title() : savedAsProduction;
+    }
+
     bool operator==(const Profile&) const = default;
 
     QString name{}; ///< Empty for a connection that is not saved.
@@ -27,6 +32,8 @@ struct Profile {
     LockName lockName{};
     std::optional<Millis> refreshAt{};
     bool hasSentinelPassword = false;
+    /// For a connection that is not saved: a production profile whose keys it reaches.
+    std::optional<QString> savedAsProduction{};
 };
 
 } // namespace herdlock::ops

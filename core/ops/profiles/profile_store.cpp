@@ -1,6 +1,7 @@
 #include "ops/profiles/profile_store.h"
 
 #include "herdlock/store/text.h"
+#include "ops/profiles/cache_id.h"
 
 #include <QFile>
 
@@ -54,6 +55,15 @@ Result<Profile> ProfileStore::load(const QString& name) const {
     return existingPathOf(name).and_then(TomlReader::open).and_then([&](TomlReader file) {
         return readProfile(name, file);
     });
+}
+
+std::optional<QString> ProfileStore::productionReachedBy(const Url& url) const {
+    for (const auto& [name, profile] : list()) {
+        if (profile && profile->production && mayShareKeys(profile->url, url)) {
+            return name;
+        }
+    }
+    return std::nullopt;
 }
 
 Result<void> ProfileStore::add(const Profile& profile) const {

@@ -1,6 +1,7 @@
 #include "ops/recipes/recipe.h"
 
 #include "herdlock/guard/strategy.h"
+#include "ops/profiles/cache_id.h"
 
 namespace herdlock::ops {
 
@@ -62,8 +63,11 @@ QString Recipe::account() const {
 }
 
 bool Recipe::isFor(const Profile& cache) const {
-    return caches.isEmpty() || caches.contains(cache.address()) ||
-           (!cache.name.isEmpty() && caches.contains(cache.name, Qt::CaseInsensitive));
+    return caches.isEmpty() || std::ranges::any_of(caches, [&](const QString& name) {
+               const auto url = Url::parse(name.toStdString());
+               return url ? cacheIdOf(*url) == cacheIdOf(cache.url)
+                          : name.compare(cache.name, Qt::CaseInsensitive) == 0;
+           });
 }
 
 bool Recipe::sharesCacheWith(const Recipe& other) const {

@@ -1,15 +1,18 @@
 #pragma once
 
-#include "herdlock/net/descriptor.h"
 #include "ops/display.h"
 
 #include <functional>
 #include <map>
 #include <thread>
 
+namespace httplib {
+class Server;
+} // namespace httplib
+
 namespace herdlock::ops {
 
-/// A small HTTP server on a free loopback port, to stand for an application. It takes no request bodies.
+/// A small HTTP server on a free loopback port, to stand for an application.
 class LocalOrigin {
 public:
     struct Request {
@@ -23,22 +26,23 @@ public:
         std::string body{};
         std::vector<std::string> headers{}; ///< Name: value
     };
-    /// Runs on a thread for each connection, and may block until `closing` fires.
+    /// Runs on up to 64 threads at once, and may block until `closing` fires.
     using Handler = std::function<Reply(const Request&)>;
 
     static Result<std::unique_ptr<LocalOrigin>> start(Handler handler);
+
+    LocalOrigin();
+    Q_DISABLE_COPY_MOVE(LocalOrigin)
+    ~LocalOrigin();
 
     /// Without a slash at the end.
     [[nodiscard]] std::string url() const { return "http://127.0.0.1:" + std::to_string(m_port); }
 
 private:
-    void acceptAll(const std::stop_token& stop) const;
-    void serve(Descriptor client, const std::stop_token& stop) const;
-
-    Handler m_handler;
-    Descriptor m_listener;
-    std::uint16_t m_port = 0;
-    std::jthread m_acceptor;
+    std::unique_ptr<httplib::Server> m_server;
+    int m_port = 0;
+    std::stop_source m_closing;
+    std::jthread m_listener;
 };
 
 } // namespace herdlock::ops

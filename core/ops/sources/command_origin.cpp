@@ -2,6 +2,7 @@
 
 #include "herdlock/store/text.h"
 #include "ops/process/run_command.h"
+#include "ops/profiles/login.h"
 #include "ops/sources/address.h"
 #include "ops/sources/command_arguments.h"
 
@@ -32,11 +33,23 @@ OriginError::Sign signOf(const CommandError& error) {
     return curlSaid("404") || curlSaid("410") ? OriginError::Sign::NoSuchItem : OriginError::Sign::Failing;
 }
 
+/// A command has no use for the cache's passwords, and may print or log its environment.
+Arguments variablesWithPasswords() {
+    Arguments names;
+    std::ranges::transform(Login::all(), std::back_inserter(names), &Login::variable);
+    const auto url = Url::parse(qgetenv("HERDLOCK_URL").toStdString());
+    if (!url || !url->password.empty() || !url->sentinel.password.empty()) {
+        names.emplace_back("HERDLOCK_URL");
+    }
+    return names;
+}
+
 class CommandOrigin final : public Origin {
 public:
     CommandOrigin(CommandSource source, Blanks secrets)
         : m_source(std::move(source)), m_secrets(std::move(secrets)) {
         m_source.environment.emplace_back("HERDLOCK_KEY={key}");
+        std::ranges::copy(variablesWithPasswords(), std::back_inserter(m_source.environment));
     }
 
     Answer ask(const Question& question) override {

@@ -1,4 +1,4 @@
-#include "ops/keys/watched_key.h"
+#include "ops/keys/watching.h"
 
 namespace herdlock::ops {
 
