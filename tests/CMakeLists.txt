@@ -11,7 +11,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 add_library(herdlock_test_support STATIC
     support/deployment.cpp support/proxy.cpp support/test_cache.cpp support/test_case.cpp)
-target_link_libraries(herdlock_test_support PUBLIC herdlock_ops memory_store Qt6::Test rapidcheck)
+target_link_libraries(herdlock_test_support PUBLIC herdlock_training memory_store Qt6::Test rapidcheck)
 target_compile_definitions(herdlock_test_support PUBLIC
     CMAKE="${CMAKE_COMMAND}" SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}"
     HERDLOCKCTL="$<TARGET_FILE:herdlockctl>")
@@ -40,7 +40,10 @@ herdlock_add_tests(library_tests FOLDERS contract faults guard simulation SOURCE
 add_dependencies(library_tests herdlockctl)
 include(simulation/simulators.cmake)
 
-herdlock_add_tests(tool_tests FOLDERS cli integration lab manual unit SOURCES support/console_main.cpp fuzz/parsers.cpp)
+herdlock_add_tests(tool_tests
+    FOLDERS audit cli conventions engine files fuzz health keys lab layers library locks manual profiles recipes
+        regenerate release servers sources values warming
+    SOURCES support/console_main.cpp fuzz/parsers.cpp)
 add_dependencies(tool_tests herdlockctl)
 # It has thousands of clients, which would starve another test.
 set_tests_properties(lab/lessons_test PROPERTIES RUN_SERIAL ON)

@@ -36,11 +36,12 @@ add_library(herdlock_ui STATIC
     common/text_tabs.cpp
     common/theme.cpp
     common/time_chart.cpp
-    connections/connection_dialog.cpp
-    connections/connector.cpp
-    connections/password_dialog.cpp
-    connections/server_text.cpp
-    connections/welcome_page.cpp
+    health/chart_card.cpp
+    health/finding_list.cpp
+    health/forecast_card.cpp
+    health/history_card.cpp
+    health/node_table.cpp
+    health/overview_page.cpp
     keys/family_detail.cpp
     keys/family_table.cpp
     keys/key_actions.cpp
@@ -65,12 +66,11 @@ add_library(herdlock_ui STATIC
     locks/locks_page.cpp
     locks/timeline.cpp
     monitor/monitor_feed.cpp
-    overview/chart_card.cpp
-    overview/finding_list.cpp
-    overview/forecast_card.cpp
-    overview/history_card.cpp
-    overview/node_table.cpp
-    overview/overview_page.cpp
+    profiles/connection_dialog.cpp
+    profiles/connector.cpp
+    profiles/password_dialog.cpp
+    profiles/server_text.cpp
+    profiles/welcome_page.cpp
     recipes/match_list.cpp
     recipes/recipe_detail.cpp
     recipes/recipe_dialog.cpp
@@ -99,7 +99,8 @@ qt_add_resources(herdlock_ui look PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
     FILES ${PROJECT_SOURCE_DIR}/resources/theme.qss ${icons})
 
 target_include_directories(herdlock_ui PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(herdlock_ui PUBLIC herdlock_ops Qt6::DBus Qt6::Widgets PRIVATE Qt6::Svg)
+target_link_libraries(herdlock_ui PUBLIC herdlock_training Qt6::DBus Qt6::Widgets PRIVATE Qt6::Svg)
+herdlock_limit_includes(herdlock_ui ui)
 target_precompile_headers(herdlock_ui PRIVATE
     <QComboBox> <QDialog> <QFormLayout> <QLabel> <QLineEdit> <QPainter> <QPushButton> <QSqlQuery> <QTableView>
     <QThreadPool> <QTimer> <stop_token> <tl/expected.hpp>)

@@ -30,6 +30,7 @@ add_executable(herdlockctl
 set_target_properties(herdlockctl PROPERTIES AUTOMOC OFF UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(herdlockctl PRIVATE HERDLOCK_VERSION="${PROJECT_VERSION}")
 target_include_directories(herdlockctl PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(herdlockctl PRIVATE herdlock_ops CLI11::CLI11)
+target_link_libraries(herdlockctl PRIVATE herdlock_training CLI11::CLI11)
+herdlock_limit_includes(herdlockctl app/cli)
 target_precompile_headers(herdlockctl PRIVATE <CLI/App.hpp> <QJsonObject> <QSqlQuery> <stop_token> <tl/expected.hpp>)
 install(TARGETS herdlockctl COMPONENT programs)

@@ -1,6 +1,6 @@
 #include "app/cli/observation.h"
-#include "ops/health/figures.h"
-#include "ops/health/finding_text.h"
+#include "diagnosis/health/figures.h"
+#include "diagnosis/health/finding_text.h"
 
 #include <QJsonArray>
 

@@ -1,10 +1,10 @@
 #include "app/cli/context.h"
 
 #include "app/cli/terminal.h"
+#include "base/keychain/keychain.h"
+#include "catalog/profiles/login.h"
+#include "catalog/profiles/profile_store.h"
 #include "herdlock/store/text.h"
-#include "ops/profiles/keychain.h"
-#include "ops/profiles/login.h"
-#include "ops/profiles/profile_store.h"
 
 #include <QEventLoop>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/actions/audited_write.h"
+#include "actions/audit/audited_write.h"
 
 namespace herdlock::cli {
 

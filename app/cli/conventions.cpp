@@ -1,5 +1,5 @@
 #include "app/cli/verb.h"
-#include "ops/conventions/convention_draft.h"
+#include "monitor/queries/convention_draft.h"
 
 namespace herdlock::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "ops/actions/fetch.h"
+#include "actions/regenerate/fetch.h"
 
 #include "app/cli/consent.h"
 #include "app/cli/interruption.h"

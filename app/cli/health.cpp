@@ -1,7 +1,7 @@
 #include "app/cli/observation.h"
-#include "ops/health/figures.h"
-#include "ops/health/finding_text.h"
-#include "ops/reports/prometheus.h"
+#include "diagnosis/health/figures.h"
+#include "diagnosis/health/finding_text.h"
+#include "monitor/reports/prometheus.h"
 
 namespace herdlock::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "ops/actions/invalidate.h"
+#include "actions/invalidate/invalidate.h"
 
 #include "app/cli/consent.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "actions/warming/warm_run.h"
 #include "app/cli/context.h"
-#include "ops/warming/warm_run.h"
 
 namespace herdlock::cli {
 

@@ -1,6 +1,6 @@
 #include "app/cli/verb.h"
 #include "herdlock/store/text.h"
-#include "ops/keys/key_scan.h"
+#include "monitor/queries/key_scan.h"
 
 namespace herdlock::cli {
 namespace {

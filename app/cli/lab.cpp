@@ -1,7 +1,7 @@
 #include "app/cli/interruption.h"
 #include "app/cli/verb.h"
-#include "ops/lab/experiment.h"
-#include "ops/lab/lesson.h"
+#include "training/lab/experiment.h"
+#include "training/lab/lesson.h"
 
 namespace herdlock::cli {
 namespace {

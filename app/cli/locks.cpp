@@ -1,5 +1,5 @@
 #include "app/cli/observation.h"
-#include "ops/reports/lock_json.h"
+#include "monitor/reports/lock_json.h"
 
 namespace herdlock::cli {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/verb.h"
-#include "ops/engine/cache_monitor.h"
-#include "ops/reports/health_report.h"
+#include "monitor/engine/cache_monitor.h"
+#include "monitor/reports/health_report.h"
 
 namespace herdlock::cli {
 

@@ -1,7 +1,7 @@
 #include "app/cli/verb.h"
-#include "ops/profiles/keychain.h"
-#include "ops/profiles/login.h"
-#include "ops/profiles/profile_store.h"
+#include "base/keychain/keychain.h"
+#include "catalog/profiles/login.h"
+#include "catalog/profiles/profile_store.h"
 
 namespace herdlock::cli {
 namespace {

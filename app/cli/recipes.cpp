@@ -1,9 +1,9 @@
+#include "actions/regenerate/trial.h"
 #include "app/cli/interruption.h"
 #include "app/cli/verb.h"
-#include "ops/actions/trial.h"
-#include "ops/profiles/keychain.h"
-#include "ops/recipes/recipe_file.h"
-#include "ops/sources/secrets.h"
+#include "base/keychain/keychain.h"
+#include "catalog/recipes/recipe_file.h"
+#include "catalog/sources/secrets.h"
 
 #include <QFileInfo>
 #include <QJsonArray>

@@ -1,7 +1,7 @@
+#include "actions/warming/keep_warm.h"
 #include "app/cli/consent.h"
 #include "app/cli/interruption.h"
 #include "app/cli/key_report.h"
-#include "ops/actions/keep_warm.h"
 
 #include <QScopeGuard>
 

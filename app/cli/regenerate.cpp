@@ -1,4 +1,4 @@
-#include "ops/actions/regenerate.h"
+#include "actions/regenerate/regenerate.h"
 
 #include "app/cli/consent.h"
 #include "app/cli/interruption.h"

@@ -1,10 +1,10 @@
-#include "ops/actions/release.h"
+#include "actions/release/release.h"
 
+#include "actions/release/named_locks.h"
 #include "app/cli/consent.h"
 #include "app/cli/interruption.h"
 #include "app/cli/observation.h"
 #include "herdlock/store/text.h"
-#include "ops/actions/named_locks.h"
 
 namespace herdlock::cli {
 namespace {

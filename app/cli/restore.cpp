@@ -1,4 +1,4 @@
-#include "ops/actions/restore.h"
+#include "actions/release/restore.h"
 
 #include "app/cli/consent.h"
 

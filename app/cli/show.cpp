@@ -1,6 +1,6 @@
 #include "app/cli/verb.h"
-#include "ops/reports/lock_json.h"
-#include "ops/values/preview.h"
+#include "base/values/preview.h"
+#include "monitor/reports/lock_json.h"
 
 namespace herdlock::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ops/conventions/masks.h"
-#include "ops/json_values.h"
+#include "base/text/json_values.h"
+#include "base/text/masks.h"
 
 #include <QJsonObject>
 #include <QStringList>

@@ -1,7 +1,7 @@
 #include "app/cli/verb.h"
 
+#include "catalog/sources/output_check.h"
 #include "herdlock/store/text.h"
-#include "ops/sources/output_check.h"
 
 namespace herdlock::cli {
 namespace {

@@ -1,10 +1,10 @@
-#include "ops/actions/warm.h"
+#include "actions/warming/warm.h"
 
 #include "app/cli/consent.h"
 #include "app/cli/interruption.h"
 #include "app/cli/key_report.h"
-#include "ops/keys/key_range.h"
-#include "ops/keys/key_scan.h"
+#include "catalog/keys/key_range.h"
+#include "monitor/queries/key_scan.h"
 
 #include <unistd.h>
 

@@ -1,20 +1,20 @@
 add_library(herdlock_core STATIC
     backend.cpp
     guard/background.cpp
+    guard/concurrency_limiter.cpp
     guard/cost_table.cpp
+    guard/event_counters.cpp
     guard/generation.cpp
     guard/guard.cpp
     guard/holder.cpp
     guard/lease.cpp
+    guard/lock_attempt.cpp
     guard/lock_name.cpp
     guard/lock_token.cpp
     guard/read_through.cpp
     guard/single_flight.cpp
     guard/strategy.cpp
     guard/subject.cpp
-    guard/tally.cpp
-    guard/turn.cpp
-    guard/turnstile.cpp
     guard/updater.cpp
     guard/waiter.cpp
     memcached/dialect.cpp
@@ -26,8 +26,8 @@ add_library(herdlock_core STATIC
     memcached/meta_connection.cpp
     memcached/metadump.cpp
     memcached/node_pool.cpp
-    memcached/node_stats.cpp
     memcached/placement.cpp
+    memcached/stats.cpp
     net/dialer.cpp
     net/resolver.cpp
     net/socket.cpp
@@ -54,9 +54,9 @@ add_library(herdlock_core STATIC
     store/clock.cpp
     store/duration.cpp
     store/inspector.cpp
+    store/node_stats.cpp
     store/text.cpp
-    store/url.cpp
-    store/vitals.cpp)
+    store/url.cpp)
 add_library(Herdlock::core ALIAS herdlock_core)
 
 # These headers are a promise to every program built against them. All others are free to change.

@@ -1,5 +1,5 @@
 #include "herdlock/store/text.h"
-#include "ops/keys/key_scan.h"
+#include "monitor/queries/key_scan.h"
 #include "tests/support/test_cache.h"
 
 #include <set>

@@ -1,14 +1,14 @@
 #include "tests/fuzz/parsers.h"
 
-#include "ops/process/command_line.h"
-#include "ops/sources/address.h"
-#include "ops/sources/http_origin.h"
-#include "ops/sources/sql_statement.h"
-#include "ops/values/json.h"
-#include "ops/values/php_text.h"
-#include "ops/values/preview.h"
-#include "ops/values/unwrap.h"
-#include "ops/warming/key_list.h"
+#include "actions/warming/key_list.h"
+#include "base/process/command_line.h"
+#include "base/values/json.h"
+#include "base/values/php_text.h"
+#include "base/values/preview.h"
+#include "base/values/unwrap.h"
+#include "catalog/sources/address.h"
+#include "catalog/sources/http_origin.h"
+#include "catalog/sources/sql_statement.h"
 
 namespace herdlock::test {
 namespace {

@@ -1,6 +1,6 @@
-#include "ops/actions/regenerate.h"
-#include "ops/lab/drill.h"
+#include "actions/regenerate/regenerate.h"
 #include "tests/support/test_case.h"
+#include "training/lab/drill.h"
 
 namespace herdlock::test {
 

@@ -1,6 +1,6 @@
-#include "ops/lab/experiment.h"
-#include "ops/lab/lesson.h"
 #include "tests/support/test_case.h"
+#include "training/lab/experiment.h"
+#include "training/lab/lesson.h"
 
 #include <future>
 

@@ -1,7 +1,7 @@
-#include "ops/lab/latencies.h"
-#include "ops/lab/origin_model.h"
 #include "tests/support/manual_clock.h"
 #include "tests/support/test_case.h"
+#include "training/lab/latencies.h"
+#include "training/lab/origin_model.h"
 
 namespace herdlock::test {
 

@@ -1,7 +1,7 @@
-#include "ops/lab/experiment.h"
-#include "ops/lab/host.h"
 #include "tests/support/memory_store.h"
 #include "tests/support/test_case.h"
+#include "training/lab/experiment.h"
+#include "training/lab/host.h"
 
 #include <QDir>
 

@@ -2,7 +2,7 @@
 # simulation must then find broken.
 #         name                 promise  file            text, and its replacement
 safeguard(renewal              1 holder.cpp        [[renewed = renew();]] [[renewed = Result<bool>(true);]])
-safeguard(second_read          1 turn.cpp          [[again.fresh ? nullptr : std::move(holder)]] [[std::move(holder)]])
+safeguard(second_read          1 lock_attempt.cpp  [[again.fresh ? nullptr : std::move(holder)]] [[std::move(holder)]])
 safeguard(exclusive_acquire    2 holder.cpp        [[.add(subject.lock, lock)]]
                                                    [[.set(subject.lock, lock).map([] { return true; })]])
 safeguard(lease_confirmation   2 holder.cpp        [[confirmed = renew();]] [[confirmed = Result<bool>(true);]])
@@ -29,5 +29,5 @@ safeguard(own_key              4 read_through.cpp  [[if (isGeneratingHere(m_subj
 safeguard(back_off             5 holder.cpp        [[backOff > 0ms]] [[false]])
 safeguard(stale_on_error       5 read_through.cpp  [[if (auto& old = turn.sight.value)]] [[if (auto& old = turn.sight.value; false)]])
 safeguard(outage_policy        6 read_through.cpp  [[m_subject.policy().outage == Outage::GenerateLocally]] [[true]])
-safeguard(local_cap            6 turnstile.cpp     [[ && m_inside.size() < m_queue.front().cap]] "")
+safeguard(local_cap            6 concurrency_limiter.cpp [[ && m_inside.size() < m_queue.front().cap]] "")
 safeguard(single_flight        6 single_flight.cpp [[found = m_boarding.find(key);]] [[found = m_boarding.end();]])

@@ -2,9 +2,9 @@
 
 #include "herdlock/guard/client.h"
 #include "herdlock/guard/updater.h"
-#include "ops/sandbox/relay_store.h"
 #include "tests/simulation/referee.h"
 #include "tests/support/memory_store.h"
+#include "training/lab/relay_store.h"
 
 #include <algorithm>
 

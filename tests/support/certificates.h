@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/process/process_group.h"
+#include "base/process/process_group.h"
 #include "tests/support/test_case.h"
 
 #include <QProcess>

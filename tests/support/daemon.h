@@ -1,9 +1,9 @@
 #pragma once
 
 #include "herdlock/net/socket.h"
-#include "ops/sandbox/loopback.h"
-#include "ops/sandbox/private_server.h"
 #include "tests/support/test_case.h"
+#include "training/servers/loopback.h"
+#include "training/servers/private_server.h"
 
 namespace herdlock::test {
 

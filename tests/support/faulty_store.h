@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/sandbox/relay_store.h"
+#include "training/lab/relay_store.h"
 
 #include <map>
 #include <mutex>

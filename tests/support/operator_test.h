@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ops/actions/regenerate.h"
-#include "ops/health/finding_text.h"
-#include "ops/health/lock_findings.h"
+#include "actions/regenerate/regenerate.h"
+#include "diagnosis/health/finding_text.h"
+#include "diagnosis/health/lock_findings.h"
 #include "tests/support/manual_clock.h"
 #include "tests/support/test_cache.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/process/process_group.h"
 #include "herdlock/net/socket.h"
-#include "ops/process/process_group.h"
 #include "tests/support/test_case.h"
 
 #include <QTemporaryDir>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "actions/audit/outcome.h"
 #include "herdlock/store/duration.h"
-#include "ops/actions/outcome.h"
 
 #include <QTest>
 

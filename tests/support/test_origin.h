@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ops/sandbox/local_origin.h"
 #include "tests/support/test_case.h"
+#include "training/demo/local_origin.h"
 
 #include <condition_variable>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "ops/process/process_group.h"
-#include "ops/process/run_command.h"
-#include "ops/sandbox/loopback.h"
+#include "base/process/process_group.h"
+#include "base/process/run_command.h"
 #include "tests/support/test_case.h"
+#include "training/servers/loopback.h"
 
 #include <QDirIterator>
 

@@ -1,5 +1,5 @@
 #include "tests/ui/window_driver.h"
-#include "ui/overview/chart_card.h"
+#include "ui/health/chart_card.h"
 
 #include <QLineEdit>
 

@@ -1,4 +1,4 @@
-#include "ops/reports/health_report.h"
+#include "monitor/reports/health_report.h"
 #include "tests/support/ctl.h"
 #include "tests/ui/window_driver.h"
 

@@ -1,5 +1,5 @@
-#include "ops/lab/lesson.h"
 #include "tests/ui/window_driver.h"
+#include "training/lab/lesson.h"
 
 #include <QApplication>
 #include <QProcess>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/actions/release.h"
+#include "actions/release/release.h"
 #include "ui/common/banner.h"
 #include "ui/common/fact_list.h"
 #include "ui/common/form.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/files/export.h"
+#include "base/files/export.h"
 #include "ui/actions/activity_list.h"
 
 namespace herdlock::ui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/actions/invalidate.h"
+#include "actions/invalidate/invalidate.h"
 #include "ui/actions/action_dialog.h"
 #include "ui/common/job_runner.h"
 

@@ -1,6 +1,6 @@
 #include "ui/actions/keep_warm_dialog.h"
 
-#include "ops/actions/keep_warm.h"
+#include "actions/warming/keep_warm.h"
 
 namespace herdlock::ui {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/warming/schedule.h"
+#include "actions/warming/schedule.h"
 #include "ui/actions/action_dialog.h"
 
 namespace herdlock::ui {

@@ -1,6 +1,6 @@
 #include "ui/actions/key_supply.h"
 
-#include "ops/keys/selected_keys.h"
+#include "monitor/queries/selected_keys.h"
 
 namespace herdlock::ui {
 

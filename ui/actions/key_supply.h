@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ops/keys/key_census.h"
-#include "ops/session.h"
-#include "ops/warming/key_list.h"
+#include "actions/warming/key_list.h"
+#include "catalog/keys/key_census.h"
+#include "monitor/session/session.h"
 
 #include <functional>
 #include <stop_token>

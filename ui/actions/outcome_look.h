@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/actions/outcome.h"
+#include "actions/audit/outcome.h"
 #include "ui/common/colours.h"
 
 namespace herdlock::ui {

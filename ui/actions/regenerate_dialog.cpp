@@ -1,6 +1,6 @@
 #include "ui/actions/regenerate_dialog.h"
 
-#include "ops/process/command_line.h"
+#include "base/process/command_line.h"
 #include "ui/actions/encoding_captions.h"
 #include "ui/common/theme.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/actions/regenerate.h"
+#include "actions/regenerate/regenerate.h"
 #include "ui/actions/action_dialog.h"
 #include "ui/common/job_runner.h"
 

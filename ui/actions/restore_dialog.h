@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/actions/restore.h"
+#include "actions/release/restore.h"
 #include "ui/actions/action_dialog.h"
 #include "ui/common/job_runner.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/locks/lock_report.h"
+#include "diagnosis/locks/lock_report.h"
 #include "ui/common/badge.h"
 
 namespace herdlock::ui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/actions/warm.h"
+#include "actions/warming/warm.h"
 #include "ui/actions/action_dialog.h"
 
 #include <future>

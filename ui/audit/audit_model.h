@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/audit/audit_log.h"
+#include "actions/audit/audit_log.h"
 #include "ui/common/live_model.h"
 
 namespace herdlock::ui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/session.h"
+#include "monitor/session/session.h"
 #include "ui/actions/export_button.h"
 #include "ui/audit/audit_model.h"
 #include "ui/common/job_runner.h"

@@ -1,6 +1,6 @@
 #include "ui/common/list_page.h"
 
-#include "ops/display.h"
+#include "base/text/display.h"
 
 #include <QGraphicsOpacityEffect>
 #include <QHeaderView>

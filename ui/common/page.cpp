@@ -1,6 +1,6 @@
 #include "ui/common/page.h"
 
-#include "ops/display.h"
+#include "base/text/display.h"
 
 namespace herdlock::ui {
 

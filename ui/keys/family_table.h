@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ops/conventions/masks.h"
-#include "ops/keys/key_census.h"
+#include "base/text/masks.h"
+#include "catalog/keys/key_census.h"
 #include "ui/common/cells_table.h"
 
 namespace herdlock::ui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/session.h"
+#include "monitor/session/session.h"
 #include "ui/common/cell_delegate.h"
 
 namespace herdlock::ui {

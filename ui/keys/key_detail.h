@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ops/keys/key_table.h"
-#include "ops/values/preview.h"
+#include "base/values/preview.h"
+#include "catalog/keys/key_table.h"
 #include "ui/common/banner.h"
 #include "ui/common/detail_pane.h"
 #include "ui/common/fact_list.h"

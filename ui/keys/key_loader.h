@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ops/keys/key_census.h"
-#include "ops/keys/key_order.h"
-#include "ops/keys/key_scan.h"
+#include "catalog/keys/key_census.h"
+#include "catalog/keys/key_order.h"
+#include "monitor/queries/key_scan.h"
 #include "ui/monitor/monitor_feed.h"
 
 namespace herdlock::ui {

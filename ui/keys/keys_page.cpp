@@ -1,6 +1,6 @@
 #include "ui/keys/keys_page.h"
 
-#include "ops/keys/key_scan.h"
+#include "monitor/queries/key_scan.h"
 #include "ui/keys/key_export.h"
 
 #include <QHeaderView>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/lab/drill.h"
+#include "training/lab/drill.h"
 #include "ui/locks/locks_page.h"
 
 namespace herdlock::ui {

@@ -1,6 +1,6 @@
 #include "ui/lab/experiment_view.h"
 
-#include "ops/files/save_file.h"
+#include "base/files/save_file.h"
 #include "ui/common/save_dialog.h"
 #include "ui/lab/lab_report.h"
 

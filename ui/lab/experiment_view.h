@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ops/lab/experiment.h"
-#include "ops/lab/lesson.h"
+#include "training/lab/experiment.h"
+#include "training/lab/lesson.h"
 #include "ui/actions/activity_list.h"
 #include "ui/common/job_runner.h"
 #include "ui/lab/knob_panel.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/lab/lesson.h"
+#include "training/lab/lesson.h"
 
 namespace herdlock::ui {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/lab/frame.h"
+#include "training/lab/frame.h"
 #include "ui/common/colours.h"
 
 #include <QPainter>

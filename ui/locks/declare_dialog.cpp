@@ -1,6 +1,6 @@
 #include "ui/locks/declare_dialog.h"
 
-#include "ops/process/command_line.h"
+#include "base/process/command_line.h"
 #include "ui/common/dialog_body.h"
 #include "ui/common/theme.h"
 

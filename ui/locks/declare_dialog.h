@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/conventions/convention_draft.h"
+#include "monitor/queries/convention_draft.h"
 #include "ui/actions/activity_list.h"
 #include "ui/common/cells_table.h"
 #include "ui/monitor/monitor_feed.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/locks/lock_tracker.h"
+#include "monitor/locks/lock_tracker.h"
 #include "ui/common/cells_table.h"
 
 namespace herdlock::ui {

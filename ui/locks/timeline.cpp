@@ -1,6 +1,6 @@
 #include "ui/locks/timeline.h"
 
-#include "ops/display.h"
+#include "base/text/display.h"
 #include "ui/actions/verdict_look.h"
 
 #include <QPainter>

@@ -1,6 +1,6 @@
 #include "ui/monitor/monitor_feed.h"
 
-#include "ops/keys/watching.h"
+#include "monitor/engine/watching.h"
 
 namespace herdlock::ui {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/engine/cache_monitor.h"
+#include "monitor/engine/cache_monitor.h"
 #include "ui/common/job_runner.h"
 
 namespace herdlock::ui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/recipes/live_matches.h"
+#include "monitor/queries/live_matches.h"
 #include "ui/common/cells_table.h"
 #include "ui/common/job_runner.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/session.h"
+#include "monitor/session/session.h"
 #include "ui/common/banner.h"
 #include "ui/common/detail_pane.h"
 #include "ui/common/fact_list.h"

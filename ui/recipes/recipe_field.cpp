@@ -1,6 +1,6 @@
 #include "ui/recipes/recipe_field.h"
 
-#include "ops/process/command_line.h"
+#include "base/process/command_line.h"
 #include "ui/common/form.h"
 #include "ui/common/theme.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/files/toml_file.h"
+#include "base/files/toml_file.h"
 
 #include <QWidget>
 

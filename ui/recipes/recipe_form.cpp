@@ -1,6 +1,6 @@
 #include "ui/recipes/recipe_form.h"
 
-#include "ops/recipes/recipe_file.h"
+#include "catalog/recipes/recipe_file.h"
 #include "ui/actions/encoding_captions.h"
 #include "ui/common/label.h"
 

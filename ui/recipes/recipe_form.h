@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/conventions/lock_names.h"
+#include "catalog/conventions/lock_names.h"
 #include "ui/common/form.h"
 #include "ui/recipes/recipe_field.h"
 

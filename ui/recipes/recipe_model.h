@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/recipes/recipe_book.h"
+#include "catalog/recipes/recipe_book.h"
 #include "ui/common/live_model.h"
 
 namespace herdlock::ui {

@@ -1,6 +1,6 @@
 #include "ui/recipes/recipes_page.h"
 
-#include "ops/recipes/live_matches.h"
+#include "monitor/queries/live_matches.h"
 #include "ui/common/question.h"
 #include "ui/recipes/recipe_dialog.h"
 

@@ -1,7 +1,7 @@
 #include "ui/recipes/secret_dialog.h"
 
-#include "ops/profiles/keychain.h"
-#include "ops/sources/secrets.h"
+#include "base/keychain/keychain.h"
+#include "catalog/sources/secrets.h"
 #include "ui/common/form.h"
 
 namespace herdlock::ui {

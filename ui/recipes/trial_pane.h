@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/actions/trial.h"
+#include "actions/regenerate/trial.h"
 #include "ui/common/banner.h"
 #include "ui/common/job_runner.h"
 #include "ui/common/text_tabs.h"

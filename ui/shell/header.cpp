@@ -1,6 +1,6 @@
 #include "ui/shell/header.h"
 
-#include "ui/connections/server_text.h"
+#include "ui/profiles/server_text.h"
 
 #include <QHBoxLayout>
 #include <QStyledItemDelegate>

@@ -2,7 +2,7 @@
 
 #include "ui/common/badge.h"
 #include "ui/common/label.h"
-#include "ui/connections/connector.h"
+#include "ui/profiles/connector.h"
 
 #include <QComboBox>
 

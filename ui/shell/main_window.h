@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/common/theme.h"
-#include "ui/connections/welcome_page.h"
 #include "ui/lab/lab_page.h"
+#include "ui/profiles/welcome_page.h"
 #include "ui/shell/header.h"
 #include "ui/shell/load_meter.h"
 #include "ui/shell/private_settings.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/files/permissions.h"
+#include "base/files/permissions.h"
 
 #include <QEvent>
 #include <QSettings>

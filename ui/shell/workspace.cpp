@@ -1,10 +1,10 @@
 #include "ui/shell/workspace.h"
 
-#include "ops/health/finding_text.h"
+#include "diagnosis/health/finding_text.h"
 #include "ui/audit/audit_page.h"
+#include "ui/health/overview_page.h"
 #include "ui/keys/keys_page.h"
 #include "ui/locks/locks_page.h"
-#include "ui/overview/overview_page.h"
 #include "ui/recipes/recipes_page.h"
 #include "ui/shell/desktop_notice.h"
 #include "ui/warming/warming_page.h"

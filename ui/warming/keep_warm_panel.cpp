@@ -1,6 +1,6 @@
 #include "ui/warming/keep_warm_panel.h"
 
-#include "ops/actions/keep_warm.h"
+#include "actions/warming/keep_warm.h"
 #include "ui/actions/keep_warm_dialog.h"
 #include "ui/actions/outcome_look.h"
 

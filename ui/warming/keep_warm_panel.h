@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/engine/paced_task.h"
+#include "monitor/engine/paced_task.h"
 #include "ui/actions/activity_list.h"
 #include "ui/common/job_runner.h"
 #include "ui/common/live_table.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/warming/schedule.h"
+#include "actions/warming/schedule.h"
 #include "ui/common/live_model.h"
 
 namespace herdlock::ui {

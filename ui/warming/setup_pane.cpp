@@ -1,6 +1,6 @@
 #include "ui/warming/setup_pane.h"
 
-#include "ops/actions/warm.h"
+#include "actions/warming/warm.h"
 
 #include <QFileDialog>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ops/warming/pacer.h"
-#include "ops/warming/warm_plan.h"
+#include "actions/warming/pacer.h"
+#include "actions/warming/warm_plan.h"
 #include "ui/actions/key_supply.h"
 #include "ui/common/banner.h"
 #include "ui/common/detail_pane.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/warming/warm_run.h"
+#include "actions/warming/warm_run.h"
 #include "ui/common/live_model.h"
 
 namespace herdlock::ui {

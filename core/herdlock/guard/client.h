@@ -1,8 +1,8 @@
 #pragma once
 
 #include "herdlock/guard/back_offs.h"
+#include "herdlock/guard/concurrency_limiter.h"
 #include "herdlock/guard/single_flight.h"
-#include "herdlock/guard/turnstile.h"
 #include "herdlock/store/clock.h"
 #include "herdlock/store/store.h"
 

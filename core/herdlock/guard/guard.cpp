@@ -1,7 +1,7 @@
 #include "herdlock/guard/guard.h"
 
+#include "herdlock/guard/lock_attempt.h"
 #include "herdlock/guard/read_through.h"
-#include "herdlock/guard/turn.h"
 
 namespace herdlock {
 

@@ -1,7 +1,7 @@
 #include "herdlock/guard/read_through.h"
 
 #include "herdlock/guard/generation.h"
-#include "herdlock/guard/turn.h"
+#include "herdlock/guard/lock_attempt.h"
 #include "herdlock/guard/waiter.h"
 #include "herdlock/store/either_stop.h"
 #include "herdlock/store/text.h"

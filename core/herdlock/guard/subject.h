@@ -2,8 +2,8 @@
 
 #include "herdlock/guard/client.h"
 #include "herdlock/guard/cost_table.h"
+#include "herdlock/guard/event_counters.h"
 #include "herdlock/guard/strategy.h"
-#include "herdlock/guard/tally.h"
 
 namespace herdlock {
 

@@ -1,6 +1,6 @@
 #include "herdlock/guard/updater.h"
 
-#include "herdlock/guard/turn.h"
+#include "herdlock/guard/lock_attempt.h"
 #include "herdlock/store/either_stop.h"
 
 #include <algorithm>

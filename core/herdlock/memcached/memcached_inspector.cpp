@@ -3,7 +3,7 @@
 #include "herdlock/memcached/cas_pin.h"
 #include "herdlock/memcached/lookups.h"
 #include "herdlock/memcached/metadump.h"
-#include "herdlock/memcached/node_stats.h"
+#include "herdlock/memcached/stats.h"
 
 #include <fnmatch.h>
 

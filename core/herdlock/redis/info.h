@@ -1,7 +1,7 @@
 #pragma once
 
 #include "herdlock/redis/node.h"
-#include "herdlock/store/vitals.h"
+#include "herdlock/store/node_stats.h"
 
 namespace herdlock::redis {
 

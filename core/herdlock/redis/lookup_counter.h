@@ -1,6 +1,6 @@
 #pragma once
 
-#include "herdlock/net/footprint.h"
+#include "herdlock/net/own_traffic.h"
 #include "herdlock/redis/reply.h"
 
 #include <span>

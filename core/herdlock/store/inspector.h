@@ -1,8 +1,8 @@
 #pragma once
 
+#include "herdlock/store/node_stats.h"
 #include "herdlock/store/store.h"
 #include "herdlock/store/url.h"
-#include "herdlock/store/vitals.h"
 
 #include <functional>
 #include <memory>

@@ -1,0 +1,48 @@
+#include "actions/release/named_locks.h"
+
+#include "monitor/engine/paced_task.h"
+
+namespace herdlock::ops {
+namespace {
+
+void takeReading(NamedLock& lock, const LockReader::Reading& reading, const LockNames& names) {
+    const bool isFirst = lock.seen->name.empty();
+    lock.seen = lockIn(reading, names, lock.name).and_then([&](const LockReport& now) {
+        return (isFirst ? Planned<void>() : checkSameInstance(*lock.seen, now)).map([&] { return now; });
+    });
+}
+
+/// All at once, so that they can share connections. False once there is no point in looking again.
+bool lookAgain(Session& session, std::vector<NamedLock>& all) {
+    std::vector<NamedLock*> open;
+    std::vector<std::string> names;
+    for (NamedLock& each : all) {
+        // One that cannot be watched would pass for another at each look.
+        if (each.seen && (each.seen->name.empty() || each.seen->evidence.unchanged)) {
+            names.push_back(open.emplace_back(&each)->name);
+        }
+    }
+    const LockNames lockNames = session.lockNames();
+    for (std::size_t i = 0; const auto& reading : session.locks().look(names)) {
+        takeReading(*open[i++], reading, lockNames);
+    }
+    return std::ranges::any_of(
+        open, [](const NamedLock* each) { return each->seen && each->seen->evidence.unchanged; });
+}
+
+} // namespace
+
+std::vector<NamedLock> observeLocks(Session& session, const std::vector<std::string>& names, Millis time) {
+    std::vector<NamedLock> locks;
+    const auto writable = checkWritable(session);
+    for (std::set<std::string> met; const std::string& given : names) {
+        if (met.insert(given).second) {
+            const auto name = writable.and_then([&] { return session.unmasked(given).map_error(Outcome::of); });
+            locks.push_back({name ? *name : given, name.map([](const std::string&) { return LockReport(); })});
+        }
+    }
+    repeatFor(session, time, [&] { return lookAgain(session, locks); });
+    return locks;
+}
+
+} // namespace herdlock::ops

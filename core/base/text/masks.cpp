@@ -1,0 +1,71 @@
+#include "base/text/masks.h"
+
+#include "herdlock/store/text.h"
+
+#include <QCryptographicHash>
+
+namespace herdlock::ops {
+namespace {
+
+constexpr std::string_view stars = "***";
+constexpr int maskDigits = 12;
+
+} // namespace
+
+std::size_t overlapOf(std::string_view urlPrefix, std::string_view lead) {
+    const std::size_t least = std::min<std::size_t>(lead.size(), 4);
+    for (; !lead.empty() && lead.size() >= least; lead.remove_suffix(1)) {
+        if (urlPrefix.ends_with(lead)) {
+            return lead.size();
+        }
+    }
+    return 0;
+}
+
+Masks::Masks(std::vector<std::string> leads, std::string_view urlPrefix) : m_leads(std::move(leads)) {
+    // The longest first, and no going back: or the "lock" of memc.sess.key.lock. would pass for an id.
+    std::ranges::sort(m_leads, std::greater(), &std::string::size);
+    QStringList choices;
+    for (const std::string& lead : m_leads) {
+        choices += QRegularExpression::escape(ops::shown(lead));
+        m_leadIsCut |= overlapOf(urlPrefix, lead) > 0;
+    }
+    // These are the characters of PHP's ids, which are at least 22 long.
+    if (m_leadIsCut) {
+        choices += "(?<![A-Za-z0-9,*-])(?=[A-Za-z0-9,-]{22})";
+    }
+    if (!choices.isEmpty()) {
+        m_id.setPattern("(?>" + choices.join('|') + ")([A-Za-z0-9,-]*[A-Za-z0-9-])");
+    }
+}
+
+QString Masks::in(const QString& text) const {
+    QString masked;
+    qsizetype copied = 0;
+    for (const QRegularExpressionMatch& match : m_id.globalMatch(text)) {
+        masked += text.mid(copied, match.capturedStart(1) - copied) + ops::shown(stars) +
+                  QCryptographicHash::hash(match.captured(1).toUtf8(), QCryptographicHash::Sha256)
+                      .toHex()
+                      .left(maskDigits);
+        copied = match.capturedEnd(1);
+    }
+    return copied == 0 ? text : masked + text.mid(copied);
+}
+
+bool Masks::hides(std::string_view name) const {
+    const auto holds = [&](const std::string& lead) { return name.find(lead) != std::string_view::npos; };
+    return (m_leadIsCut || std::ranges::any_of(m_leads, holds)) && m_id.match(ops::shown(name)).hasMatch();
+}
+
+std::optional<std::string> Masks::globBehind(std::string_view name) const {
+    const std::size_t at = name.find(stars);
+    if (at == std::string_view::npos || name.size() < at + stars.size() + maskDigits) {
+        return std::nullopt;
+    }
+    const std::string_view before = name.substr(0, at);
+    const auto endsIn = [&](const std::string& lead) { return before.ends_with(lead); };
+    return m_leadIsCut || std::ranges::any_of(m_leads, endsIn) ? std::optional(globLiteral(before) + "*")
+                                                               : std::nullopt;
+}
+
+} // namespace herdlock::ops

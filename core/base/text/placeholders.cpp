@@ -1,0 +1,61 @@
+#include "base/text/placeholders.h"
+
+#include <QRegularExpression>
+
+namespace herdlock::ops {
+namespace {
+
+/// In Latin-1, so that positions are those of the bytes.
+QRegularExpressionMatchIterator findBlanks(std::string_view text) {
+    static const QRegularExpression blank(R"(\{(?|([A-Za-z_]\w*)(?:\.\.\.)?|((?:env|keychain):[\w.-]+))\})");
+    return blank.globalMatch(QString::fromLatin1(QByteArrayView(text)));
+}
+
+} // namespace
+
+std::vector<std::string> blanksIn(std::string_view text) {
+    std::vector<std::string> names;
+    for (const QRegularExpressionMatch& match : findBlanks(text)) {
+        names.push_back(match.captured(1).toStdString());
+    }
+    return names;
+}
+
+bool isSecret(std::string_view blank) {
+    return blank.find(':') != std::string_view::npos;
+}
+
+std::string fillIn(std::string_view text, const Blanks& values,
+                   const std::function<std::string(std::string_view, std::string_view)>& escape) {
+    std::string filled;
+    std::size_t copied = 0;
+    for (const QRegularExpressionMatch& match : findBlanks(text)) {
+        if (const auto value = values.find(match.captured(1).toStdString()); value != values.end()) {
+            filled += text.substr(copied, static_cast<std::size_t>(match.capturedStart()) - copied);
+            filled += escape(value->first, value->second);
+            copied = static_cast<std::size_t>(match.capturedEnd());
+        }
+    }
+    return filled.append(text.substr(copied));
+}
+
+std::string fillIn(std::string_view text, const Blanks& values) {
+    return fillIn(text, values, [](std::string_view, std::string_view value) { return std::string(value); });
+}
+
+Result<void> checkBlanks(std::string_view text, const Blanks& known) {
+    for (const std::string& name : blanksIn(text)) {
+        if (!isSecret(name) && !known.contains(name)) {
+            return failure(ErrorCode::InvalidArgument,
+                           QObject::tr("{%1} is not a capture of the pattern. For a secret, write {env:%1}.")
+                               .arg(shown(name)));
+        }
+    }
+    return {};
+}
+
+std::string percentEncodeAll(std::string_view bytes) {
+    return QByteArrayView(bytes).toByteArray().toPercentEncoding().toStdString();
+}
+
+} // namespace herdlock::ops

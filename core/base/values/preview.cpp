@@ -1,0 +1,132 @@
+#include "base/values/preview.h"
+
+#include "base/text/display.h"
+#include "base/values/json.h"
+#include "base/values/unwrap.h"
+#include "base/values/value_format.h"
+#include "herdlock/store/text.h"
+
+#include <QLocale>
+
+namespace herdlock::ops {
+namespace {
+
+QString linesOf(std::string_view bytes) {
+    QStringList lines;
+    for (std::string_view line : split(bytes, '\n')) {
+        line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+        lines += shown(line).replace("\\x09", "\t");
+    }
+    return lines.join('\n');
+}
+
+/// QJsonDocument would sort the fields and round the numbers, and cannot read a value that is cut short.
+std::string indented(std::string_view json) {
+    constexpr std::size_t deepestIndent = 16;
+    std::string text;
+    std::size_t depth = 0;
+    const auto newLine = [&] { text.append("\n").append(2 * std::min(depth, deepestIndent), ' '); };
+    bool inString = false;
+    bool escaped = false;
+    bool justOpened = false;
+    for (const char c : json) {
+        if (inString) {
+            text += c;
+            inString = escaped || c != '"';
+            escaped = !escaped && c == '\\';
+        } else if (!trimmed({&c, 1}).empty()) {
+            const bool closes = c == '}' || c == ']';
+            depth -= closes && depth > 0 ? 1 : 0;
+            if (closes != justOpened) {
+                newLine();
+            }
+            text.append(1, c).append(c == ':' ? " " : "");
+            justOpened = c == '{' || c == '[';
+            depth += justOpened ? 1 : 0;
+            inString = c == '"';
+            if (c == ',') {
+                newLine();
+            }
+        }
+    }
+    return text;
+}
+
+QString hexDump(std::string_view bytes) {
+    constexpr std::size_t width = 8;
+    QStringList lines;
+    for (std::size_t offset = 0; offset < bytes.size(); offset += width) {
+        QByteArray row = QByteArrayView(bytes.substr(offset, width)).toByteArray();
+        const QString digits = row.toHex(' ').leftJustified(3 * width);
+        std::ranges::replace_if(row, [](unsigned char c) { return c < ' ' || c > '~'; }, '.');
+        lines += QString::number(offset, 16).rightJustified(4, '0') + "  " + digits + " " + row;
+    }
+    return lines.join('\n');
+}
+
+bool looksBinary(std::string_view bytes) {
+    return linesOf(bytes).count("\\x") > std::ssize(bytes) / 10;
+}
+
+bool looksLikeJson(const Unwrapped& inner) {
+    const std::string_view bytes = trimmed(inner.bytes);
+    if (inner.end != Decoded::End::Whole) {
+        return bytes.starts_with("{\"") || bytes.starts_with("[{") || bytes.starts_with("[\"");
+    }
+    return (bytes.starts_with('{') || bytes.starts_with('[')) && checkJson(bytes);
+}
+
+QString lengthOf(const Head& head) {
+    if (head.facts.type > KeyType::String) {
+        const QString members =
+            head.length == 1 ? QObject::tr("1 member") : QObject::tr("%L1 members").arg(head.length);
+        return head.whole ? members : QObject::tr("%1, not all shown").arg(members);
+    }
+    if (head.hidesLength) {
+        return QObject::tr("first %1 shown; the length needs +strlen").arg(shownSize(head.length));
+    }
+    return head.whole ? shownSize(head.length)
+                      : QObject::tr("%1, first %2 shown")
+                            .arg(shownSize(head.length), shownSize(head.value.bytes.size()));
+}
+
+} // namespace
+
+Preview Preview::of(const Head& head) {
+    const std::string& bytes = head.value.bytes;
+    Preview preview{
+        .format = QObject::tr("text"), .length = lengthOf(head), .text = linesOf(bytes), .hex = hexDump(bytes)};
+    if (head.facts.type > KeyType::String) {
+        // Its members are escaped already.
+        preview.text = QString::fromStdString(bytes);
+        preview.format = shown(nameOf(head.facts.type));
+        return preview;
+    }
+    const auto inner = Unwrapped::of(head.value, head.whole);
+    preview.decoding = inner.account();
+    if (inner.isLaidOut) {
+        preview.decoded = QString::fromStdString(inner.bytes);
+    } else if (looksLikeJson(inner)) {
+        preview.format = "JSON";
+        preview.decoded = linesOf(indented(inner.bytes));
+    } else if (!inner.opened.isEmpty()) {
+        preview.decoded = looksBinary(inner.bytes) ? hexDump(inner.bytes) : linesOf(inner.bytes);
+    }
+    if (!preview.decoded.isEmpty()) {
+        preview.best = Form::Decoded;
+    } else if (looksBinary(bytes)) {
+        preview.best = Form::Hex;
+        preview.format = QObject::tr("binary");
+    }
+    preview.format = wrappedFormat(head.value).value_or(bytes.empty() ? QObject::tr("empty") : preview.format);
+    return preview;
+}
+
+const QString& Preview::as(Form form) const {
+    if (form == Form::Decoded) {
+        return decoded;
+    }
+    return form == Form::Hex ? hex : text;
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/files/database.h"
+#include "herdlock/store/url.h"
+
+namespace herdlock::ops {
+
+/// Names a cache by where it is, its database and its prefix, however its URL is spelt. It is itself a URL,
+/// without the user, the timeout, TLS or any other setting that only says how to connect.
+QString cacheIdOf(const Url& url);
+
+/// Whether a key that is written over one of the URLs can be a key of the other.
+bool mayShareKeys(const Url& one, const Url& other);
+
+/// Replaces the URLs in the column `server` of this table by their ids. Rows that then are the same become one.
+Result<void> migrateToCacheIds(const Database::Transaction& transaction, const QString& table);
+
+} // namespace herdlock::ops

@@ -1,0 +1,93 @@
+#include "catalog/profiles/profile_store.h"
+
+#include "catalog/profiles/cache_id.h"
+#include "herdlock/store/text.h"
+
+#include <QFile>
+
+namespace herdlock::ops {
+namespace {
+
+TomlFolder::Entry entryOf(const Profile& profile) {
+    return {profile.name,
+            {{"url", profile.url.text()},
+             {"has_password", profile.hasPassword},
+             {"has_sentinel_password", profile.hasSentinelPassword ? TomlValue(true) : TomlValue()},
+             {"read_only", profile.readOnly},
+             {"production", profile.production},
+             {"lock_key", escapeKey(profile.lockName.pattern())},
+             {"refresh_at", profile.refreshAt ? TomlValue(durationText(*profile.refreshAt)) : TomlValue()}}};
+}
+
+Result<Profile> readProfile(const QString& name, TomlReader& file) {
+    file.require("url");
+    Profile profile{
+        .name = name,
+        .url = file.parsed("url", Url::parse).value_or(Url()),
+        .hasPassword = file.flag("has_password").value_or(false),
+        .readOnly = file.flag("read_only").value_or(false),
+        .production = file.flag("production").value_or(false),
+        .lockName =
+            file.parsed("lock_key", [](const std::string& text) { return LockName::parse(unescapeKey(text)); })
+                .value_or(LockName()),
+        .refreshAt = file.duration("refresh_at"),
+        .hasSentinelPassword = file.flag("has_sentinel_password").value_or(false)};
+    if (!profile.url.password.empty() || !profile.url.sentinel.password.empty()) {
+        file.complain(
+            "url",
+            QObject::tr(
+                "A password does not belong in this file. Take it out and set has_password = true, or has_sentinel_password."));
+    }
+    return file.finish().map([&] { return profile; });
+}
+
+} // namespace
+
+std::vector<ProfileStore::Listed> ProfileStore::list() const {
+    std::vector<Listed> listed;
+    for (const QString& name : m_folder.names()) {
+        listed.push_back({name, load(name)});
+    }
+    return listed;
+}
+
+Result<Profile> ProfileStore::load(const QString& name) const {
+    return existingPathOf(name).and_then(TomlReader::open).and_then([&](TomlReader file) {
+        return readProfile(name, file);
+    });
+}
+
+std::optional<QString> ProfileStore::productionReachedBy(const Url& url) const {
+    for (const auto& [name, profile] : list()) {
+        if (profile && profile->production && mayShareKeys(profile->url, url)) {
+            return name;
+        }
+    }
+    return std::nullopt;
+}
+
+Result<void> ProfileStore::add(const Profile& profile) const {
+    return m_folder.add(entryOf(profile));
+}
+
+Result<void> ProfileStore::replace(const Profile& before, const Profile& after) const {
+    return m_folder.replace(entryOf(before), entryOf(after), [&](TomlReader& file) {
+        return readProfile(before.name, file).map([](const Profile& saved) { return entryOf(saved).fields; });
+    });
+}
+
+Result<void> ProfileStore::remove(const QString& name) const {
+    return existingPathOf(name).and_then([&](const QString&) { return m_folder.remove(name); });
+}
+
+Result<QString> ProfileStore::existingPathOf(const QString& name) const {
+    return m_folder.pathOf(name).and_then([&](const QString& path) -> Result<QString> {
+        if (!QFile::exists(path)) {
+            return failure(ErrorCode::InvalidArgument,
+                           QObject::tr("There is no profile called '%1'.").arg(name));
+        }
+        return path;
+    });
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/text/placeholders.h"
+
+#include <QUrl>
+
+namespace herdlock::ops {
+
+/// A URL that still has its blanks, which QUrl would not take, cut into its parts.
+struct Address {
+    static Address of(std::string_view text);
+
+    /// Fails for a password that is spelt out, and for blanks that would let a key choose the server or login.
+    [[nodiscard]] Result<void> check(const Blanks& known) const;
+    /// Each value is percent-encoded. An error never quotes the URL, which may now hold secrets.
+    [[nodiscard]] Result<QUrl> filled(const Blanks& values) const;
+
+    std::string scheme{}; ///< In lower case.
+    std::string login{};
+    std::string host{}; ///< With its port.
+    std::string rest{};
+};
+
+/// Fails if `name` is one under which secrets travel, and `value` is not a blank for one.
+Result<void> checkNotSpeltOut(std::string_view name, std::string_view value);
+
+} // namespace herdlock::ops

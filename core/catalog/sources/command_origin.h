@@ -1,0 +1,13 @@
+#pragma once
+
+#include "catalog/sources/origin.h"
+
+namespace herdlock::ops {
+
+/// Captures go into the arguments and the environment, but never into the program's name.
+std::unique_ptr<Origin> originOf(const CommandSource& source, const Blanks& secrets);
+
+/// One NAME=value of a command's environment.
+Result<void> checkVariable(std::string_view variable, const Blanks& known);
+
+} // namespace herdlock::ops

@@ -1,0 +1,10 @@
+# cmake -D folder=PATH -D allowed=base,herdlock -P check_includes.cmake
+string(REPLACE "," "|" prefixes ${allowed})
+file(GLOB_RECURSE files ${folder}/*.cpp ${folder}/*.h)
+foreach(file IN LISTS files)
+    file(STRINGS ${file} lines REGEX "^#include \"")
+    list(FILTER lines EXCLUDE REGEX "^#include \"(${prefixes})/")
+    foreach(line IN LISTS lines)
+        message(SEND_ERROR "${file} has ${line}, but its target links only: ${allowed}")
+    endforeach()
+endforeach()

@@ -1,0 +1,108 @@
+#include "diagnosis/health/finding.h"
+
+namespace herdlock::ops {
+namespace {
+
+using Code = Finding::Code;
+using Kind = Finding::Kind;
+using Severity = Finding::Severity;
+
+struct CodeRow {
+    Code code;
+    const char* name;
+    Kind kind;
+    Severity severity;
+};
+
+constexpr auto codeRows = std::to_array<CodeRow>({
+    {Code::CacheDown, "cache-down", Kind::NodeDown, Severity::Critical},
+    {Code::NodeDown, "node-down", Kind::NodeDown, Severity::Critical},
+    {Code::NodeRefuses, "node-refuses", Kind::Unseen, Severity::Unknown},
+    {Code::WritesRefused, "writes-refused", Kind::NoWrites, Severity::Critical},
+    {Code::KeysMisplaced, "keys-misplaced", Kind::Misplacement, Severity::Unknown},
+    {Code::StaleWithValueMissing, "stale-with-value-missing", Kind::StaleLock, Severity::Critical},
+    {Code::Stale, "stale", Kind::StaleLock, Severity::Warning},
+    {Code::SlowWithValueMissing, "slow-with-value-missing", Kind::BlockingLock, Severity::Warning},
+    {Code::OverdueWithoutExpiry, "overdue-without-expiry", Kind::LockWithoutExpiry, Severity::Warning},
+    {Code::PossiblyAbandoned, "possibly-abandoned", Kind::LockWithoutExpiry, Severity::Warning},
+    {Code::WithoutExpiry, "without-expiry", Kind::LockWithoutExpiry, Severity::Notice},
+    {Code::LeaseRanOut, "lease-ran-out", Kind::ShortLease, Severity::Warning},
+    {Code::RestartedCold, "restarted-cold", Kind::ColdRestart, Severity::Warning},
+    {Code::HitRateFell, "hit-rate-fell", Kind::HitRateCollapse, Severity::Warning},
+    {Code::WatchedKeyMissing, "watched-key-missing", Kind::WatchedKeyMissing, Severity::Warning},
+    {Code::CliffAhead, "cliff-ahead", Kind::ExpiryCliff, Severity::Warning},
+    {Code::Evicting, "evicting", Kind::Evictions, Severity::Warning},
+    {Code::HasEvicted, "has-evicted", Kind::Evictions, Severity::Notice},
+    {Code::SpareDown, "spare-down", Kind::SpareDown, Severity::Warning},
+    {Code::LocksUnreadable, "locks-unreadable", Kind::Unseen, Severity::Unknown},
+    {Code::TooManyLocks, "too-many-locks", Kind::Unseen, Severity::Unknown},
+    {Code::BrokenFile, "broken-file", Kind::Unseen, Severity::Unknown},
+    {Code::NoStatistics, "no-statistics", Kind::Unseen, Severity::Notice},
+    {Code::NoTtls, "no-ttls", Kind::Unseen, Severity::Notice},
+    {Code::Replica, "replica", Kind::Unseen, Severity::Notice},
+});
+
+struct KindRow {
+    Kind kind;
+    const char* name;
+};
+
+constexpr auto kindRows = std::to_array<KindRow>({
+    {Kind::NodeDown, "node-down"},
+    {Kind::NoWrites, "no-writes"},
+    {Kind::Misplacement, "misplaced-keys"},
+    {Kind::StaleLock, "stale-lock"},
+    {Kind::BlockingLock, "blocking-lock"},
+    {Kind::ColdRestart, "cold-restart"},
+    {Kind::HitRateCollapse, "hit-rate-collapse"},
+    {Kind::WatchedKeyMissing, "watched-key-missing"},
+    {Kind::ExpiryCliff, "expiry-cliff"},
+    {Kind::ShortLease, "short-lease"},
+    {Kind::Evictions, "evictions"},
+    {Kind::SpareDown, "spare-down"},
+    {Kind::LockWithoutExpiry, "lock-without-expiry"},
+    {Kind::Unseen, "unseen"},
+});
+
+const CodeRow& rowOf(Code code) {
+    return codeRows.at(
+        static_cast<std::size_t>(std::ranges::find(codeRows, code, &CodeRow::code) - codeRows.begin()));
+}
+
+} // namespace
+
+Finding Finding::of(Code code, Facts facts, QStringList subjects) {
+    return {code, rowOf(code).kind, rowOf(code).severity, std::move(facts), std::move(subjects)};
+}
+
+QString nameOf(Severity severity) {
+    switch (severity) {
+    case Severity::Critical:
+        return "critical";
+    case Severity::Warning:
+        return "warning";
+    case Severity::Unknown:
+        return "unknown";
+    case Severity::Notice:
+        break;
+    }
+    return "notice";
+}
+
+QString nameOf(Kind kind) {
+    return kindRows
+        .at(static_cast<std::size_t>(std::ranges::find(kindRows, kind, &KindRow::kind) - kindRows.begin()))
+        .name;
+}
+
+QString nameOf(Code code) {
+    return rowOf(code).name;
+}
+
+std::vector<Kind> allFindingKinds() {
+    std::vector<Kind> kinds;
+    std::ranges::transform(kindRows, std::back_inserter(kinds), &KindRow::kind);
+    return kinds;
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "diagnosis/health/counter_delta.h"
+#include "diagnosis/locks/lock_report.h"
+#include "herdlock/store/clock.h"
+#include "herdlock/store/url.h"
+
+#include <array>
+#include <deque>
+
+namespace herdlock::ops {
+
+/// By Verdict.
+using VerdictCounts = std::array<std::size_t, 5>;
+VerdictCounts countVerdicts(const std::vector<LockReport>& locks);
+
+/// A cache during one stretch of time, summed over its nodes. Levels are the highest that were seen.
+struct HealthSample {
+    void absorb(const HealthSample& later);
+
+    WallTime start{};
+    Flow flow{};
+    std::optional<std::uint64_t> memory{};
+    std::optional<std::uint64_t> memoryLimit{};
+    std::optional<std::chrono::microseconds> roundTrip{};
+    std::optional<VerdictCounts> locks{};
+    bool broken = false; ///< A restart or an outage falls in it, so its figures would mislead.
+};
+
+struct NodeHealth {
+    QString name{};
+    Result<NodeVitals> vitals{};
+    Flow flow{}; ///< Of the last few seconds.
+    /// If it was seen to restart in the last quarter of an hour, and has not had half of them since.
+    std::optional<std::uint64_t> keysBeforeRestart{};
+};
+
+/// The figures of the last 24 hours, more coarsely the longer the range, in under 200 KB. Not thread-safe.
+class HealthHistory {
+public:
+    struct Range {
+        Millis span;
+        Millis step;
+    };
+    static constexpr auto ranges = std::to_array<Range>({{5min, 2s}, {1h, 15s}, {6h, 90s}, {24h, 6min}});
+
+    /// The hosts of `url` stand for the nodes until one has answered.
+    explicit HealthHistory(const Url& url);
+
+    /// `locks` is nothing while they are not known.
+    void add(const Result<ServerInfo>& server, const std::optional<VerdictCounts>& locks, const Clock& clock);
+
+    /// The oldest first. Stretches without a look are missing.
+    [[nodiscard]] const std::deque<HealthSample>& samples(std::size_t range) const {
+        return m_samples.at(range);
+    }
+    /// Of the last look, with the flow of the last few seconds. Broken only if no node answers.
+    [[nodiscard]] HealthSample current() const;
+    /// Empty before the first look.
+    [[nodiscard]] const std::vector<NodeHealth>& nodes() const { return m_nodes; }
+    /// Of the last look that was answered.
+    [[nodiscard]] const ServerInfo& server() const { return m_server; }
+    /// From `from` before the last look until `to` before it, within the last hour.
+    [[nodiscard]] Flow flow(Millis from, Millis to = {}) const;
+
+private:
+    /// What is remembered of a node, also while it is down.
+    struct Past {
+        void noteAnswer(const NodeVitals& now);
+
+        std::deque<Flow> recent;
+        NodeVitals lastAnswer;
+        std::optional<std::uint64_t> keysBeforeRestart;
+    };
+
+    /// What the node has done since the last look. Nothing if there is a break.
+    std::optional<Flow> advance(const NodeHealth& node, Millis elapsed);
+    void file(const HealthSample& sample);
+
+    ServerInfo m_server;
+    std::vector<NodeHealth> m_nodes;
+    std::map<QString, Past> m_pasts;
+    Instant m_looked;
+    HealthSample m_last;
+    std::array<std::deque<HealthSample>, ranges.size()> m_samples;
+};
+
+} // namespace herdlock::ops

@@ -1,0 +1,55 @@
+#include "diagnosis/health/lock_findings.h"
+
+namespace herdlock::ops {
+namespace {
+
+using Code = Finding::Code;
+
+std::optional<Code> codeOf(const LockReport& lock) {
+    const Judgement& judged = lock.judgement;
+    if (lock.isOnlyPossible()) {
+        return lock.isProblem() ? std::optional(Code::PossiblyAbandoned) : std::nullopt;
+    }
+    if (lock.verdict() == Verdict::Stale) {
+        return judged.blocking ? Code::StaleWithValueMissing : Code::Stale;
+    }
+    if (judged.blocking && (judged.has(Reason::SlowRebuild) || judged.has(Reason::LooksAbandoned) ||
+                            judged.has(Reason::BrokenFile))) {
+        return Code::SlowWithValueMissing;
+    }
+    if (lock.evidence.isEternal()) {
+        return judged.has(Reason::OutlivedUsualTime) ? Code::OverdueWithoutExpiry : Code::WithoutExpiry;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::vector<Finding> findingsOfLocks(const LockSnapshot& snapshot) {
+    std::map<Code, std::vector<const LockReport*>> byCode;
+    for (const LockReport& lock : snapshot.locks) {
+        if (const auto code = codeOf(lock)) {
+            byCode[*code].push_back(&lock);
+        }
+    }
+    std::vector<Finding> findings;
+    for (const auto& [code, locks] : byCode) {
+        const bool singly = locks.size() <= (code == Code::WithoutExpiry ? 1U : 3U);
+        for (const LockReport* lock : locks) {
+            if (singly || lock == locks.front()) {
+                findings.push_back(Finding::of(code, *lock));
+            }
+            findings.back().subjects += lock->title;
+            findings.back().names.push_back(lock->name);
+        }
+    }
+    if (const auto& leases = snapshot.shortLeases; !leases.empty()) {
+        const ShortLease& worst = *std::ranges::max_element(
+            leases, {}, [](const ShortLease& each) { return each.took - each.lease; });
+        findings.push_back(
+            Finding::of(Code::LeaseRanOut, Finding::ShortLeases{worst, leases.size()}, {worst.lock}));
+    }
+    return findings;
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,31 @@
+#include "diagnosis/locks/lock_snapshot.h"
+
+namespace herdlock::ops {
+
+QString notLookedAt(const QStringList& omissions) {
+    return QObject::tr("Not searched for locks: %1.").arg(omissions.join("; "));
+}
+
+QStringList SweepCoverage::omissions(const Url& url) const {
+    QStringList parts;
+    if (unreadNamed > 0) {
+        parts += QObject::tr("%1 of families that were only sampled").arg(shownKeys(unreadNamed));
+    }
+    if (!isDeep) {
+        parts += QObject::tr("keys that are not named like locks");
+    } else if (unreadFree > 0) {
+        parts += QObject::tr("%1 with other names that were only sampled").arg(shownKeys(unreadFree));
+    }
+    if (isDeep) {
+        parts += QObject::tr("locks with neither a known name nor a known kind of value");
+    }
+    if (!url.prefix.empty()) {
+        parts += QObject::tr("keys outside the prefix %1").arg(shown(url.prefix));
+    }
+    if (url.kind == ServerKind::Redis) {
+        parts += QObject::tr("databases other than %1").arg(url.database);
+    }
+    return parts;
+}
+
+} // namespace herdlock::ops

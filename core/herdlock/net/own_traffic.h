@@ -1,0 +1,63 @@
+#pragma once
+
+#include "herdlock/store/node_stats.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <shared_mutex>
+
+namespace herdlock {
+
+/// What our own connections have added to one server's counters, so that a monitor can take it out again.
+/// Thread-safe.
+class Footprint {
+public:
+    /// False until somebody has asked for a rest, so that an application's hits pay nothing for all this.
+    [[nodiscard]] bool isWanted() const { return m_wanted.load(std::memory_order_relaxed); }
+
+    /// To be held from sending look-ups until they have been counted.
+    [[nodiscard]] std::shared_lock<std::shared_mutex> looking() {
+        const std::scoped_lock queue(m_turnstile);
+        return std::shared_lock(m_lookups);
+    }
+
+    /// While this is held no look-up is under way, so the server has counted exactly those that we have.
+    [[nodiscard]] std::unique_lock<std::shared_mutex> atRest() {
+        m_wanted = true;
+        const std::scoped_lock queue(m_turnstile);
+        return std::unique_lock(m_lookups);
+    }
+
+    void noteLookup(bool hit) { ++(hit ? hits : misses); }
+
+    /// The time that we waited is the server's work, but for the way there and back, which the quickest
+    /// exchange shows. Beyond what so many keys could take, the server was busy for somebody else.
+    void noteExchange(std::chrono::nanoseconds waited, std::size_t keys) {
+        constexpr std::chrono::nanoseconds eachExchange = 30us;
+        constexpr std::chrono::nanoseconds mostForAKey = 4us;
+        const auto quickest = std::min(m_quickest.load(), waited);
+        m_quickest = quickest;
+        m_busy +=
+            (eachExchange + std::min(waited - quickest, mostForAKey * static_cast<std::int64_t>(keys))).count();
+    }
+
+    void addTo(Load& load) const {
+        load.commands += commands;
+        load.busy = std::max(load.busy, std::chrono::nanoseconds(m_busy));
+    }
+
+    std::atomic<std::int64_t> commands = 0;
+    std::atomic<std::int64_t> hits = 0;
+    std::atomic<std::int64_t> misses = 0;
+
+private:
+    std::atomic<bool> m_wanted = false;
+    std::atomic<std::chrono::nanoseconds> m_quickest = std::chrono::nanoseconds::max();
+    std::atomic<std::int64_t> m_busy = 0;
+    std::mutex m_turnstile; ///< Without it, look-ups that overlap could put off a rest for ever.
+    std::shared_mutex m_lookups;
+};
+
+} // namespace herdlock

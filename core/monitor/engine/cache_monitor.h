@@ -1,0 +1,78 @@
+#pragma once
+
+#include "diagnosis/health/alarm.h"
+#include "monitor/engine/cache_snapshot.h"
+#include "monitor/engine/paced_task.h"
+
+namespace herdlock::ops {
+
+/// Reads one cache, has the readings diagnosed, and publishes a snapshot after each. It never writes to the
+/// cache. One thread calls run() or observe(). Any may call the rest, which do not block.
+class CacheMonitor {
+public:
+    /// Called for each snapshot in order, on one of the monitor's threads. It must not block.
+    using Listener = std::function<void(const std::shared_ptr<const CacheSnapshot>&)>;
+
+    struct Observation {
+        Millis time = 2s;       ///< For how long each lock is watched.
+        bool locksOnly = false; ///< No figures, forecast or watched keys are read.
+        /// Goes on for up to 30 s, if that shows whether a lock from earlier runs is stale.
+        bool settles = false;
+        std::vector<std::string> alsoWatched{};
+    };
+
+    /// `session` must outlive it.
+    explicit CacheMonitor(Session& session);
+
+    /// Keeps to the session's load limit until `stop` fires. Each kind of reading has a thread of its own, so
+    /// that a long sweep delays none of the others.
+    void run(Listener listener, const std::stop_token& stop);
+    /// Sweeps once and watches for a while, on this thread and at full speed. Gives the last snapshot.
+    std::shared_ptr<const CacheSnapshot> observe(const Observation& observation, Listener listener = {});
+
+    [[nodiscard]] std::shared_ptr<const CacheSnapshot> snapshot() const;
+
+    /// Looks at the locks, and sweeps with a forecast, without waiting for their turn.
+    void refresh();
+    void refreshLocks() { m_polls.runAgain(); }
+    void refreshWatched() { m_watches.runAgain(); }
+    void setDepth(LockTracker::Depth depth);
+    /// For a listing that the operator is waiting for, and that would queue behind a sweep.
+    void setGivingWay(bool givingWay);
+
+private:
+    // Each gives the least time to rest after it.
+    Millis readServer();
+    Millis sweep(const std::stop_token& stop, bool mayForecast);
+    Millis pollLocks();
+    Millis readWatched(const std::vector<std::string>& more);
+    Millis listen(const std::stop_token& stop);
+
+    void recordServer(const Result<ServerInfo>& server);
+    LoadRate measureLoad();
+    /// Publishes the last snapshot with these changes, and with the findings that follow from them.
+    void publish(CacheSnapshot::Part part, const std::function<void(CacheSnapshot&)>& change);
+
+    Session& m_session;
+    Clock& m_clock = *m_session.clock();
+    Listener m_listener;
+    std::atomic<LockTracker::Depth> m_depth = LockTracker::Depth::ByName;
+    std::atomic<Instant> m_forecastDue{};
+    std::deque<std::pair<Instant, Load>> m_loads; ///< At recent moments, because sweeps come in bursts.
+
+    PacedTask m_statistics{m_session, PacedTask::Part::Unpaced};
+    PacedTask m_sweeps{m_session, PacedTask::Part::Sweeps};
+    PacedTask m_polls{m_session, PacedTask::Part::LockPolls};
+    PacedTask m_watches{m_session, PacedTask::Part::Unpaced};
+    PacedTask m_events{m_session, PacedTask::Part::Unpaced};
+
+    mutable std::mutex m_mutex; ///< Never held across I/O.
+    std::shared_ptr<const CacheSnapshot> m_snapshot;
+    Alarm m_alarm;
+    // These are published by the next poll, which shows the locks that they have led to.
+    std::optional<CacheSnapshot::Sweep> m_lastSweep;
+    Result<std::shared_ptr<const ExpiryForecast>> m_forecast;
+    std::optional<QString> m_whyNoEvents;
+};
+
+} // namespace herdlock::ops

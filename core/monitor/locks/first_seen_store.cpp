@@ -1,0 +1,121 @@
+#include "monitor/locks/first_seen_store.h"
+
+#include "catalog/profiles/cache_id.h"
+
+namespace herdlock::ops {
+namespace {
+
+QVariant stored(std::optional<Millis> duration) {
+    return duration ? QVariant(qint64{duration->count()}) : QVariant();
+}
+
+QVariant stored(std::optional<WallTime> time) {
+    return time ? stored(time->time_since_epoch()) : QVariant();
+}
+
+Sighting sightingIn(const QSqlQuery& row) {
+    const auto duration = [&](const char* column) {
+        return row.isNull(column) ? std::nullopt : std::optional(Millis(row.value(column).toLongLong()));
+    };
+    const auto time = [&](const char* column) {
+        const auto since = duration(column);
+        return since ? std::optional(WallTime(*since)) : std::nullopt;
+    };
+    return {.digest = row.value("digest").toString(),
+            .stamp = row.isNull("stamp") ? std::nullopt : std::optional(row.value("stamp").toString()),
+            .firstSeen = time("first_seen_ms").value_or(WallTime()),
+            .unchangedSince = time("unchanged_since_ms"),
+            .expiry = time("expiry_ms"),
+            .renewalInterval = duration("renewal_interval_ms"),
+            .hasGaps = row.value("has_gaps").toBool(),
+            .changedHands = row.value("changed_hands").toBool(),
+            .isValueReused = row.value("value_reused").toBool(),
+            .valueRefreshed = row.value("value_refreshed").toBool()};
+}
+
+constexpr const char* versionTwo =
+    "CREATE TABLE sightings (server TEXT, lock TEXT, instance TEXT, first_seen_ms INTEGER, "
+    "value_refreshed INTEGER, expiry_ms INTEGER, PRIMARY KEY (server, lock))";
+
+Result<void> migrateToVersionThree(const Database::Transaction& transaction) {
+    // An instance was a stamp, which has a dash, or else the digest of a token.
+    return transaction
+        .runAll("ALTER TABLE sightings RENAME COLUMN instance TO stamp;"
+                "ALTER TABLE sightings ADD COLUMN digest TEXT;"
+                "ALTER TABLE sightings ADD COLUMN unchanged_since_ms INTEGER;"
+                "ALTER TABLE sightings ADD COLUMN renewal_interval_ms INTEGER;"
+                "ALTER TABLE sightings ADD COLUMN has_gaps INTEGER;"
+                "ALTER TABLE sightings ADD COLUMN changed_hands INTEGER;"
+                "ALTER TABLE sightings ADD COLUMN value_reused INTEGER;"
+                "UPDATE sightings SET unchanged_since_ms = first_seen_ms;"
+                "UPDATE sightings SET digest = stamp, stamp = NULL WHERE stamp NOT LIKE '%-%'")
+        .and_then([&] { return migrateToCacheIds(transaction, "sightings"); });
+}
+
+} // namespace
+
+Sightings::Sightings(const QString& path, QString cacheId)
+    : m_database(path, {versionTwo, Database::Work(migrateToVersionThree)}, 2), m_cacheId(std::move(cacheId)) {}
+
+const std::map<std::string, Sighting>& Sightings::all() {
+    if (!std::exchange(m_loaded, true)) {
+        const auto collect = [this](QSqlQuery query) {
+            while (query.next()) {
+                m_known[typed(query.value("lock").toString())] = sightingIn(query);
+            }
+        };
+        // If it fails, so will save(), and say why.
+        std::ignore = m_database.read([&](const Database::Transaction& transaction) {
+            return transaction.run("SELECT * FROM sightings WHERE server = ?", {m_cacheId}).map(collect);
+        });
+    }
+    return m_known;
+}
+
+void Sightings::note(const std::string& lock, const std::optional<Sighting>& sighting) {
+    const auto known = all().find(lock);
+    if (sighting == (known == m_known.end() ? std::nullopt : std::optional(known->second))) {
+        return;
+    }
+    m_unsaved[lock] = sighting;
+    if (sighting) {
+        m_known[lock] = *sighting;
+    } else {
+        m_known.erase(known);
+    }
+}
+
+void Sightings::forgetIf(const std::function<bool(const std::string& lock)>& hasGone) {
+    for (const auto& [lock, sighting] : std::map(all())) {
+        if (hasGone(lock)) {
+            note(lock, std::nullopt);
+        }
+    }
+}
+
+Result<void> Sightings::save() {
+    const auto changes = std::exchange(m_unsaved, {});
+    if (changes.empty()) {
+        return {};
+    }
+    return m_database.write([&](const Database::Transaction& transaction) -> Result<void> {
+        for (const auto& [lock, sighting] : changes) {
+            const auto saved =
+                sighting
+                    ? transaction.run("REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                      {m_cacheId, shown(lock), sighting->stamp ? *sighting->stamp : QVariant(),
+                                       stored(sighting->firstSeen), sighting->valueRefreshed,
+                                       stored(sighting->expiry), sighting->digest,
+                                       stored(sighting->unchangedSince), stored(sighting->renewalInterval),
+                                       sighting->hasGaps, sighting->changedHands, sighting->isValueReused})
+                    : transaction.run("DELETE FROM sightings WHERE server = ? AND lock = ?",
+                                      {m_cacheId, shown(lock)});
+            if (!saved) {
+                return failure(saved);
+            }
+        }
+        return {};
+    });
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,58 @@
+#include "monitor/locks/keyspace_events.h"
+
+#include <utility>
+
+namespace herdlock::ops {
+
+bool Hearsay::note(const KeyChange& change, Instant now) {
+    const std::scoped_lock lock(m_mutex);
+    if (change.kind == KeyChange::Kind::Written) {
+        return m_taken.size() < capacity && m_taken.try_emplace(change.key, now).second;
+    }
+    const auto taken = m_taken.extract(change.key);
+    // Patterns overlap, so one end can be told twice.
+    const bool isEcho = !taken && !m_ended.empty() && m_ended.back().name == change.key;
+    if (m_ended.size() < capacity && !isEcho) {
+        m_ended.push_back({change.key, change.kind, now,
+                           taken ? std::optional(taken.mapped().at) : std::nullopt,
+                           taken && taken.mapped().wasRead});
+    }
+    return false;
+}
+
+void Hearsay::confirm(const std::string& name) {
+    const std::scoped_lock lock(m_mutex);
+    if (const auto taken = m_taken.find(name); taken != m_taken.end()) {
+        taken->second.wasRead = true;
+    }
+}
+
+void Hearsay::dismiss(const std::string& name) {
+    const std::scoped_lock lock(m_mutex);
+    m_taken.erase(name);
+}
+
+std::vector<std::string> Hearsay::unread(Instant now) {
+    const std::scoped_lock lock(m_mutex);
+    std::erase_if(
+        m_taken, [&](const auto& each) { return now - each.second.at > (each.second.wasRead ? 60min : 1min); });
+    std::vector<std::string> names;
+    for (const auto& [name, taken] : m_taken) {
+        if (!taken.wasRead) {
+            names.push_back(name);
+        }
+    }
+    return names;
+}
+
+std::vector<Hearsay::Ended> Hearsay::takeEnded() {
+    const std::scoped_lock lock(m_mutex);
+    return std::exchange(m_ended, {});
+}
+
+void Hearsay::clear() {
+    const std::scoped_lock lock(m_mutex);
+    m_taken.clear();
+}
+
+} // namespace herdlock::ops

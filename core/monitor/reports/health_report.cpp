@@ -1,0 +1,109 @@
+#include "monitor/reports/health_report.h"
+
+#include "base/text/json_values.h"
+#include "diagnosis/health/figures.h"
+#include "diagnosis/health/finding_text.h"
+
+#include <QJsonArray>
+
+namespace herdlock::ops {
+namespace {
+
+QJsonObject jsonOfFigures(const HealthSample& sample) {
+    QJsonObject object;
+    for (const Figure& figure : allFigures()) {
+        const auto value = figure.of(sample);
+        object.insert(figure.name, value ? QJsonValue(*value) : QJsonValue());
+    }
+    return object;
+}
+
+QJsonObject jsonOfNode(const NodeHealth& node) {
+    const NodeVitals vitals = node.vitals.value_or(NodeVitals());
+    QJsonObject object = jsonOfFigures(sampleOf(node));
+    object.insert("node", node.name);
+    object.insert("up", node.vitals.has_value());
+    object.insert("product", node.vitals ? QJsonValue(QString::fromStdString(vitals.product)) : QJsonValue());
+    object.insert("uptime_ms", jsonOf(Ttl(vitals.uptime)));
+    object.insert("keys", jsonOf(vitals.keys));
+    object.insert("clients", jsonOf(vitals.clients));
+    return object;
+}
+
+QJsonObject jsonOfFinding(const Finding& finding) {
+    const auto [sentence, advice] = textOf(finding);
+    const bool isUnseen = finding.kind == Finding::Kind::Unseen;
+    return {{"id", finding.id},
+            {"severity", nameOf(finding.severity)},
+            {"kind", nameOf(finding.kind)},
+            {"reason_code", nameOf(finding.code)},
+            {"message", sentence},
+            {"advice", advice},
+            {"subjects", QJsonArray::fromStringList(isUnseen ? QStringList() : finding.subjects)}};
+}
+
+} // namespace
+
+HealthReport::HealthReport(std::shared_ptr<const CacheSnapshot> snapshot, const Url& url, Instant now)
+    : m_snapshot(std::move(snapshot)) {
+    if (const auto& sweep = m_snapshot->sweep; sweep && sweep->summary) {
+        m_omissions = m_snapshot->locks->snapshot().coverage.omissions(url);
+    }
+    if (const auto& forecast = m_snapshot->forecast; forecast && *forecast) {
+        for (const Millis within : std::initializer_list<Millis>{1min, 10min, 1h, 24h}) {
+            m_expiring.emplace_back(within, (*forecast)->between(now, now + within).keys);
+        }
+    }
+}
+
+bool HealthReport::isWell() const {
+    return m_snapshot->findings.empty() || m_snapshot->findings.front().severity == Finding::Severity::Notice;
+}
+
+QString HealthReport::status() const {
+    return isWell() ? "ok" : nameOf(m_snapshot->findings.front().severity);
+}
+
+int HealthReport::pluginCode() const {
+    switch (isWell() ? Finding::Severity::Notice : m_snapshot->findings.front().severity) {
+    case Finding::Severity::Critical:
+        return 2;
+    case Finding::Severity::Warning:
+        return 1;
+    case Finding::Severity::Unknown:
+        return 3;
+    case Finding::Severity::Notice:
+        break;
+    }
+    return 0;
+}
+
+QString HealthReport::omissionsText() const {
+    return m_omissions.isEmpty() ? QString() : notLookedAt(m_omissions);
+}
+
+QJsonObject HealthReport::json() const {
+    const HealthSample now = m_snapshot->history->current();
+    QJsonObject object = jsonOfFigures(now);
+    QJsonObject counts;
+    for (std::size_t verdict = 0; now.locks && verdict < now.locks->size(); ++verdict) {
+        counts.insert(nameOf(static_cast<Verdict>(verdict)), static_cast<qint64>(now.locks->at(verdict)));
+    }
+    QJsonArray nodes;
+    std::ranges::transform(m_snapshot->history->nodes(), std::back_inserter(nodes), jsonOfNode);
+    QJsonArray found;
+    std::ranges::transform(m_snapshot->findings, std::back_inserter(found), jsonOfFinding);
+    QJsonArray forecast;
+    for (const auto& [within, keys] : m_expiring) {
+        forecast += QJsonObject{{"within_ms", jsonOf(Ttl(within))}, {"keys", static_cast<qint64>(keys)}};
+    }
+    object.insert("status", status());
+    object.insert("locks", now.locks ? QJsonValue(counts) : QJsonValue());
+    object.insert("not_looked_at", QJsonArray::fromStringList(m_omissions));
+    object.insert("nodes", nodes);
+    object.insert("findings", found);
+    object.insert("expiring", !m_expiring.empty() ? QJsonValue(forecast) : QJsonValue());
+    return object;
+}
+
+} // namespace herdlock::ops

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "catalog/profiles/login.h"
+#include "catalog/profiles/profile_store.h"
+#include "monitor/session/session.h"
+#include "training/demo/demo.h"
+#include "ui/common/colours.h"
+#include "ui/common/job_runner.h"
+
+namespace herdlock::ui {
+
+/// Everything between "I want this cache" and an open session: profiles, passwords, and the demo.
+class Connector : public QObject {
+    Q_OBJECT
+
+public:
+    /// Dialogs open over `window`.
+    Connector(ops::Home home, QThreadPool& pool, QWidget* window);
+
+    [[nodiscard]] const std::vector<ops::ProfileStore::Listed>& saved() const { return m_saved; }
+    /// What the header offers: the demo's servers while it runs, otherwise the saved profiles.
+    [[nodiscard]] std::vector<ops::Profile> choices() const;
+    [[nodiscard]] bool isDemo() const { return m_demo != nullptr; }
+
+    void reloadSaved();
+    void open(const ops::Profile& profile);
+    void openSaved(const QString& name);
+    void startDemo();
+    /// Abandons a connection in progress, and stops the demo.
+    void leave();
+
+    /// Opens the connection dialog, for a new profile if none is given. A `proposed` URL is filled in and
+    /// tested.
+    void edit(const std::optional<ops::Profile>& profile, const std::optional<Url>& proposed = {});
+    void remove(const QString& name);
+
+signals:
+    void savedChanged();
+    /// What is being waited for. Empty when the wait is over.
+    void waiting(const QString& what);
+    void opened(const std::shared_ptr<herdlock::ops::Session>& session);
+    void notice(herdlock::ui::Tone tone, const QString& text);
+
+private:
+    void openDialog(const std::optional<ops::Profile>& profile, const std::optional<Url>& proposed);
+    void dial(const ops::Profile& profile, const std::shared_ptr<ops::Demo>& demo);
+    /// Those of Login::all() from `next` on, and then dials.
+    void gatherPasswords(const ops::Profile& profile, std::size_t next);
+    void askPassword(const ops::Profile& profile, ops::Login login, const QString& complaint,
+                     const std::function<void(const ops::Profile&)>& goOn);
+    void keepPassword(const ops::Profile& profile, ops::Login login);
+    void fail(const Error& error);
+
+    ops::Home m_home;
+    ops::ProfileStore m_store;
+    QThreadPool& m_pool;
+    QWidget* m_window;
+    std::vector<ops::ProfileStore::Listed> m_saved;
+    std::shared_ptr<ops::Demo> m_demo;
+    JobRunner m_dialler;
+    JobRunner m_lister;
+    JobRunner m_reader;
+    JobRunner m_remover;
+};
+
+} // namespace herdlock::ui
