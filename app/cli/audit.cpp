@@ -23,11 +23,15 @@ struct AuditVerb {
             } else {
                 rows.push_back({QString::number(entry.id), entry.localTime(), entry.who, entry.place(),
                                 entry.action, entry.target, entry.outcome,
-                                ops::shown(entry.reason.toStdString())});
+                                ops::displayText(entry.reason.toStdString())});
             }
         }
         if (!context.json) {
-            entries->empty() ? tell(QObject::tr("The audit log is empty.")) : printTable(rows);
+            if (entries->empty()) {
+                tell(QObject::tr("The audit log is empty."));
+            } else {
+                printTable(rows);
+            }
         }
         return ExitCode::Done;
     }

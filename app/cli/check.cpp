@@ -16,7 +16,7 @@ struct CheckVerb {
     [[nodiscard]] ExitCode run() const {
         const auto session = context.openSession();
         if (!session) {
-            return cannotCheck(context, ops::shown(session.error()));
+            return cannotCheck(context, ops::displayText(session.error()));
         }
         const ops::HealthReport health = observation.report(**session);
         const auto failed = sweepFailureIn(health.snapshot());
@@ -81,8 +81,11 @@ struct CheckVerb {
 
 ExitCode cannotCheck(const Context& context, const QString& why) {
     constexpr int unknown = 3;
-    context.json ? printJson({{"status", "unknown"}, {"message", why}})
-                 : printLine("HERDLOCK UNKNOWN - " + pluginText(why));
+    if (context.json) {
+        printJson({{"status", "unknown"}, {"message", why}});
+    } else {
+        printLine("HERDLOCK UNKNOWN - " + pluginText(why));
+    }
     return static_cast<ExitCode>(unknown);
 }
 

@@ -43,7 +43,7 @@ ExitCode conclude(const Context& context, const QString& field, std::string_view
                   const ops::Outcome& outcome) {
     if (context.json) {
         QJsonObject object{
-            {field, ops::shown(target)}, {"outcome", outcome.name()}, {"message", outcome.message}};
+            {field, ops::displayText(target)}, {"outcome", outcome.name()}, {"message", outcome.message}};
         if (!outcome.undoable.empty()) {
             object.insert("audit_id", outcome.undoable.front());
         }

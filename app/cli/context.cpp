@@ -119,7 +119,7 @@ ExitCode report(const Error& error) {
 
 ExitCode reportGaps(const std::vector<Error>& gaps) {
     for (const Error& gap : gaps) {
-        warn(QObject::tr("this listing is incomplete. %1").arg(ops::shown(gap)));
+        warn(QObject::tr("this listing is incomplete. %1").arg(ops::displayText(gap)));
     }
     return gaps.empty() ? ExitCode::Done : exitCodeOf(ops::Outcome::of(gaps.front()));
 }

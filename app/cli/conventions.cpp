@@ -14,7 +14,8 @@ struct ConventionsVerb {
             } else {
                 rows.push_back({convention->name, isShipped(*convention) ? "shipped" : "yours",
                                 nameOf(convention->kind), patternOf(*convention).value_or("(free names)"),
-                                convention->expect ? ops::shown(*convention->expect) : "-", convention->title});
+                                convention->expect ? ops::displayText(*convention->expect) : "-",
+                                convention->title});
             }
         }
         if (!context.json) {

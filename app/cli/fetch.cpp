@@ -17,7 +17,7 @@ struct FetchVerb {
         if (const auto& problem = fetched->problem) {
             warn((unstored ? QObject::tr("the value may not have been stored. %1")
                            : QObject::tr("the old value was not refreshed. %1"))
-                     .arg(ops::shown(*problem)));
+                     .arg(ops::displayText(*problem)));
         } else if (unstored) {
             warn(QObject::tr(
                 "the value was not stored: meanwhile its lock was lost, or the key was invalidated."));

@@ -52,7 +52,7 @@ struct HealthVerb {
         QStringList expiring;
         for (const auto& [within, keys] : health.expiring()) {
             expiring += QObject::tr("%1 within %2")
-                            .arg((*health.snapshot().forecast)->countText(keys), ops::shown(within));
+                            .arg((*health.snapshot().forecast)->countText(keys), ops::displayText(within));
         }
         rows.push_back({QObject::tr("Locks"), locks.isEmpty() ? "–" : locks.join(", ")});
         rows.push_back({QObject::tr("Expiring"), expiring.isEmpty() ? "–" : expiring.join(", ")});
@@ -63,17 +63,17 @@ struct HealthVerb {
     static void printNodes(const std::vector<ops::NodeHealth>& nodes) {
         std::vector<QStringList> rows{{"NODE", "STATE", "SERVER", "UP FOR", "KEYS", "MEMORY", "HIT RATE"}};
         for (const ops::NodeHealth& node : nodes) {
-            const auto& vitals = node.vitals;
-            if (!vitals) {
-                rows.push_back({node.name, vitals.error().code == ErrorCode::Unreachable ? "down" : "refused"});
+            const auto& stats = node.stats;
+            if (!stats) {
+                rows.push_back({node.name, stats.error().code == ErrorCode::Unreachable ? "down" : "refused"});
                 continue;
             }
-            const auto uptime = vitals->uptime;
-            const auto keys = vitals->keys;
-            rows.push_back({node.name, "up", QString::fromStdString(vitals->product),
-                            uptime ? ops::shown(*uptime) : "–", keys ? QString("%L1").arg(*keys) : "–",
+            const auto uptime = stats->uptime;
+            const auto keys = stats->keys;
+            rows.push_back({node.name, "up", QString::fromStdString(stats->product),
+                            uptime ? ops::displayText(*uptime) : "–", keys ? QString("%L1").arg(*keys) : "–",
                             memoryText(sampleOf(node)),
-                            figure(ops::FigureId::HitRate).text(node.flow.hitRate())});
+                            figure(ops::FigureId::HitRate).text(node.delta.hitRate())});
         }
         printLine({});
         printTable(rows);

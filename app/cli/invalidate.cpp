@@ -14,7 +14,7 @@ struct InvalidateVerb {
             return checkForced(made).and_then([&] {
                 return consent.obtain(session.profile(),
                                       made.risk.value_or(ops::InvalidatePlan::consequence()) + "\n" +
-                                          QObject::tr("Invalidate %1?").arg(ops::shown(key)));
+                                          QObject::tr("Invalidate %1?").arg(ops::displayText(key)));
             });
         });
         return conclude(context, "key", key,

@@ -8,7 +8,7 @@ namespace herdlock::cli {
 
 void printKeyResult(const Context& context, const ops::Target& target, const ops::KeyResult& result) {
     const ops::Outcome& outcome = result.outcome;
-    const QString key = ops::shown(target.key);
+    const QString key = ops::displayText(target.key);
     if (context.json) {
         printJson({{"key", key},
                    {"outcome", outcome.name()},

@@ -21,12 +21,15 @@ struct KeysVerb {
         for (ops::RowId id = 0; id < listing->table.size(); ++id) {
             const ops::KeyRow row = listing->table.row(id);
             line.clear();
-            context.json ? appendJson(line, row, now, nodes.at(row.node))
-                         : appendText(line, row, now, nodes.at(row.node));
+            if (context.json) {
+                appendJson(line, row, now, nodes.at(row.node));
+            } else {
+                appendText(line, row, now, nodes.at(row.node));
+            }
             printUtf8Line(line);
         }
         for (const Error& note : ops::notesOn(listing->summary)) {
-            warn(ops::shown(note));
+            warn(ops::displayText(note));
         }
         auto gaps = listing->summary.gaps;
         if (listing->summary.endedEarly && listing->table.size() != limit) {
@@ -65,9 +68,9 @@ struct KeysVerb {
 
     void appendText(std::string& line, const ops::KeyRow& row, Instant now, const std::string& node) const {
         if (longForm) {
-            const QString size = row.size ? ops::shownSize(*row.size) : "?";
-            line += QStringList{ops::shown(nameOf(row.type)).leftJustified(6), size.rightJustified(10),
-                                ops::shownTtl(row.ttlAt(now)).rightJustified(11), ops::shown(node), ""}
+            const QString size = row.size ? ops::displaySize(*row.size) : "?";
+            line += QStringList{ops::displayText(nameOf(row.type)).leftJustified(6), size.rightJustified(10),
+                                ops::displayTtl(row.ttlAt(now)).rightJustified(11), ops::displayText(node), ""}
                         .join("  ")
                         .toStdString();
         }

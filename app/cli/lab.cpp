@@ -41,7 +41,11 @@ struct LabVerb {
         if (!frame) {
             return report(frame.error());
         }
-        context.json ? printObjects(*frame) : printComparison(*frame);
+        if (context.json) {
+            printObjects(*frame);
+        } else {
+            printComparison(*frame);
+        }
         if (lesson != nullptr) {
             tell(lesson->conclusionOf(*frame));
         }
@@ -97,7 +101,7 @@ struct LabVerb {
     ServerKind backend = ServerKind::Redis;
     std::optional<std::vector<lab::LaneSpec>> lanes{};
     std::optional<std::uint32_t> seed{};
-    std::vector<lab::Cue> cues{};
+    std::vector<lab::ScheduledTrouble> cues{};
     std::map<QString, std::optional<qint64>> turned{};
 };
 

@@ -9,7 +9,7 @@ struct LocksVerb {
         warnOfBrokenFiles(session);
         const auto observed = observation.run(session, [](const auto& each) {
             if (const auto& unsaved = each->locks->snapshot().unsaved) {
-                warn(QObject::tr("ages will start again in the next run. %1").arg(ops::shown(*unsaved)));
+                warn(QObject::tr("ages will start again in the next run. %1").arg(ops::displayText(*unsaved)));
             }
         });
         if (const auto failed = sweepFailureIn(*observed)) {
@@ -42,7 +42,7 @@ struct LocksVerb {
             if (!lock.family) {
                 rows.push_back({nameOf(lock.verdict()) + (lock.judgement.blocking ? ", blocking" : ""), kind,
                                 lock.title, lock.holderText(), lock.ageText(),
-                                lock.evidence.hidesTtl ? ops::unknownTtl() : ops::shownTtl(lock.evidence.ttl),
+                                lock.evidence.hidesTtl ? ops::unknownTtl() : ops::displayTtl(lock.evidence.ttl),
                                 lock.identity().instance.value_or("-")});
             } else if (printed.insert(lock.family.get()).second) {
                 rows.push_back({nameOf(lock.verdict()), kind, lock.family->title,

@@ -19,7 +19,7 @@ struct ProfilesVerb {
                            {"read_only", profile->readOnly},
                            {"production", profile->production},
                            {"has_password", profile->hasPassword},
-                           {"lock_key", ops::shown(profile->lockName.pattern())}});
+                           {"lock_key", ops::displayText(profile->lockName.pattern())}});
             } else {
                 QStringList rules{profile->production ? "production" : "",
                                   profile->readOnly ? "read-only" : ""};
@@ -63,7 +63,7 @@ struct ProfilesVerb {
             ops::keychain::write(entry, password, loop, [done](const Result<void>& stored) {
                 if (!stored) {
                     warn(QObject::tr("the password will be asked for each time. %1")
-                             .arg(ops::shown(stored.error())));
+                             .arg(ops::displayText(stored.error())));
                 }
                 done();
             });

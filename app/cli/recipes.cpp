@@ -20,7 +20,8 @@ QJsonObject objectOf(const ops::Recipe& recipe) {
             {"source", kindOf(recipe.source)},
             {"place", placeOf(recipe.source)},
             {"trigger", recipe.isTrigger()},
-            {"encoding", settings.encoding ? QJsonValue(ops::shown(nameOf(*settings.encoding))) : QJsonValue()},
+            {"encoding",
+             settings.encoding ? QJsonValue(ops::displayText(nameOf(*settings.encoding))) : QJsonValue()},
             {"ttl_ms", jsonOf(settings.policy({}).ttl)},
             {"caches", QJsonArray::fromStringList(recipe.caches)},
             {"keep", keep},
@@ -43,8 +44,11 @@ struct RecipesVerb {
             const QString title = QFileInfo(path).completeBaseName();
             auto recipe = ops::TomlReader::open(path).and_then(
                 [&](ops::TomlReader fields) { return readRecipe(title, fields); });
-            recipe ? recipes.all.push_back(std::move(*recipe))
-                   : recipes.broken.push_back({title, ops::shown(recipe.error()), {}});
+            if (recipe) {
+                recipes.all.push_back(std::move(*recipe));
+            } else {
+                recipes.broken.push_back({title, ops::displayText(recipe.error()), {}});
+            }
         }
         return print(recipes);
     }
@@ -86,7 +90,7 @@ struct RecipesVerb {
         }
         const ops::Preview& output = trial->output;
         if (context.json) {
-            printJson({{"key", ops::shown(key)},
+            printJson({{"key", ops::displayText(key)},
                        {"recipe", (*recipe)->name},
                        {"took_ms", jsonOf(trial->took)},
                        {"length", static_cast<qint64>(trial->size)},
@@ -104,7 +108,8 @@ struct RecipesVerb {
             warn(*warning);
         }
         tell(QObject::tr("'%1' gave %2 in %3. %4 Nothing was stored.")
-                 .arg((*recipe)->name, ops::shownSize(trial->size), ops::shown(trial->took), trial->summary));
+                 .arg((*recipe)->name, ops::displaySize(trial->size), ops::displayText(trial->took),
+                      trial->summary));
         return ExitCode::Done;
     }
 
@@ -112,7 +117,7 @@ struct RecipesVerb {
         if (const auto removed = book.remove(QString::fromStdString(name)); !removed) {
             return report(removed.error());
         }
-        tell(QObject::tr("Removed the recipe '%1'.").arg(ops::shown(name)));
+        tell(QObject::tr("Removed the recipe '%1'.").arg(ops::displayText(name)));
         return ExitCode::Done;
     }
 
@@ -126,11 +131,14 @@ struct RecipesVerb {
             canAsk() ? askSecret(QObject::tr("Secret %1: ").arg(title)) : ask({}).toStdString();
         await([&](QObject* loop, const std::function<void()>& done) {
             const QString entry = ops::keychain::entryOfSecret(title);
-            secret.empty() ? ops::keychain::forget(entry, loop, done)
-                           : ops::keychain::write(entry, secret, loop, [&, done](const Result<void>& written) {
-                                 stored = written;
-                                 done();
-                             });
+            if (secret.empty()) {
+                ops::keychain::forget(entry, loop, done);
+            } else {
+                ops::keychain::write(entry, secret, loop, [&, done](const Result<void>& written) {
+                    stored = written;
+                    done();
+                });
+            }
         });
         if (!stored) {
             return report(stored.error());
@@ -151,8 +159,8 @@ struct RecipesVerb {
             if (context.json) {
                 printJson(objectOf(recipe));
             } else {
-                rows.push_back({recipe.name, ops::shown(recipe.pattern.text()), recipe.sourceTitle(),
-                                recipe.settings.ttl ? ops::shown(*recipe.settings.ttl) : "-",
+                rows.push_back({recipe.name, ops::displayText(recipe.pattern.text()), recipe.sourceTitle(),
+                                recipe.settings.ttl ? ops::displayText(*recipe.settings.ttl) : "-",
                                 recipe.keep.empty() ? "-" : recipe.rhythm(),
                                 recipe.caches.isEmpty() ? QObject::tr("all") : recipe.caches.join(", ")});
             }

@@ -15,8 +15,9 @@ ops::Outcome withHint(ops::Outcome refusal, const ops::LockReport& lock) {
     if (refusal.kind == ops::Outcome::Kind::NeedsForce && limit &&
         lock.judgement.has(ops::Reason::WithinLimit)) {
         refusal.message +=
-            " " + QObject::tr("To release it only if it turns stale, watch it for longer: --observe %1")
-                      .arg(ops::shown(durationText(std::chrono::ceil<std::chrono::seconds>(*limit) + 1s)));
+            " " +
+            QObject::tr("To release it only if it turns stale, watch it for longer: --observe %1")
+                .arg(ops::displayText(durationText(std::chrono::ceil<std::chrono::seconds>(*limit) + 1s)));
     }
     return refusal;
 }

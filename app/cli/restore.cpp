@@ -18,7 +18,7 @@ struct RestoreVerb {
         const ops::Outcome outcome = approval ? applyRestore(session, *plan, *approval) : approval.error();
         if (context.json) {
             printJson({{"audit_id", id},
-                       {"lock", plan ? ops::shown(plan->key.name) : QJsonValue()},
+                       {"lock", plan ? ops::displayText(plan->key.name) : QJsonValue()},
                        {"outcome", outcome.name()},
                        {"message", outcome.message}});
         }

@@ -17,23 +17,27 @@ struct ShowVerb {
         const auto& value = *head;
         const QString node =
             value ? QString::fromStdString(session.inspector().nodes().at(value->facts.node)) : QString();
-        context.json ? printObject(value, node, lock, session.masks()) : printText(value, node, lock);
+        if (context.json) {
+            printObject(value, node, lock, session.masks());
+        } else {
+            printText(value, node, lock);
+        }
         if (!looked) {
             return report(looked.error());
         }
         return value || lock ? ExitCode::Done
                              : report({ops::Outcome::Kind::Failed,
-                                       QObject::tr("There is no key %1.").arg(ops::shown(key))});
+                                       QObject::tr("There is no key %1.").arg(ops::displayText(key))});
     }
 
     void printObject(const std::optional<Head>& head, const QString& node,
                      const std::optional<ops::LockReport>& lock, const ops::Masks& masks) const {
-        QJsonObject object{{"key", ops::shown(key)},
+        QJsonObject object{{"key", ops::displayText(key)},
                            {"exists", head.has_value()},
                            {"lock", lock ? QJsonValue(jsonOf(*lock, masks)) : QJsonValue()}};
         if (head) {
             const auto preview = ops::Preview::of(*head);
-            object.insert("type", ops::shown(nameOf(head->facts.type)));
+            object.insert("type", ops::displayText(nameOf(head->facts.type)));
             object.insert("ttl_ms", jsonOf(head->facts.ttl));
             object.insert("ttl_known", !head->facts.hidesTtl);
             object.insert("length", head->hidesLength ? QJsonValue() : static_cast<qint64>(head->length));
@@ -53,18 +57,18 @@ struct ShowVerb {
             return;
         }
         const auto preview = ops::Preview::of(head.value_or(Head()));
-        std::vector<QStringList> rows{{"Key", ops::shown(key)},
+        std::vector<QStringList> rows{{"Key", ops::displayText(key)},
                                       {"Value", head ? preview.format + ", " + preview.length : "missing"}};
         if (head) {
             rows.insert(rows.end(),
-                        {{"TTL", head->facts.hidesTtl ? ops::unknownTtl() : ops::shownTtl(head->facts.ttl)},
+                        {{"TTL", head->facts.hidesTtl ? ops::unknownTtl() : ops::displayTtl(head->facts.ttl)},
                          {"Node", node}});
         }
         if (!preview.decoding.isEmpty()) {
             rows.push_back({"Preview", preview.decoding});
         }
         if (lock) {
-            rows.insert(rows.end(), {{"Lock", ops::shown(lock->name)},
+            rows.insert(rows.end(), {{"Lock", ops::displayText(lock->name)},
                                      {"Kind", nameOf(lock->identity().kind)},
                                      {"Holder", lock->holderText()},
                                      {"Verdict", nameOf(lock->verdict())}});

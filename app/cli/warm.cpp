@@ -19,7 +19,7 @@ Result<ops::KeyList> matchingKeys(const ops::Session& session, const std::string
             if (!listing.summary.gaps.empty()) {
                 return tl::unexpected(listing.summary.gaps.front());
             }
-            ops::KeyList list{.from = QObject::tr("the keys like %1").arg(ops::shown(glob))};
+            ops::KeyList list{.from = QObject::tr("the keys like %1").arg(ops::displayText(glob))};
             const ops::LockNames names = session.lockNames();
             for (ops::RowId id = 0; id < listing.table.size(); ++id) {
                 if (!names.keyOf(listing.table.name(id))) {
@@ -34,7 +34,7 @@ QJsonObject jsonOfTarget(const ops::WarmPlan& plan, const ops::Target& target) {
     const QString recipe = target.builder == nullptr ? QString() : target.builder->recipe().name;
     const QString left = target.refusal ? target.refusal->name() : nameOf(target.need);
     const auto ttl = plan.rebuilds(target) ? target.ttl() : std::nullopt;
-    return {{"key", ops::shown(target.key)},
+    return {{"key", ops::displayText(target.key)},
             {"outcome", plan.rebuilds(target) ? "would-regenerate" : left},
             {"state", nameOf(target.need)},
             {"recipe", recipe.isEmpty() ? QJsonValue() : recipe},
@@ -95,7 +95,7 @@ struct WarmVerb {
         }
         return ops::expandRanges(QString::fromStdString(*range), ops::mostWarmKeys)
             .map([&](std::vector<std::string> expanded) {
-                return ops::KeyList{std::move(expanded), ops::shown(*range)};
+                return ops::KeyList{std::move(expanded), ops::displayText(*range)};
             });
     }
 
@@ -104,7 +104,7 @@ struct WarmVerb {
             if (context.json) {
                 printJson(jsonOfTarget(plan, target));
             } else {
-                printLine(nameOf(target.need).leftJustified(9) + "  " + ops::shown(target.key) +
+                printLine(nameOf(target.need).leftJustified(9) + "  " + ops::displayText(target.key) +
                           (target.refusal ? "  " + target.refusal->message : ""));
             }
         }

@@ -44,8 +44,8 @@ private slots:
         TestCache pool(Topology::MemcachedPool);
         const Ctl ctl(pool);
         pool.stopNode(1);
-        VERIFY_MENTIONS(verdictOf(ctl),
-                        "2 HERDLOCK CRITICAL - A node is down: " + ops::shown(pool.url().endpoints[1].name()));
+        VERIFY_MENTIONS(verdictOf(ctl), "2 HERDLOCK CRITICAL - A node is down: " +
+                                            ops::displayText(pool.url().endpoints[1].name()));
         const Ran partial = ctl({"health", "--prometheus", "--observe", "50ms"});
         VERIFY_ENDS(partial, 4, "incomplete");
         QCOMPARE(QString(partial.output).count(QRegularExpression("herdlock_node_up\\{.*\\} 1")), 2);
@@ -110,7 +110,7 @@ private slots:
                                         {"health", "--observe", "1ms"},
                                         {"release", lock["lock"].toString(), "lock:dead", "--observe", "50ms",
                                          "--expect", "10ms", "--yes"},
-                                        {"invalidate", ops::shown(session), "--yes"},
+                                        {"invalidate", ops::displayText(session), "--yes"},
                                         {"audit", "--json"}}) {
             const Ran ran = ctl(line);
             const QString printed = ran.output + ran.errors;

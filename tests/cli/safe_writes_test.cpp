@@ -238,16 +238,16 @@ private slots:
               {"flock", ctl.path("lock").toStdString(), "-c", "echo {key}"},
               {"php", "-r", "system('echo {key}');"},
               {"/usr/bin/python3", "-c", "import os; os.system('echo {key}')"}}) {
-            VERIFY_ENDS(ctl({"regenerate", ops::shown(key)}, command), 1, "an argument of its own");
-            QVERIFY(!QFile::exists(ops::shown(trace)));
+            VERIFY_ENDS(ctl({"regenerate", ops::displayText(key)}, command), 1, "an argument of its own");
+            QVERIFY(!QFile::exists(ops::displayText(trace)));
         }
-        QCOMPARE(ctl({"regenerate", ops::shown(key)}, {"sh", "-c", "printf %s \"$0\"", "{key}"}).code, 0);
+        QCOMPARE(ctl({"regenerate", ops::displayText(key)}, {"sh", "-c", "printf %s \"$0\"", "{key}"}).code, 0);
         QCOMPARE(cache().get(key), key);
     }
 
     void aCommandGetsNoPasswordOfTheCache() {
         const TestCache redis(Topology::Redis, {"--requirepass", "hunter2"});
-        const QString node = ops::shown(redis.url().endpoints.front().name());
+        const QString node = ops::displayText(redis.url().endpoints.front().name());
         Ctl ctl;
         ctl.environment.insert("HERDLOCK_SENTINEL_PASSWORD", "hunter2");
         ctl.environment.insert("HERDLOCK_URL", "redis://:hunter2@" + node);

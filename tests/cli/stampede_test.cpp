@@ -23,7 +23,7 @@ class StampedeTest : public OnEachServer {
     }
 
     /// How many ended with each exit code and output.
-    static QMap<QString, int> tally(const Herd& herd) {
+    static QMap<QString, int> countsOf(const Herd& herd) {
         QMap<QString, int> counts;
         for (const auto& process : herd) {
             const Ran ran = Ctl::finish(*process);
@@ -41,7 +41,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(
             cache().figure(cache().isRedis() ? "connected_clients" : "curr_connections") > 127, 60'000);
         gate.open();
-        QCOMPARE(tally(herd), (QMap<QString, int>{{"0 fresh", 64}}));
+        QCOMPARE(countsOf(herd), (QMap<QString, int>{{"0 fresh", 64}}));
         QCOMPARE(gate.calls(), 1);
         QCOMPARE(cache().get("lock:hot"), absent);
     }
@@ -52,7 +52,7 @@ private slots:
         const Herd herd = stampede(ctl, {"fetch", "hot", "--strategy", "none"}, gate);
         gate.awaitCalls(64);
         gate.open();
-        QCOMPARE(tally(herd), (QMap<QString, int>{{"0 fresh", 64}}));
+        QCOMPARE(countsOf(herd), (QMap<QString, int>{{"0 fresh", 64}}));
     }
 
     void onADueKeyOnlyTheRegeneratingCallerWaits() {
@@ -62,7 +62,7 @@ private slots:
         const Herd herd = stampede(ctl, {"fetch", "hot", "--ttl", "2h"}, gate);
         QTRY_COMPARE_WITH_TIMEOUT(running(herd), 1, 60'000);
         gate.open();
-        QCOMPARE(tally(herd), (QMap<QString, int>{{"0 old", 63}, {"0 fresh", 1}}));
+        QCOMPARE(countsOf(herd), (QMap<QString, int>{{"0 old", 63}, {"0 fresh", 1}}));
         QCOMPARE(gate.calls(), 1);
     }
 
@@ -72,7 +72,7 @@ private slots:
         const Herd herd = stampede(ctl, {"fetch", "hot", "--strategy", "status"}, gate);
         QTRY_COMPARE_WITH_TIMEOUT(running(herd), 1, 60'000);
         gate.open();
-        QCOMPARE(tally(herd), (QMap<QString, int>{{"3 ", 63}, {"0 fresh", 1}}));
+        QCOMPARE(countsOf(herd), (QMap<QString, int>{{"3 ", 63}, {"0 fresh", 1}}));
         QCOMPARE(gate.calls(), 1);
     }
 

@@ -32,13 +32,13 @@ private slots:
         cache().put("bystander", "v");
         for (const QString key : {"*", "[a,b]", "{key}", "<b>&amp;%1", R"(App\Jobs\Sync)", R"(\xff\xfe)",
                                   R"(\x5cx41)", R"(\x2d-yes)", "keys", "é"}) {
-            const std::string bytes = ops::typed(key);
+            const std::string bytes = ops::parseKey(key);
             QCOMPARE(ctl({"fetch", key}, {"sh", "-c", "printf '(%s)' \"$HERDLOCK_KEY\""}).output.toStdString(),
                      "(" + bytes + ")");
             QCOMPARE(ctl({"regenerate", key, "--json", "--allow-empty", "--encoding", "raw"}, {"true"})
                          .objects()
                          .at(0)["key"],
-                     ops::shown(bytes));
+                     ops::displayText(bytes));
             QCOMPARE(cache().get(bytes), "");
             QCOMPARE(ctl({"fetch", key}, {"false"}).code, 0);
             QCOMPARE(ctl({"show", key, "--json"}).objects().at(0)["length"], 0);

@@ -84,7 +84,7 @@ private slots:
     void aBrokenFileStillHidesItsSecrets() {
         for (const char* slip : {"expect = '30 sec or so'", "expect = "}) {
             QVERIFY(read("version = 1\nmask = ['sid:']\n" + QByteArray(slip))
-                        .masks.shown("sid:abc")
+                        .masks.displayText("sid:abc")
                         .startsWith("sid:***"));
         }
     }
@@ -97,12 +97,13 @@ private slots:
                              .arg(masked.mid(19, 15)));
         QVERIFY(masked.mid(19).startsWith("***") && !masked.contains("ab-c"));
         QCOMPARE(masks.in(masked), masked);
-        QCOMPARE(masks.shown("product:1"), "product:1");
+        QCOMPARE(masks.displayText("product:1"), "product:1");
         QVERIFY(!masks.globBehind("stars***0123456789ab"));
     }
 
     void aPrefixThatEndsWhereTheIdBeginsHidesItToo() {
-        QVERIFY(shippedMasks("PHPREDIS_SESSION:").shown("k3v9q2m8x7c4b6n1z5a0s8d7f6_LOCK").startsWith("***"));
+        QVERIFY(
+            shippedMasks("PHPREDIS_SESSION:").displayText("k3v9q2m8x7c4b6n1z5a0s8d7f6_LOCK").startsWith("***"));
     }
 };
 

@@ -259,7 +259,7 @@ private slots:
             const ops::LockReport lock = narrow->locks().poll().locks.at(0);
             QCOMPARE(prefix + lock.identity().guards.value_or(""), "memc.sess.key.k3v9q2m8x7c4b6n1z5a0s8d7f6");
             VERIFY_MENTIONS(lock.title, "lock.***");
-            QCOMPARE(must(narrow->unmasked(ops::typed(lock.title))), lock.name);
+            QCOMPARE(must(narrow->unmasked(ops::parseKey(lock.title))), lock.name);
         }
     }
 
@@ -278,19 +278,19 @@ private slots:
         cache().put(lock, "1", cache().isRedis() ? Ttl(1h) : std::nullopt);
         cache().put("memc.sess.key.lock.another0123456789abcdef", "1", 1h);
         const QString title = look(lock).title;
-        QCOMPARE(must(session().unmasked(ops::typed(title))), lock);
+        QCOMPARE(must(session().unmasked(ops::parseKey(title))), lock);
         saveConvention("memcached-session", "expect = '30s'");
         clock().advance(31s);
         reopen({});
         listLocks();
         QCOMPARE(look(lock).verdict(), ops::Verdict::Stale);
-        QVERIFY(!readFile(home().sightings()).contains(id));
+        QVERIFY(!readFile(home().firstSeenFile()).contains(id));
         VERIFY_MENTIONS(regenerate({.key = "memc.sess.key." + id, .command = {"true"}}).message,
                         "only the application can write");
         QCOMPARE(must(ops::planWarm(session(), {{{"memc.sess.key." + id}}, {"true"}}, {}))->toRebuild(), 0U);
 
         const auto outcome =
-            applyRelease(session(), {look(lock), false}, {.reason = ops::shown("stuck: " + lock)});
+            applyRelease(session(), {look(lock), false}, {.reason = ops::displayText("stuck: " + lock)});
         VERIFY_MENTIONS(outcome.message, "Released " + title + ".");
         QCOMPARE(audited().at(0).target, title);
         QVERIFY(!readFile(home().auditLog()).contains(id));

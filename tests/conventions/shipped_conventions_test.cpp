@@ -21,7 +21,7 @@ class ShippedConventionsTest : public OperatorTest {
             const ops::LockIdentity& identity = lock.identity();
             const auto age = std::chrono::round<std::chrono::minutes>(lock.evidence.age());
             lines += QStringList{identity.convention->name, nameOf(identity.kind), identity.holder.value_or(""),
-                                 identity.takenAt ? ops::shown(Millis(age)) : ""}
+                                 identity.takenAt ? ops::displayText(Millis(age)) : ""}
                          .join(' ')
                          .simplified();
         }

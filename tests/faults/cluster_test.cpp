@@ -109,12 +109,12 @@ private slots:
             VERIFY_ENDS(listed, 0, "");
             QCOMPARE(listed.objects().size(), 301);
             QCOMPARE(ctl({"show", "lock:hot", "--json"}).objects().at(0)["node"],
-                     ops::shown(cache.nodes()[0].name()));
+                     ops::displayText(cache.nodes()[0].name()));
         }
         const Ctl ctl(cache);
         QCOMPARE(ctl({"health", "--observe", "0", "--json"}).objects().at(0)["nodes"][2]["up"], true);
         VERIFY_ENDS(ctl({"release", "lock:hot", "--observe", "0", "--yes"}), 0, "Released");
-        VERIFY_ENDS(ctl({"keys", "--url", ops::shown("redis://" + cache.nodes()[0].name() + "/1")}), 2,
+        VERIFY_ENDS(ctl({"keys", "--url", ops::displayText("redis://" + cache.nodes()[0].name() + "/1")}), 2,
                     QRegularExpression("only database 0|no database of that number"));
     }
 
@@ -152,7 +152,11 @@ private slots:
         cache.fill(onThird, 1500);
         const Listing listing = listDuring(cache, onThird, [&] {
             const Move move(onThird, cache.nodes()[2], target);
-            finishes ? move.finish() : move.carryKeys();
+            if (finishes) {
+                move.finish();
+            } else {
+                move.carryKeys();
+            }
         });
         QCOMPARE(listing.keys.size(), 1500U);
         QVERIFY(must(listing.summary).gaps.empty());
@@ -173,7 +177,7 @@ private slots:
         });
         await([&] { return !must(cache.inspector().describe()).weaknesses.empty(); }, "word of the dead node");
         const ServerInfo server = must(cache.inspector().describe());
-        VERIFY_MENTIONS(ops::shown(server.weaknesses.at(0)), ops::shown(cache.nodes()[2].name()));
+        VERIFY_MENTIONS(ops::displayText(server.weaknesses.at(0)), ops::displayText(cache.nodes()[2].name()));
         QVERIFY(server.missingNodes().empty());
     }
 

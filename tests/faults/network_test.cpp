@@ -37,8 +37,11 @@ private:
     void atRelease(Fault fault) {
         // In the binary protocol, the end of the expiry that deletes.
         const std::string swap = cache().hidesTtls() ? "\x8d\x01lock:hot" : "cas lock:hot";
-        hasScripts() ? atPublish(fault)
-                     : m_proxy->plan(fault, cache().isRedis() ? "DEL\r\n" : swap, writeOfValue());
+        if (hasScripts()) {
+            atPublish(fault);
+        } else {
+            m_proxy->plan(fault, cache().isRedis() ? "DEL\r\n" : swap, writeOfValue());
+        }
     }
 
     Ran fetch(Millis timeout = 20s) {

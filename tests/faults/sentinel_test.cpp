@@ -98,7 +98,7 @@ private slots:
         cache.put("k", "v");
         std::ignore = tryCommand(cache.sentinel(), {"SHUTDOWN"}, sentinelPassword);
         await([&] { return !must(cache.inspector().describe()).weaknesses.empty(); }, "word of it");
-        VERIFY_MENTIONS(ops::shown(must(cache.inspector().describe()).weaknesses.at(0)),
+        VERIFY_MENTIONS(ops::displayText(must(cache.inspector().describe()).weaknesses.at(0)),
                         "would not be followed");
         QVERIFY(must(cache.store()->replaceIf("k", {"v"}, {"w", 1min})));
     }

@@ -37,7 +37,7 @@ private slots:
         const std::vector<std::string> keys{"=1+1", "a,\"b\";+c", "line\nbreak\xff", "1e5", "-"};
         QStringList texts;
         std::ranges::transform(keys, std::back_inserter(texts),
-                               [](const std::string& key) { return ops::shown(key); });
+                               [](const std::string& key) { return ops::displayText(key); });
         for (const char* name : {"b.csv", "b.jsonl"}) {
             must(writeExport(m_folder.filePath(name), tableOf(texts), {}));
             QCOMPARE(must(ops::KeyList::ofFile(m_folder.filePath(name))).keys, keys);

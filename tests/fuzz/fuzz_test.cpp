@@ -20,7 +20,7 @@ private slots:
                                                             : std::string(1, static_cast<char>(random()));
                     input.replace(1 + below(input.size()), below(4), piece);
                 }
-                QVERIFY2(parsesSoundly(input), qPrintable(ops::shown(input)));
+                QVERIFY2(parsesSoundly(input), qPrintable(ops::displayText(input)));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 namespace herdlock::test {
 
-// A pilot's renewer and each of its passengers sleep on the clock, which is how the tests know they are there.
+// A leader's renewer and each of its followers sleep on the clock, which is how the tests know they are there.
 class SingleFlightTest : public InProcessTest {
     Q_OBJECT
 
@@ -28,26 +28,26 @@ private slots:
         const Guard guard(host());
         const Origin origin("new");
         cache().put("hot", "old", 50s);
-        Pending pilot = start(guard, origin);
+        Pending leader = start(guard, origin);
         origin.awaitCalls(1);
         store().drop("add lock:hot");
         const Fetched fetched = must(guard.fetch("hot", origin));
         origin.open();
         QCOMPARE(fetched.value.bytes, "old");
         QCOMPARE(fetched.problem, std::nullopt);
-        QCOMPARE(must(pilot.get()).value.bytes, "new");
+        QCOMPARE(must(leader.get()).value.bytes, "new");
     }
 
     void aGeneratorThatThrowsStrandsNobody() {
         const Guard guard(host(), {.backOff = 0s});
-        Pending passenger;
+        Pending follower;
         const auto piloted = guard.fetch("hot", [&](const std::stop_token&) -> Result<Value> {
-            passenger = start(guard, always("passenger's"));
+            follower = start(guard, always("follower's"));
             clock().awaitSleepers(2);
             throw std::runtime_error("database is down");
         });
         QCOMPARE(messageOf(piloted), "database is down");
-        QCOMPARE(messageOf(passenger.get()), "database is down");
+        QCOMPARE(messageOf(follower.get()), "database is down");
         QCOMPARE(must(guard.fetch("hot", always("v"))).source, Source::Generated);
     }
 
@@ -82,14 +82,14 @@ private slots:
     void passengersOfAFencedFlightStartAgain() {
         const Guard guard(host());
         const Origin outdated("outdated");
-        Pending pilot = start(guard, outdated);
+        Pending leader = start(guard, outdated);
         outdated.awaitCalls(1);
         must(anotherHost().invalidate("hot"));
-        Pending passenger = start(guard, always("current"));
+        Pending follower = start(guard, always("current"));
         clock().awaitSleepers(2);
         outdated.open();
-        QCOMPARE(must(pilot.get()).source, Source::Unstored);
-        QCOMPARE(must(passenger.get()).value.bytes, "current");
+        QCOMPARE(must(leader.get()).source, Source::Unstored);
+        QCOMPARE(must(follower.get()).value.bytes, "current");
         QCOMPARE(cache().get("hot"), "current");
     }
 
@@ -109,13 +109,13 @@ private slots:
         const Guard guard(host());
         const Origin origin("never");
         std::stop_source cancel;
-        Pending pilot = start(guard, origin, "hot", cancel.get_token());
+        Pending leader = start(guard, origin, "hot", cancel.get_token());
         origin.awaitCalls(1);
-        Pending passenger = start(guard, always("passenger's"));
+        Pending follower = start(guard, always("follower's"));
         clock().awaitSleepers(2);
         cancel.request_stop();
-        QCOMPARE(codeOf(pilot.get()), ErrorCode::Cancelled);
-        QCOMPARE(must(clock().runUntil(passenger)).source, Source::Generated);
+        QCOMPARE(codeOf(leader.get()), ErrorCode::Cancelled);
+        QCOMPARE(must(clock().runUntil(follower)).source, Source::Generated);
     }
 };
 

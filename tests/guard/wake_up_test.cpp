@@ -11,12 +11,12 @@ public:
         : RelayStore(std::move(real)), m_alarms(std::move(alarms)) {}
 
     std::unique_ptr<Listener> listen(std::string_view /*lock*/) override {
-        return std::make_unique<Ear>(m_alarms);
+        return std::make_unique<AlarmListener>(m_alarms);
     }
 
 private:
-    struct Ear final : Listener {
-        explicit Ear(Alarms given) : alarms(std::move(given)) {}
+    struct AlarmListener final : Listener {
+        explicit AlarmListener(Alarms given) : alarms(std::move(given)) {}
         Alarm arm() override { return alarms(); }
         Alarms alarms;
     };

@@ -21,7 +21,7 @@ class FindingsTest : public QObject {
                 history.add(
                     ServerInfo{
                         {{"cache:6379",
-                          NodeVitals{.uptime = uptime, .totals = totals, .keys = keys, .evicts = evicts}}}},
+                          NodeStats{.uptime = uptime, .totals = totals, .keys = keys, .evicts = evicts}}}},
                     std::nullopt, clock);
             }
         }
@@ -30,7 +30,7 @@ class FindingsTest : public QObject {
             const bool isSlow = verdict == ops::Verdict::Suspect && blocking;
             locks.locks.push_back(
                 {.name = name,
-                 .title = ops::shown(name),
+                 .title = ops::displayText(name),
                  .evidence = {.identity = {.kind = ops::LockKind::Rebuild}, .ttl = ttl},
                  .judgement = {verdict, blocking, std::vector(isSlow ? 1 : 0, ops::Reason::SlowRebuild)}});
         }
@@ -52,7 +52,7 @@ class FindingsTest : public QObject {
         [[nodiscard]] double highestRate() const {
             double highest = 0;
             for (const ops::HealthSample& sample : history.samples(0)) {
-                highest = std::max(highest, sample.flow.perSecond(&Totals::hits).value_or(0));
+                highest = std::max(highest, sample.delta.perSecond(&Totals::hits).value_or(0));
             }
             return highest;
         }
@@ -172,11 +172,10 @@ private slots:
     }
 
     void aNodeThatIsDownGetsTheAdviceOfItsArrangement() {
-        for (const auto& [arrangement, advice] : {std::pair(Arrangement::Plain, "warm its hot keys"),
-                                                  {Arrangement::Sentinel, "The Sentinels promote a replica"}}) {
+        for (const auto& [topology, advice] : {std::pair(Deployment::Plain, "warm its hot keys"),
+                                               {Deployment::Sentinel, "The Sentinels promote a replica"}}) {
             Scene scene;
-            scene.history.add(ServerInfo{{{"cache:6379", NodeVitals()}}, arrangement}, std::nullopt,
-                              scene.clock);
+            scene.history.add(ServerInfo{{{"cache:6379", NodeStats()}}, topology}, std::nullopt, scene.clock);
             scene.history.add(failure(ErrorCode::Unreachable, std::string("gone")), std::nullopt, scene.clock);
             VERIFY_MENTIONS(textOf(scene.findings().at(0)).advice, advice);
         }

@@ -32,7 +32,7 @@ class ForecastTest : public QObject {
         std::iota(rows.begin(), rows.end(), 0U);
         QStringList lines;
         for (const ops::Family& family : ops::KeyCensus::of(m_keys.table(), rows).families) {
-            lines += ops::shown(family.name) + " " + QString::number(family.keys);
+            lines += ops::displayText(family.name) + " " + QString::number(family.keys);
         }
         return lines.join(", ");
     }

@@ -10,7 +10,7 @@ namespace herdlock::test {
 class HealthTest : public OperatorTest {
     Q_OBJECT
 
-    Totals totals() { return must(must(must(session().inspector().describe()).nodes.front().vitals).totals); }
+    Totals totals() { return must(must(must(session().inspector().describe()).nodes.front().stats).totals); }
 
 private slots:
     void ourOwnLookUpsAreNotInTheHitRate() {
@@ -28,7 +28,7 @@ private slots:
         {
             const std::jthread busy([&](const std::stop_token& stop) {
                 while (!stop.stop_requested()) {
-                    must(ops::Survey::take(session(), ops::LockTracker::Depth::AlsoByValue, {}).forecast);
+                    must(ops::SweepResult::take(session(), ops::LockTracker::Depth::AlsoByValue, {}).forecast);
                     session().locks().poll();
                     ops::lookAtWatched(session(), {"eternal", "gone"});
                 }
@@ -57,9 +57,9 @@ private slots:
         for (int i = 0; i < 200; ++i) {
             must(cache().store()->peek(i % 2 == 0 ? "product:1" : "gone"));
         }
-        must(ops::Survey::take(session(), ops::LockTracker::Depth::ByName, {}).forecast);
+        must(ops::SweepResult::take(session(), ops::LockTracker::Depth::ByName, {}).forecast);
         reopen({});
-        QCOMPARE(must(must(session().inspector().describe()).nodes.front().vitals).lifetimeHitRate, 0.5);
+        QCOMPARE(must(must(session().inspector().describe()).nodes.front().stats).lifetimeHitRate, 0.5);
     }
 
     void commandsThatAreTurnedAwayAreNotTakenOut() {
@@ -93,7 +93,7 @@ private slots:
         cache().fill("offer:", 8000, "v", 20min);
         // With a clock that stands still, the expiries would drift between the two listings.
         const auto live = must(ops::Session::open(session().profile(), home(), {}));
-        const auto forecast = must(ops::Survey::take(*live, ops::LockTracker::Depth::ByName, {}).forecast);
+        const auto forecast = must(ops::SweepResult::take(*live, ops::LockTracker::Depth::ByName, {}).forecast);
         QVERIFY(forecast->isEstimate());
         QCOMPARE(forecast->cliffs().size(), 1U);
         const ops::ExpiryBatch& cliff = forecast->cliffs().front();

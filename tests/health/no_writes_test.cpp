@@ -17,7 +17,7 @@ class NoWritesTest : public QObject {
         VERIFY_MENTIONS(finding["message"].toString(), cause);
         QCOMPARE(ran.code, 2);
 
-        const QString statistics = ops::shown(cache.redis({"INFO", "commandstats"}).text());
+        const QString statistics = ops::displayText(cache.redis({"INFO", "commandstats"}).text());
         QVERIFY(statistics.contains("cmdstat_scan"));
         for (const QRegularExpressionMatch& used :
              QRegularExpression(R"(cmdstat_(\w+))").globalMatch(statistics)) {

@@ -40,7 +40,7 @@ class TroubleTest : public QObject {
     }
 
     static bool allServed(const ops::lab::LaneFrame& lane) {
-        return std::ranges::count(lane.clients, ops::lab::Doing::Served) == std::ssize(lane.clients);
+        return std::ranges::count(lane.clients, ops::lab::ClientActivity::Served) == std::ssize(lane.clients);
     }
 
 private slots:

@@ -14,47 +14,47 @@ class StrategyTest : public QObject {
 
 private slots:
     void fillsInTheDefaults() {
-        const Terms usual = must(Terms::from({}, {}));
+        const ResolvedPolicy usual = must(ResolvedPolicy::from({}, {}));
         QCOMPARE(usual.refreshAt, 100s);
         QCOMPARE(usual.lease, 20s);
-        QCOMPARE(must(Terms::from({.ttl = 4s}, {})).lease, 2s);
-        const Terms brief = must(Terms::from({.ttl = 4s}, coarse));
+        QCOMPARE(must(ResolvedPolicy::from({.ttl = 4s}, {})).lease, 2s);
+        const ResolvedPolicy brief = must(ResolvedPolicy::from({.ttl = 4s}, coarse));
         QCOMPARE(brief.lease, 3s);
         QCOMPARE(brief.lockTtl(brief.lease), 4s);
         QCOMPARE(brief.refreshAt, 1s);
     }
 
     void refusesWhatMakesNoSense() {
-        VERIFY_MENTIONS(messageOf(Terms::from({.ttl = 10s, .lease = 10s}, {})),
+        VERIFY_MENTIONS(messageOf(ResolvedPolicy::from({.ttl = 10s, .lease = 10s}, {})),
                         "lease (10s) must be shorter than the TTL");
-        VERIFY_MENTIONS(messageOf(Terms::from({.ttl = 10s, .refreshAt = 1min}, {})),
+        VERIFY_MENTIONS(messageOf(ResolvedPolicy::from({.ttl = 10s, .refreshAt = 1min}, {})),
                         "refresh window (1m) must be shorter");
-        VERIFY_MENTIONS(messageOf(Terms::from({.ttl = 0s}, {})), "TTL (0s)");
-        VERIFY_MENTIONS(messageOf(Terms::from({.jitter = 1.5}, {})), "jitter");
-        VERIFY_MENTIONS(messageOf(Terms::from({.beta = 0}, {})), "Beta");
-        VERIFY_MENTIONS(messageOf(Terms::from({.localGenerations = 0}, {})), "Outage::Fail");
+        VERIFY_MENTIONS(messageOf(ResolvedPolicy::from({.ttl = 0s}, {})), "TTL (0s)");
+        VERIFY_MENTIONS(messageOf(ResolvedPolicy::from({.jitter = 1.5}, {})), "jitter");
+        VERIFY_MENTIONS(messageOf(ResolvedPolicy::from({.beta = 0}, {})), "Beta");
+        VERIFY_MENTIONS(messageOf(ResolvedPolicy::from({.localGenerations = 0}, {})), "Outage::Fail");
         for (const char* name : {"lock", "{key}", "{key}:{key}"}) {
-            VERIFY_MENTIONS(messageOf(Terms::from({.lockName = name}, {})), "{key} once");
+            VERIFY_MENTIONS(messageOf(ResolvedPolicy::from({.lockName = name}, {})), "{key} once");
         }
     }
 
     void earlyFindsAValueDueInItsWindow() {
-        const Window early = must(Terms::from({}, {})).window(1s, 0.5);
+        const Window early = must(ResolvedPolicy::from({}, {})).window(1s, 0.5);
         QVERIFY(isDue(100s, early));
         QVERIFY(!isDue(100s + 1ms, early));
         QVERIFY(!isDue(std::nullopt, early));
-        QVERIFY(!isDue(1s, must(Terms::from({.strategy = Strategy::Wait}, {})).window(1s, 0.5)));
+        QVERIFY(!isDue(1s, must(ResolvedPolicy::from({.strategy = Strategy::Wait}, {})).window(1s, 0.5)));
     }
 
     void xfetchDrawsItsWindowFromTheCost() {
         const Policy policy{.strategy = Strategy::XFetch, .beta = 2};
-        const Terms terms = must(Terms::from(policy, {}));
-        QCOMPARE(terms.window(500ms, 0), 0ms);
-        QCOMPARE(terms.window(500ms, 0.5), 693ms);
-        QCOMPARE(terms.window(500ms, 0.99), 4605ms);
-        QCOMPARE(terms.window(std::nullopt, 0.5), 100s);
-        QVERIFY(!isDue(policy.ttl, terms.window(longestDuration, 0.999)));
-        QCOMPARE(must(Terms::from(policy, coarse)).window(500ms, 0.5), 1693ms);
+        const ResolvedPolicy resolved = must(ResolvedPolicy::from(policy, {}));
+        QCOMPARE(resolved.window(500ms, 0), 0ms);
+        QCOMPARE(resolved.window(500ms, 0.5), 693ms);
+        QCOMPARE(resolved.window(500ms, 0.99), 4605ms);
+        QCOMPARE(resolved.window(std::nullopt, 0.5), 100s);
+        QVERIFY(!isDue(policy.ttl, resolved.window(longestDuration, 0.999)));
+        QCOMPARE(must(ResolvedPolicy::from(policy, coarse)).window(500ms, 0.5), 1693ms);
     }
 
     void costsAreKeptByKeyAndGuessedFromOthers() {
@@ -71,16 +71,16 @@ private slots:
         QVERIFY(rc::check([] {
             const auto share = [] { return *rc::gen::inRange(0, 101) / 100.0; };
             const Millis ttl(*rc::gen::inRange(1, 100'000));
-            const Terms terms =
-                must(Terms::from({.ttl = ttl,
-                                  .refreshAt = Millis(*rc::gen::inRange<std::int64_t>(0, ttl.count())),
-                                  .jitter = share()},
-                                 *rc::gen::arbitrary<bool>() ? coarse : Capabilities()));
-            const Millis published = terms.valueTtl(share());
+            const ResolvedPolicy resolved =
+                must(ResolvedPolicy::from({.ttl = ttl,
+                                           .refreshAt = Millis(*rc::gen::inRange<std::int64_t>(0, ttl.count())),
+                                           .jitter = share()},
+                                          *rc::gen::arbitrary<bool>() ? coarse : Capabilities()));
+            const Millis published = resolved.valueTtl(share());
             RC_ASSERT(published.count() <= ttl.count());
-            RC_ASSERT(!isDue(published, terms.refreshAt));
+            RC_ASSERT(!isDue(published, resolved.refreshAt));
         }));
-        QCOMPARE(must(Terms::from({.jitter = 0.1}, {})).valueTtl(1), 540s);
+        QCOMPARE(must(ResolvedPolicy::from({.jitter = 0.1}, {})).valueTtl(1), 540s);
     }
 
     void pollsInProportionToTheWait() {

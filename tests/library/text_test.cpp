@@ -28,7 +28,7 @@ private slots:
             for (const std::string& part : *rc::gen::container<std::vector<std::string>>(piece)) {
                 key += part;
             }
-            RC_ASSERT(ops::typed(ops::shown(key)) == key);
+            RC_ASSERT(ops::parseKey(ops::displayText(key)) == key);
             RC_ASSERT(percentDecode(percentEncode(key)) == key);
             RC_ASSERT(std::ranges::none_of(escapeKey(key), [](unsigned char c) { return c < ' '; }));
         }));
@@ -54,12 +54,12 @@ private slots:
     }
 
     void roundsDurationsForReading() {
-        QCOMPARE(ops::shown(250ms), "250 ms");
-        QCOMPARE(ops::shown(99s), "99 s");
-        QCOMPARE(ops::shown(14min + 59s), "14 min");
-        QCOMPARE(ops::shown(3h + 5min), "3 h 5 min");
-        QCOMPARE(ops::shownCountdown(9min + 4100ms), "9 min 05 s");
-        QCOMPARE(ops::shownCountdown(std::nullopt), "no expiry");
+        QCOMPARE(ops::displayText(250ms), "250 ms");
+        QCOMPARE(ops::displayText(99s), "99 s");
+        QCOMPARE(ops::displayText(14min + 59s), "14 min");
+        QCOMPARE(ops::displayText(3h + 5min), "3 h 5 min");
+        QCOMPARE(ops::displayCountdown(9min + 4100ms), "9 min 05 s");
+        QCOMPARE(ops::displayCountdown(std::nullopt), "no expiry");
     }
 
     void typedGlobsKeepBackslashesOfClassNames() {

@@ -22,7 +22,7 @@ private slots:
     void serverNameServesNodesThatAreKnownByAddress() {
         const TestCache cache(Topology::RedisOverTls);
         Url url = cache.url();
-        url.endpoints = {url.detours.front().via};
+        url.endpoints = {url.addressMap.front().via};
         VERIFY_MENTIONS(messageOf(reach(url)), "servername=");
         TlsOptions tls = must(url.tls);
         tls.serverName = Certificates::serverName;
@@ -41,9 +41,9 @@ private slots:
             VERIFY_MENTIONS(messageOf(refused), "cacert=");
         }
         Url misnamed = cache.url();
-        misnamed.endpoints.front().host = misnamed.detours.front().node.host = "other.herdlock.test";
+        misnamed.endpoints.front().host = misnamed.addressMap.front().node.host = "other.herdlock.test";
         VERIFY_MENTIONS(messageOf(reach(misnamed)), "hostname mismatch");
-        misnamed.endpoints = {misnamed.detours.front().via};
+        misnamed.endpoints = {misnamed.addressMap.front().via};
         VERIFY_MENTIONS(messageOf(reach(misnamed)), "IP address mismatch");
         must(reachWith(misnamed, {{}, good.certificate, good.key, false}));
     }
@@ -102,7 +102,7 @@ private slots:
         const Url url{.endpoints = {node},
                       .timeout = 20s,
                       .tls = TlsOptions(),
-                      .detours = {{node, {"127.0.0.1", ops::bindToLoopback(listener)}}}};
+                      .addressMap = {{node, {"127.0.0.1", ops::bindToLoopback(listener)}}}};
         QCOMPARE(listen(listener.get(), 1), 0);
         const std::jthread caller([&] { std::ignore = reach(url); });
         const Descriptor client(accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
@@ -117,8 +117,11 @@ private slots:
         std::string heard;
         must(cache.inspector().listen(globs,
                                       [&](std::span<const KeyChange> changes) {
-                                          changes.empty() ? cache.put("lock:hot", "1")
-                                                          : void(heard = changes.front().key);
+                                          if (changes.empty()) {
+                                              cache.put("lock:hot", "1");
+                                          } else {
+                                              heard = changes.front().key;
+                                          }
                                           return heard.empty();
                                       },
                                       {}));
@@ -132,7 +135,7 @@ private slots:
         // Each node is dialled at the next one's address.
         Url mapped = application;
         for (std::size_t node = 0; node < 3; ++node) {
-            mapped.detours.push_back({application.endpoints[node], application.endpoints[(node + 1) % 3]});
+            mapped.addressMap.push_back({application.endpoints[node], application.endpoints[(node + 1) % 3]});
         }
         const Backend plain = must(Backend::open(application));
         const Backend diverted = must(Backend::open(mapped));
@@ -153,7 +156,7 @@ private slots:
         const Endpoint node{"cache1.herdlock.test", 11211};
         const Url url{.kind = ServerKind::Memcached,
                       .endpoints = {node},
-                      .detours = {{node, {"127.0.0.1", ops::reservePort()}}}};
+                      .addressMap = {{node, {"127.0.0.1", ops::reservePort()}}}};
         VERIFY_MENTIONS(messageOf(reach(url)), "cache1.herdlock.test:11211 (via 127.0.0.1:");
     }
 };

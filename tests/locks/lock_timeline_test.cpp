@@ -44,7 +44,7 @@ class LockTimelineTest : public QObject {
         for (const Reading& reading : readings) {
             ops::LockReport& lock = reports.emplace_back(reportOf(reading, valueTells));
             if (reading.isNewRun) {
-                record = ops::InstanceRecord(record.sighting(), lock);
+                record = ops::InstanceRecord(record.firstSeenRecord(), lock);
             }
             record.update(lock, {.watched = reading.watched, .stampIsExpiry = true});
         }

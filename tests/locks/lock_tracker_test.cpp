@@ -11,8 +11,8 @@ class LockTrackerTest : public OperatorTest {
         QStringList lines;
         for (const ops::LockReport& lock : sweptLocks(depth)) {
             lines +=
-                QStringList{ops::shown(lock.name), nameOf(lock.identity().kind), nameOf(lock.verdict())}.join(
-                    ' ');
+                QStringList{ops::displayText(lock.name), nameOf(lock.identity().kind), nameOf(lock.verdict())}
+                    .join(' ');
         }
         return lines.join(", ");
     }
@@ -128,7 +128,7 @@ private slots:
         cache().put("_lockhot", cache().isRedis() ? std::string(32, 'a') : "1", std::nullopt);
         cache().put("lock:cold", "1", 1h);
         const ops::Database old(
-            home().sightings(),
+            home().firstSeenFile(),
             {"CREATE TABLE sightings (server TEXT, lock TEXT, instance TEXT, first_seen_ms INTEGER, value_refreshed INTEGER, PRIMARY KEY (server, lock))",
              "ALTER TABLE sightings ADD COLUMN expiry_ms INTEGER"});
         const auto stored = [this](Millis fromNow) {
@@ -157,14 +157,13 @@ private slots:
     }
 
     void sightingsOfVersion1AreLeftAsTheyAre() {
-        must(ops::Database(home().sightings(), {"CREATE TABLE sightings (server TEXT)"}).write([](const auto&) {
-            return Result<void>();
-        }));
-        const QByteArray before = readFile(home().sightings());
+        must(ops::Database(home().firstSeenFile(), {"CREATE TABLE sightings (server TEXT)"})
+                 .write([](const auto&) { return Result<void>(); }));
+        const QByteArray before = readFile(home().firstSeenFile());
         cache().put("lock:hot", "1");
         must(session().locks().sweep(ops::LockTracker::Depth::ByName, {}));
         VERIFY_MENTIONS(textOf(must(session().locks().poll().unsaved)), "its format, 1");
-        QCOMPARE(readFile(home().sightings()), before);
+        QCOMPARE(readFile(home().firstSeenFile()), before);
     }
 
     void manyConstantsAreWatchedAndReleasedOverFewConnections() {

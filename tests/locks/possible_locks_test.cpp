@@ -122,7 +122,7 @@ private slots:
     void eachRunSamplesOtherKeysOfACrowd() {
         cache().fill("lock:user:", 5000, "1", 15min);
         const QStringList first = listLocks();
-        QFile::remove(home().sightings());
+        QFile::remove(home().firstSeenFile());
         clock().advance(1001ms);
         reopen({});
         QVERIFY(!first.empty() && listLocks() != first);

@@ -103,7 +103,7 @@ private slots:
             if (!cache().isRedis() && must(listed).evidence.ttl) {
                 // As if it had been taken with a lease that outlasts the wait.
                 cache().touch(name, 48h);
-                QVERIFY(QFile::remove(home().sightings()));
+                QVERIFY(QFile::remove(home().firstSeenFile()));
                 reopen({});
             }
 

@@ -48,7 +48,7 @@ private slots:
     }
 
     void aMistakeGivesItsFileLineAndCauseButNoSecret() {
-        for (const auto& [fields, complaint] :
+        for (const auto& [fields, errorText] :
              {std::pair("url = 'http://a/'\ntll = 5", "line 4: tll is not a field"),
               {"url = 'http://a/'\ncommand = ['a']", "line 3: A recipe has only one"},
               {"url = 'file:///{id}'", "line 3: The URL must start"},
@@ -67,7 +67,7 @@ private slots:
               {"command = ['a']\nkeep = ['user:1']", "line 4: user:1 is to be kept warm"},
               {"command = ['a']\nkeep = ['product:1']\nevery = '1h'", "line 5: The interval"}}) {
             const QString message = read(fields)->broken.at(0).message;
-            VERIFY_MENTIONS(message, QString("products.toml, ") + complaint);
+            VERIFY_MENTIONS(message, QString("products.toml, ") + errorText);
             QVERIFY(!message.contains("hunter2"));
         }
     }

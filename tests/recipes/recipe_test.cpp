@@ -65,7 +65,7 @@ private slots:
             for (int tried = 0; tried < 50; ++tried) {
                 const std::string key =
                     "a" + *rc::gen::resize(8, rc::gen::container<std::string>(rc::gen::element('a', ':', '/')));
-                RC_ASSERT(one.match(key).has_value() == expression.match(ops::shown(key)).hasMatch());
+                RC_ASSERT(one.match(key).has_value() == expression.match(ops::displayText(key)).hasMatch());
                 RC_ASSERT(shared || !one.match(key) || !other.match(key));
             }
         }));

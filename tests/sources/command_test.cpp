@@ -46,7 +46,7 @@ private slots:
     }
 
     void noCaptureBecomesAnOption() {
-        const ops::Blanks captures{{"key", "file:-o/x"}, {"id", "-o/x"}};
+        const ops::Placeholders captures{{"key", "file:-o/x"}, {"id", "-o/x"}};
         for (const char* argument : {"{id}", "{id...}", "{id}.txt", "ls {id}"}) {
             VERIFY_MENTIONS(messageOf(ops::checkArguments({"sort", argument}, captures)), "for an option");
         }

@@ -2,9 +2,9 @@
 
 namespace herdlock::test {
 
-class MemoryStore::Ear final : public Listener {
+class MemoryStore::LockListener final : public Listener {
 public:
-    Ear(MemoryStore& store, std::string_view lock) : m_store(store), m_lock(lock) {}
+    LockListener(MemoryStore& store, std::string_view lock) : m_store(store), m_lock(lock) {}
 
     Alarm arm() override {
         const std::scoped_lock lock(m_store.m_mutex);
@@ -88,7 +88,7 @@ void MemoryStore::announce(std::string_view lock) {
 }
 
 std::unique_ptr<Listener> MemoryStore::listen(std::string_view lock) {
-    return m_isRedis ? std::make_unique<Ear>(*this, lock) : nullptr;
+    return m_isRedis ? std::make_unique<LockListener>(*this, lock) : nullptr;
 }
 
 Instant MemoryStore::now() const {

@@ -32,7 +32,7 @@ public:
     std::unique_ptr<Listener> listen(std::string_view lock) override;
 
 private:
-    class Ear;
+    class LockListener;
     struct Item {
         Value value;
         std::optional<Instant> expiry;

@@ -22,7 +22,7 @@ Proxy::Proxy(const TestCache& cache) : m_url(cache.url()) {
         }
         const int on = 1;
         setsockopt(listener.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-        m_url.detours.push_back({node, {node.host, port}});
+        m_url.addressMap.push_back({node, {node.host, port}});
         m_threads.emplace_back(
             [this, node, own = std::move(listener)](const std::stop_token& stop) { accept(own, node, stop); });
     }

@@ -110,10 +110,10 @@ void TestCache::describeServers() {
         awaitPort(m_url.endpoints.front());
     } else if (m_topology == Topology::RedisOverTls) {
         m_url.endpoints = {{Certificates::serverName, 6380}};
-        m_url.detours = {{m_url.endpoints.front(), {"127.0.0.1", m_tlsPort}}};
+        m_url.addressMap = {{m_url.endpoints.front(), {"127.0.0.1", m_tlsPort}}};
         m_url.tls = {m_certificates->path("ca.pem"), m_certificates->path("client.pem"),
                      m_certificates->path("client.key")};
-        awaitPort(m_url.detours.front().via);
+        awaitPort(m_url.addressMap.front().via);
     } else if (m_topology == Topology::RedisCluster) {
         m_url.endpoints = {m_url.endpoints.back()};
     } else if (m_topology == Topology::RedisSentinel) {
@@ -210,9 +210,9 @@ qint64 TestCache::figure(const std::string& name) const {
         const QRegularExpression line(QString::fromStdString("\n" + name + R"(:(\d+))"));
         return line.match(QString::fromUtf8(QByteArrayView(redis({"INFO"}).text()))).captured(1).toLongLong();
     }
-    Footprint footprint;
+    OwnTraffic ownTraffic;
     memcached::MetaConnection connection(
-        must(Socket::open(m_url.endpoints.front(), Instant::clock::now() + 20s)), footprint);
+        must(Socket::open(m_url.endpoints.front(), Instant::clock::now() + 20s)), ownTraffic);
     return must(must(connection.stats()).number(name));
 }
 

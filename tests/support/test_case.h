@@ -22,7 +22,7 @@ std::unique_ptr<QObject> make() {
 }
 
 inline QString textOf(const Error& error) {
-    return ops::shown(error);
+    return ops::displayText(error);
 }
 
 inline QString textOf(const ops::Outcome& outcome) {
@@ -82,7 +82,7 @@ bool isRunning(qint64 pid);
 /// So that a failed comparison shows both strings.
 template <>
 inline char* QTest::toString(const std::string& t) {
-    return toString(herdlock::ops::shown(t.substr(0, 200)));
+    return toString(herdlock::ops::displayText(t.substr(0, 200)));
 }
 
 #define HERDLOCK_TEST(Case) [[maybe_unused]] const bool enrolled##Case = enrol(make<Case>);

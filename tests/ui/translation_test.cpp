@@ -54,7 +54,7 @@ private slots:
         for (const ops::lab::Lesson& lesson : ops::lab::Lesson::all()) {
             captions << lesson.title << lesson.watch << lesson.findings << lesson.point;
         }
-        captions << ops::shown(90s);
+        captions << ops::displayText(90s);
         captions.removeIf([](const QString& caption) { return caption.contains("¶"); });
         QCOMPARE(captions.join('|'), "");
     }

@@ -53,7 +53,7 @@ private slots:
             for (const std::string& key : {cached, missing}) {
                 const ops::Outcome outcome = regenerate({.key = key, .command = json()});
                 VERIFY_MENTIONS(outcome.message, "--encoding");
-                VERIFY_MENTIONS(outcome.message, ops::shown(cached));
+                VERIFY_MENTIONS(outcome.message, ops::displayText(cached));
                 QCOMPARE(outcome.name(), "format-mismatch");
             }
             QCOMPARE(run(reader, {cached, "get"}), "old");

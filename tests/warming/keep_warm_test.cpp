@@ -65,7 +65,7 @@ private slots:
         QVERIFY(must(schedule.look({})).empty());
         QCOMPARE(schedule.status().failing, 1U);
         VERIFY_MENTIONS(must(schedule.status().problem), "product:7");
-        QCOMPARE(must(schedule.status().last).tally, "11 warmed, 0 skipped, 1 failed");
+        QCOMPARE(must(schedule.status().last).summary, "11 warmed, 0 skipped, 1 failed");
         clock().advance(1s);
         QCOMPARE(must(schedule.look({})), std::vector<std::string>{"product:7"});
     }

@@ -19,7 +19,7 @@ ActionDialog::ActionDialog(std::shared_ptr<ops::Session> session, const QString&
     heading->addWidget(new Label(tr("%1 on %2").arg(verb, profile.title()), "section"), 1);
     heading->addWidget(new Badge({profile.nameToConfirm() ? tr("PRODUCTION") : QString(), Tone::Bad, false}));
     Label* name = Label::forName();
-    name->display(m_session->masks().shown(target).left(300));
+    name->display(m_session->masks().displayText(target).left(300));
 
     auto* body = new QVBoxLayout;
     body->setSpacing(12);

@@ -20,8 +20,13 @@ public:
         append(m_undo);
         append(m_button);
         m_undo->hide();
-        connect(m_button, &QPushButton::clicked, this,
-                [this] { runner.isBusy() ? runner.requestStop() : dismissIfFinished(); });
+        connect(m_button, &QPushButton::clicked, this, [this] {
+            if (runner.isBusy()) {
+                runner.requestStop();
+            } else {
+                dismissIfFinished();
+            }
+        });
     }
 
     void follow(const Operation& operation) {

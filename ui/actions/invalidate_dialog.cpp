@@ -32,7 +32,7 @@ void InvalidateDialog::showPlan(const ops::Planned<ops::InvalidatePlan>& plan) {
 
 void InvalidateDialog::submit() {
     m_plan.force = isForced();
-    start({tr("Invalidating %1…").arg(ops::shown(m_plan.key)),
+    start({tr("Invalidating %1…").arg(ops::displayText(m_plan.key)),
            [session = session(), plan = m_plan, approval = approval()](const std::stop_token&) {
                return applyInvalidate(*session, plan, approval);
            }});

@@ -6,13 +6,13 @@ namespace herdlock::ui {
 
 KeepWarmDialog::KeepWarmDialog(std::shared_ptr<ops::Session> session,
                                const std::vector<ops::ScheduleStatus>& schedules, QWidget* parent)
-    : ActionDialog(std::move(session), tr("Keep warm"), ops::shownKeys(keysIn(schedules)).toStdString(),
+    : ActionDialog(std::move(session), tr("Keep warm"), ops::displayKeyCount(keysIn(schedules)).toStdString(),
                    parent) {
     constexpr std::size_t mostNamed = 8;
     std::vector<Fact> facts;
     for (const ops::ScheduleStatus& schedule : schedules) {
         if (schedule.keys > 0) {
-            facts.push_back({schedule.recipe, ops::shownKeys(schedule.keys) + ", " + schedule.rhythm});
+            facts.push_back({schedule.recipe, ops::displayKeyCount(schedule.keys) + ", " + schedule.rhythm});
         }
     }
     if (facts.size() > mostNamed) {

@@ -27,9 +27,9 @@ RegenerateDialog::RegenerateDialog(std::shared_ptr<ops::Session> session, QThrea
         m_lock
             ? tr("Herdlock swaps this instance for a lock of its own, rebuilds %1, and stores it for any callers that wait. "
                  "If the lock changes hands first, nothing is done.")
-                  .arg(ops::shown(m_key))
+                  .arg(ops::displayText(m_key))
             : tr("Herdlock takes the lock %1 and rebuilds the value. The old value stays until the new one is ready.")
-                  .arg(ops::shown(this->session()->lockNames().of(m_key).lockOf(m_key))));
+                  .arg(ops::displayText(this->session()->lockNames().of(m_key).lockOf(m_key))));
     if (m_lock && m_lock->valueDatabase) {
         describe(tr("The value goes into database %1.").arg(m_lock->valueDatabase.value_or(0)));
     }
@@ -81,7 +81,7 @@ void RegenerateDialog::buildForm() {
 void RegenerateDialog::showRelevantRows() {
     const bool typed = isTyped();
     const ops::Settings given = m_recipe && !typed ? m_recipe->settings : ops::Settings();
-    m_ttl->setPlaceholderText(given.ttl ? ops::shown(durationText(*given.ttl))
+    m_ttl->setPlaceholderText(given.ttl ? ops::displayText(durationText(*given.ttl))
                                         : tr("As in its family, and no less than it has left"));
     form().setRowVisible(m_source, m_recipe.has_value());
     form().setRowVisible(m_recipeCommand, !typed);
@@ -123,10 +123,11 @@ Result<void> RegenerateDialog::readCommand(ops::RegenerateRequest& request) cons
     return ops::KeyPattern::parse(m_pattern->text().toStdString())
         .and_then([&](const ops::KeyPattern& pattern) -> Result<void> {
             request.pattern = pattern;
-            return pattern.match(m_key) ? Result<void>()
-                                        : failure(ErrorCode::InvalidArgument,
-                                                  tr("The pattern does not match %1.").arg(ops::shown(m_key)) +
-                                                      " " + pattern.nearMiss(m_key).value_or(""));
+            return pattern.match(m_key)
+                       ? Result<void>()
+                       : failure(ErrorCode::InvalidArgument,
+                                 tr("The pattern does not match %1.").arg(ops::displayText(m_key)) + " " +
+                                     pattern.nearMiss(m_key).value_or(""));
         });
 }
 
@@ -174,7 +175,7 @@ void RegenerateDialog::submit() {
                 refuse(planned.error().message);
                 return;
             }
-            start({tr("Regenerating %1…").arg(ops::shown(m_key)),
+            start({tr("Regenerating %1…").arg(ops::displayText(m_key)),
                    [session = session(), plan = *planned, toSave, approval](const std::stop_token& cancel) {
                        ops::Outcome outcome = applyRegenerate(*session, plan, approval, cancel);
                        // Only a command that has worked becomes a recipe.
@@ -182,7 +183,7 @@ void RegenerateDialog::submit() {
                                outcome.succeeded() && toSave ? session->recipes().add(*toSave) : Result<void>();
                            !saved) {
                            outcome.message +=
-                               "\n" + tr("The recipe was not saved. %1").arg(ops::shown(saved.error()));
+                               "\n" + tr("The recipe was not saved. %1").arg(ops::displayText(saved.error()));
                        }
                        return outcome;
                    }});

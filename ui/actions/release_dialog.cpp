@@ -15,7 +15,7 @@ void ReleaseDialog::submit() {
         refuse(plan.error().message);
         return;
     }
-    start({tr("Releasing %1…").arg(ops::shown(m_lock.name)),
+    start({tr("Releasing %1…").arg(ops::displayText(m_lock.name)),
            [session = session(), plan = *plan, approval = approval()](const std::stop_token&) {
                return applyRelease(*session, plan, approval);
            }});

@@ -6,7 +6,8 @@ namespace herdlock::ui {
 
 WarmDialog::WarmDialog(std::shared_ptr<ops::Session> session, const std::shared_ptr<const ops::WarmPlan>& plan,
                        const ops::Pace& pace, QWidget* parent)
-    : ActionDialog(std::move(session), tr("Warm"), ops::shownKeys(plan->toRebuild()).toStdString(), parent),
+    : ActionDialog(std::move(session), tr("Warm"), ops::displayKeyCount(plan->toRebuild()).toStdString(),
+                   parent),
       m_run(std::make_shared<ops::WarmRun>(plan, pace, this->session()->clock())) {
     constexpr qsizetype sourcesNamed = 5;
     QStringList sources = plan->accounts();

@@ -136,7 +136,7 @@ void AuditPage::refresh() {
 void AuditPage::showEntries() {
     const ops::AuditFilter narrowed = wanted();
     if (!m_entries) {
-        m_table->emptyState().explain(tr("The audit log cannot be read"), ops::shown(m_entries.error()));
+        m_table->emptyState().explain(tr("The audit log cannot be read"), ops::displayText(m_entries.error()));
     } else if (narrowed.text.isEmpty() && narrowed.server.isEmpty() && narrowed.since.isNull() &&
                !narrowed.problemsOnly) {
         m_table->emptyState().explain(

@@ -58,7 +58,11 @@ void FactList::setFacts(const std::vector<Fact>& facts) {
         value->setVisible(!fact.value.isEmpty());
         value->setTextInteractionFlags(fact.follow ? Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard
                                                    : Qt::NoTextInteraction);
-        fact.follow ? value->displayLink(fact.value) : value->display(fact.value, fact.tone);
+        if (fact.follow) {
+            value->displayLink(fact.value);
+        } else {
+            value->display(fact.value, fact.tone);
+        }
     }
 }
 

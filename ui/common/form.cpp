@@ -32,7 +32,7 @@ QPlainTextEdit* newTextBox(int lines, const QString& hint) {
 }
 
 QComboBox* newChoiceBox() {
-    auto* box = new Unwheeled<QComboBox>;
+    auto* box = new WithoutWheel<QComboBox>;
     box->setFocusPolicy(Qt::StrongFocus);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     return box;

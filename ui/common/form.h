@@ -24,7 +24,7 @@ public:
 QPlainTextEdit* newTextBox(int lines, const QString& hint);
 /// For a form that scrolls: the wheel passes over it without changing it.
 template <class Control>
-class Unwheeled : public Control {
+class WithoutWheel : public Control {
 public:
     using Control::Control;
 
@@ -32,7 +32,7 @@ protected:
     void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 };
 
-/// Unwheeled, and as narrow as its form needs.
+/// WithoutWheel, and as narrow as its form needs.
 QComboBox* newChoiceBox();
 /// Lets `content` scroll up and down when there is no room for it.
 QScrollArea* scrolling(QLayout* content);

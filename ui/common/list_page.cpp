@@ -83,7 +83,11 @@ void ListPage::setOutdated(bool outdated) {
     if (outdated != (graphicsEffect() != nullptr)) {
         auto* grey = outdated ? new QGraphicsOpacityEffect : nullptr;
         setGraphicsEffect(grey);
-        outdated ? grey->setOpacity(0.5) : refresh();
+        if (outdated) {
+            grey->setOpacity(0.5);
+        } else {
+            refresh();
+        }
     }
 }
 
@@ -98,9 +102,9 @@ void ListPage::restoreLayout(const QVariantList& saved) {
 
 void ListPage::explainFailure(EmptyState& empty, const Error& error, const QString& whatStillWorks) {
     if (error.code == ErrorCode::Forbidden) {
-        empty.explain(tr("Not allowed to look"), ops::shown(error) + "\n" + whatStillWorks);
+        empty.explain(tr("Not allowed to look"), ops::displayText(error) + "\n" + whatStillWorks);
     } else {
-        empty.explain(tr("Cannot look just now"), ops::shown(error));
+        empty.explain(tr("Cannot look just now"), ops::displayText(error));
     }
 }
 
@@ -115,7 +119,7 @@ void ListPage::showGaps(const std::vector<Error>& gaps, const std::vector<Error>
     QStringList sentences = gaps.empty() ? QStringList() : QStringList(tr("This list is incomplete."));
     for (const auto* errors : {&gaps, &notes}) {
         std::ranges::transform(*errors, std::back_inserter(sentences),
-                               [](const Error& each) { return ops::shown(each); });
+                               [](const Error& each) { return ops::displayText(each); });
     }
     // A lost connection has a banner of its own.
     const bool greyed = graphicsEffect() != nullptr;

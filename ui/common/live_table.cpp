@@ -50,7 +50,11 @@ LiveTable::LiveTable(LiveModel* model, const QString& accessibleName) {
     m_picking.setSingleShot(true);
     m_picking.setInterval(3s);
     m_picking.callOnTimeout(this, [this] {
-        QApplication::activePopupWidget() != nullptr ? m_picking.start() : emit pickingEnded();
+        if (QApplication::activePopupWidget() != nullptr) {
+            m_picking.start();
+        } else {
+            emit pickingEnded();
+        }
     });
     m_ticker.callOnTimeout(viewport(), qOverload<>(&QWidget::update));
     m_ticker.start(1s);

@@ -28,7 +28,7 @@ ForecastCard::ForecastCard() : ChartCard(tr("Expiry forecast"), "forecast") {
 
 void ForecastCard::display(const Result<std::shared_ptr<const ops::ExpiryForecast>>& forecast, Instant now) {
     m_forecast = forecast.value_or(nullptr);
-    m_problem = forecast ? QString() : ops::shown(forecast.error());
+    m_problem = forecast ? QString() : ops::displayText(forecast.error());
     m_now = now;
     arrangeBars();
 }
@@ -73,7 +73,7 @@ ChartCard::Readout ForecastCard::readout() const {
     }
     const auto& [from, to, keys, family] = bar->batch;
     const QString when =
-        tr("in %1").arg(ops::shownTtl(std::chrono::ceil<Millis>(from + (to - from) / 2 - m_now)));
+        tr("in %1").arg(ops::displayTtl(std::chrono::ceil<Millis>(from + (to - from) / 2 - m_now)));
     if (bar->cliff != nullptr) {
         return {m_forecast->countText(keys),
                 tr("a cliff of %1; click to list it").arg(m_forecast->nameOf(*bar->cliff->family)),
@@ -103,7 +103,7 @@ void ForecastCard::paintPlot(QPainter& painter, const QRectF& plot, const Colour
     axes.paint(painter, plot, colours);
     painter.setPen(colours.muted);
     paintCaption(painter, plot, 0, tr("now"));
-    paintCaption(painter, plot, 0.5, tr("in %1").arg(ops::shown(horizon() / 2)));
+    paintCaption(painter, plot, 0.5, tr("in %1").arg(ops::displayText(horizon() / 2)));
     paintCaption(painter, plot, 1, tr("in %1").arg(m_horizons->button(m_horizons->chosen()).text()));
 
     const double width = plot.width() / forecastBars;
@@ -153,8 +153,11 @@ void ForecastCard::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void ForecastCard::keyPressEvent(QKeyEvent* event) {
-    event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter ? listPointed()
-                                                                    : ChartCard::keyPressEvent(event);
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        listPointed();
+    } else {
+        ChartCard::keyPressEvent(event);
+    }
 }
 
 void ForecastCard::listPointed() {

@@ -92,8 +92,9 @@ ChartCard::Readout FigureCard::readoutOf(const ops::HealthSample& sample) const 
     const auto value = figure(m_id).of(sample);
     Readout shown{figure(m_id).text(value)};
     if (m_id == ops::FigureId::Memory && value) {
-        shown.note = sample.memoryLimit ? tr("of %1").arg(ops::shownSize(*sample.memoryLimit)) : tr("no limit");
-    } else if (m_id == ops::FigureId::HitRate && !value && sample.flow.span > 0ms) {
+        shown.note =
+            sample.memoryLimit ? tr("of %1").arg(ops::displaySize(*sample.memoryLimit)) : tr("no limit");
+    } else if (m_id == ops::FigureId::HitRate && !value && sample.delta.span > 0ms) {
         shown.note = tr("no look-ups");
     } else if (m_id == ops::FigureId::Evictions && value > 0) {
         shown.tone = Tone::Warning;

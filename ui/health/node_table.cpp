@@ -22,30 +22,30 @@ void NodeTable::display(const std::vector<ops::NodeHealth>& nodes) {
     Rows rows;
     std::ptrdiff_t missing = 0; // They go first.
     for (const ops::NodeHealth& node : nodes) {
-        const auto& vitals = node.vitals;
-        if (!vitals) {
-            const bool isDown = vitals.error().code == ErrorCode::Unreachable;
+        const auto& stats = node.stats;
+        if (!stats) {
+            const bool isDown = stats.error().code == ErrorCode::Unreachable;
             rows.insert(rows.begin() + missing++, {node.name.toStdString(),
                                                    {{isDown ? tr("Down") : tr("Refused"),
                                                      Tone::Bad,
                                                      Cell::Form::Pill,
                                                      {},
-                                                     ops::shown(vitals.error())},
+                                                     ops::displayText(stats.error())},
                                                     {node.name}}});
             continue;
         }
         const ops::HealthSample sample = sampleOf(node);
         const auto cellOf = [&](ops::FigureId id) { return Cell{figure(id).text(figure(id).of(sample))}; };
-        const auto uptime = vitals->uptime;
-        const auto keys = vitals->keys;
-        QString about = node.name + "\n" + QString::fromStdString(vitals->product);
-        if (const auto clients = vitals->clients) {
+        const auto uptime = stats->uptime;
+        const auto keys = stats->keys;
+        QString about = node.name + "\n" + QString::fromStdString(stats->product);
+        if (const auto clients = stats->clients) {
             about += "\n" + tr("Connections: %L1").arg(*clients);
         }
         rows.push_back({node.name.toStdString(),
                         {{tr("Up"), Tone::Good, Cell::Form::Pill},
                          {.text = node.name, .toolTip = about},
-                         {uptime ? ops::shown(*uptime) : "–"},
+                         {uptime ? ops::displayText(*uptime) : "–"},
                          {keys ? QLocale().toString(qulonglong{*keys}) : "–"},
                          {memoryText(sample)},
                          cellOf(ops::FigureId::HitRate),

@@ -202,7 +202,8 @@ QString OverviewPage::status() const {
     QStringList parts{describeSweep(*sweep->summary, clock.since(sweep->finished))};
     if (const auto forecast = m_monitor.snapshot().forecast.value_or(nullptr)) {
         parts += (forecast->isEstimate() ? tr("forecast from a sample, %1 ago") : tr("forecast from %1 ago"))
-                     .arg(ops::shown(std::chrono::floor<std::chrono::seconds>(clock.since(forecast->taken()))));
+                     .arg(ops::displayText(
+                         std::chrono::floor<std::chrono::seconds>(clock.since(forecast->taken()))));
     }
     return parts.join(" · ");
 }

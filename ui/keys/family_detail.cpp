@@ -17,17 +17,17 @@ void FamilyDetail::display(const ops::Family* family, const ops::Masks& masks, I
         return;
     }
     const std::size_t eternal = family->keys - family->expiries.size();
-    m_name->display(masks.shown(family->name));
+    m_name->display(masks.displayText(family->name));
     m_facts->setFacts(
         {{tr("Keys"), QLocale().toString(qulonglong{family->keys})},
          {tr("Size"), family->bytes == 0 ? QString()
                                          : tr("%1, or %2 each")
-                                               .arg(ops::shownSize(family->bytes),
-                                                    ops::shownSize(family->bytes / family->keys))},
+                                               .arg(ops::displaySize(family->bytes),
+                                                    ops::displaySize(family->bytes / family->keys))},
          {tr("Shortest TTL"), ttlAtShare(*family, 0, now).value_or("")},
          {tr("Median TTL"), ttlAtShare(*family, 0.5, now).value_or("")},
          {tr("Longest TTL"), ttlAtShare(*family, 1, now).value_or("")},
-         {tr("No expiry"), eternal == 0 ? QString() : ops::shownKeys(eternal)}});
+         {tr("No expiry"), eternal == 0 ? QString() : ops::displayKeyCount(eternal)}});
 }
 
 } // namespace herdlock::ui

@@ -26,7 +26,7 @@ Cell rangeCell(const ops::Family& family, Instant now) {
     const auto shortest = ttlAtShare(family, 0, now);
     const auto longest = ttlAtShare(family, 1, now);
     if (!shortest || !longest) {
-        return {ops::shownTtl(std::nullopt), Tone::Muted};
+        return {ops::displayTtl(std::nullopt), Tone::Muted};
     }
     return {shortest == longest ? *shortest : FamilyTable::tr("%1 to %2").arg(*shortest, *longest)};
 }
@@ -39,7 +39,7 @@ std::optional<QString> ttlAtShare(const ops::Family& family, double share, Insta
     }
     const Instant expiry =
         family.expiries.at(static_cast<std::size_t>(share * static_cast<double>(family.expiries.size() - 1)));
-    return ops::shownTtl(ops::KeyRow{.expiry = expiry}.ttlAt(now));
+    return ops::displayTtl(ops::KeyRow{.expiry = expiry}.ttlAt(now));
 }
 
 FamilyTable::FamilyTable()
@@ -58,7 +58,7 @@ void FamilyTable::display(std::shared_ptr<const ops::KeyCensus> census, const op
     Rows rows;
     for (const ops::Family& family : m_census->families) {
         rows.push_back({family.name,
-                        {{masks.shown(family.name), Tone::Plain, Cell::Form::Name},
+                        {{masks.displayText(family.name), Tone::Plain, Cell::Form::Name},
                          {QLocale().toString(qulonglong{family.keys})},
                          sizeCell(family.bytes == 0 ? std::nullopt : std::optional(family.bytes)),
                          rangeCell(family, now),
@@ -78,7 +78,7 @@ const ops::Family* FamilyTable::selected() const {
 ops::KeySelection FamilyTable::keysOf(const ops::Family& family) const {
     return {.classifier = m_census->classifier,
             .family = family.id,
-            .title = tr("the keys like %1").arg(m_masks.shown(family.name))};
+            .title = tr("the keys like %1").arg(m_masks.displayText(family.name))};
 }
 
 } // namespace herdlock::ui

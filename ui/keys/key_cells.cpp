@@ -5,7 +5,7 @@
 namespace herdlock::ui {
 
 Cell sizeCell(std::optional<std::uint64_t> size) {
-    return {.text = size ? ops::shownSize(*size) : QObject::tr("unknown"),
+    return {.text = size ? ops::displaySize(*size) : QObject::tr("unknown"),
             .toolTip = QObject::tr("Memory on the server, its overhead included")};
 }
 
@@ -15,15 +15,15 @@ Cell ttlCell(const ops::Session& session, std::string_view key, const ops::KeyRo
     }
     const Ttl ttl = row.ttlAt(session.clock()->now());
     if (!ttl || *ttl == 0ms) {
-        return {ttl ? QObject::tr("expired") : ops::shownCountdown(ttl), Tone::Muted};
+        return {ttl ? QObject::tr("expired") : ops::displayCountdown(ttl), Tone::Muted};
     }
     const Millis window = session.refreshWindowOf(key);
     if (*ttl > window || session.lockNames().mayBeLock(key)) {
-        return {ops::shownCountdown(ttl)};
+        return {ops::displayCountdown(ttl)};
     }
-    return {.text = QObject::tr("due · %1").arg(ops::shownCountdown(ttl)),
+    return {.text = QObject::tr("due · %1").arg(ops::displayCountdown(ttl)),
             .tone = Tone::Warning,
-            .toolTip = QObject::tr("Inside its refresh window of %1").arg(ops::shown(window))};
+            .toolTip = QObject::tr("Inside its refresh window of %1").arg(ops::displayText(window))};
 }
 
 Cell lockCell(const ops::LockReport& lock) {

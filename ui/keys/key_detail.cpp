@@ -57,7 +57,7 @@ void KeyDetail::setKey(const std::string& key) {
     m_row.reset();
     m_preview.reset();
     m_missing = false;
-    m_name->display(m_session->masks().shown(key));
+    m_name->display(m_session->masks().displayText(key));
     m_problem->clear();
     setFilled(true);
     showFacts();
@@ -98,9 +98,9 @@ void KeyDetail::load(const std::optional<ops::KeyRow>& known) {
     }
     m_reader.run([session = m_session, key = *m_key, known](Job&) { return read(*session, key, known); },
                  [this](Reading reading) {
-                     m_problem->say(Tone::Bad, reading.row
-                                                   ? QString()
-                                                   : m_session->masks().in(ops::shown(reading.row.error())));
+                     m_problem->say(Tone::Bad,
+                                    reading.row ? QString()
+                                                : m_session->masks().in(ops::displayText(reading.row.error())));
                      if (reading.row) {
                          m_row = *reading.row;
                          m_missing = !m_row;
@@ -138,7 +138,7 @@ void KeyDetail::showFacts() {
     m_lockState->setPill(held == nullptr ? Pill()
                                          : Pill{tr("%1 lock").arg(pillOf(*held).text), pillOf(*held).tone});
 
-    const QString left = m_row && m_row->hidesTtl ? ops::unknownTtl() : ops::shownCountdown(ttl);
+    const QString left = m_row && m_row->hidesTtl ? ops::unknownTtl() : ops::displayCountdown(ttl);
     const std::string lockName = held == nullptr ? "" : held->name;
     const auto recipes = m_session->recipes().current();
     const ops::Recipe* recipe = recipes->find(key);

@@ -15,10 +15,10 @@ struct KeyCells {
                           const ops::LockReport* lock) const {
         const QJsonValue verdict = lock == nullptr ? QJsonValue() : nameOf(lock->verdict());
         if (!row) {
-            return {masks.shown(key), QJsonValue(), QJsonValue(), QJsonValue(), QJsonValue(), verdict};
+            return {masks.displayText(key), QJsonValue(), QJsonValue(), QJsonValue(), QJsonValue(), verdict};
         }
-        return {masks.shown(key),
-                ops::shown(nameOf(row->type)),
+        return {masks.displayText(key),
+                ops::displayText(nameOf(row->type)),
                 row->size ? QJsonValue(static_cast<qint64>(*row->size)) : QJsonValue(),
                 row->hidesTtl ? QJsonValue("unknown") : millisOf(row->ttlAt(now)),
                 QString::fromStdString(nodes.at(row->node)),
@@ -43,7 +43,7 @@ ops::Export familiesOf(const std::shared_ptr<const ops::KeyCensus>& census, cons
             return timed == 0 ? QJsonValue()
                               : millisOf(ops::KeyRow{.expiry = family.expiries[rank]}.ttlAt(now));
         };
-        return QJsonArray{masks.shown(family.name),
+        return QJsonArray{masks.displayText(family.name),
                           static_cast<qint64>(family.keys),
                           static_cast<qint64>(family.bytes),
                           static_cast<qint64>(family.keys - timed),

@@ -34,7 +34,7 @@ Cell KeyModel::cellAt(int row, int column) const {
     const auto current = correction == m_corrections.end() ? scanned(row) : correction->second;
     const auto field = static_cast<ops::KeyColumn>(column);
     if (field == ops::KeyColumn::Name) {
-        return {m_session->masks().shown(key), current ? Tone::Plain : Tone::Muted, Cell::Form::Name};
+        return {m_session->masks().displayText(key), current ? Tone::Plain : Tone::Muted, Cell::Form::Name};
     }
     if (field == ops::KeyColumn::Lock) {
         return lockStateOf(key);
@@ -43,7 +43,7 @@ Cell KeyModel::cellAt(int row, int column) const {
         return {field == ops::KeyColumn::Ttl ? tr("gone") : QString(), Tone::Muted};
     }
     if (field == ops::KeyColumn::Type) {
-        return {ops::shown(nameOf(current->type)), Tone::Muted};
+        return {ops::displayText(nameOf(current->type)), Tone::Muted};
     }
     if (field == ops::KeyColumn::Size) {
         return sizeCell(current->size);

@@ -93,7 +93,11 @@ void KeysPage::connectParts(ActivityList& activities) {
     // A large cache is not scanned again for one write: the rows on screen are corrected instead.
     connect(&activities, &ActivityList::finished, this, [this] {
         constexpr ops::RowId smallCache = 50'000;
-        m_model->keyCount() < smallCache ? refresh() : m_detail->reload();
+        if (m_model->keyCount() < smallCache) {
+            refresh();
+        } else {
+            m_detail->reload();
+        }
     });
 }
 
@@ -106,7 +110,7 @@ void KeysPage::reveal(const std::string& key) {
     m_table->clearSelection();
     openKey(key);
     m_state->setCurrentIndex(0);
-    filter().setText(m_session->masks().shown(key));
+    filter().setText(m_session->masks().displayText(key));
     narrowTo({});
 }
 
@@ -138,7 +142,7 @@ void KeysPage::switchView() {
 }
 
 void KeysPage::takeTypedName() {
-    const std::string name = ops::typed(filter().text());
+    const std::string name = ops::parseKey(filter().text());
     if (name.empty()) {
         return;
     }
@@ -209,7 +213,7 @@ KeySupply KeysPage::listedKeys() {
 
 void KeysPage::applyRequest() {
     const QHeaderView* header = m_table->horizontalHeader();
-    m_loader.setRequest({.query = {.filter = ops::typed(filter().text()),
+    m_loader.setRequest({.query = {.filter = ops::parseKey(filter().text()),
                                    .column = static_cast<ops::KeyColumn>(header->sortIndicatorSection()),
                                    .descending = header->sortIndicatorOrder() == Qt::DescendingOrder},
                          .state = static_cast<KeyRequest::State>(m_state->currentIndex()),
@@ -273,9 +277,9 @@ void KeysPage::showEmptiness() {
         empty.explain(tr("No keys on the nodes that answered"), tr("The other nodes may hold some."));
     } else if (scan->summary) {
         const std::string& prefix = m_session->profile().url.prefix;
-        empty.explain(tr("No keys"), prefix.empty()
-                                         ? tr("This cache is empty.")
-                                         : tr("No key starts with the prefix %1").arg(ops::shown(prefix)));
+        empty.explain(tr("No keys"),
+                      prefix.empty() ? tr("This cache is empty.")
+                                     : tr("No key starts with the prefix %1").arg(ops::displayText(prefix)));
     } else {
         explainFailure(
             empty, scan->summary.error(),
@@ -338,7 +342,8 @@ QString KeysPage::status() const {
         return tr("Paused: these keys may have changed") + " · " + listed;
     }
     if (m_views->chosen() == Watched) {
-        return tr("%1 watched, checked every second").arg(ops::shownKeys(m_monitor.snapshot().watched.size()));
+        return tr("%1 watched, checked every second")
+            .arg(ops::displayKeyCount(m_monitor.snapshot().watched.size()));
     }
     if (!scan) {
         return tr("Scanning… %1 so far").arg(listed);

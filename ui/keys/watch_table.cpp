@@ -17,7 +17,7 @@ WatchTable::WatchTable()
 void WatchTable::display(const ops::Session& session, const MonitorFeed& monitor, const QString& filter) {
     Rows rows;
     for (const auto& [name, found, lock] : monitor.snapshot().watched) {
-        std::vector<Cell> cells{{session.masks().shown(name), Tone::Plain, Cell::Form::Name},
+        std::vector<Cell> cells{{session.masks().displayText(name), Tone::Plain, Cell::Form::Name},
                                 {},
                                 {},
                                 {},
@@ -27,16 +27,16 @@ void WatchTable::display(const ops::Session& session, const MonitorFeed& monitor
             cells[2] = sizeCell(row->size);
             cells[3] = ttlCell(session, name, *row);
         } else {
-            cells[1] = found
-                           ? Cell{tr("Missing"), Tone::Bad, Cell::Form::Pill}
-                           : Cell{tr("Unknown"), Tone::Muted, Cell::Form::Pill, {}, ops::shown(found.error())};
+            cells[1] =
+                found ? Cell{tr("Missing"), Tone::Bad, Cell::Form::Pill}
+                      : Cell{tr("Unknown"), Tone::Muted, Cell::Form::Pill, {}, ops::displayText(found.error())};
         }
         if (cells.front().text.contains(filter, Qt::CaseInsensitive)) {
             rows.push_back({name, std::move(cells)});
         }
     }
     if (const auto& problem = monitor.snapshot().watchListProblem) {
-        emptyState().explain(tr("The watch list cannot be read"), ops::shown(*problem));
+        emptyState().explain(tr("The watch list cannot be read"), ops::displayText(*problem));
     } else {
         emptyState().explain(
             monitor.snapshot().watched.empty() ? tr("No key is watched") : tr("No watched key matches"),

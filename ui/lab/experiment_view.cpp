@@ -139,7 +139,7 @@ void ExperimentView::reset() {
     m_experiment.reset();
     m_conclusion.clear();
     const auto sound = m_knobs->setup().check();
-    m_problem->say(Tone::Bad, sound ? QString() : ops::shown(sound.error()));
+    m_problem->say(Tone::Bad, sound ? QString() : ops::displayText(sound.error()));
     m_board->setFrame(lab::Frame::of(m_knobs->setup()));
     showState();
 }
@@ -179,7 +179,8 @@ void ExperimentView::conclude(const Result<lab::Frame>& frame) {
         m_board->setFrame(*frame);
         m_conclusion = lesson() == nullptr ? QString() : lesson()->conclusionOf(*frame);
     }
-    m_problem->say(frame ? Tone::Warning : Tone::Bad, frame ? frame->strain() : ops::shown(frame.error()));
+    m_problem->say(frame ? Tone::Warning : Tone::Bad,
+                   frame ? frame->strain() : ops::displayText(frame.error()));
     showState();
 }
 
@@ -229,7 +230,8 @@ void ExperimentView::exportAs(const QString& suffix, const std::function<QByteAr
         m_writer.run([path, render](Job&) { return ops::saveFile(path, render()); },
                      [this, path](const Result<void>& saved) {
                          m_activities.notify(saved ? Tone::Good : Tone::Bad,
-                                             saved ? tr("Saved %1.").arg(path) : ops::shown(saved.error()));
+                                             saved ? tr("Saved %1.").arg(path)
+                                                   : ops::displayText(saved.error()));
                      });
     });
 }

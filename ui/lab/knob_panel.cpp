@@ -67,7 +67,7 @@ void KnobPanel::addLaneChoices() {
 
 QLayout* KnobPanel::addRow(const lab::Knob& knob) {
     const Row& row = m_rows.emplace_back(
-        Row{knob, stopsOf(knob), new Unwheeled<QSlider>(Qt::Horizontal), new Label({}, "value")});
+        Row{knob, stopsOf(knob), new WithoutWheel<QSlider>(Qt::Horizontal), new Label({}, "value")});
     row.slider->setObjectName(knob.name);
     row.slider->setAccessibleName(knob.title);
     row.slider->setRange(0, static_cast<int>(row.stops.size()) - 1);

@@ -79,8 +79,11 @@ void LabPage::startDrill() {
     m_planter.run([backend = m_experiment->backend(),
                    seed = m_chance()](Job&) { return lab::Drill::start(backend, seed); },
                   [this](const Result<std::shared_ptr<lab::Drill>>& drill) {
-                      drill ? showDrill(new DrillView(endingOn(m_pool, *drill), m_activities, m_pool))
-                            : m_activities.notify(Tone::Bad, ops::shown(drill.error()));
+                      if (drill) {
+                          showDrill(new DrillView(endingOn(m_pool, *drill), m_activities, m_pool));
+                      } else {
+                          m_activities.notify(Tone::Bad, ops::displayText(drill.error()));
+                      }
                   });
 }
 

@@ -62,7 +62,7 @@ QByteArray labReportOf(const lab::Frame& frame, const lab::Lesson* lesson) {
     const QString about =
         QObject::tr(
             "A run of %1 in the stampede lab of Herdlock, saved on %2. Latency counts from when a request was due.")
-            .arg(ops::shown(frame.elapsed), QDateTime::currentDateTime().toString("yyyy-MM-dd HH:mm"));
+            .arg(ops::displayText(frame.elapsed), QDateTime::currentDateTime().toString("yyyy-MM-dd HH:mm"));
     return ("<!DOCTYPE html>\n<meta charset=\"utf-8\">\n" + element("title", title) +
             "<style>body{font:15px/1.5 Inter,sans-serif;color:#1b2230;max-width:1000px;margin:2em auto;padding:0 1em}"
             "table{border-collapse:collapse}td,th{padding:.2em 1em;border-bottom:1px solid #e3e6ea;text-align:right}"

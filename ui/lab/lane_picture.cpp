@@ -33,9 +33,9 @@ std::vector<Fact> figuresOf(const lab::LaneFrame& lane) {
 
 /// What awaits the next holder, or became of a stalled one's result.
 QString noteOn(const lab::LaneFrame& lane) {
-    if (lane.fate) {
-        return lane.fate == lab::Trouble::Kill ? QObject::tr("The next holder is killed")
-                                               : QObject::tr("The next holder stalls");
+    if (lane.forNextHolder) {
+        return lane.forNextHolder == lab::Trouble::Kill ? QObject::tr("The next holder is killed")
+                                                        : QObject::tr("The next holder stalls");
     }
     const lab::Figures figures = lane.figures();
     if (figures.overwritten > 0) {
@@ -147,13 +147,13 @@ private:
         }
     }
 
-    void paintDoing(const QPointF& centre, double pitch, lab::Doing doing) {
+    void paintDoing(const QPointF& centre, double pitch, lab::ClientActivity doing) {
         constexpr std::array tones{Tone::Good,   Tone::Warning, Tone::Bad,
                                    Tone::Accent, Tone::Plain,   Tone::Muted};
         const QTransform before = m_painter.transform();
         m_painter.translate(centre);
         m_painter.scale(pitch / 11.5, pitch / 11.5);
-        if (doing == lab::Doing::Failed) {
+        if (doing == lab::ClientActivity::Failed) {
             m_painter.setPen(QPen(m_colours.text, 1.8));
             m_painter.drawLines({QLineF(-3.5, -3.5, 3.5, 3.5), QLineF(-3.5, 3.5, 3.5, -3.5)});
         } else {
@@ -165,9 +165,12 @@ private:
     void paintClients(const QRectF& area, const lab::LaneFrame& lane) {
         setType(smallType);
         const QString note = noteOn(lane);
-        note.isEmpty() ? write(area, Tone::Muted,
-                               m_frame.over ? QObject::tr("Clients at the end") : QObject::tr("Clients now"))
-                       : write(area, Tone::Accent, note);
+        if (note.isEmpty()) {
+            write(area, Tone::Muted,
+                  m_frame.over ? QObject::tr("Clients at the end") : QObject::tr("Clients now"));
+        } else {
+            write(area, Tone::Accent, note);
+        }
         // Two lines of legend are kept free, so that the grid does not jump.
         const QRectF room = area.adjusted(0, lineHeight + 3, 0, -2 * lineHeight - 2);
         const int count = m_frame.setup.clients;
@@ -180,7 +183,7 @@ private:
         for (int client = 0; client < count; ++client) {
             const auto [row, column] = std::div(client, columns);
             paintDoing(room.topLeft() + QPointF(column + 0.5, row + 0.5) * pitch, pitch,
-                       lane.clients.empty() ? lab::Doing::Down
+                       lane.clients.empty() ? lab::ClientActivity::Down
                                             : lane.clients[static_cast<std::size_t>(client)]);
         }
         QPointF place(area.left(), room.top() + rows() * pitch + 4);

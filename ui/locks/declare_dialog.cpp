@@ -176,7 +176,7 @@ void DeclareDialog::check() {
     if (convention) {
         m_problem->say(Tone::Warning, kind ? warningOfStale(*convention) : QString());
     } else {
-        m_problem->say(Tone::Bad, ops::shown(convention.error()));
+        m_problem->say(Tone::Bad, ops::displayText(convention.error()));
     }
     m_save->setEnabled(convention && kind);
     m_consequence->display(consequence());
@@ -199,7 +199,7 @@ QString DeclareDialog::consequence() const {
         sentences += tr("They will not be listed as locks, and cannot be released.");
     } else if (wanted.kind && (longest || wanted.kind == LockKind::Rebuild)) {
         sentences += tr("One that is not renewed turns stale after %1, and can then be released without force.")
-                         .arg(ops::shown(longest.value_or(ops::longestRebuild)));
+                         .arg(ops::displayText(longest.value_or(ops::longestRebuild)));
     } else if (wanted.kind) {
         sentences += tr("Without a longest hold, none turns stale.");
     }
@@ -221,7 +221,7 @@ QString DeclareDialog::warningOfStale(const ops::Convention& convention) const {
                ? QString()
                : tr("Keys that have been unchanged for longer, and so may turn stale at once: %L1. The oldest is %2, at %3.")
                      .arg(count)
-                     .arg(oldest->title, ops::shownSeconds(oldest->evidence.unchanged.value_or(0ms)));
+                     .arg(oldest->title, ops::displaySeconds(oldest->evidence.unchanged.value_or(0ms)));
 }
 
 void DeclareDialog::showHoldTimes(const ops::Convention& convention) {
@@ -232,11 +232,11 @@ void DeclareDialog::showHoldTimes(const ops::Convention& convention) {
         return;
     }
     m_suggestion = times->suggestion();
-    m_suggest->setText(tr("Use %1").arg(ops::shown(m_suggestion)));
+    m_suggest->setText(tr("Use %1").arg(ops::displayText(m_suggestion)));
     m_holdTimes->display(
         tr("Seen to end so far: %L1. Half were held for at least %2, and the longest for at least %3.")
             .arg(times->count)
-            .arg(ops::shown(times->median), ops::shown(times->longest)));
+            .arg(ops::displayText(times->median), ops::displayText(times->longest)));
 }
 
 void DeclareDialog::search() {
@@ -260,16 +260,17 @@ void DeclareDialog::showPreview(const ops::ConventionPreview& preview) {
         .text = tr("left out"), .tone = Tone::Muted, .toolTip = tr("Its type or value does not fit")};
     CellsTable::Rows rows;
     for (const auto& [name, fits, guards] : preview.matches) {
-        rows.push_back({name,
-                        {{masks.shown(name), fits ? Tone::Plain : Tone::Muted, Cell::Form::Name},
-                         fits ? covered : leftOut,
-                         {fits && kind == LockKind::Rebuild ? masks.shown(guards.value_or("")) : QString(),
-                          Tone::Muted, Cell::Form::Name}}});
+        rows.push_back(
+            {name,
+             {{masks.displayText(name), fits ? Tone::Plain : Tone::Muted, Cell::Form::Name},
+              fits ? covered : leftOut,
+              {fits && kind == LockKind::Rebuild ? masks.displayText(guards.value_or("")) : QString(),
+               Tone::Muted, Cell::Form::Name}}});
     }
     m_summary->display(
         (preview.whole ? tr("Keys that match: %L1") : tr("Keys that match: at least %L1"))
             .arg(std::ranges::count(preview.matches, true, &ops::ConventionPreview::Match::fits)));
-    m_matches->emptyState().explain({}, preview.problem ? ops::shown(*preview.problem)
+    m_matches->emptyState().explain({}, preview.problem ? ops::displayText(*preview.problem)
                                                         : tr("None was found just now."));
     m_matches->setRows(std::move(rows));
 }
@@ -282,7 +283,7 @@ void DeclareDialog::accept() {
     };
     m_writer.run(save, [this, name = draft().name](const Result<void>& saved) {
         m_save->setEnabled(true);
-        m_problem->say(Tone::Bad, saved ? QString() : ops::shown(saved.error()));
+        m_problem->say(Tone::Bad, saved ? QString() : ops::displayText(saved.error()));
         if (saved) {
             m_activities.notify(
                 Tone::Good,

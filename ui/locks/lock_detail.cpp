@@ -23,7 +23,8 @@ QString staleAfterText(const ops::LockIdentity& lock) {
     if (!limit) {
         return LockDetail::tr("No time is declared");
     }
-    return lock.declared ? LockDetail::tr("%1, as declared").arg(ops::shown(*limit)) : ops::shown(*limit);
+    return lock.declared ? LockDetail::tr("%1, as declared").arg(ops::displayText(*limit))
+                         : ops::displayText(*limit);
 }
 
 } // namespace
@@ -116,20 +117,21 @@ void LockDetail::showLock(const ops::LockReport& lock, bool gone) {
           .follow = identity.guards && !lock.valueDatabase ? [this] { emit guardedKeyRequested(); }
                                                            : std::function<void()>()},
          {gone ? tr("Was held by") : tr("Holder"), identity.holder.value_or("")},
-         {tr("Taken at"), takenAt
-                              ? tr("%1, by its holder's clock").arg(ops::shownTime(*takenAt, lock.evidence.now))
-                              : QString()},
+         {tr("Taken at"),
+          takenAt ? tr("%1, by its holder's clock").arg(ops::displayTime(*takenAt, lock.evidence.now))
+                  : QString()},
          {tr("Stale after"), staleAfterText(identity)},
          {tr("Declaration"), identity.listedUnder().isDeclaration ? identity.listedUnder().name : QString()},
          {tr("Library"), conventionText(identity)},
-         {tr("Value"),
-          identity.token ? QString() : ops::shown(lock.head.value.bytes.substr(0, 80)).replace("\\x0a", " ")},
+         {tr("Value"), identity.token
+                           ? QString()
+                           : ops::displayText(lock.head.value.bytes.substr(0, 80)).replace("\\x0a", " ")},
          {tr("Node"), lock.node},
          lock.isRepairable() ? recipeFact(identity.recipe, std::bind_front(&LockDetail::recipeRequested, this))
                              : Fact()});
     m_timeline->setLock(lock, gone);
     m_timelineTitle->display(
-        (gone ? tr("The %1 before it went") : tr("Last %1")).arg(ops::shown(m_timeline->span())));
+        (gone ? tr("The %1 before it went") : tr("Last %1")).arg(ops::displayText(m_timeline->span())));
 }
 
 } // namespace herdlock::ui

@@ -12,7 +12,7 @@ bool passes(const LockModel::Row& row, const LockModel::View& view) {
     const LockReport& lock = *row.lock;
     const auto mentions = [&](const QString& text) { return text.contains(view.filter, Qt::CaseInsensitive); };
     return (!view.problemsOnly || lock.isProblem() || row.name() == view.selected) &&
-           (view.filter.isEmpty() || mentions(lock.title) || mentions(ops::shown(lock.name)) ||
+           (view.filter.isEmpty() || mentions(lock.title) || mentions(ops::displayText(lock.name)) ||
             mentions(lock.holderText()) || (lock.family && mentions(lock.family->title)));
 }
 
@@ -49,7 +49,7 @@ Cell leaseCell(const LockReport& lock, Millis elapsed) {
         return {ops::unknownTtl(), Tone::Muted};
     }
     const Ttl left = countedDown(lock.evidence.ttl, elapsed);
-    Cell cell{ops::shownTtl(left), pillOf(lock).tone};
+    Cell cell{ops::displayTtl(left), pillOf(lock).tone};
     // Hours and minutes leave no room for it, and it would hardly move.
     if (left && *left < 2h) {
         cell.bar = std::chrono::duration<double>(*left) / std::max(lock.fullLease, 1ms);
@@ -60,7 +60,7 @@ Cell leaseCell(const LockReport& lock, Millis elapsed) {
 Cell valueCell(const LockReport& lock, Millis elapsed) {
     const GuardedValue& value = lock.evidence.value;
     if (value.state == GuardedValue::State::Present) {
-        return {value.hidesTtl ? LockModel::tr("cached") : ops::shownTtl(countedDown(value.ttl, elapsed))};
+        return {value.hidesTtl ? LockModel::tr("cached") : ops::displayTtl(countedDown(value.ttl, elapsed))};
     }
     if (value.state == GuardedValue::State::Missing) {
         return {LockModel::tr("missing"),
@@ -153,7 +153,7 @@ Cell LockModel::cellAt(int row, int column) const {
     const Tone ink = gone ? Tone::Muted : Tone::Plain;
     if (at(row).isFamily && column > NameField) {
         return column == HolderField
-                   ? Cell{(lock.family->isEstimate ? "≈ " : "") + ops::shownKeys(lock.family->locks),
+                   ? Cell{(lock.family->isEstimate ? "≈ " : "") + ops::displayKeyCount(lock.family->locks),
                           Tone::Muted}
                    : Cell();
     }

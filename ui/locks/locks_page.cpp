@@ -34,7 +34,7 @@ LocksPage::LocksPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor
     connect(m_problemsOnly, &QPushButton::toggled, this, &LocksPage::arrange);
     connect(&filter(), &QLineEdit::textChanged, this, &LocksPage::arrange);
     connect(&filter(), &QLineEdit::returnPressed, this,
-            [this] { m_monitor.follow(ops::typed(filter().text())); });
+            [this] { m_monitor.follow(ops::parseKey(filter().text())); });
     connect(m_table, &LiveTable::rowPicked, this, [this](int row) {
         // So that it stays listed while it is looked at, and can be released.
         if (const auto& [lock, isFamily, gone] = m_model->at(row);
@@ -151,8 +151,11 @@ void LocksPage::takeUpdate() {
         return;
     }
     m_locks = m_monitor.locks();
-    m_table->isPicking() || m_table->selectedCount() > 1 ? m_model->updateInPlace(m_locks, view())
-                                                         : m_model->arrange(m_locks, view());
+    if (m_table->isPicking() || m_table->selectedCount() > 1) {
+        m_model->updateInPlace(m_locks, view());
+    } else {
+        m_model->arrange(m_locks, view());
+    }
     showLocks();
 }
 
@@ -293,7 +296,7 @@ QString LocksPage::status() const {
                           ? describeSweep(*sweep->summary, m_session->clock()->since(sweep->finished))
                           : tr("The last sweep failed")};
     if (m_monitor.snapshot().unreadable.empty()) {
-        parts += tr("known locks checked every %1").arg(ops::shown(m_monitor.snapshot().pollInterval));
+        parts += tr("known locks checked every %1").arg(ops::displayText(m_monitor.snapshot().pollInterval));
     }
     return parts.join(" · ");
 }

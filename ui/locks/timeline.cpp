@@ -89,7 +89,7 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     painter.drawText(valueBar.adjusted(-46, 0, 0, 0), Qt::AlignVCenter, tr("Value"));
     painter.drawText(lockBar.adjusted(-46, 0, 0, 0), Qt::AlignVCenter, tr("Lock"));
     painter.drawText(axis, Qt::AlignBottom,
-                     (m_hasEnded ? tr("%1 before") : tr("%1 ago")).arg(ops::shown(m_span)));
+                     (m_hasEnded ? tr("%1 before") : tr("%1 ago")).arg(ops::displayText(m_span)));
     painter.drawText(axis, Qt::AlignBottom | Qt::AlignRight, m_hasEnded ? tr("last seen") : tr("now"));
 
     // Neighbouring marks that agree on a lane's subject make one stretch of it.

@@ -53,7 +53,7 @@ void MonitorFeed::setWatched(const std::string& key, bool watched) {
         if (saved) {
             m_monitor->refreshWatched();
         } else {
-            emit watchRefused(ops::shown(saved.error()));
+            emit watchRefused(ops::displayText(saved.error()));
         }
     });
 }

@@ -15,18 +15,18 @@ std::pair<Tone, QString> probe(const Url& url, const std::stop_token& stop) {
     const auto backend = Backend::open(url);
     const auto server = backend.and_then([](const Backend& opened) { return opened.inspector->describe(); });
     if (!server) {
-        return {Tone::Bad, ops::shown(server.error())};
+        return {Tone::Bad, ops::displayText(server.error())};
     }
     QStringList doubts;
     for (const Error& missing : server->missingNodes()) {
-        doubts += ops::shown(missing);
+        doubts += ops::displayText(missing);
     }
     const auto listed = backend->inspector->scan("*", Detail::Name, [](auto, auto) { return false; }, stop);
     if (!listed) {
-        doubts += ops::shown(listed.error());
+        doubts += ops::displayText(listed.error());
     }
     if (const auto landing = backend->inspector->checkWritesLand(); !landing) {
-        doubts += ops::shown(landing.error());
+        doubts += ops::displayText(landing.error());
     }
     for (const std::string& warning : url.warnings()) {
         doubts += QString::fromStdString(warning);
@@ -84,9 +84,10 @@ void ConnectionDialog::buildForm() {
     addRow(tr("&Name"), m_name, "name", tr("Give it one to save this connection"));
     addRow({}, m_readOnly, "readOnly");
     addRow({}, m_production, "production");
-    addRow(tr("&Lock name"), m_lockName, "lockName", ops::shown(LockName().pattern()));
+    addRow(tr("&Lock name"), m_lockName, "lockName", ops::displayText(LockName().pattern()));
     addRow(tr("&Refresh window"), m_refreshAt, "refreshAt",
-           tr("%1, for keys without a recipe").arg(ops::shown(durationText(ops::Profile().refreshWindow()))));
+           tr("%1, for keys without a recipe")
+               .arg(ops::displayText(durationText(ops::Profile().refreshWindow()))));
     m_password->setEchoMode(QLineEdit::Password);
     m_sentinelPassword->setEchoMode(QLineEdit::Password);
     m_password->setEnabled(false);
@@ -106,8 +107,8 @@ void ConnectionDialog::fill(const ops::Profile& profile) {
     m_name->setText(profile.name);
     m_readOnly->setChecked(profile.readOnly);
     m_production->setChecked(profile.production);
-    m_lockName->setText(ops::shown(profile.lockName.pattern()));
-    m_refreshAt->setText(profile.refreshAt ? ops::shown(durationText(*profile.refreshAt)) : QString());
+    m_lockName->setText(ops::displayText(profile.lockName.pattern()));
+    m_refreshAt->setText(profile.refreshAt ? ops::displayText(durationText(*profile.refreshAt)) : QString());
     for (const ops::Login login : ops::Login::all()) {
         QLineEdit* field = fieldOf(login);
         // A saved connection's password that was only typed must not slip into the keychain.
@@ -168,7 +169,7 @@ Result<ops::Profile> ConnectionDialog::readProfile() const {
                 m_edited && m_edited->hasSentinelPassword && !wasCleared(ops::Login::ofSentinels());
             profile.hasSentinelPassword =
                 url.hasSentinels() && (hadOne || !profile.url.sentinel.password.empty());
-            return lockName.isEmpty() ? LockName() : LockName::parse(ops::typed(lockName));
+            return lockName.isEmpty() ? LockName() : LockName::parse(ops::parseKey(lockName));
         })
         .and_then([&](const LockName& name) {
             profile.lockName = name;
@@ -184,7 +185,7 @@ void ConnectionDialog::test() {
     const auto profile = readProfile();
     if (!profile) {
         m_tester.drop();
-        m_result->say(Tone::Bad, ops::shown(profile.error()));
+        m_result->say(Tone::Bad, ops::displayText(profile.error()));
         return;
     }
     m_result->say(Tone::Accent, tr("Testing…"));
@@ -213,7 +214,7 @@ void ConnectionDialog::accept() {
             emit chosen(*profile);
             done(Accepted);
         } else {
-            m_result->say(Tone::Bad, ops::shown(profile.error()));
+            m_result->say(Tone::Bad, ops::displayText(profile.error()));
         }
     });
 }

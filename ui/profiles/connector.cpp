@@ -38,9 +38,14 @@ void Connector::reloadSaved() {
 }
 
 void Connector::openSaved(const QString& name) {
-    m_dialler.run(
-        [store = m_store, name](Job&) { return store.load(name); },
-        [this](const Result<ops::Profile>& profile) { profile ? open(*profile) : fail(profile.error()); });
+    m_dialler.run([store = m_store, name](Job&) { return store.load(name); },
+                  [this](const Result<ops::Profile>& profile) {
+                      if (profile) {
+                          open(*profile);
+                      } else {
+                          fail(profile.error());
+                      }
+                  });
 }
 
 void Connector::open(const ops::Profile& profile) {
@@ -64,7 +69,11 @@ void Connector::gatherPasswords(const ops::Profile& profile, std::size_t next) {
                             [this, profile, login, goOn](const std::optional<std::string>& password) {
                                 ops::Profile with = profile;
                                 login.password(with) = password.value_or("");
-                                password ? goOn(with) : askPassword(profile, login, {}, goOn);
+                                if (password) {
+                                    goOn(with);
+                                } else {
+                                    askPassword(profile, login, {}, goOn);
+                                }
                             });
     }
 }
@@ -83,7 +92,7 @@ void Connector::dial(const ops::Profile& profile, const std::shared_ptr<ops::Dem
             emit opened(*session);
         } else if (const auto login = ops::Login::refusedIn(session.error());
                    login && login->appliesTo(profile.url)) {
-            askPassword(profile, *login, ops::shown(session.error()),
+            askPassword(profile, *login, ops::displayText(session.error()),
                         [this](const ops::Profile& with) { dial(with, nullptr); });
         } else {
             fail(session.error());
@@ -91,9 +100,9 @@ void Connector::dial(const ops::Profile& profile, const std::shared_ptr<ops::Dem
     });
 }
 
-void Connector::askPassword(const ops::Profile& profile, ops::Login login, const QString& complaint,
+void Connector::askPassword(const ops::Profile& profile, ops::Login login, const QString& errorText,
                             const std::function<void(const ops::Profile&)>& goOn) {
-    auto* dialog = new PasswordDialog(profile, login, complaint, m_window);
+    auto* dialog = new PasswordDialog(profile, login, errorText, m_window);
     connect(dialog, &QDialog::rejected, this, [this] { emit waiting({}); });
     connect(dialog, &QDialog::accepted, this, [this, dialog, login, goOn, with = profile]() mutable {
         login.password(with) = dialog->password();
@@ -109,8 +118,9 @@ void Connector::keepPassword(const ops::Profile& profile, ops::Login login) {
     ops::keychain::write(
         login.entry(profile.name), login.password(profile), this, [this](const Result<void>& kept) {
             if (!kept) {
-                emit notice(Tone::Warning,
-                            tr("The password will be asked for each time. %1").arg(ops::shown(kept.error())));
+                emit notice(
+                    Tone::Warning,
+                    tr("The password will be asked for each time. %1").arg(ops::displayText(kept.error())));
             }
         });
 }
@@ -119,7 +129,11 @@ void Connector::startDemo() {
     emit waiting(tr("Starting a private Redis and memcached…"));
     m_dialler.run([](Job&) { return ops::Demo::start(); },
                   [this](const Result<std::shared_ptr<ops::Demo>>& demo) {
-                      demo ? dial((*demo)->profiles().front(), *demo) : fail(demo.error());
+                      if (demo) {
+                          dial((*demo)->profiles().front(), *demo);
+                      } else {
+                          fail(demo.error());
+                      }
                   });
 }
 
@@ -137,7 +151,11 @@ void Connector::edit(const std::optional<ops::Profile>& profile, const std::opti
     // The file may have changed since the connection was opened.
     m_reader.run([store = m_store, name = profile->name](Job&) { return store.load(name); },
                  [this, proposed](const Result<ops::Profile>& saved) {
-                     saved ? openDialog(*saved, proposed) : fail(saved.error());
+                     if (saved) {
+                         openDialog(*saved, proposed);
+                     } else {
+                         fail(saved.error());
+                     }
                  });
 }
 
@@ -180,7 +198,7 @@ void Connector::remove(const QString& name) {
 
 void Connector::fail(const Error& error) {
     emit waiting({});
-    emit notice(Tone::Bad, ops::shown(error));
+    emit notice(Tone::Bad, ops::displayText(error));
 }
 
 } // namespace herdlock::ui

@@ -46,7 +46,7 @@ private:
     void dial(const ops::Profile& profile, const std::shared_ptr<ops::Demo>& demo);
     /// Those of Login::all() from `next` on, and then dials.
     void gatherPasswords(const ops::Profile& profile, std::size_t next);
-    void askPassword(const ops::Profile& profile, ops::Login login, const QString& complaint,
+    void askPassword(const ops::Profile& profile, ops::Login login, const QString& errorText,
                      const std::function<void(const ops::Profile&)>& goOn);
     void keepPassword(const ops::Profile& profile, ops::Login login);
     void fail(const Error& error);

@@ -5,7 +5,7 @@
 
 namespace herdlock::ui {
 
-PasswordDialog::PasswordDialog(const ops::Profile& profile, ops::Login login, const QString& complaint,
+PasswordDialog::PasswordDialog(const ops::Profile& profile, ops::Login login, const QString& errorText,
                                QWidget* parent)
     : QDialog(parent) {
     setWindowTitle(tr("Password"));
@@ -17,7 +17,7 @@ PasswordDialog::PasswordDialog(const ops::Profile& profile, ops::Login login, co
     column->addWidget(m_remember);
     column->addLayout(dialogButtons(this, newButton(tr("Connect"), "connect", "primary")));
 
-    problem->say(Tone::Warning, complaint);
+    problem->say(Tone::Warning, errorText);
     m_password->setObjectName("password");
     m_password->setAccessibleName(tr("Password"));
     m_password->setEchoMode(QLineEdit::Password);

@@ -12,8 +12,8 @@ class PasswordDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// `complaint` is what the server said to the last try, if anything.
-    PasswordDialog(const ops::Profile& profile, ops::Login login, const QString& complaint, QWidget* parent);
+    /// `error` is what the server said to the last try, if anything.
+    PasswordDialog(const ops::Profile& profile, ops::Login login, const QString& errorText, QWidget* parent);
 
     [[nodiscard]] std::string password() const { return m_password->text().toStdString(); }
     [[nodiscard]] bool shouldRemember() const { return m_remember->isChecked(); }

@@ -6,16 +6,16 @@ namespace herdlock::ui {
 
 QString describeServer(const ServerInfo& server, const Url& url) {
     QStringList parts{QString::fromStdString(server.product())};
-    if (server.arrangement == Arrangement::Cluster) {
+    if (server.deployment == Deployment::Cluster) {
         parts += QObject::tr("cluster");
-    } else if (server.arrangement == Arrangement::Sentinel) {
+    } else if (server.deployment == Deployment::Sentinel) {
         parts += QObject::tr("primary %1").arg(QString::fromStdString(server.nodes.front().name));
     }
     if (const std::size_t nodes = server.nodes.size(); nodes > 1) {
         parts += QObject::tr("%1 of %2 nodes").arg(nodes - server.missingNodes().size()).arg(nodes);
     }
     if (!url.prefix.empty()) {
-        parts += QObject::tr("prefix %1").arg(ops::shown(url.prefix));
+        parts += QObject::tr("prefix %1").arg(ops::displayText(url.prefix));
     }
     parts += QObject::tr("%L1 ms").arg(
         std::max(std::chrono::duration<double, std::milli>(server.roundTrip()).count(), 0.1), 0, 'f', 1);

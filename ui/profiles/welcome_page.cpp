@@ -30,7 +30,7 @@ protected:
         if (!profile) {
             return column == 1 ? Cell{.text = WelcomePage::tr("Open it to see what is wrong"),
                                       .tone = Tone::Muted,
-                                      .toolTip = ops::shown(profile.error())}
+                                      .toolTip = ops::displayText(profile.error())}
                                : Cell{WelcomePage::tr("Broken file"), Tone::Warning, Cell::Form::Pill};
         }
         if (column == 1) {

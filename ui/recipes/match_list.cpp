@@ -23,8 +23,9 @@ MatchList::MatchList(std::shared_ptr<ops::Session> session, QThreadPool& pool, Q
     // A glimpse is not worth a whole sweep of a large cache.
     m_patience.setSingleShot(true);
     m_patience.callOnTimeout(&m_searcher, &JobRunner::requestStop);
-    connect(m_table, &LiveTable::rowPicked, this,
-            [this](int row) { emit keyPicked(ops::typed(m_session->masks().shown(m_table->nameAt(row)))); });
+    connect(m_table, &LiveTable::rowPicked, this, [this](int row) {
+        emit keyPicked(ops::parseKey(m_session->masks().displayText(m_table->nameAt(row))));
+    });
     showMatches();
 }
 
@@ -76,9 +77,10 @@ void MatchList::showMatches() {
     for (const std::string& key : m_found->keys) {
         const ops::Recipe* winner = rivals.find(key);
         const bool isOurs = winner == &rivals.all.back();
-        rows.push_back({key,
-                        {{m_session->masks().shown(key), isOurs ? Tone::Plain : Tone::Muted, Cell::Form::Name},
-                         {isOurs ? QString() : tr("'%1' wins").arg(winner->name), Tone::Warning}}});
+        rows.push_back(
+            {key,
+             {{m_session->masks().displayText(key), isOurs ? Tone::Plain : Tone::Muted, Cell::Form::Name},
+              {isOurs ? QString() : tr("'%1' wins").arg(winner->name), Tone::Warning}}});
         lost += isOurs ? 0U : 1U;
     }
     if (!rows.empty()) {
@@ -88,7 +90,7 @@ void MatchList::showMatches() {
             (lost == 0 ? QString() : tr(", of which other recipes win %L1").arg(lost)));
     }
     if (m_found->problem) {
-        empty.explain({}, ops::shown(*m_found->problem));
+        empty.explain({}, ops::displayText(*m_found->problem));
     } else {
         empty.explain({}, m_found->whole ? tr("None is cached now.")
                                          : tr("None in the part of the cache that was looked at."));

@@ -14,15 +14,16 @@ QString formatOf(const ops::Recipe& recipe) {
     if (recipe.isTrigger()) {
         return RecipeDetail::tr("The application stores it");
     }
-    const QString encoding =
-        settings.encoding ? ops::shown(nameOf(*settings.encoding)) : RecipeDetail::tr("Like the cached values");
+    const QString encoding = settings.encoding ? ops::displayText(nameOf(*settings.encoding))
+                                               : RecipeDetail::tr("Like the cached values");
     return settings.flags ? RecipeDetail::tr("%1, with flags %2").arg(encoding).arg(*settings.flags) : encoding;
 }
 
 std::vector<Fact> factsOf(const ops::Recipe& recipe, const LockName& lockName) {
     const Policy policy = recipe.settings.policy(lockName);
-    const QString lock = ops::shown(lockName.pattern());
-    const QString ttl = recipe.settings.ttl ? ops::shown(policy.ttl) : RecipeDetail::tr("As in the family");
+    const QString lock = ops::displayText(lockName.pattern());
+    const QString ttl =
+        recipe.settings.ttl ? ops::displayText(policy.ttl) : RecipeDetail::tr("As in the family");
     QStringList kept;
     std::ranges::transform(recipe.keep, std::back_inserter(kept), QString::fromStdString);
     return {
@@ -31,13 +32,14 @@ std::vector<Fact> factsOf(const ops::Recipe& recipe, const LockName& lockName) {
         {RecipeDetail::tr("Source"),
          RecipeDetail::tr("%1, %2").arg(recipe.sourceTitle(), placeOf(recipe.source))},
         {RecipeDetail::tr("Format"), formatOf(recipe)},
-        {RecipeDetail::tr("Must contain"), ops::shown(recipe.settings.mustContain.value_or("")).left(200)},
+        {RecipeDetail::tr("Must contain"),
+         ops::displayText(recipe.settings.mustContain.value_or("")).left(200)},
         {RecipeDetail::tr("TTL"),
          policy.jitter > 0 ? RecipeDetail::tr("%1, less up to %L2%").arg(ttl).arg(policy.jitter * 100) : ttl},
         {RecipeDetail::tr("Due"),
-         RecipeDetail::tr("%1 before it expires").arg(ops::shown(recipe.refreshWindow()))},
-        {RecipeDetail::tr("Lease"), policy.lease ? ops::shown(*policy.lease) : QString()},
-        {RecipeDetail::tr("Timeout"), ops::shown(policy.longestGeneration)},
+         RecipeDetail::tr("%1 before it expires").arg(ops::displayText(recipe.refreshWindow()))},
+        {RecipeDetail::tr("Lease"), policy.lease ? ops::displayText(*policy.lease) : QString()},
+        {RecipeDetail::tr("Timeout"), ops::displayText(policy.longestGeneration)},
         {RecipeDetail::tr("Lock"), recipe.writer == ops::Writer::LockingApplication
                                        ? RecipeDetail::tr("%1, taken by the application").arg(lock)
                                        : lock},

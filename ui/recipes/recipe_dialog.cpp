@@ -59,7 +59,7 @@ RecipeDialog::RecipeDialog(std::shared_ptr<ops::Session> session, QThreadPool& p
 void RecipeDialog::follow() {
     m_matches->setRecipe(m_form->name(), m_form->pattern(), m_form->caches());
     m_trial->setTrigger(m_form->isTrigger());
-    // A complaint goes as soon as it is met. A new one waits for Save or Try it, so as not to nag in mid-word.
+    // A error goes as soon as it is met. A new one waits for Save or Try it, so as not to nag in mid-word.
     if (const auto recipe = m_form->read();
         m_notice->tone() == Tone::Bad && (recipe || recipe.error().message != m_notice->text())) {
         m_form->mark(nullptr);
@@ -96,7 +96,7 @@ void RecipeDialog::accept() {
             emit saved(name);
             done(Accepted);
         } else {
-            m_notice->say(Tone::Bad, ops::shown(written.error()));
+            m_notice->say(Tone::Bad, ops::displayText(written.error()));
         }
     });
 }
@@ -122,9 +122,10 @@ void RecipeDialog::keyPressEvent(QKeyEvent* event) {
 
 void RecipeDialog::storeSecret() {
     auto* dialog = new SecretDialog(this);
-    connect(dialog, &SecretDialog::stored, this, [this](const QString& blank) {
-        m_notice->say(Tone::Good,
-                      tr("Stored. Write %1 in a header, a URL, the database or the environment.").arg(blank));
+    connect(dialog, &SecretDialog::stored, this, [this](const QString& placeholder) {
+        m_notice->say(
+            Tone::Good,
+            tr("Stored. Write %1 in a header, a URL, the database or the environment.").arg(placeholder));
     });
     dialog->open();
 }

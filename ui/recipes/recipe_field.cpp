@@ -26,6 +26,11 @@ QString textOfValue(const ops::TomlValue& value, RecipeField::Kind kind) {
     return text == nullptr ? QString() : QString::fromStdString(*text);
 }
 
+bool isOneLine(RecipeField::Kind kind) {
+    using enum RecipeField::Kind;
+    return kind == Line || kind == Code || kind == Number;
+}
+
 } // namespace
 
 RecipeField::RecipeField(Kind kind, const QString& hint, const Choices& choices, QObject* parent)
@@ -37,7 +42,7 @@ RecipeField::RecipeField(Kind kind, const QString& hint, const Choices& choices,
         }
         connect(box, &QComboBox::currentIndexChanged, this, &RecipeField::edited);
         m_widget = box;
-    } else if (kind <= Kind::Number) {
+    } else if (isOneLine(kind)) {
         auto* line = new QLineEdit;
         line->setPlaceholderText(hint);
         if (kind == Kind::Code) {
@@ -56,7 +61,7 @@ QString RecipeField::text() const {
     if (const auto* box = qobject_cast<QComboBox*>(m_widget)) {
         return box->currentData().toString();
     }
-    return m_widget->property(m_kind <= Kind::Number ? "text" : "plainText").toString();
+    return m_widget->property(isOneLine(m_kind) ? "text" : "plainText").toString();
 }
 
 void RecipeField::setValue(const ops::TomlValue& value) {

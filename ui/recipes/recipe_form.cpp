@@ -92,9 +92,9 @@ void RecipeForm::addValueFields(const ops::LockNames& names) {
     }
     add("convention", tr("Convent&ion"), conventions, {});
     add("lock_key", tr("&Lock name"), FieldKind::Code,
-        tr("The convention's, or %1").arg(ops::shown(names.under(nullptr).pattern())));
+        tr("The convention's, or %1").arg(ops::displayText(names.under(nullptr).pattern())));
     add("lease", tr("Le&ase"), FieldKind::Line, tr("Chosen to fit the refresh window"));
-    add("timeout", tr("Time&out"), FieldKind::Line, ops::shown(durationText(usual.longestGeneration)));
+    add("timeout", tr("Time&out"), FieldKind::Line, ops::displayText(durationText(usual.longestGeneration)));
     add("expect", tr("E&xpected time"), FieldKind::Line, tr("A lock held for longer is stale"));
 }
 
@@ -125,7 +125,8 @@ bool RecipeForm::applies(const Entry& entry) const {
 }
 
 bool RecipeForm::isTrigger() const {
-    return static_cast<SourceKind>(m_source->currentIndex()) >= CommandTrigger;
+    const auto kind = static_cast<SourceKind>(m_source->currentIndex());
+    return kind == CommandTrigger || kind == HttpTrigger;
 }
 
 void RecipeForm::showRelevantRows() {
@@ -150,7 +151,7 @@ tl::expected<ops::Recipe, RecipeForm::Mistake> RecipeForm::read() const {
         }
         const auto value = entry.field->value();
         if (!value) {
-            return mistake(entry.name, ops::shown(value.error()));
+            return mistake(entry.name, ops::displayText(value.error()));
         }
         if (*value == ops::TomlValue() &&
             QStringList{"pattern", "command", "url", "database", "query"}.contains(entry.name.c_str())) {
@@ -161,7 +162,7 @@ tl::expected<ops::Recipe, RecipeForm::Mistake> RecipeForm::read() const {
     auto reader = ops::TomlReader::of(fields);
     auto recipe = readRecipe(name(), reader);
     if (!recipe) {
-        return mistake(reader.culprit(), ops::shown(recipe.error()));
+        return mistake(reader.faultyField(), ops::displayText(recipe.error()));
     }
     return std::move(*recipe);
 }

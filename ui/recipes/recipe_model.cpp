@@ -11,7 +11,7 @@ RecipeModel::RecipeModel(QObject* parent)
                 parent) {}
 
 void RecipeModel::setRecipes(const ops::Recipes& recipes, const QString& filter) {
-    const std::string key = ops::typed(filter.trimmed());
+    const std::string key = ops::parseKey(filter.trimmed());
     const ops::Recipe* winner = key.empty() ? nullptr : recipes.find(key);
     const auto isNamed = [&](const Row& row) {
         return (row.name + "\n" + row.pattern).contains(filter.trimmed(), Qt::CaseInsensitive);
@@ -59,7 +59,7 @@ Cell RecipeModel::cellAt(int row, int column) const {
     case SourceField:
         return {shown.recipe ? shown.recipe->sourceTitle() : QString(), Tone::Muted};
     case TtlField:
-        return {shown.recipe && shown.recipe->settings.ttl ? ops::shownTtl(shown.recipe->settings.ttl) : "–"};
+        return {shown.recipe && shown.recipe->settings.ttl ? ops::displayTtl(shown.recipe->settings.ttl) : "–"};
     default:
         return {shown.note.text,
                 shown.note.tone,

@@ -98,8 +98,11 @@ void RecipesPage::remove() {
                 tr("Delete"), [this, name] {
                     m_remover.run([session = m_session, name](Job&) { return session->recipes().remove(name); },
                                   [this](const Result<void>& removed) {
-                                      removed ? showRecipes()
-                                              : m_activities.notify(Tone::Bad, ops::shown(removed.error()));
+                                      if (removed) {
+                                          showRecipes();
+                                      } else {
+                                          m_activities.notify(Tone::Bad, ops::displayText(removed.error()));
+                                      }
                                   });
                 });
 }
@@ -114,7 +117,7 @@ void RecipesPage::showRecipes() {
     } else {
         m_table->emptyState().explain(
             tr("No recipe matches"),
-            recipes->nearMiss(ops::typed(filter().text().trimmed()))
+            recipes->nearMiss(ops::parseKey(filter().text().trimmed()))
                 .value_or(tr("None has this in its name or pattern, and none rebuilds such a key.")));
     }
     if (!m_table->selectedRow()) {

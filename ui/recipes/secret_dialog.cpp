@@ -24,21 +24,20 @@ SecretDialog::SecretDialog(QWidget* parent) : QDialog(parent) {
 void SecretDialog::accept() {
     const QString name = m_name->text().trimmed();
     if (const auto named = ops::checkSecretName(name); !named || m_secret->text().isEmpty()) {
-        m_problem->say(Tone::Bad, named ? tr("Type the secret.") : ops::shown(named.error()));
+        m_problem->say(Tone::Bad, named ? tr("Type the secret.") : ops::displayText(named.error()));
         return;
     }
-    ops::keychain::write(
-        ops::keychain::entryOfSecret(name), m_secret->text().toStdString(), this,
-        [this, name](const Result<void>& kept) {
-            if (kept) {
-                emit stored("{keychain:" + name + "}");
-                done(Accepted);
-            } else {
-                m_problem->say(
-                    Tone::Bad,
-                    tr("%1 Use an environment variable instead, as {env:NAME}.").arg(ops::shown(kept.error())));
-            }
-        });
+    ops::keychain::write(ops::keychain::entryOfSecret(name), m_secret->text().toStdString(), this,
+                         [this, name](const Result<void>& kept) {
+                             if (kept) {
+                                 emit stored("{keychain:" + name + "}");
+                                 done(Accepted);
+                             } else {
+                                 m_problem->say(Tone::Bad,
+                                                tr("%1 Use an environment variable instead, as {env:NAME}.")
+                                                    .arg(ops::displayText(kept.error())));
+                             }
+                         });
 }
 
 } // namespace herdlock::ui

@@ -18,7 +18,7 @@ public:
     void accept() override;
 
 signals:
-    void stored(const QString& blank);
+    void stored(const QString& placeholder);
 
 private:
     QLineEdit* m_name = new QLineEdit;

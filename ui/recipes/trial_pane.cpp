@@ -27,8 +27,13 @@ TrialPane::TrialPane(std::shared_ptr<ops::Session> session, QThreadPool& pool)
     column->addWidget(m_result);
     column->addWidget(m_output, 1);
     m_output->setTexts({}, tr("Try it shows the output here. Nothing is stored."));
-    connect(m_button, &QPushButton::clicked, this,
-            [this] { m_runner.isBusy() ? m_runner.requestStop() : emit requested(); });
+    connect(m_button, &QPushButton::clicked, this, [this] {
+        if (m_runner.isBusy()) {
+            m_runner.requestStop();
+        } else {
+            emit requested();
+        }
+    });
 }
 
 void TrialPane::setTrigger(bool trigger) {
@@ -46,10 +51,10 @@ void TrialPane::setTrigger(bool trigger) {
 }
 
 void TrialPane::tryOut(const ops::Recipe& recipe) {
-    const std::string given = ops::typed(m_key->text().isEmpty() ? m_key->placeholderText() : m_key->text());
+    const std::string given = ops::parseKey(m_key->text().isEmpty() ? m_key->placeholderText() : m_key->text());
     const std::string key = given.empty() ? recipe.pattern.example() : given;
     m_button->setText(tr("Stop"));
-    m_result->say(Tone::Accent, tr("Trying %1…").arg(ops::shown(key)));
+    m_result->say(Tone::Accent, tr("Trying %1…").arg(ops::displayText(key)));
     m_output->setTexts({});
     m_runner.run([session = m_session, recipe,
                   key](const Job& job) { return tryRecipe(*session, recipe, key, job.stopToken()); },
@@ -63,8 +68,9 @@ void TrialPane::showTrial(const ops::Planned<ops::Trial>& trial) {
         return;
     }
     const ops::Preview& output = trial->output;
-    const QString summary = tr("%1 (%2) in %3. %4 Nothing was stored.")
-                                .arg(output.length, output.format, ops::shown(trial->took), trial->summary);
+    const QString summary =
+        tr("%1 (%2) in %3. %4 Nothing was stored.")
+            .arg(output.length, output.format, ops::displayText(trial->took), trial->summary);
     m_result->say(trial->warning ? Tone::Warning : Tone::Good,
                   (summary + "\n" + trial->warning.value_or("")).trimmed());
     m_output->setTexts({output.as(output.best), trial->difference.join('\n')});

@@ -16,9 +16,9 @@ class TrialPane : public QWidget {
 public:
     TrialPane(std::shared_ptr<ops::Session> session, QThreadPool& pool);
 
-    void setKey(const std::string& key) { m_key->setText(ops::shown(key)); }
+    void setKey(const std::string& key) { m_key->setText(ops::displayText(key)); }
     /// Used while no key is typed or picked.
-    void suggestKey(const std::string& key) { m_key->setPlaceholderText(ops::shown(key)); }
+    void suggestKey(const std::string& key) { m_key->setPlaceholderText(ops::displayText(key)); }
     void setTrigger(bool trigger);
     void press() { m_button->click(); }
     void tryOut(const ops::Recipe& recipe);

@@ -32,7 +32,11 @@ Header::Header(Connector& connector) : m_connector(connector) {
         fillPicker();
         if (picked != m_profile) {
             // A saved one is read again: it may have been made read-only meanwhile.
-            m_connector.isDemo() ? m_connector.open(picked) : m_connector.openSaved(picked.name);
+            if (m_connector.isDemo()) {
+                m_connector.open(picked);
+            } else {
+                m_connector.openSaved(picked.name);
+            }
         }
     });
     connect(&m_connector, &Connector::savedChanged, this, &Header::fillPicker);

@@ -125,7 +125,7 @@ void Workspace::showConnection() {
     m_outage->say(Tone::Bad, server
                                  ? QString()
                                  : tr("%1 What you see is the last known state. Herdlock reconnects by itself.")
-                                       .arg(ops::shown(server.error())));
+                                       .arg(ops::displayText(server.error())));
     // The Overview says it in a finding.
     m_outageRow->setVisible(!server && qobject_cast<OverviewPage*>(currentPage()) == nullptr);
     for (const auto& [id, built] : m_pages) {

@@ -66,7 +66,7 @@ void RunPane::display(const ops::WarmRun& run, const std::optional<ops::Outcome>
     m_verdict->display(ended ? ended->message : QString());
     m_verdict->setVisible(ended.has_value());
     m_facts->setFacts({{tr("Rate"), going ? progress.rate() : QString()},
-                       {tr("Time left"), going && left ? ops::shownTtl(left) : QString()},
+                       {tr("Time left"), going && left ? ops::displayTtl(left) : QString()},
                        {tr("Load"), going ? progress.width() : QString()},
                        {tr("From"), run.plan()->from},
                        {tr("Plan"), run.plan()->summary()}});
@@ -79,7 +79,7 @@ void RunPane::display(const ops::WarmRun& run, const std::optional<ops::Outcome>
     }
 
     m_pause->setText(progress.paused ? tr("Resume") : tr("Pause"));
-    m_retry->setText(tr("Retry %1…").arg(ops::shownKeys(progress.problems())));
+    m_retry->setText(tr("Retry %1…").arg(ops::displayKeyCount(progress.problems())));
     m_pause->setVisible(!ended);
     m_cancel->setVisible(!ended);
     m_retry->setVisible(ended && progress.problems() > 0);

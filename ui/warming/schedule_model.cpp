@@ -10,14 +10,15 @@ Cell lastCell(const std::optional<ops::ScheduleStatus::Run>& last) {
         return {.text = "–", .tone = Tone::Muted, .toolTip = ScheduleModel::tr("This window has not run it.")};
     }
     const auto when = ops::dateTimeOf(last->when);
-    return {.text = when.toString("HH:mm:ss"), .toolTip = when.toString("yyyy-MM-dd HH:mm:ss: ") + last->tally};
+    return {.text = when.toString("HH:mm:ss"),
+            .toolTip = when.toString("yyyy-MM-dd HH:mm:ss: ") + last->summary};
 }
 
 Cell failuresCell(const ops::ScheduleStatus& schedule) {
     if (!schedule.problem) {
         return {schedule.last ? ScheduleModel::tr("none") : "–", Tone::Muted};
     }
-    const QString count = schedule.failing == 0 ? QString() : ops::shownKeys(schedule.failing) + " · ";
+    const QString count = schedule.failing == 0 ? QString() : ops::displayKeyCount(schedule.failing) + " · ";
     return {.text = schedule.keys == 0 ? ScheduleModel::tr("See the Recipes page") : count + *schedule.problem,
             .tone = Tone::Bad,
             .toolTip = *schedule.problem};
@@ -45,7 +46,7 @@ Cell ScheduleModel::cellAt(int row, int column) const {
         return {schedule.recipe};
     case KeysField:
         return schedule.keys == 0 ? Cell{tr("Its file is broken"), Tone::Muted}
-                                  : Cell{ops::shownKeys(schedule.keys) + ", " + schedule.rhythm};
+                                  : Cell{ops::displayKeyCount(schedule.keys) + ", " + schedule.rhythm};
     case LastField:
         return lastCell(schedule.last);
     case NextField:
@@ -60,7 +61,8 @@ Cell ScheduleModel::nextCell(const std::optional<Instant>& next) const {
         return {"–", Tone::Muted};
     }
     const Millis wait = -m_clock->since(*next);
-    return wait <= 0ms ? Cell{tr("due now"), Tone::Warning} : Cell{tr("in %1").arg(ops::shownCountdown(wait))};
+    return wait <= 0ms ? Cell{tr("due now"), Tone::Warning}
+                       : Cell{tr("in %1").arg(ops::displayCountdown(wait))};
 }
 
 } // namespace herdlock::ui

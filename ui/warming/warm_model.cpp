@@ -45,9 +45,10 @@ void WarmView::select(const QString& filter, bool problemsOnly) {
         rows.resize(plan ? plan->targets.size() : 0);
         std::iota(rows.begin(), rows.end(), 0);
     }
-    std::erase_if(rows, [&, wanted = lowerCase(ops::typed(filter))](std::size_t index) {
+    std::erase_if(rows, [&, wanted = lowerCase(ops::parseKey(filter))](std::size_t index) {
         const ops::Target& target = plan->targets[index];
-        return (!run && problemsOnly && target.need < ops::Need::NoRecipe) ||
+        return (!run && problemsOnly && target.need != ops::Need::NoRecipe &&
+                target.need != ops::Need::Unusable) ||
                (!wanted.empty() && lowerCase(target.key).find(wanted) == std::string::npos);
     });
 }
@@ -62,7 +63,7 @@ void WarmModel::setView(WarmView view) {
 
 WarmModel::Row WarmModel::at(int row) const {
     const ops::Target& target = m_view.plan->targets[indexAt(row)];
-    Row shown{m_masks.shown(target.key),
+    Row shown{m_masks.displayText(target.key),
               pillOf(target.need),
               target.builder == nullptr ? QString() : target.builder->recipe().name,
               {},
@@ -71,7 +72,7 @@ WarmModel::Row WarmModel::at(int row) const {
         shown.state = pillOf(result->outcome);
         shown.message = result->outcome.message;
         shown.note = endingOf(result->outcome) == ops::Ending::Warmed
-                         ? tr("Rebuilt in %1").arg(ops::shown(result->took))
+                         ? tr("Rebuilt in %1").arg(ops::displayText(result->took))
                          : shown.message.simplified();
     } else if (m_view.run && m_view.run->isRebuilding(indexAt(row))) {
         shown.state = {tr("Rebuilding"), Tone::Accent};

@@ -47,7 +47,11 @@ WarmingPage::WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& ac
     });
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &WarmingPage::showState);
     connect(m_table->verticalScrollBar(), &QScrollBar::actionTriggered, this, [this] { m_following = false; });
-    m_ticket ? follow(*m_ticket) : showState();
+    if (m_ticket) {
+        follow(*m_ticket);
+    } else {
+        showState();
+    }
 }
 
 void WarmingPage::refresh() {
@@ -108,11 +112,11 @@ void WarmingPage::takePlan(const PlanOrRefusal& plan) {
         m_setup->say(Tone::Bad, plan ? QString() : plan.error().message);
     } else if (const ops::Outcome* refusal = m_plan->firstRefusal()) {
         m_setup->say(Tone::Warning, tr("%1 cannot be warmed. %2")
-                                        .arg(ops::shownKeys(m_plan->count(ops::Need::Unusable)),
+                                        .arg(ops::displayKeyCount(m_plan->count(ops::Need::Unusable)),
                                              m_session->masks().in(refusal->message)));
     } else if (m_plan->count(ops::Need::NoRecipe) > 0) {
         m_setup->say(Tone::Warning, tr("%1 cannot be warmed without a recipe. Add one on the Recipes page.")
-                                        .arg(ops::shownKeys(m_plan->count(ops::Need::NoRecipe))));
+                                        .arg(ops::displayKeyCount(m_plan->count(ops::Need::NoRecipe))));
     } else {
         const bool leftOut = m_plan->repeats + m_plan->rowsWithoutKey > 0;
         m_setup->say(Tone::Warning, leftOut ? m_plan->summary() : QString());
@@ -139,7 +143,11 @@ void WarmingPage::propose(const KeySupply& keys, const SetupPane::Options& optio
                                 plan ? tr("There is nothing to rebuild. %1").arg((*plan)->summary())
                                      : plan.error().message);
         }
-        m_ticket ? showState() : takePlan(plan);
+        if (m_ticket) {
+            showState();
+        } else {
+            takePlan(plan);
+        }
     });
 }
 
@@ -219,7 +227,7 @@ void WarmingPage::arrange() {
 
 void WarmingPage::showState() {
     const std::size_t count = m_plan ? m_plan->toRebuild() : 0;
-    m_start->setText(count > 0 ? tr("Warm %1…").arg(ops::shownKeys(count)) : tr("Nothing to warm"));
+    m_start->setText(count > 0 ? tr("Warm %1…").arg(ops::displayKeyCount(count)) : tr("Nothing to warm"));
     m_start->setEnabled(count > 0 && !m_ticket && !m_session->profile().readOnly);
     m_panes->setCurrentIndex(m_ticket ? 1 : 0);
     if (m_ticket) {
@@ -270,10 +278,10 @@ QString WarmingPage::status() const {
         return tr("Planning…");
     }
     if (m_ticket) {
-        return m_ticket->run->progress().tally();
+        return m_ticket->run->progress().summary();
     }
     return m_plan ? tr("%1 Planned %2 ago.")
-                        .arg(m_plan->summary(), ops::shown(std::chrono::floor<std::chrono::seconds>(
+                        .arg(m_plan->summary(), ops::displayText(std::chrono::floor<std::chrono::seconds>(
                                                     m_session->clock()->since(m_planned))))
                   : QString();
 }

@@ -11,7 +11,8 @@ Planned<void> checkWritable(const Profile& profile) {
 Planned<void> checkWritable(const Session& session) {
     return checkWritable(session.profile()).and_then([&] {
         return session.inspector().checkWritesLand().map_error([](const Error& sign) {
-            return Outcome{Outcome::Kind::ReadOnly, QObject::tr("Nothing was changed. %1").arg(shown(sign))};
+            return Outcome{Outcome::Kind::ReadOnly,
+                           QObject::tr("Nothing was changed. %1").arg(displayText(sign))};
         });
     });
 }
@@ -20,10 +21,11 @@ Planned<void> checkNotALock(const LockNames& names, std::string_view key) {
     if (const auto guarded = names.keyOf(key); guarded && names.declaredData(key) == nullptr) {
         return refusal(Outcome::Kind::Invalid,
                        QObject::tr("%1 is the lock of %2, not a value. To remove a lock, release it.")
-                           .arg(shown(key), shown(*guarded)));
+                           .arg(displayText(key), displayText(*guarded)));
     }
     if (names.conventions().masks.globBehind(key)) {
-        return refusal(Outcome::Kind::Invalid, QObject::tr("%1 is a masked name, not a key.").arg(shown(key)));
+        return refusal(Outcome::Kind::Invalid,
+                       QObject::tr("%1 is a masked name, not a key.").arg(displayText(key)));
     }
     return {};
 }
@@ -34,7 +36,7 @@ Planned<void> checkRebuildable(const LockNames& names, std::string_view key) {
     if (conventions.masks.hides(key) || std::ranges::any_of(conventions.all, forbids)) {
         return refusal(Outcome::Kind::Invalid,
                        QObject::tr("%1 is a session, or the like, which only the application can write.")
-                           .arg(conventions.masks.shown(key)));
+                           .arg(conventions.masks.displayText(key)));
     }
     const std::string lock = names.of(key).lockOf(key);
     if (const Convention* data = names.declaredData(lock)) {
@@ -42,7 +44,7 @@ Planned<void> checkRebuildable(const LockNames& names, std::string_view key) {
             Outcome::Kind::Invalid,
             QObject::tr(
                 "The lock of %1 would be %2, which '%3' declares to be data. Give its recipe another lock_key.")
-                .arg(shown(key), shown(lock), data->name));
+                .arg(displayText(key), displayText(lock), data->name));
     }
     return checkNotALock(names, key);
 }
@@ -86,22 +88,21 @@ Outcome auditedWrite(const Session& session, const Intent& intent, const Approva
                                                .profile = profile.name,
                                                .server = profile.address(),
                                                .action = intent.action,
-                                               .target = masks.shown(intent.target),
+                                               .target = masks.displayText(intent.target),
                                                .detail = masks.in(intent.detail),
                                                .reason = masks.in(approval.reason)});
     if (!id) {
         return {Outcome::Kind::Failed,
                 QObject::tr("Nothing was done, because the audit log cannot be written. %1.")
-                    .arg(shown(id.error()))};
+                    .arg(displayText(id.error()))};
     }
     Outcome outcome = act(*id);
     outcome.message = masks.in(outcome.message);
     if (const auto logged =
             auditLogOf(session).finish(*id, outcome.name(), outcome.message.section('\n', 0, 0));
         !logged) {
-        outcome.message +=
-            "\n" +
-            QObject::tr("The audit log has the intent, but not this outcome. %1.").arg(shown(logged.error()));
+        outcome.message += "\n" + QObject::tr("The audit log has the intent, but not this outcome. %1.")
+                                      .arg(displayText(logged.error()));
     }
     return outcome;
 }

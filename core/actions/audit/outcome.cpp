@@ -5,12 +5,49 @@
 namespace herdlock::ops {
 namespace {
 
-constexpr std::array outcomeNames{
-    "released", "restored",        "regenerated", "invalidated", "warmed",      "exported",   "fresh",
-    "busy",     "changed",         "gone",        "revived",     "needs-force", "not-a-lock", "no-safe-release",
-    "not-kept", "format-mismatch", "ttl-unknown", "read-only",   "unconfirmed", "fenced",     "cancelled",
-    "stopped",  "no-recipe",       "failed",      "invalid",     "unreachable"};
-static_assert(outcomeNames.size() == static_cast<std::size_t>(Outcome::Kind::Unreachable) + 1);
+using Kind = Outcome::Kind;
+
+enum class Group { Succeeded, Refused, Failed };
+
+struct OutcomeRow {
+    Kind kind;
+    const char* name;
+    Group group;
+};
+
+constexpr auto outcomeRows = std::to_array<OutcomeRow>({
+    {Kind::Released, "released", Group::Succeeded},
+    {Kind::Restored, "restored", Group::Succeeded},
+    {Kind::Regenerated, "regenerated", Group::Succeeded},
+    {Kind::Invalidated, "invalidated", Group::Succeeded},
+    {Kind::Warmed, "warmed", Group::Succeeded},
+    {Kind::Exported, "exported", Group::Succeeded},
+    {Kind::Fresh, "fresh", Group::Succeeded},
+    {Kind::Busy, "busy", Group::Refused},
+    {Kind::Changed, "changed", Group::Refused},
+    {Kind::Gone, "gone", Group::Refused},
+    {Kind::Revived, "revived", Group::Refused},
+    {Kind::NeedsForce, "needs-force", Group::Refused},
+    {Kind::NotALock, "not-a-lock", Group::Refused},
+    {Kind::NoSafeRelease, "no-safe-release", Group::Refused},
+    {Kind::NotKept, "not-kept", Group::Refused},
+    {Kind::FormatMismatch, "format-mismatch", Group::Refused},
+    {Kind::TtlUnknown, "ttl-unknown", Group::Refused},
+    {Kind::ReadOnly, "read-only", Group::Refused},
+    {Kind::Unconfirmed, "unconfirmed", Group::Refused},
+    {Kind::Fenced, "fenced", Group::Refused},
+    {Kind::Cancelled, "cancelled", Group::Failed},
+    {Kind::Stopped, "stopped", Group::Failed},
+    {Kind::NoRecipe, "no-recipe", Group::Failed},
+    {Kind::Failed, "failed", Group::Failed},
+    {Kind::Invalid, "invalid", Group::Failed},
+    {Kind::Unreachable, "unreachable", Group::Failed},
+});
+
+const OutcomeRow& rowOf(Kind kind) {
+    return outcomeRows.at(static_cast<std::size_t>(std::ranges::find(outcomeRows, kind, &OutcomeRow::kind) -
+                                                   outcomeRows.begin()));
+}
 
 Outcome::Kind kindOf(ErrorCode code) {
     switch (code) {
@@ -38,18 +75,25 @@ Outcome::Kind kindOf(ErrorCode code) {
 } // namespace
 
 Outcome Outcome::of(const Error& error) {
-    return {.kind = kindOf(error.code), .message = shown(error), .cause = error};
+    return {.kind = kindOf(error.code), .message = displayText(error), .cause = error};
 }
 
 std::optional<Outcome> Outcome::named(const QString& name) {
-    const auto* found = std::ranges::find_if(outcomeNames, [&](const char* each) { return name == each; });
-    return found == outcomeNames.end()
-               ? std::nullopt
-               : std::optional(Outcome{static_cast<Kind>(found - outcomeNames.begin()), {}});
+    const auto* found =
+        std::ranges::find_if(outcomeRows, [&](const OutcomeRow& row) { return name == row.name; });
+    return found == outcomeRows.end() ? std::nullopt : std::optional(Outcome{found->kind, {}});
+}
+
+bool Outcome::succeeded() const {
+    return rowOf(kind).group == Group::Succeeded;
+}
+
+bool Outcome::refused() const {
+    return rowOf(kind).group == Group::Refused;
 }
 
 QString Outcome::name() const {
-    return outcomeNames.at(static_cast<std::size_t>(kind));
+    return rowOf(kind).name;
 }
 
 } // namespace herdlock::ops

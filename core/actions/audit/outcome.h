@@ -41,8 +41,8 @@ struct Outcome {
     /// The inverse of name(), without a message.
     static std::optional<Outcome> named(const QString& name);
 
-    [[nodiscard]] bool succeeded() const { return kind <= Kind::Fresh; }
-    [[nodiscard]] bool refused() const { return !succeeded() && kind <= Kind::Fenced; }
+    [[nodiscard]] bool succeeded() const;
+    [[nodiscard]] bool refused() const;
     /// For the audit log and the command line's JSON: "released", "needs-force" and so on.
     [[nodiscard]] QString name() const;
 

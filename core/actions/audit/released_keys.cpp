@@ -8,7 +8,7 @@ qint64 millisOf(WallTime time) {
 }
 
 ReleasedKey releasedKeyIn(const QSqlQuery& row) {
-    const auto text = [&](const char* column) { return typed(row.value(column).toString()); };
+    const auto text = [&](const char* column) { return parseKey(row.value(column).toString()); };
     const auto time = [&](const char* column) { return WallTime(Millis(row.value(column).toLongLong())); };
     ReleasedKey key{.auditId = row.value("audit_id").toLongLong(),
                     .released = time("released_ms"),
@@ -18,7 +18,7 @@ ReleasedKey releasedKeyIn(const QSqlQuery& row) {
                     .expiry = row.isNull("expiry_ms") ? std::nullopt : std::optional(time("expiry_ms"))};
     if (key.type != KeyType::String) {
         std::ranges::transform(row.value("members").toString().split('\n'), std::back_inserter(key.members),
-                               typed);
+                               parseKey);
     }
     return key;
 }
@@ -34,13 +34,13 @@ ReleasedKeys::ReleasedKeys(const QString& path)
 Result<void> ReleasedKeys::keep(const ReleasedKey& key) const {
     QStringList members;
     std::ranges::transform(key.members, std::back_inserter(members),
-                           [](const std::string& each) { return shown(each); });
+                           [](const std::string& each) { return displayText(each); });
     return prune(key.released).and_then([&] {
         return m_database.write([&](const Database::Transaction& transaction) {
             return transaction
                 .run("REPLACE INTO released VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                     {key.auditId, millisOf(key.released), shown(key.name), shown(nameOf(key.type)),
-                      shown(key.value.bytes), key.value.flags, members.join('\n'),
+                     {key.auditId, millisOf(key.released), displayText(key.name), displayText(nameOf(key.type)),
+                      displayText(key.value.bytes), key.value.flags, members.join('\n'),
                       key.expiry ? millisOf(*key.expiry) : QVariant()})
                 .map([](const QSqlQuery&) {});
         });

@@ -8,11 +8,12 @@ namespace {
 QString riskOfCollection(const std::string& key, const Head& head) {
     const QString size =
         head.length == 1 ? QObject::tr("1 member") : QObject::tr("%L1 members").arg(head.length);
-    const QString what = head.facts.type == KeyType::Other
-                             ? QObject::tr("a type of a Redis module")
-                             : QObject::tr("a Redis %1 with %2").arg(shown(nameOf(head.facts.type)), size);
+    const QString what =
+        head.facts.type == KeyType::Other
+            ? QObject::tr("a type of a Redis module")
+            : QObject::tr("a Redis %1 with %2").arg(displayText(nameOf(head.facts.type)), size);
     return QObject::tr("%1 is %2. It may be a queue, or other data that nothing can rebuild.")
-        .arg(shown(key), what);
+        .arg(displayText(key), what);
 }
 
 Planned<std::optional<QString>> riskOf(Session& session, const std::string& key) {
@@ -83,7 +84,7 @@ Outcome applyInvalidate(Session& session, const InvalidatePlan& plan, const Appr
         }
         QString message =
             (done->hadValue ? QObject::tr("Dropped the value of %1.") : QObject::tr("%1 had no value."))
-                .arg(shown(plan.key));
+                .arg(displayText(plan.key));
         if (done->lock == Invalidated::Lock::Removed) {
             message += " " + QObject::tr("The generation in flight will not be stored.");
         } else if (done->lock == Invalidated::Lock::Foreign ||

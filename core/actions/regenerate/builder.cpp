@@ -15,7 +15,7 @@ Planned<Builder> Builder::of(const Session& session, Recipe recipe, const Lockin
             Outcome::Kind::Invalid,
             QObject::tr(
                 "Herdlock cannot hold a lock of %1, which is a Redis %2. Use a trigger, and leave the locking to the application.")
-                .arg(convention.title, shown(nameOf(convention.type))));
+                .arg(convention.title, displayText(nameOf(convention.type))));
     }
     Policy policy = recipe.settings.policy(locking.name);
     if (recipe.writer == Writer::LockingApplication) {
@@ -32,19 +32,20 @@ Planned<void> Builder::prepare(const std::stop_token& stop) {
     const auto* command = std::get_if<CommandSource>(&m_recipe.source);
     return (command == nullptr ? Result<void>() : checkProgram(command->command.front()))
         .and_then([&] { return findSecrets(m_recipe.source, stop); })
-        .map([this](Blanks secrets) { m_secrets = std::move(secrets); })
+        .map([this](Placeholders secrets) { m_secrets = std::move(secrets); })
         .map_error(Outcome::of);
 }
 
 Planned<Subject> Builder::subjectOf(std::string_view key) const {
     const auto* source = std::get_if<CommandSource>(&m_recipe.source);
-    return (source == nullptr ? Result<void>() : checkArguments(source->command, m_recipe.blanksOf(key)))
+    return (source == nullptr ? Result<void>() : checkArguments(source->command, m_recipe.placeholdersOf(key)))
         .and_then([&] { return Subject::of(m_scope, key); })
         .map_error(Outcome::of);
 }
 
 Answer Builder::ask(Origin& origin, std::string_view key, const std::stop_token& stop) const {
-    return origin.ask({m_recipe.blanksOf(key), terms().policy.longestGeneration, stop, m_recipe.isTrigger()})
+    return origin
+        .ask({m_recipe.placeholdersOf(key), resolved().policy.longestGeneration, stop, m_recipe.isTrigger()})
         .map_error([this](OriginError error) {
             error.message = withoutSecrets(error.message, m_secrets);
             return error;
@@ -55,7 +56,7 @@ tl::expected<Value, OriginError> Builder::generate(Origin& origin, std::string_v
                                                    const std::optional<ValueSample>& sample,
                                                    const std::stop_token& stop) const {
     return ask(origin, key, stop).and_then([&](std::string output) {
-        return valueOfOutput(std::move(output), m_recipe.settings, m_recipe.blanksOf(key),
+        return valueOfOutput(std::move(output), m_recipe.settings, m_recipe.placeholdersOf(key),
                              m_scope->client->store->capabilities(), sample)
             .map_error([](const Error& error) { return OriginError(error); });
     });
@@ -94,7 +95,7 @@ Planned<void> Builder::checkBeforeRunning(std::string_view key, const std::optio
             Outcome::Kind::TtlUnknown,
             QObject::tr(
                 "The server does not tell how long %1 has left, so a new value could expire sooner. Name a TTL: ttl = \"10m\" in the recipe, or --ttl 10m.")
-                .arg(shown(key)));
+                .arg(displayText(key)));
     }
     return sample ? checkReplaceable(m_recipe.settings, key, *sample) : Planned<void>();
 }
@@ -132,7 +133,7 @@ Planned<const Recipe*> recipeOf(const Recipes& recipes, std::string_view key) {
     if (const auto doubt = recipes.doubtAbout(key)) {
         return refusal(Outcome::Kind::Invalid,
                        QObject::tr("A broken recipe may be the one for %1. Mend it, or give the command. %2")
-                           .arg(shown(key), *doubt));
+                           .arg(displayText(key), *doubt));
     }
     return recipes.find(key);
 }

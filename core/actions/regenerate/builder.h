@@ -18,7 +18,7 @@ public:
     Planned<void> prepare(const std::stop_token& stop);
 
     [[nodiscard]] const Recipe& recipe() const { return m_recipe; }
-    [[nodiscard]] const Terms& terms() const { return m_scope->terms; }
+    [[nodiscard]] const ResolvedPolicy& resolved() const { return m_scope->resolved; }
     [[nodiscard]] const Locking& locking() const { return m_locking; }
 
     /// Fails if the server could not hold the key or its lock, or a command could take the key for code.
@@ -52,7 +52,7 @@ private:
     Recipe m_recipe;
     Locking m_locking;
     std::shared_ptr<Scope> m_scope;
-    Blanks m_secrets;
+    Placeholders m_secrets;
 };
 
 /// What is known of a key before it is rebuilt.

@@ -40,7 +40,7 @@ Result<Value> generate(const Session& session, const FetchRequest& request, Mill
                        const std::stop_token& cancel) {
     const Store& store = *session.client()->store;
     const auto sample = sampleFor(session, request.key, cancel);
-    const Blanks captures{{"key", request.key}};
+    const Placeholders captures{{"key", request.key}};
     return Origin::of(CommandSource{request.command}, {})
         ->ask({captures, timeout, cancel})
         .map_error([](Error error) { return error; })
@@ -72,7 +72,7 @@ Outcome outcomeOf(const Fetched& fetched) {
     }
     if (fetched.source == Fetched::Source::Generated) {
         return {Outcome::Kind::Regenerated,
-                QObject::tr("Stored %1.").arg(shownSize(fetched.value.bytes.size()))};
+                QObject::tr("Stored %1.").arg(displaySize(fetched.value.bytes.size()))};
     }
     return fetched.source == Fetched::Source::Unstored
                ? Outcome{Outcome::Kind::Fenced, QObject::tr("The value was not stored.")}

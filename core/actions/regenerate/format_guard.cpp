@@ -12,10 +12,11 @@ QString evidenceOf(std::string_view key, const ValueSample& sample) {
     QString what = format.flags == 0
                        ? format.name
                        : QObject::tr("%1 (memcached flags %2)").arg(format.name).arg(format.flags);
-    what = sample.type == KeyType::String ? what : QObject::tr("a Redis %1").arg(shown(nameOf(sample.type)));
-    return sample.key == key ? QObject::tr("The cached value of %1 is %2.").arg(shown(key), what)
+    what =
+        sample.type == KeyType::String ? what : QObject::tr("a Redis %1").arg(displayText(nameOf(sample.type)));
+    return sample.key == key ? QObject::tr("The cached value of %1 is %2.").arg(displayText(key), what)
                              : QObject::tr("%1 is not cached, but %2, which is named like it, is %3.")
-                                   .arg(shown(key), shown(sample.key), what);
+                                   .arg(displayText(key), displayText(sample.key), what);
 }
 
 tl::unexpected<Outcome> mismatch(std::string_view key, const ValueSample& sample, const QString& problem) {
@@ -76,7 +77,7 @@ Planned<void> checkSameFormat(const Settings& settings, std::string_view key, co
     return {};
 }
 
-Result<Value> valueOfOutput(std::string output, const Settings& settings, const Blanks& captures,
+Result<Value> valueOfOutput(std::string output, const Settings& settings, const Placeholders& captures,
                             const Capabilities& server, const std::optional<ValueSample>& sample) {
     const OutputRules rules{settings.allowsEmpty, settings.mustContain
                                                       ? std::optional(fillIn(*settings.mustContain, captures))

@@ -16,7 +16,7 @@ Planned<void> checkSameFormat(const Settings& settings, std::string_view key, co
 
 /// A source's output for a key with these captures, checked and encoded. Where the format stays that of the
 /// sample, so do its memcached flags.
-Result<Value> valueOfOutput(std::string output, const Settings& settings, const Blanks& captures,
+Result<Value> valueOfOutput(std::string output, const Settings& settings, const Placeholders& captures,
                             const Capabilities& server, const std::optional<ValueSample>& sample);
 
 } // namespace herdlock::ops

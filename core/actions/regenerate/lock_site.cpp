@@ -24,7 +24,7 @@ Planned<Subject> LockSite::subjectOf(Session& session, const Builder& builder, c
             const auto store = std::make_shared<SplitStore>(subject.lock, all.at(lockDatabase).store,
                                                             all.at(valueDatabase).store);
             subject.scope = std::make_shared<Scope>(std::make_shared<Client>(store, session.clock()),
-                                                    builder.terms(), Observer());
+                                                    builder.resolved(), Observer());
         }
         return subject;
     });

@@ -20,7 +20,7 @@ public:
           m_origin(origin),
           m_job(job),
           m_subject(std::move(subject)),
-          m_key(shown(job.key)),
+          m_key(displayText(job.key)),
           m_site(std::move(site)) {}
 
     Attempt run(const std::stop_token& cancel) {
@@ -39,9 +39,9 @@ public:
         if (m_swapped) {
             const QString released =
                 attempt.outcome.succeeded()
-                    ? QObject::tr("Released %1.").arg(shown(m_site.lock))
+                    ? QObject::tr("Released %1.").arg(displayText(m_site.lock))
                     : QObject::tr("Released %1, but callers that poll for %2 wait until it is regenerated.")
-                          .arg(shown(m_site.lock), m_key);
+                          .arg(displayText(m_site.lock), m_key);
             attempt.outcome.message.prepend(released + " ");
         }
         return attempt;
@@ -81,7 +81,7 @@ private:
             .map_error(Outcome::of)
             .and_then([this](const std::optional<Head>& cached) -> Planned<void> {
                 if (m_job.onlyIfDue && cached && !cached->facts.hidesTtl &&
-                    !isDue(cached->facts.ttl, m_builder.terms().refreshAt)) {
+                    !isDue(cached->facts.ttl, m_builder.resolved().refreshAt)) {
                     return refusal(Outcome::Kind::Fresh,
                                    QObject::tr("%1 has been rebuilt by someone else.").arg(m_key));
                 }
@@ -124,7 +124,7 @@ private:
             return readable.error();
         }
         const auto choice = TtlChoice::of(m_builder.recipe().settings, m_state.cached, m_job.family.get());
-        const Ttl ttl = choice.draw(m_subject.terms(), m_subject.clock().chance());
+        const Ttl ttl = choice.draw(m_subject.resolved(), m_subject.clock().chance());
         const auto published = holder.publish(*value, ttl);
         if (!published) {
             return Outcome::of(published.error());
@@ -132,7 +132,7 @@ private:
         if (*published == Published::Fenced) {
             return fenced();
         }
-        Attempt attempt = regenerated(shownSize(value->bytes.size()),
+        Attempt attempt = regenerated(displaySize(value->bytes.size()),
                                       choice.basis == TtlChoice::Basis::Named
                                           ? lifeOf(ttl)
                                           : QString("%1 (%2)").arg(lifeOf(ttl), choice.reason()));
@@ -141,7 +141,7 @@ private:
     }
 
     static QString lifeOf(Ttl ttl) {
-        return ttl ? QObject::tr("kept for %1").arg(shown(*ttl)) : QObject::tr("without expiry");
+        return ttl ? QObject::tr("kept for %1").arg(displayText(*ttl)) : QObject::tr("without expiry");
     }
 
     /// If the format could not be checked.
@@ -186,7 +186,7 @@ private:
                                QObject::tr("The wait for the application was cancelled.").toStdString()});
         }
         QString cause = QObject::tr("The trigger ran, but the application did not store %1 within %2.")
-                            .arg(m_key, shown(patience));
+                            .arg(m_key, displayText(patience));
         if (m_builder.recipe().writer == Writer::Application) {
             cause += " " + QObject::tr("If it takes the lock by itself, leave the locking to it.");
         }
@@ -223,7 +223,7 @@ private:
                 Outcome::Kind::Busy,
                 QObject::tr(
                     "%1 was not regenerated: %2 was taken just now, or holds something other than a lock.")
-                    .arg(m_key, shown(m_subject.lock)));
+                    .arg(m_key, displayText(m_subject.lock)));
         }
         return mayBeSwapped(*lock) ? takeOver({*lock, false}) : busy(*lock);
     }
@@ -278,7 +278,7 @@ private:
     [[nodiscard]] Outcome regenerated(const QString& what, const QString& life) const {
         return {Outcome::Kind::Regenerated,
                 QObject::tr("Regenerated %1 in %2: %3, %4.")
-                    .arg(m_key, shown(m_subject.clock().since(m_started)), what, life)};
+                    .arg(m_key, displayText(m_subject.clock().since(m_started)), what, life)};
     }
 
     [[nodiscard]] tl::unexpected<Outcome> busy(const LockReport& lock) const {

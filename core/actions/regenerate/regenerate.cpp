@@ -16,7 +16,7 @@ Planned<Recipe> recipeFor(const Recipes& recipes, const RegenerateRequest& reque
         if (request.shownSource && request.shownSource != recipe->source) {
             return refusal(Outcome::Kind::Changed,
                            QObject::tr("The recipe for %1 has changed since it was shown. Start again.")
-                               .arg(shown(request.key)));
+                               .arg(displayText(request.key)));
         }
         return *recipe;
     });

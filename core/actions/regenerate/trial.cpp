@@ -53,7 +53,7 @@ Planned<Trial> tryRecipe(const Session& session, const Recipe& recipe, const std
                          const std::stop_token& stop) {
     if (!recipe.pattern.match(key)) {
         return refusal(Outcome::Kind::Invalid,
-                       QString(QObject::tr("The pattern does not match %1.").arg(shown(key)) + " " +
+                       QString(QObject::tr("The pattern does not match %1.").arg(displayText(key)) + " " +
                                recipe.pattern.nearMiss(key).value_or(""))
                            .trimmed());
     }
@@ -91,7 +91,7 @@ Planned<Trial> tryRecipe(const Session& session, const Recipe& recipe, const std
 
     const auto found = session.inspector().head(key, std::max(size, previewLimit));
     if (!found) {
-        trial.summary = QObject::tr("The cached value cannot be read. %1").arg(shown(found.error()));
+        trial.summary = QObject::tr("The cached value cannot be read. %1").arg(displayText(found.error()));
     } else if (const auto& cached = *found) {
         compare(trial, *value, *cached);
     } else {

@@ -22,14 +22,14 @@ TtlChoice TtlChoice::of(const Settings& settings, const std::optional<KeyFacts>&
             settings.spreadsCliff && family != nullptr && family->ttl.isCliff};
 }
 
-Ttl TtlChoice::draw(const Terms& terms, double chance) const {
+Ttl TtlChoice::draw(const ResolvedPolicy& resolved, double chance) const {
     if (!ttl) {
         return std::nullopt;
     }
-    Terms fitted = terms;
+    ResolvedPolicy fitted = resolved;
     fitted.policy.ttl = *ttl;
     fitted.refreshAt =
-        terms.policy.refreshAt || basis == Basis::Named ? terms.refreshAt : defaultRefreshAt(*ttl);
+        resolved.policy.refreshAt || basis == Basis::Named ? resolved.refreshAt : defaultRefreshAt(*ttl);
     const Millis shortest = fitted.valueTtl(1);
     if (shortest >= least) {
         return fitted.valueTtl(chance);
@@ -39,7 +39,7 @@ Ttl TtlChoice::draw(const Terms& terms, double chance) const {
 }
 
 QString TtlChoice::length() const {
-    return ttl ? shown(*ttl) : QObject::tr("no expiry");
+    return ttl ? displayText(*ttl) : QObject::tr("no expiry");
 }
 
 QString TtlChoice::reason() const {

@@ -13,7 +13,7 @@ struct TtlChoice {
                         const FamilySample* family);
 
     /// With jitter, for a `chance` from 0 to 1.
-    [[nodiscard]] Ttl draw(const Terms& terms, double chance) const;
+    [[nodiscard]] Ttl draw(const ResolvedPolicy& resolved, double chance) const;
     /// "10 min", "no expiry"
     [[nodiscard]] QString length() const;
     /// "as is usual in the family"

@@ -83,7 +83,7 @@ Result<void> keepForUndo(const Session& session, const ReleasePlan& plan, const 
         .map_error([](const Error& error) {
             return failure(error.code,
                            QObject::tr("Nothing was removed, because no copy can be kept for an undo. %1.")
-                               .arg(shown(error)))
+                               .arg(displayText(error)))
                 .value();
         });
 }
@@ -98,7 +98,7 @@ QString ReleasePlan::summary(Instant now) const {
             : QObject::tr("%1 is %2. Holder: %3. Held for: %4.")
                   .arg(lock.title, nameOf(lock.verdict()), lock.holderText(), lock.ageText())};
     if (const auto since = std::chrono::floor<std::chrono::seconds>(now - lock.seen); since > 0s) {
-        sentences += QObject::tr("Seen: %1 earlier.").arg(shown(since));
+        sentences += QObject::tr("Seen: %1 earlier.").arg(displayText(since));
     }
     if (const auto& instance = lock.identity().instance; instance && !lock.isOnlyPossible()) {
         sentences += QObject::tr("Instance: %1.").arg(*instance);
@@ -213,9 +213,9 @@ Outcome applyReleases(Session& session, const std::vector<ReleasePlan>& plans, c
         std::ranges::copy(outcome.undoable, std::back_inserter(undoable));
         ended(plan, outcome);
     }
-    const QString tally = QObject::tr("Released %L1 of %L2 locks.").arg(released).arg(plans.size());
+    const QString summary = QObject::tr("Released %L1 of %L2 locks.").arg(released).arg(plans.size());
     return {.kind = firstLeft ? firstLeft->kind : Outcome::Kind::Released,
-            .message = firstLeft ? tally + " " + firstLeft->message : tally,
+            .message = firstLeft ? summary + " " + firstLeft->message : summary,
             .undoable = undoable};
 }
 
@@ -232,7 +232,8 @@ QString wakeWaiters(Session& session, const Convention& convention, std::string_
                     std::optional<std::uint32_t> database) {
     const auto wakeUp = convention.wakeUpOf(lock, session.profile().url.prefix);
     const auto woken = wakeUp ? session.databases().at(database).inspector->wake(*wakeUp) : Result<void>();
-    return woken ? QString() : " " + QObject::tr("Its waiters were not woken. %1").arg(shown(woken.error()));
+    return woken ? QString()
+                 : " " + QObject::tr("Its waiters were not woken. %1").arg(displayText(woken.error()));
 }
 
 // The lock is pinned first and judged second, so that what is removed is exactly what was judged.
@@ -272,7 +273,7 @@ Planned<LockReport> lockIn(const LockReader::Reading& reading, const LockNames& 
     if (const auto& lock = *reading.lock) {
         return *lock;
     }
-    const QString title = names.conventions().masks.shown(name);
+    const QString title = names.conventions().masks.displayText(name);
     if (!reading.isOtherKey) {
         return refusal(Outcome::Kind::Gone,
                        QObject::tr("There is no lock %1 now, so nothing was removed.").arg(title));
@@ -289,7 +290,7 @@ Planned<LockReport> lockIn(const LockReader::Reading& reading, const LockNames& 
 }
 
 std::optional<QString> whyNotKept(const LockReport& lock) {
-    if (lock.title != shown(lock.name)) {
+    if (lock.title != displayText(lock.name)) {
         return QObject::tr(
             "This cannot be undone, because the name holds a session id, which Herdlock never stores.");
     }

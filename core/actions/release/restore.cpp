@@ -29,11 +29,11 @@ Planned<AuditEntry> releaseNumbered(const Session& session, qint64 auditId) {
 tl::unexpected<Outcome> notKept(const AuditEntry& entry, const Masks& masks, WallTime now) {
     const auto outcome = Outcome::named(entry.outcome);
     QString why = entry.when < dateTimeOf(now - ReleasedKeys::keptFor)
-                      ? QObject::tr("It is over %1 old.").arg(shown(ReleasedKeys::keptFor))
+                      ? QObject::tr("It is over %1 old.").arg(displayText(ReleasedKeys::keptFor))
                       : QObject::tr("It has been restored already, or could not be kept.");
     if (outcome && outcome->refused()) {
         why = QObject::tr("It ended as %1, so nothing was removed.").arg(entry.outcome);
-    } else if (masks.globBehind(typed(entry.target))) {
+    } else if (masks.globBehind(parseKey(entry.target))) {
         why = QObject::tr("A session's lock is not kept, because its name is a secret.");
     }
     return refusal(Outcome::Kind::NotKept,
@@ -44,7 +44,7 @@ tl::unexpected<Outcome> notKept(const AuditEntry& entry, const Masks& masks, Wal
 Planned<Ttl> ttlOf(const ReleasedKey& key, WallTime now) {
     if (key.expiry && *key.expiry <= now) {
         return refusal(Outcome::Kind::Gone, QObject::tr("%1 would have expired at %2, so it was not put back.")
-                                                .arg(shown(key.name), shownTime(*key.expiry, now)));
+                                                .arg(displayText(key.name), displayTime(*key.expiry, now)));
     }
     return key.expiry ? Ttl(*key.expiry - now) : std::nullopt;
 }
@@ -58,9 +58,9 @@ QString RestorePlan::consequence() {
 
 QString RestorePlan::summary(WallTime now) const {
     return QObject::tr("%1 was released at %2, as entry %3 of the audit log. It is a %4, and %5.")
-        .arg(shown(key.name), shownTime(key.released, now), QString::number(key.auditId),
-             shown(nameOf(key.type)),
-             key.expiry ? QObject::tr("expires in %1").arg(shownTtl(*key.expiry - now))
+        .arg(displayText(key.name), displayTime(key.released, now), QString::number(key.auditId),
+             displayText(nameOf(key.type)),
+             key.expiry ? QObject::tr("expires in %1").arg(displayTtl(*key.expiry - now))
                         : QObject::tr("has no expiry"));
 }
 
@@ -90,7 +90,7 @@ Outcome applyRestore(Session& session, const RestorePlan& plan, const Approval& 
                         : session.inspector().addCollection(key.name, key.type, key.members, ttl))
                 .map_error([&](Error error) {
                     error.message = QObject::tr("Restoring %1 failed, and can be tried again.")
-                                        .arg(shown(key.name))
+                                        .arg(displayText(key.name))
                                         .toStdString() +
                                     " " + error.message;
                     return Outcome::of(error);
@@ -102,12 +102,12 @@ Outcome applyRestore(Session& session, const RestorePlan& plan, const Approval& 
         if (!*added) {
             return Outcome{
                 Outcome::Kind::Changed,
-                QObject::tr("There is a key %1 again, so it was left as it is.").arg(shown(key.name))};
+                QObject::tr("There is a key %1 again, so it was left as it is.").arg(displayText(key.name))};
         }
         session.locks().noteRestored(key.name);
         // Or it could be brought back again, after the application has removed it.
         std::ignore = releasedKeysOf(session).forget(key.auditId);
-        return Outcome{Outcome::Kind::Restored, QObject::tr("Restored %1.").arg(shown(key.name))};
+        return Outcome{Outcome::Kind::Restored, QObject::tr("Restored %1.").arg(displayText(key.name))};
     });
 }
 
@@ -128,9 +128,9 @@ Outcome applyRestores(Session& session, const std::vector<RestorePlan>& plans, c
             break;
         }
     }
-    const QString tally = QObject::tr("Restored %L1 of %L2 keys.").arg(restored).arg(plans.size());
-    return firstLeft ? Outcome{firstLeft->kind, tally + " " + firstLeft->message}
-                     : Outcome{Outcome::Kind::Restored, tally};
+    const QString summary = QObject::tr("Restored %L1 of %L2 keys.").arg(restored).arg(plans.size());
+    return firstLeft ? Outcome{firstLeft->kind, summary + " " + firstLeft->message}
+                     : Outcome{Outcome::Kind::Restored, summary};
 }
 
 } // namespace herdlock::ops

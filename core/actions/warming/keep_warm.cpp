@@ -35,13 +35,13 @@ WarmRun::Observer counting(WarmProgress& total, const WarmRun::Observer& next) {
 Outcome serviceOutcome(const WarmProgress& total, Millis took) {
     const bool inVain = total.count(Ending::Failed) > 0 && total.count(Ending::Warmed) == 0;
     return {inVain ? Outcome::Kind::Failed : Outcome::Kind::Warmed,
-            QObject::tr("Kept keys warm for %1: %2.").arg(shown(took), total.tally())};
+            QObject::tr("Kept keys warm for %1: %2.").arg(displayText(took), total.summary())};
 }
 
 /// A thread for each schedule, so that a slow origin delays no other recipe's keys.
-class Rota {
+class Scheduler {
 public:
-    Rota(Session& session, const Approval& approval, const KeepWarmObserver& observer)
+    Scheduler(Session& session, const Approval& approval, const KeepWarmObserver& observer)
         : m_session(session), m_approval(approval), m_observer(observer) {}
 
     Outcome serve(const std::stop_token& stop) {
@@ -53,14 +53,14 @@ public:
             }
         } while (m_session.clock()->sleepFor(2s, stop));
         // All are told before any is waited for.
-        std::ranges::for_each(m_duties, [](Duty& duty) { duty.thread.request_stop(); });
-        m_duties.clear();
+        std::ranges::for_each(m_running, [](ScheduledRecipe& each) { each.thread.request_stop(); });
+        m_running.clear();
         return serviceOutcome(m_total, m_session.clock()->since(started));
     }
 
 private:
     /// One entry in the audit log. It ends when what that says is no longer true.
-    struct Duty {
+    struct ScheduledRecipe {
         Recipe recipe;
         QString account;
         std::jthread thread{};
@@ -68,26 +68,27 @@ private:
 
     void follow(const Recipes& recipes) {
         const std::vector<Recipe> wanted = scheduled(recipes);
-        m_duties.remove_if([&](const Duty& duty) {
-            return std::ranges::count(wanted, duty.recipe) == 0 ||
-                   Schedule(m_session, duty.recipe).account(recipes) != duty.account;
+        m_running.remove_if([&](const ScheduledRecipe& each) {
+            return std::ranges::count(wanted, each.recipe) == 0 ||
+                   Schedule(m_session, each.recipe).account(recipes) != each.account;
         });
         const std::scoped_lock lock(m_mutex);
         std::erase_if(m_statuses, [this](const auto& entry) {
-            return std::ranges::none_of(m_duties,
-                                        [&](const Duty& duty) { return duty.recipe.name == entry.first; });
+            return std::ranges::none_of(
+                m_running, [&](const ScheduledRecipe& each) { return each.recipe.name == entry.first; });
         });
         for (const ScheduleStatus& broken : brokenIn(recipes)) {
             m_statuses[broken.recipe] = broken;
         }
         for (const Recipe& recipe : wanted) {
-            if (std::ranges::count(m_duties, recipe, &Duty::recipe) == 0) {
+            if (std::ranges::count(m_running, recipe, &ScheduledRecipe::recipe) == 0) {
                 // A longer rest is taken between runs, where it is seen as the problem that it is.
                 const Schedule schedule(m_session, recipe, {.longestRest = 2s});
                 const QString account = schedule.account(recipes);
                 m_statuses[recipe.name] = schedule.status();
-                m_duties.push_back(
-                    {recipe, account, std::jthread(std::bind_front(&Rota::serveOne, this, schedule, account))});
+                m_running.push_back(
+                    {recipe, account,
+                     std::jthread(std::bind_front(&Scheduler::serveOne, this, schedule, account))});
             }
         }
         publish();
@@ -151,7 +152,7 @@ private:
     std::mutex m_mutex;
     std::map<QString, ScheduleStatus> m_statuses;
     WarmProgress m_total;
-    std::list<Duty> m_duties;
+    std::list<ScheduledRecipe> m_running;
 };
 
 } // namespace
@@ -209,7 +210,7 @@ Outcome refreshOnce(Session& session, const Approval& approval, const KeepWarmOb
                 schedule.refresh(due, counting(total, observer.key), cancel);
             }
             return Outcome{trouble || total.problems() > 0 ? Outcome::Kind::Failed : Outcome::Kind::Warmed,
-                           total.tally() + "." + (trouble ? " " + trouble->message : QString())};
+                           total.summary() + "." + (trouble ? " " + trouble->message : QString())};
         });
 }
 
@@ -217,7 +218,7 @@ Outcome keepWarm(Session& session, const Approval& approval, const KeepWarmObser
                  const std::stop_token& stop) {
     const auto approved =
         checkApproval(session.profile(), approval).and_then([&] { return checkWritable(session); });
-    return approved ? Rota(session, approval, observer).serve(stop) : approved.error();
+    return approved ? Scheduler(session, approval, observer).serve(stop) : approved.error();
 }
 
 } // namespace herdlock::ops

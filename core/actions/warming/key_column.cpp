@@ -159,7 +159,7 @@ Result<KeyList> readBelow(const Header& header, std::string_view text) {
         } else if (key.isEmpty()) {
             ++list.rowsWithoutKey;
         } else {
-            list.keys.push_back(typed(key));
+            list.keys.push_back(parseKey(key));
             sound = checkKeyCount(list.keys.size());
         }
         return sound.has_value();
@@ -176,7 +176,7 @@ Result<std::optional<KeyList>> readKeyColumn(std::string_view text, bool namedAs
     if (const auto other = header.number == 0 ? otherHeader(text, namedAsTable) : std::nullopt) {
         return failure(ErrorCode::InvalidArgument,
                        QObject::tr("this is a table, but no column is headed 'key'. It starts with: %1.")
-                           .arg(shown(other->join(", ").left(200).toStdString())));
+                           .arg(displayText(other->join(", ").left(200).toStdString())));
     }
     if (header.number == 0 && !namedAsTable) {
         return std::nullopt;

@@ -25,7 +25,7 @@ Result<Keys> keyOfObject(const QString& line) {
             QObject::tr(
                 "this is not one JSON object with a \"key\". JSON needs one such object on each line."));
     }
-    return Keys{typed(key.toString())};
+    return Keys{parseKey(key.toString())};
 }
 
 Result<Keys> keysOfLine(const QString& line, Given given, std::size_t room) {
@@ -41,7 +41,7 @@ Result<Keys> keysOfLine(const QString& line, Given given, std::size_t room) {
                 .arg(line.front().unicode(), 0, 16));
     }
     if (given == Given::Typed ? !line.contains("..") : !hasRange(line)) {
-        return Keys{typed(line)};
+        return Keys{parseKey(line)};
     }
     // A file may be a listing, in which no key is a pattern.
     return given == Given::Typed
@@ -62,7 +62,8 @@ Result<KeyList> readLines(const QString& text, bool asJson, Given given) {
         }
         auto keys = asJson ? keyOfObject(line) : keysOfLine(line, given, mostWarmKeys - list.keys.size());
         if (!keys) {
-            return failure(keys.error().code, QObject::tr("line %L1: %2").arg(number).arg(shown(keys.error())));
+            return failure(keys.error().code,
+                           QObject::tr("line %L1: %2").arg(number).arg(displayText(keys.error())));
         }
         std::ranges::move(*keys, std::back_inserter(list.keys));
         if (const auto counted = checkKeyCount(list.keys.size()); !counted) {
@@ -87,7 +88,7 @@ Result<KeyList> readAnyForm(QString text, Given given) {
 
 Result<KeyList> labelled(Result<KeyList> list, const QString& from) {
     if (!list) {
-        return failure(list.error().code, from + ": " + shown(list.error()));
+        return failure(list.error().code, from + ": " + displayText(list.error()));
     }
     list->from = from;
     return list;
@@ -99,11 +100,11 @@ Result<KeyList> KeyList::ofFile(const QString& path) {
     QFile file(path);
     const bool isInput = path == "-";
     const QString name =
-        isInput ? QObject::tr("standard input") : shown(QFileInfo(path).fileName().toStdString());
+        isInput ? QObject::tr("standard input") : displayText(QFileInfo(path).fileName().toStdString());
     if (!(isInput ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly))) {
         return failure(
             ErrorCode::InvalidArgument,
-            QObject::tr("%1 cannot be read: %2.").arg(shown(path.toStdString()), file.errorString()));
+            QObject::tr("%1 cannot be read: %2.").arg(displayText(path.toStdString()), file.errorString()));
     }
     QByteArray content;
     for (QByteArray piece; std::max(file.size(), qint64{content.size()}) <= largestKeyFile &&
@@ -111,8 +112,9 @@ Result<KeyList> KeyList::ofFile(const QString& path) {
         content += piece;
     }
     if (std::max(file.size(), qint64{content.size()}) > largestKeyFile) {
-        return failure(ErrorCode::InvalidArgument,
-                       QObject::tr("%1 is larger than the limit of %2.").arg(name, shownSize(largestKeyFile)));
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr("%1 is larger than the limit of %2.").arg(name, displaySize(largestKeyFile)));
     }
     return ofBytes(content, name);
 }

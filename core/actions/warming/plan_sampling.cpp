@@ -86,8 +86,9 @@ private:
             if (const auto format = target.builder->tryFormat(target.key, m_stop)) {
                 trials.formats[target.family.get()] = *format;
             } else {
-                trials.failure = QObject::tr("The source was tried for %1, and failed. %2")
-                                     .arg(shown(target.key), shown(format.error()).section('\n', 0, 0));
+                trials.failure =
+                    QObject::tr("The source was tried for %1, and failed. %2")
+                        .arg(displayText(target.key), displayText(format.error()).section('\n', 0, 0));
             }
         }
         const auto found = trials.formats.find(target.family.get());
@@ -126,7 +127,7 @@ QStringList ttlsOf(const WarmPlan& plan) {
     for (const auto& [kind, share] : shares) {
         const bool varies = kind.first == TtlChoice::Basis::TimeLeft && share.keys > 1;
         sentences += (varies ? QObject::tr("%1: up to %2, %3.") : QObject::tr("%1: %2, %3."))
-                         .arg(shownKeys(share.keys), share.longest.length(), share.longest.reason());
+                         .arg(displayKeyCount(share.keys), share.longest.length(), share.longest.reason());
     }
     if (sentences.size() > mostSentences) {
         sentences = sentences.first(mostSentences)
@@ -184,7 +185,7 @@ void applySamples(const Session& session, WarmPlan& plan, const FamilySampler& f
     });
     if (unchecked > 0) {
         plan.doubts += QObject::tr("For %1, no cached key was found to check the format by.")
-                           .arg(shownKeys(static_cast<std::size_t>(unchecked)));
+                           .arg(displayKeyCount(static_cast<std::size_t>(unchecked)));
     }
 }
 

@@ -24,7 +24,7 @@ WarmRequest Schedule::requestFor(std::vector<std::string> keys) const {
 }
 
 Planned<std::vector<std::string>> Schedule::look(const std::stop_token& stop) {
-    const auto plan = surveyKeys(m_session, requestFor(m_keys), stop);
+    const auto plan = classifyKeys(m_session, requestFor(m_keys), stop);
     m_status.next.reset();
     m_status.problem.reset();
     m_status.failing = 0;
@@ -48,7 +48,7 @@ Planned<std::vector<std::string>> Schedule::look(const std::stop_token& stop) {
         if (past.problem) {
             ++m_status.failing;
             m_status.problem = m_status.problem.value_or(
-                QObject::tr("%1 (%2)").arg(past.problem->section('\n', 0, 0), shown(target.key)));
+                QObject::tr("%1 (%2)").arg(past.problem->section('\n', 0, 0), displayText(target.key)));
         }
         if (eternal) {
             continue;
@@ -73,8 +73,8 @@ QString Schedule::account(const Recipes& recipes) const {
             winners[winner->name] = winner;
         }
     }
-    QString text =
-        QObject::tr("'%1' keeps %2 warm, %3.").arg(m_recipe.name, shownKeys(m_keys.size()), m_recipe.rhythm());
+    QString text = QObject::tr("'%1' keeps %2 warm, %3.")
+                       .arg(m_recipe.name, displayKeyCount(m_keys.size()), m_recipe.rhythm());
     for (const auto& [name, winner] : winners) {
         text += " " + winner->account();
     }
@@ -83,7 +83,7 @@ QString Schedule::account(const Recipes& recipes) const {
 
 void Schedule::refresh(const std::vector<std::string>& keys, const WarmRun::Observer& observer,
                        const std::stop_token& stop) {
-    auto plan = surveyKeys(m_session, requestFor(keys), stop);
+    auto plan = classifyKeys(m_session, requestFor(keys), stop);
     if (const auto ready = plan.and_then([&](WarmPlan& made) { return prepare(made, stop); }); !ready) {
         for (const std::string& key : keys) {
             remember({.key = key}, ready.error());
@@ -99,7 +99,7 @@ void Schedule::refresh(const std::vector<std::string>& keys, const WarmRun::Obse
                 });
     run.perform(m_session, stop);
     m_notBefore = run.progress().notBefore;
-    m_status.last = {m_session.clock()->wallNow(), run.progress().tally()};
+    m_status.last = {m_session.clock()->wallNow(), run.progress().summary()};
 }
 
 const FamilySampler& Schedule::families(const WarmPlan& due, const std::stop_token& stop) {
@@ -107,7 +107,7 @@ const FamilySampler& Schedule::families(const WarmPlan& due, const std::stop_tok
     if (!m_families || started >= m_nextSample) {
         WarmRequest request = requestFor(m_keys);
         request.all = true;
-        const auto all = surveyKeys(m_session, std::move(request), stop);
+        const auto all = classifyKeys(m_session, std::move(request), stop);
         m_families.emplace(sampleFamilies(m_session, all ? *all : due, m_keys, stop));
         // It takes at most half a percent of the time, however many keys there are to list.
         m_nextSample = started + std::max<Millis>(2min, m_session.clock()->since(started) * 200);
@@ -120,13 +120,13 @@ void Schedule::remember(const Target& target, const Outcome& outcome) {
     Past& past = m_past[target.key];
     const Ending ending = endingOf(outcome);
     if (ending == Ending::Warmed) {
-        const Terms& terms = target.builder->terms();
-        const Millis fresh = terms.policy.ttl - terms.refreshAt;
+        const ResolvedPolicy& resolved = target.builder->resolved();
+        const Millis fresh = resolved.policy.ttl - resolved.refreshAt;
         const auto choice = target.ttl();
         Millis rest = m_recipe.isTrigger() ? fresh / 2 : 0ms;
         if (target.cached && target.cached->hidesTtl) {
             rest = fresh;
-        } else if (choice && choice->ttl && *choice->ttl < terms.policy.ttl && !terms.policy.refreshAt) {
+        } else if (choice && choice->ttl && *choice->ttl < resolved.policy.ttl && !resolved.policy.refreshAt) {
             // The refresh window was made for a longer TTL, and may cover all of this one.
             rest = *choice->ttl * 3 / 4;
         }

@@ -7,7 +7,7 @@ namespace herdlock::ops {
 struct ScheduleStatus {
     struct Run {
         WallTime when;
-        QString tally;
+        QString summary;
     };
 
     QString recipe{};

@@ -10,7 +10,7 @@ Planned<std::shared_ptr<const WarmPlan>> planWarm(Session& session, WarmRequest 
                                                   const std::stop_token& stop) {
     session.recipes().reload();
     const SourceTrials trials = request.trials;
-    return surveyKeys(session, std::move(request), stop).and_then([&](WarmPlan plan) {
+    return classifyKeys(session, std::move(request), stop).and_then([&](WarmPlan plan) {
         return prepare(plan, stop).and_then([&]() -> Planned<std::shared_ptr<const WarmPlan>> {
             applySamples(session, plan, sampleFamilies(session, plan, {}, stop), trials, stop);
             if (stop.stop_requested()) {
@@ -26,7 +26,7 @@ Outcome applyWarm(Session& session, WarmRun& run, const Approval& approval, cons
     const WarmPlan& plan = *run.plan();
     QStringList first;
     for (const Target& target : std::span(plan.targets).first(std::min(plan.targets.size(), keysNamed))) {
-        first += shown(target.key.substr(0, 200));
+        first += displayText(target.key.substr(0, 200));
     }
     QStringList detail{QObject::tr("From %1, starting with %2.").arg(plan.from, first.join(", ")),
                        plan.summary()};
@@ -38,8 +38,8 @@ Outcome applyWarm(Session& session, WarmRun& run, const Approval& approval, cons
     detail +=
         plan.ttls.isEmpty() ? QStringList() : QStringList(QObject::tr("TTL for %1").arg(plan.ttls.join(' ')));
     detail += run.pace().text();
-    const std::string target =
-        plan.targets.size() == 1 ? plan.targets.front().key : shownKeys(plan.targets.size()).toStdString();
+    const std::string target = plan.targets.size() == 1 ? plan.targets.front().key
+                                                        : displayKeyCount(plan.targets.size()).toStdString();
     return auditedWrite(session, {"warm", target, detail.join(' ')}, approval,
                         [&](qint64) { return run.perform(session, cancel); });
 }

@@ -20,7 +20,7 @@ public:
                   .rowsWithoutKey = m_request.list.rowsWithoutKey,
                   .all = m_request.all};
         if (const auto counted = checkKeyCount(keys.size()); !counted) {
-            return refusal(Outcome::Kind::Invalid, m_plan.from + ": " + shown(counted.error()));
+            return refusal(Outcome::Kind::Invalid, m_plan.from + ": " + displayText(counted.error()));
         }
         m_plan.targets.reserve(keys.size());
         std::unordered_set<std::string_view> seen(keys.size());
@@ -70,7 +70,7 @@ private:
     Planned<const Builder*> builderFor(const Recipe* found) {
 
         const bool isTyped = !m_request.command.empty();
-        const Builder*& known = m_builders[isTyped ? shown(m_names.under(found).pattern()) +
+        const Builder*& known = m_builders[isTyped ? displayText(m_names.under(found).pattern()) +
                                                          (found != nullptr ? found->convention : QString())
                                                    : found->name];
         if (known != nullptr) {
@@ -129,7 +129,7 @@ private:
         if (!found) {
             target.refusal = Outcome::of(found.error());
         } else if (const auto& facts = *found) {
-            const Millis window = target.builder->terms().refreshAt;
+            const Millis window = target.builder->resolved().refreshAt;
             target.need = facts->hidesTtl || isDue(facts->ttl, window) ? Need::Due : Need::Fresh;
             target.cached = facts;
             if (facts->ttl) {
@@ -182,7 +182,7 @@ void WarmPlan::recount() {
 }
 
 bool WarmPlan::rebuilds(const Target& target) const {
-    return target.need <= (all ? Need::Fresh : Need::Due);
+    return target.need == Need::Missing || target.need == Need::Due || (all && target.need == Need::Fresh);
 }
 
 std::size_t WarmPlan::toRebuild() const {
@@ -191,7 +191,7 @@ std::size_t WarmPlan::toRebuild() const {
 
 QString WarmPlan::summary() const {
     QString text = QObject::tr("%1: %L2 missing, %L3 due, %L4 fresh, %L5 without a recipe.")
-                       .arg(shownKeys(targets.size()))
+                       .arg(displayKeyCount(targets.size()))
                        .arg(count(Need::Missing))
                        .arg(count(Need::Due))
                        .arg(count(Need::Fresh))
@@ -212,7 +212,7 @@ QStringList WarmPlan::accounts() const {
     return sentences;
 }
 
-Planned<WarmPlan> surveyKeys(const Session& session, WarmRequest request, const std::stop_token& stop) {
+Planned<WarmPlan> classifyKeys(const Session& session, WarmRequest request, const std::stop_token& stop) {
     return Planner(session, std::move(request)).run(stop);
 }
 

@@ -66,7 +66,7 @@ struct WarmPlan {
 
 /// Finds each key's recipe among the session's current ones, and its state. It reads no value, and needs no
 /// program or secret.
-Planned<WarmPlan> surveyKeys(const Session& session, WarmRequest request, const std::stop_token& stop);
+Planned<WarmPlan> classifyKeys(const Session& session, WarmRequest request, const std::stop_token& stop);
 /// Finds the programs and secrets of the sources that will be used. applySamples() may run them.
 Planned<void> prepare(WarmPlan& plan, const std::stop_token& stop);
 

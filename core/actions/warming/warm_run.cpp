@@ -16,7 +16,7 @@ Outcome plannedOutcome(const Target& target) {
 }
 
 /// As opposed to a failure that is the key's own, and has cost the origin nothing.
-bool bodesIll(const Attempt& attempt) {
+bool countsTowardsStop(const Attempt& attempt) {
     const Outcome& outcome = attempt.outcome;
     return endingOf(outcome) == Ending::Failed &&
            (!outcome.refused() || outcome.kind == Outcome::Kind::ReadOnly ||
@@ -44,7 +44,7 @@ Ending endingOf(const Outcome& outcome) {
     }
 }
 
-QString WarmProgress::tally() const {
+QString WarmProgress::summary() const {
     const QString text = QObject::tr("%L1 warmed, %L2 skipped, %L3 failed")
                              .arg(count(Ending::Warmed))
                              .arg(count(Ending::Skipped))
@@ -60,7 +60,7 @@ QString WarmProgress::pace() const {
         return parts.front() + " · " + (running == 0 ? QObject::tr("paused") : QObject::tr("pausing"));
     }
     if (const auto time = timeLeft(); time && rest == 0ms) {
-        parts += {rate(), QObject::tr("%1 left").arg(shownTtl(time))};
+        parts += {rate(), QObject::tr("%1 left").arg(displayTtl(time))};
     }
     return (parts << width()).join(" · ");
 }
@@ -78,7 +78,7 @@ QString WarmProgress::rate() const {
 QString WarmProgress::width() const {
     if (rest > 0ms) {
         return QObject::tr("the origin is overloaded: resting for %1")
-            .arg(shown(Millis(std::chrono::ceil<std::chrono::seconds>(rest))));
+            .arg(displayText(Millis(std::chrono::ceil<std::chrono::seconds>(rest))));
     }
     return allowed < cap ? QObject::tr("backing off: %1 of %2 at once").arg(allowed).arg(cap)
                          : QObject::tr("%1 at once").arg(cap);
@@ -140,18 +140,18 @@ void WarmRun::enqueue() {
 void WarmRun::work(Session& session, const std::stop_token& cancel) {
     const Builder* builder = nullptr;
     std::unique_ptr<Origin> origin;
-    while (const auto turn = awaitTurn(cancel)) {
-        const Target& target = m_plan->targets[turn->index];
+    while (const auto started = startNext(cancel)) {
+        const Target& target = m_plan->targets[started->index];
         if (std::exchange(builder, target.builder) != target.builder) {
             origin = target.builder->openOrigin();
         }
-        conclude(*turn,
+        conclude(*started,
                  rebuild(session, *target.builder, *origin,
                          {.key = target.key, .onlyIfDue = !m_plan->all, .family = target.family}, cancel));
     }
 }
 
-std::optional<WarmRun::Turn> WarmRun::awaitTurn(const std::stop_token& cancel) {
+std::optional<WarmRun::StartedKey> WarmRun::startNext(const std::stop_token& cancel) {
     std::unique_lock lock(m_mutex);
     // A call that is running may yet put its key back.
     while (!cancel.stop_requested() && (!m_queue.empty() || m_pacer.running() > 0)) {
@@ -159,11 +159,11 @@ std::optional<WarmRun::Turn> WarmRun::awaitTurn(const std::stop_token& cancel) {
         const Instant start =
             (m_progress.paused || m_queue.empty() ? std::nullopt : m_pacer.nextStart()).value_or(now + 1h);
         if (start <= now) {
-            const Turn turn{m_queue.front(), m_pacer.start(now)};
+            const StartedKey started{m_queue.front(), m_pacer.start(now)};
             m_queue.pop_front();
-            m_progress.latest = turn.index;
-            m_rebuilding.insert(turn.index);
-            return turn;
+            m_progress.latest = started.index;
+            m_rebuilding.insert(started.index);
+            return started;
         }
         const EitherStop woken(cancel, m_changed.get_token());
         lock.unlock();
@@ -173,7 +173,7 @@ std::optional<WarmRun::Turn> WarmRun::awaitTurn(const std::stop_token& cancel) {
     return std::nullopt;
 }
 
-void WarmRun::conclude(const Turn& turn, const Attempt& attempt) {
+void WarmRun::conclude(const StartedKey& started, const Attempt& attempt) {
     constexpr unsigned mostFailures = 20;
     // A range has gaps, so only a long one suggests that the recipe asks in the wrong place.
     constexpr unsigned mostAbsences = 500;
@@ -181,18 +181,18 @@ void WarmRun::conclude(const Turn& turn, const Attempt& attempt) {
     using Sign = OriginError::Sign;
     const std::scoped_lock lock(m_mutex);
     wakeWorkers();
-    m_rebuilding.erase(turn.index);
-    const Builder* builder = m_plan->targets[turn.index].builder;
+    m_rebuilding.erase(started.index);
+    const Builder* builder = m_plan->targets[started.index].builder;
     Health& health = m_health[builder];
     const Outcome& outcome = attempt.outcome;
     const Sign sign = attempt.originError ? attempt.originError->sign : Sign::Failing;
 
     if (attempt.originError && sign == Sign::Overloaded) {
         m_progress.notBefore = std::max(m_progress.notBefore, m_clock->now() + attempt.originError->retryAfter);
-        if (m_pacer.backOff(turn.round, m_clock->now(), attempt.originError->retryAfter) &&
+        if (m_pacer.backOff(started.round, m_clock->now(), attempt.originError->retryAfter) &&
             !health.whyStopped) {
             // At the back, so that one key that is always refused holds up no other.
-            m_queue.push_back(turn.index);
+            m_queue.push_back(started.index);
             return;
         }
         stopSource(builder, QObject::tr("the origin stays overloaded"), outcome);
@@ -204,7 +204,8 @@ void WarmRun::conclude(const Turn& turn, const Attempt& attempt) {
         if (sign == Sign::NoSuchItem && ++health.absencesInARow == mostAbsences) {
             stopSource(builder, QObject::tr("the origin had nothing for %1 keys in a row").arg(mostAbsences),
                        outcome);
-        } else if (sign == Sign::Failing && bodesIll(attempt) && ++health.failuresInARow == mostFailures) {
+        } else if (sign == Sign::Failing && countsTowardsStop(attempt) &&
+                   ++health.failuresInARow == mostFailures) {
             stopSource(builder,
                        outcome.kind == Outcome::Kind::Unreachable
                            ? QObject::tr("the cache does not answer")
@@ -212,7 +213,7 @@ void WarmRun::conclude(const Turn& turn, const Attempt& attempt) {
                        outcome);
         }
     }
-    record(turn.index, {outcome, attempt.took});
+    record(started.index, {outcome, attempt.took});
     m_recentEnds.push_back(m_clock->now());
     if (m_recentEnds.size() > endsAveraged) {
         m_recentEnds.pop_front();
@@ -240,7 +241,7 @@ void WarmRun::record(std::size_t index, KeyResult result) {
     const Ending ending = endingOf(result.outcome);
     ++m_progress.counts.at(static_cast<std::size_t>(ending));
     m_progress.left -= m_plan->rebuilds(target) ? 1U : 0U;
-    if (ending >= Ending::Failed) {
+    if (ending == Ending::Failed || ending == Ending::NotTried) {
         m_problems.emplace_back(ending, index);
     }
     if (m_observer) {
@@ -251,7 +252,7 @@ void WarmRun::record(std::size_t index, KeyResult result) {
 
 Outcome WarmRun::verdict(Millis took, bool cancelled) const {
     QString message = (cancelled ? QObject::tr("Cancelled after %2: %1.") : QObject::tr("%1, in %2."))
-                          .arg(m_progress.tally(), shown(took));
+                          .arg(m_progress.summary(), displayText(took));
     for (const auto& [builder, health] : m_health) {
         message += health.whyStopped ? " " + *health.whyStopped : QString();
     }

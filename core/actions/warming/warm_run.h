@@ -21,7 +21,7 @@ struct KeyResult {
 struct WarmProgress {
     [[nodiscard]] std::size_t count(Ending ending) const { return counts.at(static_cast<std::size_t>(ending)); }
     /// "480 warmed, 15 skipped, 5 failed"
-    [[nodiscard]] QString tally() const;
+    [[nodiscard]] QString summary() const;
     /// "120 of 500 · 26 keys/s · 15 s left · 8 at once"
     [[nodiscard]] QString pace() const;
     [[nodiscard]] double share() const;
@@ -70,7 +70,7 @@ public:
     [[nodiscard]] std::vector<std::size_t> problems() const;
 
 private:
-    struct Turn {
+    struct StartedKey {
         std::size_t index;
         Pacer::Round round;
     };
@@ -83,8 +83,8 @@ private:
 
     void enqueue();
     void work(Session& session, const std::stop_token& cancel);
-    std::optional<Turn> awaitTurn(const std::stop_token& cancel);
-    void conclude(const Turn& turn, const Attempt& attempt);
+    std::optional<StartedKey> startNext(const std::stop_token& cancel);
+    void conclude(const StartedKey& started, const Attempt& attempt);
     void record(std::size_t index, KeyResult result);
     void stopSource(const Builder* builder, const QString& why, const Outcome& last);
     [[nodiscard]] Outcome verdict(Millis took, bool cancelled) const;

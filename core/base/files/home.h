@@ -16,7 +16,7 @@ struct Home {
     [[nodiscard]] QString windowLayout() const { return config + "/window.ini"; }
     [[nodiscard]] QString auditLog() const { return data + "/audit.sqlite"; }
     [[nodiscard]] QString releasedKeys() const { return data + "/released.sqlite"; }
-    [[nodiscard]] QString sightings() const { return data + "/sightings.sqlite"; }
+    [[nodiscard]] QString firstSeenFile() const { return data + "/sightings.sqlite"; }
     [[nodiscard]] QString watchList() const { return data + "/watched.sqlite"; }
 
     QString config;

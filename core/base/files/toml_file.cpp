@@ -81,7 +81,7 @@ TomlReader TomlReader::salvage(const QString& path, const std::string& name) {
 
 Result<void> TomlReader::parse(const QByteArray& content) {
     if (content.size() > largestTomlFile) {
-        return wrong(0, QObject::tr("It is larger than the limit of %1.").arg(shownSize(largestTomlFile)));
+        return wrong(0, QObject::tr("It is larger than the limit of %1.").arg(displaySize(largestTomlFile)));
     }
     try {
         for (const auto& [key, node] :
@@ -89,14 +89,14 @@ Result<void> TomlReader::parse(const QByteArray& content) {
             const std::string name = tomlFieldName(key.str());
             const std::uint32_t line = key.source().begin.line;
             if (!m_fields.emplace(name, Field{valueOf(node), line}).second) {
-                return wrong(line, QObject::tr("%1 is given twice.").arg(shown(name)));
+                return wrong(line, QObject::tr("%1 is given twice.").arg(displayText(name)));
             }
         }
     } catch (const toml::parse_error& error) {
         // The parser quotes what it saw, which could be a password.
         const std::string_view cause = error.description().substr(0, error.description().find(", saw"));
         return wrong(error.source().begin.line,
-                     QObject::tr("This is not TOML in UTF-8. %1.").arg(shown(cause)));
+                     QObject::tr("This is not TOML in UTF-8. %1.").arg(displayText(cause)));
     }
     return {};
 }
@@ -111,7 +111,7 @@ std::optional<T> TomlReader::take(const std::string& name, const QString& expect
     if (const T* value = std::get_if<T>(&field->second.value)) {
         return *value;
     }
-    complain(name, QObject::tr("%1 must be %2.").arg(shown(name), expected));
+    reportError(name, QObject::tr("%1 must be %2.").arg(displayText(name), expected));
     return std::nullopt;
 }
 
@@ -142,14 +142,14 @@ std::optional<Millis> TomlReader::duration(const std::string& name) {
 
 void TomlReader::require(const std::string& name) {
     if (!has(name)) {
-        complain(name, QObject::tr("The field %1 is missing.").arg(shown(name)));
+        reportError(name, QObject::tr("The field %1 is missing.").arg(displayText(name)));
     }
 }
 
-void TomlReader::complain(const std::string& name, const QString& cause) {
+void TomlReader::reportError(const std::string& name, const QString& cause) {
     if (m_verdict) {
         const auto field = m_fields.find(name);
-        m_culprit = name;
+        m_faultyField = name;
         m_verdict = wrong(field == m_fields.end() ? 0 : field->second.line, cause);
     }
 }
@@ -158,7 +158,7 @@ Result<void> TomlReader::finish() {
     // A misspelt "read_only" must not pass for a profile that may write.
     for (const auto& [name, field] : m_fields) {
         if (!field.taken) {
-            return wrong(field.line, QObject::tr("%1 is not a field of this file.").arg(shown(name)));
+            return wrong(field.line, QObject::tr("%1 is not a field of this file.").arg(displayText(name)));
         }
     }
     return m_verdict;

@@ -18,7 +18,7 @@ using TomlFields = std::vector<std::pair<std::string, TomlValue>>;
 std::string tomlFieldName(std::string_view written);
 
 /// The fields of a versioned TOML file that people may edit by hand. Names are read in any letter case,
-/// with dashes or underscores. Each accessor takes its field; the first complaint is kept for finish().
+/// with dashes or underscores. Each accessor takes its field; the first error is kept for finish().
 class TomlReader {
 public:
     static Result<TomlReader> open(const QString& path);
@@ -45,7 +45,7 @@ public:
         }
         auto value = parse(*written);
         if (!value) {
-            complain(name, shown(value.error()));
+            reportError(name, displayText(value.error()));
             return std::nullopt;
         }
         return std::move(*value);
@@ -53,11 +53,11 @@ public:
 
     [[nodiscard]] bool has(const std::string& name) const { return m_fields.contains(name); }
     void require(const std::string& name);
-    void complain(const std::string& name, const QString& cause);
-    /// Fails over a field that nobody took, or else with the first complaint.
+    void reportError(const std::string& name, const QString& cause);
+    /// Fails over a field that nobody took, or else with the first error.
     Result<void> finish();
-    /// The field of that complaint.
-    [[nodiscard]] const std::string& culprit() const { return m_culprit; }
+    /// The field of that error.
+    [[nodiscard]] const std::string& faultyField() const { return m_faultyField; }
 
 private:
     struct Field {
@@ -75,7 +75,7 @@ private:
     QString m_path;
     std::map<std::string, Field> m_fields;
     Result<void> m_verdict;
-    std::string m_culprit;
+    std::string m_faultyField;
 };
 
 } // namespace herdlock::ops

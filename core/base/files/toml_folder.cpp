@@ -63,9 +63,10 @@ Result<void> TomlFolder::replace(const Entry& before, const Entry& after, const 
     const QString path = pathOf(before.name).value_or("");
     const auto saved = TomlReader::open(path).and_then([&](TomlReader file) { return read(file); });
     if (saved != before.fields) {
-        return failure(ErrorCode::InvalidArgument,
-                       QObject::tr("The file of '%1' was changed meanwhile, so it was left as it is. %2")
-                           .arg(before.name, saved ? QObject::tr("Open it again.") : shown(saved.error())));
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr("The file of '%1' was changed meanwhile, so it was left as it is. %2")
+                .arg(before.name, saved ? QObject::tr("Open it again.") : displayText(saved.error())));
     }
     const auto newPath = after.name == before.name ? Result<QString>(path) : freePathOf(after.name);
     TomlFields changes = after.fields;

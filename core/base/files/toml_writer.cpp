@@ -33,7 +33,8 @@ struct Printer {
 QString linesFor(const TomlFields& fields) {
     QString lines;
     for (const auto& [name, value] : fields) {
-        lines += value == TomlValue() ? QString() : shown(name) + " = " + std::visit(Printer(), value) + "\n";
+        lines +=
+            value == TomlValue() ? QString() : displayText(name) + " = " + std::visit(Printer(), value) + "\n";
     }
     return lines;
 }
@@ -71,7 +72,7 @@ Result<void> save(const QString& path, const QByteArray& content) {
     if (content.size() > largestTomlFile) {
         return failure(
             ErrorCode::InvalidArgument,
-            QObject::tr("%1 would be larger than the limit of %2.").arg(path, shownSize(largestTomlFile)));
+            QObject::tr("%1 would be larger than the limit of %2.").arg(path, displaySize(largestTomlFile)));
     }
     return saveFile(path, content);
 }

@@ -106,9 +106,8 @@ Result<pid_t> ProcessGroup::spawn(const Launch& launch, int input) {
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     if (error != 0) {
-        return failure(
-            ErrorCode::LocalFault,
-            QObject::tr("%1 cannot be started: %2.").arg(shown(arguments.front()), qt_error_string(error)));
+        return failure(ErrorCode::LocalFault, QObject::tr("%1 cannot be started: %2.")
+                                                  .arg(displayText(arguments.front()), qt_error_string(error)));
     }
     m_members.push_back(member);
     return member;
@@ -126,8 +125,9 @@ Result<void> checkProgram(const std::string& program) {
     const QString name = QString::fromStdString(program);
     const QFileInfo file(name.contains('/') ? name : QStandardPaths::findExecutable(name));
     if (!file.isFile() || !file.isExecutable()) {
-        return failure(ErrorCode::LocalFault,
-                       QObject::tr("The program %1 was not found, or is not executable.").arg(shown(program)));
+        return failure(
+            ErrorCode::LocalFault,
+            QObject::tr("The program %1 was not found, or is not executable.").arg(displayText(program)));
     }
     return {};
 }

@@ -70,7 +70,7 @@ std::optional<int> statusOf(const Exit& exit) {
 QString lastWords(std::string_view errors) {
     QString words;
     for (const std::string_view line : split(trimmed(errors), '\n')) {
-        words += line.empty() ? QString() : "\n" + shown(trimmed(line));
+        words += line.empty() ? QString() : "\n" + displayText(trimmed(line));
     }
     return words;
 }
@@ -97,7 +97,7 @@ tl::expected<std::string, CommandError> runCommand(const Arguments& arguments, c
     errors.writeEnd.close();
 
     const auto failed = [&](ErrorCode code, const QString& what) {
-        return failure(code, QObject::tr("The command %1 %2.").arg(shown(arguments.front()), what) +
+        return failure(code, QObject::tr("The command %1 %2.").arg(displayText(arguments.front()), what) +
                                  lastWords(errors.bytes));
     };
     // A child that the command left behind may still be passing its output on, or merely holding the pipe.
@@ -113,7 +113,7 @@ tl::expected<std::string, CommandError> runCommand(const Arguments& arguments, c
         errors.keepOnlyLast(keptErrors);
         if (output.bytes.size() > largestOutput) {
             return failed(ErrorCode::TooBig,
-                          QObject::tr("printed more than the limit of %1").arg(shownSize(largestOutput)));
+                          QObject::tr("printed more than the limit of %1").arg(displaySize(largestOutput)));
         }
         if (exit && exit->code == 0 && (!output.isOpen() || silence.hasExpired())) {
             return std::move(output.bytes);
@@ -126,8 +126,9 @@ tl::expected<std::string, CommandError> runCommand(const Arguments& arguments, c
             return failed(ErrorCode::Cancelled, QObject::tr("was cancelled"));
         }
         if (deadline.hasExpired()) {
-            return failed(ErrorCode::GeneratorFailed,
-                          QObject::tr("was stopped at its timeout of %1").arg(shown(durationText(timeout))));
+            return failed(
+                ErrorCode::GeneratorFailed,
+                QObject::tr("was stopped at its timeout of %1").arg(displayText(durationText(timeout))));
         }
         if (!wrote && !complained) {
             awaitMore(output, errors);

@@ -6,11 +6,11 @@
 
 namespace herdlock::ops {
 
-QString shown(std::string_view bytes) {
+QString displayText(std::string_view bytes) {
     return QString::fromStdString(escapeKey(bytes));
 }
 
-std::string typed(const QString& text) {
+std::string parseKey(const QString& text) {
     return unescapeKey(text.toStdString());
 }
 
@@ -18,7 +18,7 @@ QDateTime dateTimeOf(WallTime time) {
     return QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count());
 }
 
-QString shown(Millis duration) {
+QString displayText(Millis duration) {
     if (duration > 0ms && duration < 1s) {
         return QObject::tr("%1 ms").arg(duration.count());
     }
@@ -36,15 +36,15 @@ QString shown(Millis duration) {
     return QObject::tr("%1 days").arg(duration / 24h);
 }
 
-QString shownTtl(Ttl ttl) {
-    return ttl ? shown(std::chrono::ceil<std::chrono::seconds>(*ttl)) : QObject::tr("no expiry");
+QString displayTtl(Ttl ttl) {
+    return ttl ? displayText(std::chrono::ceil<std::chrono::seconds>(*ttl)) : QObject::tr("no expiry");
 }
 
-QString shownSeconds(Millis duration) {
-    return shown(std::chrono::floor<std::chrono::seconds>(duration));
+QString displaySeconds(Millis duration) {
+    return displayText(std::chrono::floor<std::chrono::seconds>(duration));
 }
 
-QString shownTime(WallTime time, WallTime now) {
+QString displayTime(WallTime time, WallTime now) {
     const QDateTime local = dateTimeOf(time);
     return local.toString(local.date() == dateTimeOf(now).date() ? "HH:mm:ss" : "yyyy-MM-dd HH:mm");
 }
@@ -53,23 +53,23 @@ QString unknownTtl() {
     return QObject::tr("unknown");
 }
 
-QString shownCountdown(Ttl ttl) {
+QString displayCountdown(Ttl ttl) {
     const auto left = std::chrono::ceil<std::chrono::seconds>(ttl.value_or(0ms));
     if (left < 2min || left >= 1h) {
-        return shownTtl(ttl);
+        return displayTtl(ttl);
     }
     return QObject::tr("%1 min %2 s").arg(left / 1min).arg(left % 1min / 1s, 2, 10, QChar('0'));
 }
 
-QString shownSize(std::uint64_t bytes) {
+QString displaySize(std::uint64_t bytes) {
     return bytes == 1 ? QObject::tr("1 byte") : QLocale().formattedDataSize(static_cast<qint64>(bytes), 1);
 }
 
-QString shownKeys(std::size_t count) {
+QString displayKeyCount(std::size_t count) {
     return count == 1 ? QObject::tr("1 key") : QObject::tr("%L1 keys").arg(count);
 }
 
-QString shown(const Error& error) {
+QString displayText(const Error& error) {
     return QString::fromStdString(error.message);
 }
 

@@ -11,27 +11,27 @@
 namespace herdlock::ops {
 
 /// Bytes as people see and type them: see escapeKey().
-QString shown(std::string_view bytes);
-std::string typed(const QString& text);
+QString displayText(std::string_view bytes);
+std::string parseKey(const QString& text);
 
 /// In local time.
 QDateTime dateTimeOf(WallTime time);
 
 /// Rounded for reading at a glance: "48 s", "14 min", "3 h 5 min".
-QString shown(Millis duration);
-QString shownTtl(Ttl ttl);
+QString displayText(Millis duration);
+QString displayTtl(Ttl ttl);
 /// Rounded down to whole seconds, for a time that has passed.
-QString shownSeconds(Millis duration);
+QString displaySeconds(Millis duration);
 /// In local time: "03:10:05", with the date unless it is that of `now`.
-QString shownTime(WallTime time, WallTime now);
+QString displayTime(WallTime time, WallTime now);
 /// For a TTL that the server does not tell.
 QString unknownTtl();
 /// To the second within the last hour, so that it is seen to run.
-QString shownCountdown(Ttl ttl);
-QString shownSize(std::uint64_t bytes);
+QString displayCountdown(Ttl ttl);
+QString displaySize(std::uint64_t bytes);
 /// "1 key", "5,000 keys"
-QString shownKeys(std::size_t count);
-QString shown(const Error& error);
+QString displayKeyCount(std::size_t count);
+QString displayText(const Error& error);
 
 /// With or without its sign.
 Result<double> parsePercent(const QString& text);

@@ -27,7 +27,7 @@ Masks::Masks(std::vector<std::string> leads, std::string_view urlPrefix) : m_lea
     std::ranges::sort(m_leads, std::greater(), &std::string::size);
     QStringList choices;
     for (const std::string& lead : m_leads) {
-        choices += QRegularExpression::escape(ops::shown(lead));
+        choices += QRegularExpression::escape(ops::displayText(lead));
         m_leadIsCut |= overlapOf(urlPrefix, lead) > 0;
     }
     // These are the characters of PHP's ids, which are at least 22 long.
@@ -43,7 +43,7 @@ QString Masks::in(const QString& text) const {
     QString masked;
     qsizetype copied = 0;
     for (const QRegularExpressionMatch& match : m_id.globalMatch(text)) {
-        masked += text.mid(copied, match.capturedStart(1) - copied) + ops::shown(stars) +
+        masked += text.mid(copied, match.capturedStart(1) - copied) + ops::displayText(stars) +
                   QCryptographicHash::hash(match.captured(1).toUtf8(), QCryptographicHash::Sha256)
                       .toHex()
                       .left(maskDigits);
@@ -54,7 +54,8 @@ QString Masks::in(const QString& text) const {
 
 bool Masks::hides(std::string_view name) const {
     const auto holds = [&](const std::string& lead) { return name.find(lead) != std::string_view::npos; };
-    return (m_leadIsCut || std::ranges::any_of(m_leads, holds)) && m_id.match(ops::shown(name)).hasMatch();
+    return (m_leadIsCut || std::ranges::any_of(m_leads, holds)) &&
+           m_id.match(ops::displayText(name)).hasMatch();
 }
 
 std::optional<std::string> Masks::globBehind(std::string_view name) const {

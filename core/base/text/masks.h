@@ -20,7 +20,7 @@ public:
     /// For any text that may hold names. Masking twice changes nothing.
     [[nodiscard]] QString in(const QString& text) const;
     /// As people see a key or a lock.
-    [[nodiscard]] QString shown(std::string_view name) const { return in(ops::shown(name)); }
+    [[nodiscard]] QString displayText(std::string_view name) const { return in(ops::displayText(name)); }
     [[nodiscard]] bool hides(std::string_view name) const;
     /// Nothing unless this is a masked name; else a glob for the names that it may stand for.
     [[nodiscard]] std::optional<std::string> globBehind(std::string_view name) const;

@@ -6,30 +6,31 @@ namespace herdlock::ops {
 namespace {
 
 /// In Latin-1, so that positions are those of the bytes.
-QRegularExpressionMatchIterator findBlanks(std::string_view text) {
-    static const QRegularExpression blank(R"(\{(?|([A-Za-z_]\w*)(?:\.\.\.)?|((?:env|keychain):[\w.-]+))\})");
-    return blank.globalMatch(QString::fromLatin1(QByteArrayView(text)));
+QRegularExpressionMatchIterator findPlaceholders(std::string_view text) {
+    static const QRegularExpression placeholder(
+        R"(\{(?|([A-Za-z_]\w*)(?:\.\.\.)?|((?:env|keychain):[\w.-]+))\})");
+    return placeholder.globalMatch(QString::fromLatin1(QByteArrayView(text)));
 }
 
 } // namespace
 
-std::vector<std::string> blanksIn(std::string_view text) {
+std::vector<std::string> placeholdersIn(std::string_view text) {
     std::vector<std::string> names;
-    for (const QRegularExpressionMatch& match : findBlanks(text)) {
+    for (const QRegularExpressionMatch& match : findPlaceholders(text)) {
         names.push_back(match.captured(1).toStdString());
     }
     return names;
 }
 
-bool isSecret(std::string_view blank) {
-    return blank.find(':') != std::string_view::npos;
+bool isSecret(std::string_view placeholder) {
+    return placeholder.find(':') != std::string_view::npos;
 }
 
-std::string fillIn(std::string_view text, const Blanks& values,
+std::string fillIn(std::string_view text, const Placeholders& values,
                    const std::function<std::string(std::string_view, std::string_view)>& escape) {
     std::string filled;
     std::size_t copied = 0;
-    for (const QRegularExpressionMatch& match : findBlanks(text)) {
+    for (const QRegularExpressionMatch& match : findPlaceholders(text)) {
         if (const auto value = values.find(match.captured(1).toStdString()); value != values.end()) {
             filled += text.substr(copied, static_cast<std::size_t>(match.capturedStart()) - copied);
             filled += escape(value->first, value->second);
@@ -39,16 +40,16 @@ std::string fillIn(std::string_view text, const Blanks& values,
     return filled.append(text.substr(copied));
 }
 
-std::string fillIn(std::string_view text, const Blanks& values) {
+std::string fillIn(std::string_view text, const Placeholders& values) {
     return fillIn(text, values, [](std::string_view, std::string_view value) { return std::string(value); });
 }
 
-Result<void> checkBlanks(std::string_view text, const Blanks& known) {
-    for (const std::string& name : blanksIn(text)) {
+Result<void> checkPlaceholders(std::string_view text, const Placeholders& known) {
+    for (const std::string& name : placeholdersIn(text)) {
         if (!isSecret(name) && !known.contains(name)) {
             return failure(ErrorCode::InvalidArgument,
                            QObject::tr("{%1} is not a capture of the pattern. For a secret, write {env:%1}.")
-                               .arg(shown(name)));
+                               .arg(displayText(name)));
         }
     }
     return {};

@@ -9,20 +9,20 @@
 namespace herdlock::ops {
 
 /// What goes in for each `{name}`: `key`, a capture, or a secret such as `env:TOKEN` or `keychain:shop`.
-using Blanks = std::map<std::string, std::string, std::less<>>;
+using Placeholders = std::map<std::string, std::string, std::less<>>;
 
 /// The names that stand in braces, in order. `{path...}` is `{path}`, and other braces are just text.
-std::vector<std::string> blanksIn(std::string_view text);
-bool isSecret(std::string_view blank);
+std::vector<std::string> placeholdersIn(std::string_view text);
+bool isSecret(std::string_view placeholder);
 
-/// In one pass, so that braces in a key are never filled in themselves. Blanks without a value are left.
-std::string fillIn(std::string_view text, const Blanks& values,
+/// In one pass, so that braces in a key are never filled in themselves. Placeholders without a value are left.
+std::string fillIn(std::string_view text, const Placeholders& values,
                    const std::function<std::string(std::string_view name, std::string_view value)>& escape);
 /// With the values as they are.
-std::string fillIn(std::string_view text, const Blanks& values);
+std::string fillIn(std::string_view text, const Placeholders& values);
 
-/// Fails for a blank that is neither a secret nor one of `known`.
-Result<void> checkBlanks(std::string_view text, const Blanks& known);
+/// Fails for a placeholder that is neither a secret nor one of `known`.
+Result<void> checkPlaceholders(std::string_view text, const Placeholders& known);
 
 /// Everything but letters, digits and `-._~`.
 std::string percentEncodeAll(std::string_view bytes);

@@ -35,7 +35,7 @@ Result<Encoding> encodingNamed(std::string_view name) {
         }
     }
     return failure(ErrorCode::InvalidArgument,
-                   QObject::tr("'%1' is not an encoding: use raw, json or php.").arg(shown(name)));
+                   QObject::tr("'%1' is not an encoding: use raw, json or php.").arg(displayText(name)));
 }
 
 std::string_view nameOf(Encoding encoding) {

@@ -26,9 +26,11 @@ struct Format {
     /// Unless it is `whole`, the value is only a start.
     static Format of(const Value& value, bool whole);
 
-    [[nodiscard]] bool isText() const { return kind < Kind::Named; }
+    [[nodiscard]] bool isText() const {
+        return kind != Kind::Named && kind != Kind::Media && kind != Kind::Unknown;
+    }
     /// Any text would do in its place.
-    [[nodiscard]] bool isPlainText() const { return kind <= Kind::Text; }
+    [[nodiscard]] bool isPlainText() const { return kind == Kind::Empty || kind == Kind::Text; }
     /// The memcached clients of PHP, Python and Ruby use the low bits for numbers, booleans and serializers.
     [[nodiscard]] bool hasTypeFlags() const { return (flags & 7U) != 0; }
     /// Whether the reader of this value can be expected to read `fresh`.

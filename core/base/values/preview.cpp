@@ -15,7 +15,7 @@ QString linesOf(std::string_view bytes) {
     QStringList lines;
     for (std::string_view line : split(bytes, '\n')) {
         line.remove_suffix(line.ends_with('\r') ? 1 : 0);
-        lines += shown(line).replace("\\x09", "\t");
+        lines += displayText(line).replace("\\x09", "\t");
     }
     return lines.join('\n');
 }
@@ -77,17 +77,17 @@ bool looksLikeJson(const Unwrapped& inner) {
 }
 
 QString lengthOf(const Head& head) {
-    if (head.facts.type > KeyType::String) {
+    if (isCollection(head.facts.type)) {
         const QString members =
             head.length == 1 ? QObject::tr("1 member") : QObject::tr("%L1 members").arg(head.length);
         return head.whole ? members : QObject::tr("%1, not all shown").arg(members);
     }
     if (head.hidesLength) {
-        return QObject::tr("first %1 shown; the length needs +strlen").arg(shownSize(head.length));
+        return QObject::tr("first %1 shown; the length needs +strlen").arg(displaySize(head.length));
     }
-    return head.whole ? shownSize(head.length)
+    return head.whole ? displaySize(head.length)
                       : QObject::tr("%1, first %2 shown")
-                            .arg(shownSize(head.length), shownSize(head.value.bytes.size()));
+                            .arg(displaySize(head.length), displaySize(head.value.bytes.size()));
 }
 
 } // namespace
@@ -96,10 +96,10 @@ Preview Preview::of(const Head& head) {
     const std::string& bytes = head.value.bytes;
     Preview preview{
         .format = QObject::tr("text"), .length = lengthOf(head), .text = linesOf(bytes), .hex = hexDump(bytes)};
-    if (head.facts.type > KeyType::String) {
+    if (isCollection(head.facts.type)) {
         // Its members are escaped already.
         preview.text = QString::fromStdString(bytes);
-        preview.format = shown(nameOf(head.facts.type));
+        preview.format = displayText(nameOf(head.facts.type));
         return preview;
     }
     const auto inner = Unwrapped::of(head.value, head.whole);

@@ -60,7 +60,7 @@ QString Unwrapped::account() const {
         sentences += QObject::tr("Decoded: %1.").arg(opened.join(QObject::tr(", then ")));
     }
     if (end == Decoded::End::Limit) {
-        sentences += QObject::tr("It stops at %1, or 64 levels.").arg(shownSize(unwrapLimit));
+        sentences += QObject::tr("It stops at %1, or 64 levels.").arg(displaySize(unwrapLimit));
     }
     if (unknown) {
         sentences += QObject::tr("%1 is not decoded.").arg(*unknown);

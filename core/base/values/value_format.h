@@ -18,7 +18,7 @@ struct Wrapping {
     /// Judges by the flags and the first bytes.
     static std::optional<Wrapping> of(const Value& head);
 
-    [[nodiscard]] bool isCompression() const { return reader > Reader::Php; }
+    [[nodiscard]] bool isCompression() const { return reader != Reader::None && reader != Reader::Php; }
 
     QString name;
     Reader reader = Reader::None;

@@ -31,12 +31,12 @@ std::optional<NameParts> Convention::partsOf(std::string_view lock) const {
     return std::nullopt;
 }
 
-std::optional<Blanks> Convention::read(const Head& head, ServerKind server) const {
+std::optional<Placeholders> Convention::read(const Head& head, ServerKind server) const {
     if (takesAnyValue()) {
         const KeyType found = head.facts.type;
         const bool mayBeLock =
             head.whole && (found == KeyType::String || found == KeyType::Hash || found == KeyType::SortedSet);
-        return mayBeLock || kind == LockKind::Data ? std::optional(Blanks()) : std::nullopt;
+        return mayBeLock || kind == LockKind::Data ? std::optional(Placeholders()) : std::nullopt;
     }
     const bool differs = server == ServerKind::Memcached && memcachedValue;
     const auto& shape = differs ? memcachedValue : value;
@@ -49,7 +49,7 @@ std::optional<Blanks> Convention::read(const Head& head, ServerKind server) cons
     if (!match.hasMatch()) {
         return std::nullopt;
     }
-    Blanks groups;
+    Placeholders groups;
     const QStringList names = shape->namedCaptureGroups();
     for (int group = 0; group < names.size(); ++group) {
         if (!names[group].isEmpty() && match.capturedLength(group) > 0) {
@@ -86,11 +86,12 @@ Convention Convention::withoutStart(std::size_t length) const {
 }
 
 std::optional<LockName> Convention::lockName() const {
-    const auto blanks = blanksIn(pattern ? pattern->text() : "");
-    if (!pattern || blanks.size() != 1 || (guards && guards->text() != "{" + blanks.front() + "}")) {
+    const auto placeholders = placeholdersIn(pattern ? pattern->text() : "");
+    if (!pattern || placeholders.size() != 1 ||
+        (guards && guards->text() != "{" + placeholders.front() + "}")) {
         return std::nullopt;
     }
-    const auto parsed = LockName::parse(pattern->with({{blanks.front(), "{key}"}}).value_or(""));
+    const auto parsed = LockName::parse(pattern->with({{placeholders.front(), "{key}"}}).value_or(""));
     return parsed ? std::optional(*parsed) : std::nullopt;
 }
 
@@ -102,7 +103,7 @@ std::optional<WakeUp> Convention::wakeUpOf(std::string_view lock, std::string_vi
     const std::string whole = std::string(urlPrefix).append(lock);
     parts.captures["lock"] = wakeUp->way == WakeUp::Way::Channel ? whole : std::string(lock);
     parts.captures["tag"] = whole.find('{') == std::string::npos ? "{" + whole + "}" : whole;
-    if (!checkBlanks(wakeUp->name, parts.captures)) {
+    if (!checkPlaceholders(wakeUp->name, parts.captures)) {
         return std::nullopt;
     }
     const std::string before = wakeUp->way == WakeUp::Way::List ? parts.prefix : "";

@@ -40,7 +40,7 @@ struct Convention {
     /// Nothing if the name is not of this convention, or its names are free.
     [[nodiscard]] std::optional<NameParts> partsOf(std::string_view lock) const;
     /// Its groups, if the type and the value are this convention's.
-    [[nodiscard]] std::optional<Blanks> read(const Head& head, ServerKind server) const;
+    [[nodiscard]] std::optional<Placeholders> read(const Head& head, ServerKind server) const;
     /// Matches every name of its pattern.
     [[nodiscard]] std::optional<std::string> glob() const;
     [[nodiscard]] std::optional<std::string> keyOf(const NameParts& parts) const;
@@ -73,7 +73,7 @@ struct Convention {
     bool regenerates = true;
     bool hasOwnFormat = false; ///< The library cannot read a plain value.
     std::optional<Databases> databases{};
-    std::optional<WakeUp> wakeUp{}; ///< Its name has blanks.
+    std::optional<WakeUp> wakeUp{}; ///< Its name has placeholders.
     std::vector<std::string> mask{};
     QString caution{};
     QString insteadOfRelease{}; ///< If no release is safe, what to do in the application.

@@ -17,7 +17,7 @@ Conventions readFolder(const TomlFolder& folder, const ConventionList& models) {
             const auto pattern = KeyPattern::parseOfLocks(
                 TomlReader::salvage(folder.pathOf(name).value_or(""), "pattern").text("pattern").value_or(""));
             read.broken.push_back(
-                {name, shown(convention.error()), pattern ? std::optional(*pattern) : std::nullopt});
+                {name, displayText(convention.error()), pattern ? std::optional(*pattern) : std::nullopt});
         }
     }
     return read;

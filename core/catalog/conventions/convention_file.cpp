@@ -65,9 +65,11 @@ public:
         take(m_read.insteadOfRelease, words("instead_of_release"));
         readKind();
         for (const std::string& lead : m_file.list("mask").value_or(std::vector<std::string>())) {
-            lead.empty()
-                ? m_file.complain("mask", QObject::tr("mask needs the text that stands before a secret."))
-                : m_read.mask.push_back(lead);
+            if (lead.empty()) {
+                m_file.reportError("mask", QObject::tr("mask needs the text that stands before a secret."));
+            } else {
+                m_read.mask.push_back(lead);
+            }
         }
         return m_file.finish().map([this] { return m_read; });
     }
@@ -86,19 +88,18 @@ private:
     }
 
     void requireKnown(const std::string& field, std::string_view text, const QStringList& known) {
-        for (const std::string& blank : blanksIn(text)) {
-            if (!known.contains(shown(blank))) {
-                m_file.complain(
-                    field,
-                    QObject::tr("%1 uses {%2}, which nothing captures.").arg(shown(field), shown(blank)));
+        for (const std::string& placeholder : placeholdersIn(text)) {
+            if (!known.contains(displayText(placeholder))) {
+                m_file.reportError(field, QObject::tr("%1 uses {%2}, which nothing captures.")
+                                              .arg(displayText(field), displayText(placeholder)));
             }
         }
     }
 
     [[nodiscard]] QStringList captures() const {
         QStringList names;
-        for (const std::string& blank : blanksIn(m_read.pattern ? m_read.pattern->text() : "")) {
-            names += shown(blank);
+        for (const std::string& placeholder : placeholdersIn(m_read.pattern ? m_read.pattern->text() : "")) {
+            names += displayText(placeholder);
         }
         return names;
     }
@@ -113,8 +114,8 @@ private:
             m_read.guards =
                 captures().contains("key") ? std::optional(*KeyPattern::parseOfLocks("{key}")) : std::nullopt;
             if (pattern->specificity() == 0) {
-                m_file.complain("pattern",
-                                QObject::tr("The pattern must spell out something, or every key would match."));
+                m_file.reportError(
+                    "pattern", QObject::tr("The pattern must spell out something, or every key would match."));
             }
         }
         take(m_read.prefix, m_file.parsed("prefix", prefixNamed));
@@ -125,8 +126,8 @@ private:
             m_read.guards = guards;
             requireKnown("guards", guards->text(), captures());
             if (guards->text().find('*') != std::string::npos || guards == m_read.pattern) {
-                m_file.complain("guards",
-                                QObject::tr("guards must name one key, without *, and not the lock itself."));
+                m_file.reportError(
+                    "guards", QObject::tr("guards must name one key, without *, and not the lock itself."));
             }
         }
     }
@@ -140,7 +141,7 @@ private:
         take(m_read.type, m_file.parsed("type", lockTypeNamed));
         if (!m_read.value) {
             if (!m_file.has("kind") || m_read.memcachedValue || m_file.has("type") || m_file.has("holder")) {
-                m_file.complain(
+                m_file.reportError(
                     "value",
                     m_file.has("kind")
                         ? QObject::tr("type, holder and memcached_value need value too.")
@@ -169,14 +170,15 @@ private:
             m_read.kind = guardsRebuilds ? LockKind::Rebuild : LockKind::Job;
         }
         if (m_read.kind == LockKind::Data && m_read.expect) {
-            m_file.complain("expect", QObject::tr("Data has no holder, so it takes no expect."));
+            m_file.reportError("expect", QObject::tr("Data has no holder, so it takes no expect."));
         }
     }
 
     std::optional<std::uint32_t> database(const std::string& field) {
         const auto number = m_file.number(field);
         if (number && (*number < 0 || *number > INT32_MAX || std::trunc(*number) != *number)) {
-            m_file.complain(field, QObject::tr("%1 must be the number of a database.").arg(shown(field)));
+            m_file.reportError(field,
+                               QObject::tr("%1 must be the number of a database.").arg(displayText(field)));
             return std::nullopt;
         }
         return number ? std::optional(static_cast<std::uint32_t>(*number)) : std::nullopt;
@@ -194,7 +196,7 @@ private:
         const auto channel = m_file.text("wake_channel");
         const auto message = m_file.text("wake_message");
         if (list && channel) {
-            m_file.complain("wake_channel", QObject::tr("Give wake_list or wake_channel, not both."));
+            m_file.reportError("wake_channel", QObject::tr("Give wake_list or wake_channel, not both."));
         } else if (list) {
             m_read.wakeUp = {WakeUp::Way::List, *list, "1"};
         } else if (channel) {
@@ -205,7 +207,7 @@ private:
             requireKnown(wakeUp->way == WakeUp::Way::List ? "wake_list" : "wake_channel", wakeUp->name,
                          captures() << "lock" << "tag");
         } else if (message) {
-            m_file.complain("wake_message", QObject::tr("wake_message needs wake_list or wake_channel."));
+            m_file.reportError("wake_message", QObject::tr("wake_message needs wake_list or wake_channel."));
         }
     }
 
@@ -228,8 +230,8 @@ Result<Convention> readConvention(const QString& name, TomlReader& file, const C
     if (like && !model) {
         QStringList names;
         std::ranges::transform(models, std::back_inserter(names), [](const auto& each) { return each->name; });
-        file.complain("like", QObject::tr("No shipped convention is called '%1'. There are: %2.")
-                                  .arg(shown(*like), names.join(", ")));
+        file.reportError("like", QObject::tr("No shipped convention is called '%1'. There are: %2.")
+                                     .arg(displayText(*like), names.join(", ")));
     }
     Convention start = model ? *model : Convention{.title = name};
     start.name = name;

@@ -103,7 +103,7 @@ std::optional<WallTime> timeOfTaking(std::string_view text, WallTime now) {
         return ifPlausible(WallTime(Millis(whole.size() <= secondsDigits ? *number * 1000 : *number)), now);
     }
     // Without its zone, a time could be hours off.
-    const QDateTime time = QDateTime::fromString(shown(text), Qt::ISODateWithMs);
+    const QDateTime time = QDateTime::fromString(displayText(text), Qt::ISODateWithMs);
     return time.isValid() && time.timeSpec() != Qt::LocalTime
                ? ifPlausible(WallTime(Millis(time.toMSecsSinceEpoch())), now)
                : std::nullopt;

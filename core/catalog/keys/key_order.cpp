@@ -90,7 +90,7 @@ std::vector<RowId> arrangeKeys(const KeyTable& table, const KeyQuery& query, con
         const std::string_view name = table.name(id);
         const bool matches =
             containsFolded(name, query.filter) ||
-            (query.masks.hides(name) && containsFolded(typed(query.masks.shown(name)), query.filter));
+            (query.masks.hides(name) && containsFolded(parseKey(query.masks.displayText(name)), query.filter));
         if (matches && (!query.admits || query.admits(table.row(id)))) {
             ranked.push_back({rankOf(table.row(id), query), id});
         }

@@ -206,7 +206,7 @@ Result<KeyPattern> KeyPattern::read(std::string_view text, bool stopsAtSeparator
 }
 
 std::string KeyPattern::exactly(std::string_view key) {
-    return shown(key).replace('*', "\\x2a").replace('{', "\\x7b").toStdString();
+    return displayText(key).replace('*', "\\x2a").replace('{', "\\x7b").toStdString();
 }
 
 std::optional<Captures> KeyPattern::match(std::string_view key) const {
@@ -224,7 +224,7 @@ std::optional<QString> KeyPattern::nearMiss(std::string_view key) const {
         const std::string& taken = captures[part.capture];
         if (const std::size_t at = taken.find_first_of(part.separators); at != std::string::npos) {
             return QObject::tr("{%1} stops at '%2'. To take the rest of the key, write {%1...} in the pattern.")
-                .arg(shown(part.capture), shown(taken.substr(at, 1)));
+                .arg(displayText(part.capture), displayText(taken.substr(at, 1)));
         }
     }
     return std::nullopt;

@@ -6,7 +6,7 @@
 
 namespace herdlock::ops {
 
-using Captures = Blanks;
+using Captures = Placeholders;
 
 /// A family of keys, such as `price:{region}:{id}`. `{name}` captures one or more bytes, but no `:` and not the
 /// separator that stands before it. `{name...}` captures those too, and `*` stands for any number of any bytes;

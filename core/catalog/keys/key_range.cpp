@@ -28,7 +28,7 @@ Result<std::vector<std::string>> expandRanges(const QString& text, std::size_t r
     constexpr qsizetype longestLine = 1000;
     const auto wrong = [&](const QString& cause) {
         return failure(ErrorCode::InvalidArgument,
-                       QObject::tr("'%1' %2.").arg(shown(text.left(80).toStdString()), cause));
+                       QObject::tr("'%1' %2.").arg(displayText(text.left(80).toStdString()), cause));
     };
     static const QRegularExpression mistyped(R"(\{[^{}]*\.\.[^{}]*\})");
     if (QString(text).remove(rangeForm()).contains(mistyped)) {
@@ -40,7 +40,7 @@ Result<std::vector<std::string>> expandRanges(const QString& text, std::size_t r
     qsizetype copied = 0;
     for (const QRegularExpressionMatch& match : rangeForm().globalMatch(text)) {
         const QString first = match.captured(1);
-        const Range range{typed(text.mid(copied, match.capturedStart() - copied)), first.toLongLong(),
+        const Range range{parseKey(text.mid(copied, match.capturedStart() - copied)), first.toLongLong(),
                           match.captured(2).toLongLong(),
                           first.startsWith('0') ? static_cast<int>(first.size()) : 0};
         if (std::max(first.size(), match.capturedLength(2)) > mostDigits || text.size() > longestLine) {
@@ -67,7 +67,7 @@ Result<std::vector<std::string>> expandRanges(const QString& text, std::size_t r
             }
         }
     }
-    const std::string end = typed(text.mid(copied));
+    const std::string end = parseKey(text.mid(copied));
     for (std::string& key : keys) {
         key += end;
     }

@@ -33,7 +33,7 @@ Result<Profile> readProfile(const QString& name, TomlReader& file) {
         .refreshAt = file.duration("refresh_at"),
         .hasSentinelPassword = file.flag("has_sentinel_password").value_or(false)};
     if (!profile.url.password.empty() || !profile.url.sentinel.password.empty()) {
-        file.complain(
+        file.reportError(
             "url",
             QObject::tr(
                 "A password does not belong in this file. Take it out and set has_password = true, or has_sentinel_password."));

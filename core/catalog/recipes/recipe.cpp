@@ -31,13 +31,13 @@ QString Settings::text() const {
             parts += form.arg(show(*setting));
         }
     };
-    const auto duration = [](Millis value) { return shown(value); };
+    const auto duration = [](Millis value) { return displayText(value); };
     add(QObject::tr("TTL %1"), ttl, duration);
     add(QObject::tr("jitter %1%"), jitterPercent, std::identity());
     add(QObject::tr("refresh window %1"), refreshAt, duration);
     add(QObject::tr("lease %1"), lease, duration);
     add(QObject::tr("timeout %1"), timeout, duration);
-    add(QObject::tr("encoding %1"), encoding, [](Encoding each) { return shown(nameOf(each)); });
+    add(QObject::tr("encoding %1"), encoding, [](Encoding each) { return displayText(nameOf(each)); });
     add(QObject::tr("flags %1"), flags, std::identity());
     parts += allowsEmpty ? QStringList(QObject::tr("empty output allowed")) : QStringList();
     parts += mustContain ? QStringList(QObject::tr("a text that the output must contain")) : QStringList();
@@ -77,13 +77,13 @@ bool Recipe::sharesCacheWith(const Recipe& other) const {
 }
 
 QString Recipe::rhythm() const {
-    return every ? QObject::tr("every %1").arg(shown(*every)) : QObject::tr("ahead of expiry");
+    return every ? QObject::tr("every %1").arg(displayText(*every)) : QObject::tr("ahead of expiry");
 }
 
-Blanks Recipe::blanksOf(std::string_view key) const {
-    Blanks blanks = pattern.match(key).value_or(Blanks());
-    blanks["key"] = key;
-    return blanks;
+Placeholders Recipe::placeholdersOf(std::string_view key) const {
+    Placeholders placeholders = pattern.match(key).value_or(Placeholders());
+    placeholders["key"] = key;
+    return placeholders;
 }
 
 Millis Recipe::refreshWindow() const {

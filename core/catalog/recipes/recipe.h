@@ -25,7 +25,7 @@ struct Settings {
     std::optional<Encoding> encoding{};
     std::optional<std::uint32_t> flags{};
     bool allowsEmpty = false;
-    std::optional<std::string> mustContain{}; ///< With blanks for the key and its captures.
+    std::optional<std::string> mustContain{}; ///< With placeholders for the key and its captures.
     bool spreadsCliff = false;                ///< The operator has asked a warm run for jitter.
 };
 
@@ -54,7 +54,7 @@ struct Recipe {
     /// "every 5 min" or "ahead of expiry"
     [[nodiscard]] QString rhythm() const;
     /// The captures of the pattern, and `key`.
-    [[nodiscard]] Blanks blanksOf(std::string_view key) const;
+    [[nodiscard]] Placeholders placeholdersOf(std::string_view key) const;
     bool operator==(const Recipe&) const = default;
 
     QString name{}; ///< Empty for a command that is typed once.

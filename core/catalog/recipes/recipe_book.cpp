@@ -44,7 +44,7 @@ std::optional<QString> Recipes::nearMiss(std::string_view key) const {
 
 QString Recipes::whyNoneFor(std::string_view key) const {
     const auto why = nearMiss(key);
-    return QObject::tr("No recipe matches %1.").arg(shown(key)) + (why ? " " + *why : QString());
+    return QObject::tr("No recipe matches %1.").arg(displayText(key)) + (why ? " " + *why : QString());
 }
 
 std::optional<QString> Recipes::doubtAbout(std::string_view key) const {
@@ -71,7 +71,7 @@ QStringList Recipes::rivalriesOf(const Recipe& recipe) const {
                                     : QObject::tr("more specific");
             sentences += (wins ? QObject::tr("Wins over '%1' for keys such as %2: this one is %3.")
                                : QObject::tr("Yields to '%1' for keys such as %2: that one is %3."))
-                             .arg(other.name, shown(*key), why);
+                             .arg(other.name, displayText(*key), why);
         }
     }
     return sentences;
@@ -93,7 +93,7 @@ std::shared_ptr<const Recipes> RecipeBook::reload() {
             const auto pattern = KeyPattern::parse(
                 TomlReader::salvage(path.value_or(""), "pattern").text("pattern").value_or(""));
             recipes->broken.push_back(
-                {name, shown(recipe.error()), pattern ? std::optional(*pattern) : std::nullopt});
+                {name, displayText(recipe.error()), pattern ? std::optional(*pattern) : std::nullopt});
         }
     }
     const std::scoped_lock lock(m_mutex);

@@ -28,7 +28,7 @@ public:
     Result<Recipe> read() {
         m_file.require("pattern");
         m_recipe.pattern = m_file.parsed("pattern", KeyPattern::parse).value_or(KeyPattern());
-        m_known = m_recipe.blanksOf(m_recipe.pattern.example());
+        m_known = m_recipe.placeholdersOf(m_recipe.pattern.example());
         readSource();
         readSettings();
         readWriter();
@@ -41,7 +41,7 @@ private:
     template <class T>
     void check(const std::string& field, const Result<T>& checked) {
         if (!checked && m_file.has(field)) {
-            m_file.complain(field, shown(checked.error()));
+            m_file.reportError(field, displayText(checked.error()));
         }
     }
 
@@ -51,8 +51,10 @@ private:
         const auto found = std::ranges::find(names, text, lowerCase);
         if (found == names.end()) {
             QStringList choices;
-            std::ranges::transform(names, std::back_inserter(choices), [](auto name) { return shown(name); });
-            m_file.complain(field, QObject::tr("%1 must be one of: %2.").arg(shown(field), choices.join(", ")));
+            std::ranges::transform(names, std::back_inserter(choices),
+                                   [](auto name) { return displayText(name); });
+            m_file.reportError(
+                field, QObject::tr("%1 must be one of: %2.").arg(displayText(field), choices.join(", ")));
             return 0;
         }
         return static_cast<std::size_t>(found - names.begin());
@@ -61,8 +63,9 @@ private:
     void onlyWith(const std::string& needed, const Texts& fields) {
         for (const std::string& field : fields) {
             if (m_file.has(field) && !m_file.has(needed)) {
-                m_file.complain(field,
-                                QObject::tr("%1 makes sense only with %2.").arg(shown(field), shown(needed)));
+                m_file.reportError(
+                    field,
+                    QObject::tr("%1 makes sense only with %2.").arg(displayText(field), displayText(needed)));
             }
         }
     }
@@ -71,7 +74,7 @@ private:
         CommandSource source{m_file.list("command").value_or(Texts()),
                              m_file.list("environment").value_or(Texts())};
         if (m_file.has("command") && source.command.empty()) {
-            m_file.complain("command", QObject::tr("command must be a list that starts with the program."));
+            m_file.reportError("command", QObject::tr("command must be a list that starts with the program."));
         }
         for (const std::string& variable : source.environment) {
             check("environment", checkVariable(variable, m_known));
@@ -107,13 +110,13 @@ private:
         bool found = false;
         for (const auto& [field, source] : sources) {
             if (m_file.has(field) && std::exchange(found, true)) {
-                m_file.complain(field, QObject::tr("A recipe has only one of command, url and query."));
+                m_file.reportError(field, QObject::tr("A recipe has only one of command, url and query."));
             } else if (m_file.has(field)) {
                 m_recipe.source = source;
             }
         }
         if (!found) {
-            m_file.complain("", QObject::tr("The source is missing: give a command, a url or a query."));
+            m_file.reportError("", QObject::tr("The source is missing: give a command, a url or a query."));
         }
         onlyWith("command", {"environment"});
         onlyWith("url", {"headers", "method", "follow_redirects"});
@@ -126,7 +129,8 @@ private:
     std::optional<std::uint32_t> readFlags() {
         const auto flags = m_file.number("flags");
         if (flags && (*flags < 0 || *flags > UINT32_MAX || std::trunc(*flags) != *flags)) {
-            m_file.complain("flags", QObject::tr("flags must be a whole number from 0 to %1.").arg(UINT32_MAX));
+            m_file.reportError("flags",
+                               QObject::tr("flags must be a whole number from 0 to %1.").arg(UINT32_MAX));
             return std::nullopt;
         }
         return flags ? std::optional(static_cast<std::uint32_t>(*flags)) : std::nullopt;
@@ -144,10 +148,10 @@ private:
                              .mustContain = m_file.text("must_contain")};
         const std::string wanted = m_recipe.settings.mustContain.value_or("");
         check("must_contain", checkMustContain(wanted));
-        for (const std::string& name : blanksIn(wanted)) {
+        for (const std::string& name : placeholdersIn(wanted)) {
             if (!m_known.contains(name)) {
-                m_file.complain("must_contain",
-                                QObject::tr("{%1} is not a capture of the pattern.").arg(shown(name)));
+                m_file.reportError("must_contain",
+                                   QObject::tr("{%1} is not a capture of the pattern.").arg(displayText(name)));
             }
         }
         m_recipe.expect = m_file.duration("expect");
@@ -155,7 +159,7 @@ private:
             "lock_key", [](const std::string& text) { return LockName::parse(unescapeKey(text)); });
         m_recipe.convention = QString::fromStdString(m_file.text("convention").value_or(""));
 
-        // One setting at a time, so that the complaint has the line of the one that is wrong.
+        // One setting at a time, so that the error has the line of the one that is wrong.
         const Settings& all = m_recipe.settings;
         const std::array<std::pair<std::string, Settings>, 5> singly{
             {{"ttl", {.ttl = all.ttl}},
@@ -164,7 +168,7 @@ private:
              {"timeout", {.timeout = all.timeout}},
              {"jitter", {.jitterPercent = all.jitterPercent}}}};
         for (const auto& [field, settings] : singly) {
-            check(field, Terms::from(settings.policy({}), {}));
+            check(field, ResolvedPolicy::from(settings.policy({}), {}));
         }
     }
 
@@ -172,8 +176,8 @@ private:
         const bool applicationLocks = choice("locking", lockingNames) != 0;
         if (!m_file.flag("trigger").value_or(false)) {
             if (applicationLocks) {
-                m_file.complain("locking",
-                                QObject::tr("Only a trigger can leave the locking to the application."));
+                m_file.reportError("locking",
+                                   QObject::tr("Only a trigger can leave the locking to the application."));
             }
             return;
         }
@@ -181,9 +185,8 @@ private:
         for (const std::string field :
              {"query", "encoding", "flags", "jitter", "allow_empty", "must_contain"}) {
             if (m_file.has(field)) {
-                m_file.complain(
-                    field,
-                    QObject::tr("A trigger has no %1: the application stores the value.").arg(shown(field)));
+                m_file.reportError(field, QObject::tr("A trigger has no %1: the application stores the value.")
+                                              .arg(displayText(field)));
             }
         }
     }
@@ -195,9 +198,9 @@ private:
         check("keep", keptKeys(m_recipe));
         const Millis ttl = m_recipe.settings.policy({}).ttl;
         if (m_recipe.every && (*m_recipe.every < 1s || *m_recipe.every >= ttl)) {
-            m_file.complain("every",
-                            QObject::tr("The interval must be at least 1s, and shorter than the TTL (%1).")
-                                .arg(shown(durationText(ttl))));
+            m_file.reportError("every",
+                               QObject::tr("The interval must be at least 1s, and shorter than the TTL (%1).")
+                                   .arg(displayText(durationText(ttl))));
         }
     }
 
@@ -205,13 +208,13 @@ private:
         for (const std::string& name : m_file.list("caches").value_or(Texts())) {
             const auto url = Url::parse(name);
             if (url && !(url->password.empty() && url->sentinel.password.empty())) {
-                m_file.complain("caches",
-                                QObject::tr("A password does not belong in a recipe. Name the profile."));
+                m_file.reportError("caches",
+                                   QObject::tr("A password does not belong in a recipe. Name the profile."));
             }
             m_recipe.caches += QString::fromStdString(url ? url->text() : name).trimmed();
         }
         if (m_file.has("caches") && (m_recipe.caches.isEmpty() || m_recipe.caches.contains(""))) {
-            m_file.complain(
+            m_file.reportError(
                 "caches",
                 QObject::tr("caches must name a profile. Leave it out to use the recipe on every cache."));
         }
@@ -219,7 +222,7 @@ private:
 
     TomlReader& m_file;
     Recipe m_recipe;
-    Blanks m_known;
+    Placeholders m_known;
 };
 
 /// Nothing for an empty text or list.
@@ -296,9 +299,9 @@ Result<std::vector<std::string>> keptKeys(const Recipe& recipe) {
         for (std::string& key : *expanded) {
             // A near miss is the schedule's problem, and leaves the recipe usable for its other keys.
             if (!recipe.pattern.match(key) && !recipe.pattern.nearMiss(key)) {
-                return failure(
-                    ErrorCode::InvalidArgument,
-                    QObject::tr("%1 is to be kept warm, but the pattern does not match it.").arg(shown(key)));
+                return failure(ErrorCode::InvalidArgument,
+                               QObject::tr("%1 is to be kept warm, but the pattern does not match it.")
+                                   .arg(displayText(key)));
             }
             keys.push_back(std::move(key));
         }

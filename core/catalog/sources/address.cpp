@@ -34,29 +34,29 @@ Address Address::of(std::string_view text) {
     return {lowerCase(part(1)), part(2), part(3), part(4)};
 }
 
-Result<void> Address::check(const Blanks& known) const {
-    if (!blanksIn(host).empty() || !std::ranges::all_of(blanksIn(login), isSecret)) {
+Result<void> Address::check(const Placeholders& known) const {
+    if (!placeholdersIn(host).empty() || !std::ranges::all_of(placeholdersIn(login), isSecret)) {
         return wrongAddress(
             QObject::tr("The server must be spelt out, so that no key can choose it or the login."));
     }
-    // A colon in a blank is not the one before the password.
+    // A colon in a placeholder is not the one before the password.
     static const QRegularExpression password(R"(\A(?:\{[^}]*\}|[^:])*+:(.*))");
     if (const auto given = password.match(QString::fromStdString(login)); given.hasMatch()) {
         if (auto checked = checkNotSpeltOut("password", given.captured(1).toStdString()); !checked) {
             return checked;
         }
     }
-    Blanks samples;
-    for (const std::string& name : blanksIn(login + rest)) {
+    Placeholders samples;
+    for (const std::string& name : placeholdersIn(login + rest)) {
         samples[name] = "1";
     }
-    return checkBlanks(rest, known)
+    return checkPlaceholders(rest, known)
         .and_then([&] { return checkQuery(rest); })
         .and_then([&] { return filled(samples); })
         .map([](const QUrl&) {});
 }
 
-Result<QUrl> Address::filled(const Blanks& values) const {
+Result<QUrl> Address::filled(const Placeholders& values) const {
     const auto encoded = [](std::string_view, std::string_view value) { return percentEncodeAll(value); };
     const std::string tail = fillIn(rest, values, encoded);
     // Encoding does not help here: servers decode dots before they resolve a path.
@@ -77,11 +77,11 @@ Result<QUrl> Address::filled(const Blanks& values) const {
 Result<void> checkNotSpeltOut(std::string_view name, std::string_view value) {
     static const QRegularExpression sensitive(R"((authorization|passw(or)?d|secret|token|api[-_]?key)\z)",
                                               QRegularExpression::CaseInsensitiveOption);
-    if (!value.empty() && blanksIn(value).empty() && sensitive.match(shown(name)).hasMatch()) {
+    if (!value.empty() && placeholdersIn(value).empty() && sensitive.match(displayText(name)).hasMatch()) {
         return wrongAddress(
             QObject::tr(
                 "The value of '%1' does not belong in a recipe. Write {env:NAME} or {keychain:NAME} in its place.")
-                .arg(shown(name)));
+                .arg(displayText(name)));
     }
     return {};
 }

@@ -6,14 +6,15 @@
 
 namespace herdlock::ops {
 
-/// A URL that still has its blanks, which QUrl would not take, cut into its parts.
+/// A URL that still has its placeholders, which QUrl would not take, cut into its parts.
 struct Address {
     static Address of(std::string_view text);
 
-    /// Fails for a password that is spelt out, and for blanks that would let a key choose the server or login.
-    [[nodiscard]] Result<void> check(const Blanks& known) const;
+    /// Fails for a password that is spelt out, and for placeholders that would let a key choose the server or
+    /// login.
+    [[nodiscard]] Result<void> check(const Placeholders& known) const;
     /// Each value is percent-encoded. An error never quotes the URL, which may now hold secrets.
-    [[nodiscard]] Result<QUrl> filled(const Blanks& values) const;
+    [[nodiscard]] Result<QUrl> filled(const Placeholders& values) const;
 
     std::string scheme{}; ///< In lower case.
     std::string login{};
@@ -21,7 +22,7 @@ struct Address {
     std::string rest{};
 };
 
-/// Fails if `name` is one under which secrets travel, and `value` is not a blank for one.
+/// Fails if `name` is one under which secrets travel, and `value` is not a placeholder for one.
 Result<void> checkNotSpeltOut(std::string_view name, std::string_view value);
 
 } // namespace herdlock::ops

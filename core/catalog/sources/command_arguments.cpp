@@ -13,7 +13,7 @@ namespace {
 std::optional<QString> activePartOf(const std::string& value) {
     static const QRegularExpression active(R"(\A-|--|\.\.|[^\p{Ll}\p{Lu}\p{Lo}\p{M}\p{Nd}_.:-])");
     const auto found = active.match(QString::fromStdString(value));
-    return found.hasMatch() ? std::optional(shown(found.captured().toStdString())) : std::nullopt;
+    return found.hasMatch() ? std::optional(displayText(found.captured().toStdString())) : std::nullopt;
 }
 
 /// It joins its arguments into a script for the shell at the other end.
@@ -22,14 +22,14 @@ bool runsSsh(const std::string& argument) {
     return QString::fromStdString(argument).contains(ssh);
 }
 
-bool isOneBlank(const std::string& argument, const std::string& name) {
+bool isOnePlaceholder(const std::string& argument, const std::string& name) {
     return argument == "{" + name + "}" || argument == "{" + name + "...}";
 }
 
 Result<void> checkCapture(const std::string& name, const std::string& value, bool isWhole, bool afterSsh) {
     const auto active = activePartOf(value);
     const auto refuse = [&](const QString& form, const QString& part) {
-        return failure(ErrorCode::GeneratorFailed, form.arg("{" + shown(name) + "}", part));
+        return failure(ErrorCode::GeneratorFailed, form.arg("{" + displayText(name) + "}", part));
     };
     if (value.starts_with('-')) {
         return refuse(
@@ -54,7 +54,7 @@ Result<void> checkCapture(const std::string& name, const std::string& value, boo
 
 } // namespace
 
-Result<void> checkArguments(const Arguments& command, const Blanks& captures) {
+Result<void> checkArguments(const Arguments& command, const Placeholders& captures) {
     // A plan asks this of a million keys, and nearly all are harmless anywhere.
     if (std::ranges::none_of(captures,
                              [](const auto& each) { return activePartOf(each.second).has_value(); })) {
@@ -62,9 +62,9 @@ Result<void> checkArguments(const Arguments& command, const Blanks& captures) {
     }
     bool afterSsh = runsSsh(command.front());
     for (const std::string& argument : std::span(command).subspan(1)) {
-        for (const std::string& name : blanksIn(argument)) {
+        for (const std::string& name : placeholdersIn(argument)) {
             if (const auto value = captures.find(name); value != captures.end()) {
-                if (auto safe = checkCapture(name, value->second, isOneBlank(argument, name), afterSsh);
+                if (auto safe = checkCapture(name, value->second, isOnePlaceholder(argument, name), afterSsh);
                     !safe) {
                     return safe;
                 }

@@ -46,7 +46,7 @@ Arguments variablesWithPasswords() {
 
 class CommandOrigin final : public Origin {
 public:
-    CommandOrigin(CommandSource source, Blanks secrets)
+    CommandOrigin(CommandSource source, Placeholders secrets)
         : m_source(std::move(source)), m_secrets(std::move(secrets)) {
         m_source.environment.emplace_back("HERDLOCK_KEY={key}");
         std::ranges::copy(variablesWithPasswords(), std::back_inserter(m_source.environment));
@@ -60,7 +60,7 @@ public:
         for (std::string& argument : std::span(filled.command).subspan(1)) {
             argument = fillIn(argument, question.captures, passable);
         }
-        Blanks values = question.captures;
+        Placeholders values = question.captures;
         values.insert(m_secrets.begin(), m_secrets.end());
         for (std::string& variable : filled.environment) {
             variable = fillIn(variable, values, passable);
@@ -71,23 +71,23 @@ public:
 
 private:
     CommandSource m_source;
-    Blanks m_secrets;
+    Placeholders m_secrets;
 };
 
 } // namespace
 
-std::unique_ptr<Origin> originOf(const CommandSource& source, const Blanks& secrets) {
+std::unique_ptr<Origin> originOf(const CommandSource& source, const Placeholders& secrets) {
     return std::make_unique<CommandOrigin>(source, secrets);
 }
 
-Result<void> checkVariable(std::string_view variable, const Blanks& known) {
+Result<void> checkVariable(std::string_view variable, const Placeholders& known) {
     static const QRegularExpression start(R"(\A[A-Za-z_]\w*=)");
-    if (!start.match(shown(variable)).hasMatch()) {
+    if (!start.match(displayText(variable)).hasMatch()) {
         return failure(ErrorCode::InvalidArgument, QObject::tr("Each variable is written NAME=value."));
     }
     const std::size_t sign = variable.find('=');
     return checkNotSpeltOut(variable.substr(0, sign), variable.substr(sign + 1)).and_then([&] {
-        return checkBlanks(variable, known);
+        return checkPlaceholders(variable, known);
     });
 }
 

@@ -5,9 +5,9 @@
 namespace herdlock::ops {
 
 /// Captures go into the arguments and the environment, but never into the program's name.
-std::unique_ptr<Origin> originOf(const CommandSource& source, const Blanks& secrets);
+std::unique_ptr<Origin> originOf(const CommandSource& source, const Placeholders& secrets);
 
 /// One NAME=value of a command's environment.
-Result<void> checkVariable(std::string_view variable, const Blanks& known);
+Result<void> checkVariable(std::string_view variable, const Placeholders& known);
 
 } // namespace herdlock::ops

@@ -51,7 +51,7 @@ Millis pauseAskedFor(const QByteArray& retryAfter) {
     return std::max(Millis(QDateTime::currentDateTimeUtc().msecsTo(date)), 0ms);
 }
 
-OriginError refusalOf(const HttpRequest& request, const HttpResponse& response, Blanks secrets) {
+OriginError refusalOf(const HttpRequest& request, const HttpResponse& response, Placeholders secrets) {
     if (const QByteArray login = request.headers["authorization"]; login.startsWith("Basic ")) {
         secrets["login"] = login.mid(login.indexOf(' ')).toStdString();
     }
@@ -63,10 +63,10 @@ OriginError refusalOf(const HttpRequest& request, const HttpResponse& response, 
             ? QObject::tr(
                   "HTTP %1 from %2, and only a 200 is a value. If the request makes the application store the value, give the recipe trigger = true.")
             : QObject::tr("HTTP %1 from %2.");
-    const Error error =
-        failure(ErrorCode::GeneratorFailed, form.arg(response.status).arg(serverOf(request.url)) +
-                                                (words.isEmpty() ? "" : "\n" + shown(words.toStdString())))
-            .value();
+    const Error error = failure(ErrorCode::GeneratorFailed,
+                                form.arg(response.status).arg(serverOf(request.url)) +
+                                    (words.isEmpty() ? "" : "\n" + displayText(words.toStdString())))
+                            .value();
     if (response.status == 429 || response.status == 503) {
         return {error, OriginError::Sign::Overloaded, pauseAskedFor(response.headers["retry-after"])};
     }
@@ -76,7 +76,7 @@ OriginError refusalOf(const HttpRequest& request, const HttpResponse& response, 
 
 class HttpOrigin final : public Origin {
 public:
-    HttpOrigin(HttpSource source, Blanks secrets)
+    HttpOrigin(HttpSource source, Placeholders secrets)
         : m_source(std::move(source)), m_address(Address::of(m_source.url)), m_secrets(std::move(secrets)) {}
 
     Answer ask(const Question& question) override {
@@ -98,13 +98,13 @@ public:
             request = redirected(*request, *response, m_source.followsRedirects || question.isTrigger);
         }
         return request ? failure(ErrorCode::GeneratorFailed, QObject::tr("%1 redirects more than %2 times.")
-                                                                 .arg(shown(m_address.host))
+                                                                 .arg(displayText(m_address.host))
                                                                  .arg(mostRedirects))
                        : failure(request);
     }
 
 private:
-    [[nodiscard]] Result<HttpRequest> firstRequest(Blanks values) const {
+    [[nodiscard]] Result<HttpRequest> firstRequest(Placeholders values) const {
         values.insert(m_secrets.begin(), m_secrets.end());
         return m_address.filled(values).map([&](const QUrl& url) {
             HttpRequest request = bareRequest(url, m_source.method == HttpSource::Method::Post);
@@ -150,9 +150,9 @@ private:
                 ErrorCode::GeneratorFailed,
                 QObject::tr(
                     "%1 answered with a redirect (HTTP %2) to another page, which may be a login page. If the value is there, correct the url or give the recipe follow_redirects = true.\nIt leads to %3")
-                    .arg(
-                        serverOf(from), QString::number(response.status),
-                        shown(withoutSecrets(to.path(QUrl::FullyEncoded).toStdString(), m_secrets)).left(200)));
+                    .arg(serverOf(from), QString::number(response.status),
+                         displayText(withoutSecrets(to.path(QUrl::FullyEncoded).toStdString(), m_secrets))
+                             .left(200)));
         }
         return next;
     }
@@ -171,31 +171,31 @@ private:
         }
         switch (const ErrorCode code = response.error().code) {
         case ErrorCode::TooBig:
-            return failed(code, QObject::tr("gave more than the limit of %1").arg(shownSize(largestOutput)));
+            return failed(code, QObject::tr("gave more than the limit of %1").arg(displaySize(largestOutput)));
         case ErrorCode::Cancelled:
             return failed(code, QObject::tr("was cancelled"));
         case ErrorCode::WaitOver:
-            return failed(
-                ErrorCode::GeneratorFailed,
-                QObject::tr("was stopped at its timeout of %1").arg(shown(durationText(question.timeout))));
+            return failed(ErrorCode::GeneratorFailed, QObject::tr("was stopped at its timeout of %1")
+                                                          .arg(displayText(durationText(question.timeout))));
         default:
-            return failed(ErrorCode::GeneratorFailed, QObject::tr("failed: %1").arg(shown(response.error())));
+            return failed(ErrorCode::GeneratorFailed,
+                          QObject::tr("failed: %1").arg(displayText(response.error())));
         }
     }
 
     HttpSource m_source;
     Address m_address;
-    Blanks m_secrets;
+    Placeholders m_secrets;
     HttpClient m_client;
 };
 
 } // namespace
 
-std::unique_ptr<Origin> originOf(const HttpSource& source, const Blanks& secrets) {
+std::unique_ptr<Origin> originOf(const HttpSource& source, const Placeholders& secrets) {
     return std::make_unique<HttpOrigin>(source, secrets);
 }
 
-Result<void> checkHttpUrl(std::string_view url, const Blanks& known) {
+Result<void> checkHttpUrl(std::string_view url, const Placeholders& known) {
     const auto address = Address::of(url);
     if ((address.scheme != "http" && address.scheme != "https") || address.host.empty()) {
         return failure(ErrorCode::InvalidArgument,
@@ -204,7 +204,7 @@ Result<void> checkHttpUrl(std::string_view url, const Blanks& known) {
     return address.check(known);
 }
 
-Result<void> checkHeader(std::string_view header, const Blanks& known) {
+Result<void> checkHeader(std::string_view header, const Placeholders& known) {
     static const QRegularExpression form(R"(\A[\w-]+:[^\x00-\x08\x0a-\x1f]*\z)");
     if (!form.match(QString::fromUtf8(QByteArrayView(header))).hasMatch()) {
         return failure(ErrorCode::InvalidArgument,
@@ -212,7 +212,7 @@ Result<void> checkHeader(std::string_view header, const Blanks& known) {
     }
     const std::size_t colon = header.find(':');
     return checkNotSpeltOut(header.substr(0, colon), header.substr(colon + 1)).and_then([&] {
-        return checkBlanks(header, known);
+        return checkPlaceholders(header, known);
     });
 }
 

@@ -6,7 +6,7 @@
 
 namespace herdlock::ops {
 
-std::unique_ptr<Origin> Origin::of(const Source& source, const Blanks& secrets) {
+std::unique_ptr<Origin> Origin::of(const Source& source, const Placeholders& secrets) {
     return std::visit([&](const auto& each) { return originOf(each, secrets); }, source);
 }
 

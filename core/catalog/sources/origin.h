@@ -26,7 +26,7 @@ struct OriginError : Error {
 using Answer = tl::expected<std::string, OriginError>;
 
 struct Question {
-    Blanks captures; ///< With `key`.
+    Placeholders captures; ///< With `key`.
     Millis timeout;
     std::stop_token stop;
     bool isTrigger = false; ///< The answer is no value, and asking has an effect.
@@ -37,7 +37,7 @@ struct Question {
 class Origin {
 public:
     /// Contacts nothing.
-    static std::unique_ptr<Origin> of(const Source& source, const Blanks& secrets);
+    static std::unique_ptr<Origin> of(const Source& source, const Placeholders& secrets);
 
     virtual ~Origin() = default;
     virtual Answer ask(const Question& question) = 0;

@@ -37,7 +37,7 @@ Result<void> checkOutput(const std::string& output, const OutputRules& rules) {
         return output.find(*wanted) != std::string::npos || unpacked.find(*wanted) != std::string::npos
                    ? Result<void>()
                    : wrong(QObject::tr("The output (%1) lacks the text of must_contain.\nThat is: %2")
-                               .arg(shownSize(output.size()), shown(*wanted).left(200)));
+                               .arg(displaySize(output.size()), displayText(*wanted).left(200)));
     }
     if (hasPasswordField(unpacked.empty() ? output : unpacked)) {
         return wrong(QObject::tr(

@@ -8,11 +8,11 @@
 
 namespace herdlock::ops {
 
-Result<Blanks> findSecrets(const Source& source, const std::stop_token& stop) {
-    Blanks secrets;
-    for (const std::string& blank : secretsOf(source)) {
-        const QString name = QString::fromStdString(blank).section(':', 1);
-        const bool inEnvironment = blank.starts_with("env:");
+Result<Placeholders> findSecrets(const Source& source, const std::stop_token& stop) {
+    Placeholders secrets;
+    for (const std::string& placeholder : secretsOf(source)) {
+        const QString name = QString::fromStdString(placeholder).section(':', 1);
+        const bool inEnvironment = placeholder.starts_with("env:");
         const std::string value = inEnvironment
                                       ? qgetenv(qPrintable(name)).toStdString()
                                       : keychain::await(keychain::entryOfSecret(name), stop).value_or("");
@@ -25,12 +25,12 @@ Result<Blanks> findSecrets(const Source& source, const std::stop_token& stop) {
                            "The keychain has no secret '%1'. Store it with: herdlockctl recipes secret %1"))
                     .arg(name));
         }
-        secrets[blank] = value;
+        secrets[placeholder] = value;
     }
     return secrets;
 }
 
-std::string withoutSecrets(const std::string& text, const Blanks& secrets) {
+std::string withoutSecrets(const std::string& text, const Placeholders& secrets) {
     // The longest first, because one may be part of another.
     std::multimap<std::size_t, std::pair<QByteArray, std::string>, std::greater<>> forms;
     for (const auto& [name, whole] : secrets) {
@@ -39,7 +39,7 @@ std::string withoutSecrets(const std::string& text, const Blanks& secrets) {
         const std::string json = quoted.substr(1, quoted.size() - 2);
         const std::string phpJson = QByteArray::fromStdString(json).replace('/', "\\/").toStdString();
         for (const std::string& form :
-             std::set{secret, percentEncodeAll(secret), shown(secret).toStdString(), json, phpJson}) {
+             std::set{secret, percentEncodeAll(secret), displayText(secret).toStdString(), json, phpJson}) {
             forms.emplace(form.size(), std::pair(QByteArray::fromStdString(form), "{" + name + "}"));
         }
     }
@@ -52,8 +52,8 @@ std::string withoutSecrets(const std::string& text, const Blanks& secrets) {
 }
 
 Result<void> checkSecretName(const QString& name) {
-    const std::string blank = "keychain:" + name.toStdString();
-    if (blanksIn("{" + blank + "}") != std::vector{blank}) {
+    const std::string placeholder = "keychain:" + name.toStdString();
+    if (placeholdersIn("{" + placeholder + "}") != std::vector{placeholder}) {
         return failure(
             ErrorCode::InvalidArgument,
             QObject::tr("A secret's name is made of letters, digits, dots, dashes and underscores."));

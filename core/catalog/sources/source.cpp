@@ -14,23 +14,23 @@ QString kindOf(const Source& source) {
 
 QString textOf(const Source& source) {
     if (const auto* http = std::get_if<HttpSource>(&source)) {
-        return (http->method == HttpSource::Method::Post ? "POST " : "GET ") + shown(http->url);
+        return (http->method == HttpSource::Method::Post ? "POST " : "GET ") + displayText(http->url);
     }
     if (const auto* sql = std::get_if<SqlSource>(&source)) {
         return QString::fromStdString(sql->query).simplified();
     }
-    return shown(joinCommand(std::get<CommandSource>(source).command).toStdString());
+    return displayText(joinCommand(std::get<CommandSource>(source).command).toStdString());
 }
 
 QString placeOf(const Source& source) {
     if (const auto* http = std::get_if<HttpSource>(&source)) {
-        return shown(Address::of(http->url).host);
+        return displayText(Address::of(http->url).host);
     }
     if (const auto* sql = std::get_if<SqlSource>(&source)) {
         const auto address = Address::of(sql->database);
-        return shown(address.host + address.rest.substr(0, address.rest.find('?')));
+        return displayText(address.host + address.rest.substr(0, address.rest.find('?')));
     }
-    return shown(std::get<CommandSource>(source).command.at(0));
+    return displayText(std::get<CommandSource>(source).command.at(0));
 }
 
 QStringList hostsIn(const CommandSource& source) {
@@ -59,7 +59,7 @@ std::vector<std::string> secretsOf(const Source& source) {
     }
     std::vector<std::string> secrets;
     for (const std::string& text : texts) {
-        std::ranges::copy_if(blanksIn(text), std::back_inserter(secrets), isSecret);
+        std::ranges::copy_if(placeholdersIn(text), std::back_inserter(secrets), isSecret);
     }
     return secrets;
 }

@@ -36,7 +36,7 @@ struct SqlSource {
     Shape shape = Shape::Value;
 };
 
-/// Where values come from, as a recipe spells it: with blanks for the key, its captures and secrets.
+/// Where values come from, as a recipe spells it: with placeholders for the key, its captures and secrets.
 using Source = std::variant<CommandSource, HttpSource, SqlSource>;
 
 /// For the command line's JSON: "command", "http" or "sql".
@@ -47,7 +47,7 @@ QString textOf(const Source& source);
 QString placeOf(const Source& source);
 /// The hosts of the URLs in a command's arguments and environment: safe to log.
 QStringList hostsIn(const CommandSource& source);
-/// The blanks that name secrets.
+/// The placeholders that name secrets.
 std::vector<std::string> secretsOf(const Source& source);
 
 } // namespace herdlock::ops

@@ -38,8 +38,8 @@ void describePostgres(QSqlDatabase& database, const QUrl& url, Millis timeout) {
 bool cancelQuery(const std::shared_ptr<PGcancel>& cancel) {
     // On a thread of its own, because it waits for a server that may be the very reason for the interruption.
     std::packaged_task<void()> ask([cancel] {
-        std::array<char, 256> complaint{};
-        PQcancel(cancel.get(), complaint.data(), complaint.size());
+        std::array<char, 256> errorText{};
+        PQcancel(cancel.get(), errorText.data(), errorText.size());
     });
     const auto asked = ask.get_future();
     std::thread(std::move(ask)).detach();
@@ -56,7 +56,7 @@ Handle* handleOf(const QSqlDatabase& database) {
 Result<void> SqlConnection::check(std::string_view database) {
     const auto address = Address::of(database);
     if (address.scheme == "postgresql" || address.scheme == "postgres") {
-        if (!std::ranges::all_of(blanksIn(database), isSecret)) {
+        if (!std::ranges::all_of(placeholdersIn(database), isSecret)) {
             return failure(ErrorCode::InvalidArgument,
                            QObject::tr("The database must be spelt out, so that no key can choose it."));
         }
@@ -70,8 +70,8 @@ Result<void> SqlConnection::check(std::string_view database) {
     return {};
 }
 
-Result<std::unique_ptr<SqlConnection>> SqlConnection::open(std::string_view database, const Blanks& secrets,
-                                                           Millis timeout) {
+Result<std::unique_ptr<SqlConnection>> SqlConnection::open(std::string_view database,
+                                                           const Placeholders& secrets, Millis timeout) {
     const auto address = Address::of(database);
     const QString driver = address.scheme == "sqlite" ? "QSQLITE" : "QPSQL";
     if (!QSqlDatabase::isDriverAvailable(driver)) {
@@ -137,7 +137,7 @@ std::function<void()> SqlConnection::interrupter() const {
 tl::unexpected<Error> sqlFailure(const QString& cause, const QSqlError& error) {
     const QString words = error.databaseText().isEmpty() ? error.driverText() : error.databaseText();
     return failure(ErrorCode::GeneratorFailed,
-                   cause + "\n" + shown(words.section('\n', 0, 0).simplified().toStdString()));
+                   cause + "\n" + displayText(words.section('\n', 0, 0).simplified().toStdString()));
 }
 
 } // namespace herdlock::ops

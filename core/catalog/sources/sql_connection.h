@@ -11,9 +11,9 @@ namespace herdlock::ops {
 /// A read-only connection to SQLite or PostgreSQL. It belongs to the thread that made it.
 class SqlConnection {
 public:
-    /// `database` is `sqlite:PATH` or a `postgresql://` URL, with blanks for its secrets.
+    /// `database` is `sqlite:PATH` or a `postgresql://` URL, with placeholders for its secrets.
     static Result<void> check(std::string_view database);
-    static Result<std::unique_ptr<SqlConnection>> open(std::string_view database, const Blanks& secrets,
+    static Result<std::unique_ptr<SqlConnection>> open(std::string_view database, const Placeholders& secrets,
                                                        Millis timeout);
 
     explicit SqlConnection(const QString& driver);

@@ -28,7 +28,7 @@ Answer objectOf(const QSqlQuery& query, const QSqlRecord& columns) {
         const auto json = cell ? cell->json() : "null";
         if (!json) {
             return unusable(QObject::tr("The column %1 holds bytes that JSON cannot.")
-                                .arg(shown(columns.fieldName(i).toStdString())));
+                                .arg(displayText(columns.fieldName(i).toStdString())));
         }
         object +=
             (i == 0 ? "" : ",") + jsonString(columns.fieldName(i).toStdString()).value_or("\"\"") + ":" + *json;
@@ -47,7 +47,7 @@ Answer allRows(QSqlQuery& query) {
         rows.append(rows.empty() ? "" : ",").append(*object);
         if (rows.size() > largestOutput) {
             return unusable(
-                QObject::tr("The query gave more than the limit of %1.").arg(shownSize(largestOutput)));
+                QObject::tr("The query gave more than the limit of %1.").arg(displaySize(largestOutput)));
         }
     }
     return "[" + rows + "]";
@@ -74,7 +74,8 @@ Answer onlyRow(QSqlQuery& query, SqlSource::Shape shape) {
 
 class SqlOrigin final : public Origin {
 public:
-    SqlOrigin(SqlSource source, Blanks secrets) : m_source(std::move(source)), m_secrets(std::move(secrets)) {}
+    SqlOrigin(SqlSource source, Placeholders secrets)
+        : m_source(std::move(source)), m_secrets(std::move(secrets)) {}
 
     Answer ask(const Question& question) override {
         const Instant deadline = Instant::clock::now() + question.timeout;
@@ -112,11 +113,11 @@ public:
                    ? failure(ErrorCode::Cancelled, QObject::tr("The query was cancelled."))
                    : failure(ErrorCode::GeneratorFailed,
                              QObject::tr("The query was stopped at its timeout of %1.")
-                                 .arg(shown(durationText(question.timeout))));
+                                 .arg(displayText(durationText(question.timeout))));
     }
 
 private:
-    Answer run(QSqlQuery& query, const Blanks& captures) {
+    Answer run(QSqlQuery& query, const Placeholders& captures) {
         if (!m_statement) {
             auto parsed = SqlStatement::parse(m_source.query, captures);
             if (!parsed) {
@@ -128,7 +129,7 @@ private:
         for (const std::string& name : m_statement->parameters) {
             const std::string& bytes = captures.at(name);
             if (!QByteArrayView(bytes).isValidUtf8() || bytes.find('\0') != std::string::npos) {
-                return unusable(QObject::tr("{%1} is not text, so it cannot be bound.").arg(shown(name)));
+                return unusable(QObject::tr("{%1} is not text, so it cannot be bound.").arg(displayText(name)));
             }
             texts += QString::fromStdString(bytes);
         }
@@ -153,14 +154,14 @@ private:
     }
 
     SqlSource m_source;
-    Blanks m_secrets;
+    Placeholders m_secrets;
     std::optional<SqlStatement> m_statement;
     std::unique_ptr<SqlConnection> m_connection;
 };
 
 } // namespace
 
-std::unique_ptr<Origin> originOf(const SqlSource& source, const Blanks& secrets) {
+std::unique_ptr<Origin> originOf(const SqlSource& source, const Placeholders& secrets) {
     return std::make_unique<SqlOrigin>(source, secrets);
 }
 

@@ -21,10 +21,10 @@ QString safeFromQt(const QRegularExpressionMatch& piece) {
 
 } // namespace
 
-Result<SqlStatement> SqlStatement::parse(std::string_view query, const Blanks& known) {
+Result<SqlStatement> SqlStatement::parse(std::string_view query, const Placeholders& known) {
     static const QRegularExpression piece(
         R"re((?<comment>--[^\n]*|/\*.*?\*/)|(?<quoted>[eE]'(?:[^'\\]|\\.|'')*+'|'[^']*+'|"[^"]*+"|)re"
-        R"re((?<tag>\$(?:[A-Za-z_]\w*)?\$).*?\k<tag>)|\{(?<blank>[\w:.-]+?)(?:\.\.\.)?\}|(?<end>;[\s;]*)|(?<open>['"]|/\*)|\w+|::|.)re",
+        R"re((?<tag>\$(?:[A-Za-z_]\w*)?\$).*?\k<tag>)|\{(?<placeholder>[\w:.-]+?)(?:\.\.\.)?\}|(?<end>;[\s;]*)|(?<open>['"]|/\*)|\w+|::|.)re",
         QRegularExpression::DotMatchesEverythingOption);
     const auto wrong = [](const QString& cause) { return failure(ErrorCode::InvalidArgument, cause); };
     const auto isKnown = [&](const std::string& name) { return known.contains(name); };
@@ -40,15 +40,16 @@ Result<SqlStatement> SqlStatement::parse(std::string_view query, const Blanks& k
             return wrong(QObject::tr("The query must be one statement."));
         } else if (is("open")) {
             return wrong(QObject::tr("The query has a %1 that is never closed.").arg(match.captured()));
-        } else if (is("quoted") && std::ranges::any_of(blanksIn(match.captured().toStdString()), isKnown)) {
+        } else if (is("quoted") &&
+                   std::ranges::any_of(placeholdersIn(match.captured().toStdString()), isKnown)) {
             return wrong(QObject::tr(
                 "A capture is bound as a parameter, so it takes no quotes. To join it to text, use ||."));
         } else if (match.captured() == "?") {
             return wrong(QObject::tr(
                 "A ? would be taken for a parameter. Write a capture as {name}, and for JSON use jsonb_exists()."));
-        } else if (!is("blank")) {
+        } else if (!is("placeholder")) {
             statement.text += safeFromQt(match);
-        } else if (const std::string name = match.captured("blank").toStdString(); !isKnown(name)) {
+        } else if (const std::string name = match.captured("placeholder").toStdString(); !isKnown(name)) {
             return wrong(QObject::tr("%1 is not a capture of the pattern.").arg(match.captured()));
         } else {
             const auto place = std::ranges::find(statement.parameters, name) - statement.parameters.begin();

@@ -4,10 +4,10 @@
 
 namespace herdlock::ops {
 
-/// A query whose blanks have become parameters.
+/// A query whose placeholders have become parameters.
 struct SqlStatement {
-    /// Fails for anything but one query, and for a blank in quotes, which no database would bind.
-    static Result<SqlStatement> parse(std::string_view query, const Blanks& known);
+    /// Fails for anything but one query, and for a placeholder in quotes, which no database would bind.
+    static Result<SqlStatement> parse(std::string_view query, const Placeholders& known);
 
     /// One place in the text where a parameter stands.
     struct Use {

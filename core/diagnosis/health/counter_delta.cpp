@@ -10,7 +10,8 @@ constexpr std::array allTotals{&Totals::hits, &Totals::misses, &Totals::commands
 
 } // namespace
 
-std::optional<Flow> Flow::between(const NodeVitals& before, const NodeVitals& after, Millis elapsed) {
+std::optional<CounterDelta> CounterDelta::between(const NodeStats& before, const NodeStats& after,
+                                                  Millis elapsed) {
     // Uptime is in whole seconds. It is the only clock that also runs while this machine sleeps.
     constexpr Millis clockSlack = 3s;
     // A command of ours whose reply was lost, or one that a script made, can be counted on one side only.
@@ -19,37 +20,37 @@ std::optional<Flow> Flow::between(const NodeVitals& before, const NodeVitals& af
         std::chrono::abs(after.uptime.value_or(0s) - before.uptime.value_or(0s) - elapsed) > clockSlack) {
         return std::nullopt;
     }
-    Flow flow{.span = elapsed};
+    CounterDelta delta{.span = elapsed};
     for (const auto counter : allTotals) {
         const std::int64_t gain = (*after.totals).*counter - (*before.totals).*counter;
         if (gain < -countSlack && counter != &Totals::commands) {
             return std::nullopt;
         }
-        flow.gained.*counter = std::max<std::int64_t>(gain, 0);
+        delta.gained.*counter = std::max<std::int64_t>(gain, 0);
     }
-    return flow;
+    return delta;
 }
 
-Flow& Flow::operator+=(const Flow& later) {
+CounterDelta& CounterDelta::operator+=(const CounterDelta& later) {
     const Millis both = span + later.span;
     addBeside(later);
     span = both;
     return *this;
 }
 
-void Flow::addBeside(const Flow& other) {
+void CounterDelta::addBeside(const CounterDelta& other) {
     for (const auto counter : allTotals) {
         gained.*counter += other.gained.*counter;
     }
     span = std::max(span, other.span);
 }
 
-std::optional<double> Flow::hitRate() const {
+std::optional<double> CounterDelta::hitRate() const {
     return lookups() == 0 ? std::nullopt
                           : std::optional(static_cast<double>(gained.hits) / static_cast<double>(lookups()));
 }
 
-std::optional<double> Flow::perSecond(std::int64_t Totals::* counter) const {
+std::optional<double> CounterDelta::perSecond(std::int64_t Totals::* counter) const {
     return span <= 0ms ? std::nullopt
                        : std::optional(static_cast<double>(gained.*counter) /
                                        std::chrono::duration<double>(span).count());

@@ -5,14 +5,14 @@
 namespace herdlock::ops {
 
 /// What a server's counters gained in some time.
-struct Flow {
+struct CounterDelta {
     /// Nothing if the two looks cannot be compared: a restart, a reset or a suspended laptop lies between them.
-    static std::optional<Flow> between(const NodeVitals& before, const NodeVitals& after, Millis elapsed);
+    static std::optional<CounterDelta> between(const NodeStats& before, const NodeStats& after, Millis elapsed);
 
     /// A later stretch of time.
-    Flow& operator+=(const Flow& later);
+    CounterDelta& operator+=(const CounterDelta& later);
     /// Another node's, over the same time.
-    void addBeside(const Flow& other);
+    void addBeside(const CounterDelta& other);
 
     [[nodiscard]] std::int64_t lookups() const { return gained.hits + gained.misses; }
     /// From 0 to 1. Nothing without look-ups.

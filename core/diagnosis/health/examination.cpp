@@ -56,15 +56,15 @@ private:
         // When none answers, they all carry the first one's error.
         const bool allDown = m_seen.history.current().broken;
         for (const NodeHealth& node : std::span(nodes).first(allDown ? 1 : nodes.size())) {
-            if (node.vitals) {
-                if (node.vitals->writeStop) {
+            if (node.stats) {
+                if (node.stats->writeStop) {
                     add(Code::WritesRefused, node, {node.name});
                 }
-            } else if (node.vitals.error().code != ErrorCode::Unreachable) {
-                add(Code::NodeRefuses, node.vitals.error(), {node.name});
+            } else if (node.stats.error().code != ErrorCode::Unreachable) {
+                add(Code::NodeRefuses, node.stats.error(), {node.name});
             } else {
                 add(allDown ? Code::CacheDown : Code::NodeDown,
-                    Finding::Outage{node.vitals.error(), m_seen.history.server().arrangement}, {node.name});
+                    Finding::Outage{node.stats.error(), m_seen.history.server().deployment}, {node.name});
             }
         }
     }
@@ -72,16 +72,18 @@ private:
     void checkRestarts() {
         constexpr std::uint64_t fewestKeys = 100;
         for (const NodeHealth& node : m_seen.history.nodes()) {
-            if (node.keysBeforeRestart >= fewestKeys && node.vitals && node.vitals->keys) {
+            if (node.keysBeforeRestart >= fewestKeys && node.stats && node.stats->keys) {
                 add(Code::RestartedCold, node, {node.name});
             }
         }
     }
 
     void checkHitRate() {
-        const auto rateOf = [](const Flow& flow) { return hitRateOf(flow.gained.hits, flow.gained.misses); };
-        const auto recent = rateOf(m_seen.history.flow(20s));
-        const double before = rateOf(m_seen.history.flow(20min, 1min)).value_or(lowestLifetimeRate());
+        const auto rateOf = [](const CounterDelta& delta) {
+            return hitRateOf(delta.gained.hits, delta.gained.misses);
+        };
+        const auto recent = rateOf(m_seen.history.delta(20s));
+        const double before = rateOf(m_seen.history.delta(20min, 1min)).value_or(lowestLifetimeRate());
         if (recent && before >= 0.5 && *recent < before * 0.6) {
             add(Code::HitRateFell, Finding::HitRates{before, *recent});
         }
@@ -91,7 +93,7 @@ private:
     [[nodiscard]] double lowestLifetimeRate() const {
         std::optional<double> lowest;
         for (const NodeHealth& node : m_seen.history.nodes()) {
-            if (const auto rate = node.vitals.value_or(NodeVitals()).lifetimeHitRate) {
+            if (const auto rate = node.stats.value_or(NodeStats()).lifetimeHitRate) {
                 lowest = std::min(lowest.value_or(1), *rate);
             }
         }
@@ -102,7 +104,7 @@ private:
         Finding finding = Finding::of(Code::WatchedKeyMissing);
         for (const WatchedKey& key : m_seen.watched) {
             if (key.isMissing()) {
-                finding.subjects += m_seen.masks.shown(key.name);
+                finding.subjects += m_seen.masks.displayText(key.name);
                 finding.names.push_back(key.name);
             }
         }
@@ -133,15 +135,15 @@ private:
         std::int64_t ever = 0;
         bool sparesEternal = true;
         for (const NodeHealth& node : m_seen.history.nodes()) {
-            if (node.vitals && node.vitals->evicts != Evicts::Nothing) {
-                ever += node.vitals->totals.value_or(Totals()).evictions;
-                sparesEternal &= node.vitals->evicts == Evicts::KeysWithExpiry;
+            if (node.stats && node.stats->evicts != Evicts::Nothing) {
+                ever += node.stats->totals.value_or(Totals()).evictions;
+                sparesEternal &= node.stats->evicts == Evicts::KeysWithExpiry;
             }
         }
         if (ever == 0) {
             return;
         }
-        const Flow recent = m_seen.history.flow(1min);
+        const CounterDelta recent = m_seen.history.delta(1min);
         const bool isGoingOn = recent.gained.evictions > 0;
         add(isGoingOn ? Code::Evicting : Code::HasEvicted,
             Finding::Evictions{static_cast<std::size_t>(isGoingOn ? recent.gained.evictions : ever),
@@ -171,7 +173,7 @@ private:
                       [&](const Error& gap) { return hasNodeDown && gap.code == ErrorCode::Unreachable; });
         if (!gaps.empty()) {
             add(Code::LocksUnreadable,
-                Error{gaps.front().code, m_seen.masks.in(shown(gaps.front())).toStdString()});
+                Error{gaps.front().code, m_seen.masks.in(displayText(gaps.front())).toStdString()});
         } else if (summary.endedEarly) {
             add(Code::TooManyLocks);
         }
@@ -181,20 +183,20 @@ private:
     }
 
     void checkLimits() {
-        const auto nodeWhere = [this](auto holds) -> const NodeVitals* {
+        const auto nodeWhere = [this](auto holds) -> const NodeStats* {
             const auto& nodes = m_seen.history.nodes();
             const auto found = std::ranges::find_if(
-                nodes, [&](const NodeHealth& node) { return node.vitals && holds(*node.vitals); });
-            return found == nodes.end() ? nullptr : &*found->vitals;
+                nodes, [&](const NodeHealth& node) { return node.stats && holds(*node.stats); });
+            return found == nodes.end() ? nullptr : &*found->stats;
         };
-        if (const NodeVitals* node = nodeWhere([](const NodeVitals& each) { return !each.totals; })) {
+        if (const NodeStats* node = nodeWhere([](const NodeStats& each) { return !each.totals; })) {
             add(Code::NoStatistics, QString::fromStdString(node->whyNoTotals));
         }
-        if (nodeWhere(std::mem_fn(&NodeVitals::hidesTtls)) != nullptr) {
+        if (nodeWhere(std::mem_fn(&NodeStats::hidesTtls)) != nullptr) {
             add(Code::NoTtls);
         }
-        if (nodeWhere(std::mem_fn(&NodeVitals::isReplica)) != nullptr &&
-            m_seen.history.server().arrangement == Arrangement::Plain) {
+        if (nodeWhere(std::mem_fn(&NodeStats::isReplica)) != nullptr &&
+            m_seen.history.server().deployment == Deployment::Plain) {
             add(Code::Replica);
         }
     }

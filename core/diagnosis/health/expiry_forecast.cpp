@@ -87,7 +87,7 @@ QString keyCountText(std::size_t keys, bool isEstimate) {
     while (isEstimate && keys / step >= 100) {
         step *= 10;
     }
-    const QString text = shownKeys((keys + step / 2) / step * step);
+    const QString text = displayKeyCount((keys + step / 2) / step * step);
     return isEstimate ? QObject::tr("about %1").arg(text) : text;
 }
 

@@ -32,7 +32,7 @@ public:
     [[nodiscard]] const std::vector<ExpiryBatch>& cliffs() const { return m_cliffs; }
 
     [[nodiscard]] QString countText(std::size_t keys) const { return keyCountText(keys, isEstimate()); }
-    [[nodiscard]] QString nameOf(const Family& family) const { return m_masks.shown(family.name); }
+    [[nodiscard]] QString nameOf(const Family& family) const { return m_masks.displayText(family.name); }
     [[nodiscard]] KeySelection keysOfCliff(const ExpiryBatch& cliff) const;
 
 private:

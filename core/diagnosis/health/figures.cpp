@@ -11,7 +11,7 @@ std::optional<double> asNumber(std::optional<std::uint64_t> amount) {
 
 template <std::int64_t Totals::* Counter>
 std::optional<double> rateOf(const HealthSample& sample) {
-    return sample.flow.perSecond(Counter);
+    return sample.delta.perSecond(Counter);
 }
 
 /// With a decimal only where it says something.
@@ -31,7 +31,7 @@ QString Figure::text(std::optional<double> value) const {
     case Unit::PerSecond:
         return QObject::tr("%1/s").arg(rounded(*value, 10));
     case Unit::Bytes:
-        return shownSize(static_cast<std::uint64_t>(*value));
+        return displaySize(static_cast<std::uint64_t>(*value));
     case Unit::Seconds:
         break;
     }
@@ -42,7 +42,7 @@ std::span<const Figure> allFigures() {
     using Unit = Figure::Unit;
     static constexpr auto figures = std::to_array<Figure>(
         {{"hit_ratio", QT_TRANSLATE_NOOP("QObject", "Hit rate"), Unit::Share,
-          [](const HealthSample& sample) { return sample.flow.hitRate(); }},
+          [](const HealthSample& sample) { return sample.delta.hitRate(); }},
          {"commands_per_second", QT_TRANSLATE_NOOP("QObject", "Commands"), Unit::PerSecond,
           rateOf<&Totals::commands>},
          {"memory_bytes", QT_TRANSLATE_NOOP("QObject", "Memory"), Unit::Bytes,
@@ -66,19 +66,19 @@ const Figure& figure(FigureId id) {
 }
 
 HealthSample sampleOf(const NodeHealth& node) {
-    if (!node.vitals) {
+    if (!node.stats) {
         return {.broken = true};
     }
-    return {.flow = node.flow,
-            .memory = node.vitals->memory,
-            .memoryLimit = node.vitals->memoryLimit,
-            .roundTrip = node.vitals->roundTrip};
+    return {.delta = node.delta,
+            .memory = node.stats->memory,
+            .memoryLimit = node.stats->memoryLimit,
+            .roundTrip = node.stats->roundTrip};
 }
 
 QString memoryText(const HealthSample& sample) {
     const QString used = figure(FigureId::Memory).text(asNumber(sample.memory));
     return sample.memory && sample.memoryLimit
-               ? QObject::tr("%1 of %2").arg(used, shownSize(*sample.memoryLimit))
+               ? QObject::tr("%1 of %2").arg(used, displaySize(*sample.memoryLimit))
                : used;
 }
 

@@ -61,7 +61,7 @@ struct Finding {
 
     struct Outage {
         Error cause;
-        Arrangement arrangement;
+        Deployment deployment;
     };
     struct HitRates {
         double before;

@@ -9,7 +9,7 @@ namespace {
 
 using Code = Finding::Code;
 
-FindingText causeOf(const WriteStop& stop, const NodeVitals& node) {
+FindingText causeOf(const WriteStop& stop, const NodeStats& node) {
     switch (stop.cause) {
     case WriteStop::Cause::OutOfMemory:
         return {
@@ -18,7 +18,7 @@ FindingText causeOf(const WriteStop& stop, const NodeVitals& node) {
                        "It is out of memory: it uses %1, its maxmemory is %2, and its policy is noeviction.")
                  : QObject::tr(
                        "It is out of memory: it uses %1, its maxmemory is %2, and its policy evicts only keys with an expiry, of which it has none."))
-                .arg(shownSize(node.memory.value_or(0)), shownSize(node.memoryLimit.value_or(0))),
+                .arg(displaySize(node.memory.value_or(0)), displaySize(node.memoryLimit.value_or(0))),
             QObject::tr(
                 "Raise maxmemory, remove keys, or choose a policy that evicts. Locks can still be released.")};
     case WriteStop::Cause::FailedSnapshot:
@@ -39,14 +39,14 @@ FindingText causeOf(const WriteStop& stop, const NodeVitals& node) {
 }
 
 FindingText ofWriteStop(const NodeHealth& node) {
-    const auto [cause, advice] = causeOf(node.vitals->writeStop.value_or(WriteStop()), *node.vitals);
+    const auto [cause, advice] = causeOf(node.stats->writeStop.value_or(WriteStop()), *node.stats);
     return {QObject::tr("%1 refuses writes, so no lock can be taken there. %2").arg(node.name, cause), advice};
 }
 
 FindingText ofCacheDown(const Finding::Outage& outage) {
     return {
-        QObject::tr("The cache is down: %1").arg(shown(outage.cause)),
-        outage.arrangement == Arrangement::Sentinel
+        QObject::tr("The cache is down: %1").arg(displayText(outage.cause)),
+        outage.deployment == Deployment::Sentinel
             ? QObject::tr(
                   "The Sentinels promote a replica by themselves, and Herdlock follows. If they do not, bring it back.")
             : QObject::tr(
@@ -55,8 +55,8 @@ FindingText ofCacheDown(const Finding::Outage& outage) {
 
 FindingText ofNodeDown(const Finding::Outage& outage) {
     return {
-        QObject::tr("A node is down: %1").arg(shown(outage.cause)),
-        outage.arrangement == Arrangement::Cluster
+        QObject::tr("A node is down: %1").arg(displayText(outage.cause)),
+        outage.deployment == Deployment::Cluster
             ? QObject::tr(
                   "If it has a replica, that takes over by itself. Otherwise bring it back: by default the whole cluster refuses requests until then.")
             : QObject::tr(
@@ -68,11 +68,11 @@ QString adviceOnMisses() {
 }
 
 FindingText ofRestart(const NodeHealth& node) {
-    return {
-        QObject::tr("%1 restarted %2 ago, and has %3 where it had %L4.")
-            .arg(node.name, shown(node.vitals->uptime.value_or(0s)), shownKeys(node.vitals->keys.value_or(0)))
-            .arg(node.keysBeforeRestart.value_or(0)),
-        adviceOnMisses()};
+    return {QObject::tr("%1 restarted %2 ago, and has %3 where it had %L4.")
+                .arg(node.name, displayText(node.stats->uptime.value_or(0s)),
+                     displayKeyCount(node.stats->keys.value_or(0)))
+                .arg(node.keysBeforeRestart.value_or(0)),
+            adviceOnMisses()};
 }
 
 FindingText ofHitRates(const Finding::HitRates& rates) {
@@ -92,17 +92,16 @@ FindingText ofWatched(const QStringList& keys) {
 
 FindingText ofCliff(const Finding::Cliff& cliff, const QString& family) {
     return {QObject::tr("In %1, %2 like %3 expire together.")
-                .arg(shownTtl(cliff.left), keyCountText(cliff.keys, cliff.isEstimate), family),
+                .arg(displayTtl(cliff.left), keyCountText(cliff.keys, cliff.isEstimate), family),
             QObject::tr("Warm them with jitter, so that they expire apart.")};
 }
 
 FindingText ofEvictions(const Finding::Evictions& evicted, bool isGoingOn) {
     const Millis span = std::max(std::chrono::round<std::chrono::seconds>(evicted.span), 1s);
-    const QString amount =
-        isGoingOn
-            ? QObject::tr("Memory is full: %1 evicted in the last %2.")
-                  .arg(shownKeys(evicted.keys), shown(span))
-            : QObject::tr("Memory has been full: %1 evicted since the start.").arg(shownKeys(evicted.keys));
+    const QString amount = isGoingOn ? QObject::tr("Memory is full: %1 evicted in the last %2.")
+                                           .arg(displayKeyCount(evicted.keys), displayText(span))
+                                     : QObject::tr("Memory has been full: %1 evicted since the start.")
+                                           .arg(displayKeyCount(evicted.keys));
     return {amount + " " +
                 (evicted.sparesEternal ? QObject::tr("Any lock with an expiry can go that way.")
                                        : QObject::tr("Any lock can go that way.")),
@@ -112,7 +111,7 @@ FindingText ofEvictions(const Finding::Evictions& evicted, bool isGoingOn) {
 FindingText ofShortLeases(const Finding::ShortLeases& leases) {
     const ShortLease& worst = leases.worst;
     QString sentence = QObject::tr("The lease of %1 ran out after about %2, but its value came only after %3.")
-                           .arg(worst.lock, shownTtl(worst.lease), shownTtl(worst.took));
+                           .arg(worst.lock, displayTtl(worst.lease), displayTtl(worst.took));
     if (leases.count > 1) {
         sentence += " " + QObject::tr("That has happened to %L1 locks.").arg(leases.count);
     }
@@ -120,11 +119,11 @@ FindingText ofShortLeases(const Finding::ShortLeases& leases) {
         sentence,
         QObject::tr(
             "Unless its holder crashed, generations overlap: have the application renew the lease, or lengthen it to %1.")
-            .arg(shownTtl(2 * worst.took))};
+            .arg(displayTtl(2 * worst.took))};
 }
 
 FindingText ofUnreadable(const Error& gap) {
-    return {QObject::tr("Some locks cannot be seen. %1").arg(shown(gap)),
+    return {QObject::tr("Some locks cannot be seen. %1").arg(displayText(gap)),
             gap.code == ErrorCode::Forbidden
                 ? QObject::tr("Watch the keys that matter, or type a lock's name on the Locks page.")
                 : QObject::tr("Look again in a moment.")};
@@ -140,12 +139,12 @@ FindingText textOf(const Finding& finding) {
     case Code::NodeDown:
         return ofNodeDown(std::get<Finding::Outage>(facts));
     case Code::NodeRefuses:
-        return {shown(std::get<Error>(facts)), QObject::tr("Check the connection's settings.")};
+        return {displayText(std::get<Error>(facts)), QObject::tr("Check the connection's settings.")};
     case Code::WritesRefused:
         return ofWriteStop(std::get<NodeHealth>(facts));
     case Code::KeysMisplaced:
         return {
-            shown(std::get<Error>(facts)),
+            displayText(std::get<Error>(facts)),
             QObject::tr("Until the connection is corrected, locks are missed and every change is refused.")};
     case Code::StaleWithValueMissing:
     case Code::Stale:

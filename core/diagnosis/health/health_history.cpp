@@ -14,7 +14,7 @@ VerdictCounts countVerdicts(const std::vector<LockReport>& locks) {
 }
 
 void HealthSample::absorb(const HealthSample& later) {
-    flow += later.flow;
+    delta += later.delta;
     memory = std::max(memory, later.memory);
     memoryLimit = later.memoryLimit;
     roundTrip = std::max(roundTrip, later.roundTrip);
@@ -23,7 +23,7 @@ void HealthSample::absorb(const HealthSample& later) {
     broken |= later.broken;
 }
 
-void HealthHistory::Past::noteAnswer(const NodeVitals& now) {
+void HealthHistory::Past::noteAnswer(const NodeStats& now) {
     if (now.life != lastAnswer.life || now.uptime < lastAnswer.uptime) {
         // A node that keeps crashing is measured against what it had at first.
         keysBeforeRestart = std::max(keysBeforeRestart, lastAnswer.keys);
@@ -52,20 +52,20 @@ void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<Ve
     });
     for (const NodeInfo& known : m_server.nodes) {
         NodeHealth& node =
-            nodes.emplace_back(QString::fromStdString(known.name), server ? known.vitals : failure(server));
-        const auto flow = advance(node, elapsed);
-        sample.broken |= !flow;
-        sample.flow.addBeside(flow.value_or(Flow()));
+            nodes.emplace_back(QString::fromStdString(known.name), server ? known.stats : failure(server));
+        const auto delta = advance(node, elapsed);
+        sample.broken |= !delta;
+        sample.delta.addBeside(delta.value_or(CounterDelta()));
         Past& past = m_pasts[node.name];
-        std::ranges::for_each(past.recent, [&](const Flow& each) { node.flow += each; });
-        if (const auto& vitals = node.vitals) {
-            past.noteAnswer(*vitals);
+        std::ranges::for_each(past.recent, [&](const CounterDelta& each) { node.delta += each; });
+        if (const auto& stats = node.stats) {
+            past.noteAnswer(*stats);
             node.keysBeforeRestart = past.keysBeforeRestart;
-            sample.roundTrip = std::max(sample.roundTrip, std::optional(vitals->roundTrip));
+            sample.roundTrip = std::max(sample.roundTrip, std::optional(stats->roundTrip));
             sample.memory =
-                vitals->memory ? sample.memory.value_or(0) + vitals->memory.value_or(0) : sample.memory;
-            sample.memoryLimit = sample.memoryLimit.value_or(0) + vitals->memoryLimit.value_or(0);
-            everyNodeHasLimit &= vitals->memoryLimit.has_value();
+                stats->memory ? sample.memory.value_or(0) + stats->memory.value_or(0) : sample.memory;
+            sample.memoryLimit = sample.memoryLimit.value_or(0) + stats->memoryLimit.value_or(0);
+            everyNodeHasLimit &= stats->memoryLimit.has_value();
         }
     }
     sample.memoryLimit = everyNodeHasLimit ? sample.memoryLimit : std::nullopt;
@@ -75,29 +75,29 @@ void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<Ve
 }
 
 // A node that stays down is no break: the rest of its pool is still worth a chart.
-std::optional<Flow> HealthHistory::advance(const NodeHealth& node, Millis elapsed) {
+std::optional<CounterDelta> HealthHistory::advance(const NodeHealth& node, Millis elapsed) {
     constexpr std::size_t recentLooks = 5;
     if (m_nodes.empty()) {
-        return Flow();
+        return CounterDelta();
     }
     const auto earlier = std::ranges::find(m_nodes, node.name, &NodeHealth::name);
     if (earlier == m_nodes.end()) {
         return std::nullopt;
     }
-    const auto& before = earlier->vitals;
-    const auto& now = node.vitals;
-    std::deque<Flow>& recent = m_pasts[node.name].recent;
-    const auto flow = before && now ? Flow::between(*before, *now, elapsed) : std::nullopt;
-    if (!flow) {
+    const auto& before = earlier->stats;
+    const auto& now = node.stats;
+    std::deque<CounterDelta>& recent = m_pasts[node.name].recent;
+    const auto delta = before && now ? CounterDelta::between(*before, *now, elapsed) : std::nullopt;
+    if (!delta) {
         recent.clear();
         const bool isUnchanged = before && now ? !before->totals && !now->totals : !before && !now;
-        return isUnchanged ? std::optional(Flow()) : std::nullopt;
+        return isUnchanged ? std::optional(CounterDelta()) : std::nullopt;
     }
-    recent.push_back(*flow);
+    recent.push_back(*delta);
     if (recent.size() > recentLooks) {
         recent.pop_front();
     }
-    return flow;
+    return delta;
 }
 
 void HealthHistory::file(const HealthSample& sample) {
@@ -118,17 +118,17 @@ void HealthHistory::file(const HealthSample& sample) {
 
 HealthSample HealthHistory::current() const {
     HealthSample now = m_last;
-    now.flow = {};
-    std::ranges::for_each(m_nodes, [&](const NodeHealth& node) { now.flow.addBeside(node.flow); });
-    now.broken = std::ranges::none_of(m_nodes, [](const NodeHealth& node) { return node.vitals.has_value(); });
+    now.delta = {};
+    std::ranges::for_each(m_nodes, [&](const NodeHealth& node) { now.delta.addBeside(node.delta); });
+    now.broken = std::ranges::none_of(m_nodes, [](const NodeHealth& node) { return node.stats.has_value(); });
     return now;
 }
 
-Flow HealthHistory::flow(Millis from, Millis to) const {
-    Flow sum;
+CounterDelta HealthHistory::delta(Millis from, Millis to) const {
+    CounterDelta sum;
     for (const HealthSample& sample : m_samples.at(from <= ranges.front().span ? 0 : 1)) {
         if (sample.start > m_last.start - from && sample.start <= m_last.start - to) {
-            sum += sample.flow;
+            sum += sample.delta;
         }
     }
     return sum;

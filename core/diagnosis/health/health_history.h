@@ -19,7 +19,7 @@ struct HealthSample {
     void absorb(const HealthSample& later);
 
     WallTime start{};
-    Flow flow{};
+    CounterDelta delta{};
     std::optional<std::uint64_t> memory{};
     std::optional<std::uint64_t> memoryLimit{};
     std::optional<std::chrono::microseconds> roundTrip{};
@@ -29,8 +29,8 @@ struct HealthSample {
 
 struct NodeHealth {
     QString name{};
-    Result<NodeVitals> vitals{};
-    Flow flow{}; ///< Of the last few seconds.
+    Result<NodeStats> stats{};
+    CounterDelta delta{}; ///< Of the last few seconds.
     /// If it was seen to restart in the last quarter of an hour, and has not had half of them since.
     std::optional<std::uint64_t> keysBeforeRestart{};
 };
@@ -61,20 +61,20 @@ public:
     /// Of the last look that was answered.
     [[nodiscard]] const ServerInfo& server() const { return m_server; }
     /// From `from` before the last look until `to` before it, within the last hour.
-    [[nodiscard]] Flow flow(Millis from, Millis to = {}) const;
+    [[nodiscard]] CounterDelta delta(Millis from, Millis to = {}) const;
 
 private:
     /// What is remembered of a node, also while it is down.
     struct Past {
-        void noteAnswer(const NodeVitals& now);
+        void noteAnswer(const NodeStats& now);
 
-        std::deque<Flow> recent;
-        NodeVitals lastAnswer;
+        std::deque<CounterDelta> recent;
+        NodeStats lastAnswer;
         std::optional<std::uint64_t> keysBeforeRestart;
     };
 
     /// What the node has done since the last look. Nothing if there is a break.
-    std::optional<Flow> advance(const NodeHealth& node, Millis elapsed);
+    std::optional<CounterDelta> advance(const NodeHealth& node, Millis elapsed);
     void file(const HealthSample& sample);
 
     ServerInfo m_server;

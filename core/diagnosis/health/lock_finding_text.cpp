@@ -42,7 +42,7 @@ QString adviceOnWaiting(const LockReport& lock) {
                 ? QObject::tr(
                       "Check its holder. It turns stale once it has been watched for %1 without a break, in the window or with --observe.")
                 : QObject::tr("Check its holder. It turns stale once it has not changed for %1."))
-        .arg(shown(*limit));
+        .arg(displayText(*limit));
 }
 
 /// The first reason is the one that decided.
@@ -53,10 +53,10 @@ QString evidenceOfStale(const LockReport& lock) {
 QString ageOf(const LockReport& lock) {
     const Evidence& seen = lock.evidence;
     if (lock.ageIsExact()) {
-        return QObject::tr("By its holder's clock it was taken %1 ago.").arg(shownSeconds(seen.age()));
+        return QObject::tr("By its holder's clock it was taken %1 ago.").arg(displaySeconds(seen.age()));
     }
     return seen.hasGaps ? textOf(Reason::PresentAtEveryCheck, seen)
-                        : QObject::tr("It was first seen %1 ago.").arg(shownSeconds(seen.present));
+                        : QObject::tr("It was first seen %1 ago.").arg(displaySeconds(seen.present));
 }
 
 FindingText ofStuck(const LockReport& lock) {
@@ -72,7 +72,7 @@ FindingText ofStale(const LockReport& lock) {
     const auto& value = lock.evidence.value;
     return {(lock.isRepairable() && value.ttl
                  ? QObject::tr("%1 is stale, so nobody can refresh its value, which expires in %2.")
-                       .arg(lock.title, shownTtl(value.ttl))
+                       .arg(lock.title, displayTtl(value.ttl))
                  : QObject::tr("%1 is stale.").arg(lock.title)) +
                 " " + evidenceOfStale(lock),
             releaseAdvice(lock)};
@@ -88,7 +88,7 @@ FindingText ofSlow(const LockReport& lock) {
 
 FindingText ofOverdue(const LockReport& lock) {
     return {QObject::tr("%1 has no expiry, and is older than the usual %2. %3")
-                .arg(lock.title, shown(lock.identity().usual), ageOf(lock)),
+                .arg(lock.title, displayText(lock.identity().usual), ageOf(lock)),
             adviceOnWaiting(lock)};
 }
 

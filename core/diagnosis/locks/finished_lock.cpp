@@ -23,9 +23,9 @@ QString FinishedLock::endingText() const {
 
 QString FinishedLock::heldText() const {
     if (heldIsExact) {
-        return held < 1ms ? QObject::tr("< 1 ms") : shown(held);
+        return held < 1ms ? QObject::tr("< 1 ms") : displayText(held);
     }
-    return held < 100ms ? QObject::tr("seen once") : "≥ " + shown(held);
+    return held < 100ms ? QObject::tr("seen once") : "≥ " + displayText(held);
 }
 
 void FinishedLocks::add(FinishedLock lock) {

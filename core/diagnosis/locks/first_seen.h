@@ -5,8 +5,8 @@
 namespace herdlock::ops {
 
 /// What is kept of another client's lock from one run to the next. It holds no value, only digests.
-struct Sighting {
-    bool operator==(const Sighting&) const = default;
+struct FirstSeen {
+    bool operator==(const FirstSeen&) const = default;
 
     QString digest{};
     std::optional<QString> stamp{};

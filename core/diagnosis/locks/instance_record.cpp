@@ -23,7 +23,7 @@ InstanceRecord::InstanceRecord(const LockReport& first, bool changedHands)
       m_changedHands(changedHands),
       m_isNew(true) {}
 
-InstanceRecord::InstanceRecord(const Sighting& earlier, const LockReport& next)
+InstanceRecord::InstanceRecord(const FirstSeen& earlier, const LockReport& next)
     : m_anchor(next.seen),
       m_wallAnchor(next.evidence.now),
       m_digest(earlier.digest),
@@ -46,7 +46,7 @@ InstanceRecord::InstanceRecord(const Sighting& earlier, const LockReport& next)
     }
 }
 
-Sighting InstanceRecord::sighting() const {
+FirstSeen InstanceRecord::firstSeenRecord() const {
     const auto wallOf = [this](Instant time) {
         return m_wallAnchor + std::chrono::floor<Millis>(time - m_anchor);
     };

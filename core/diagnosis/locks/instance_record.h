@@ -23,13 +23,13 @@ public:
     /// For a lock that is seen for the first time.
     explicit InstanceRecord(const LockReport& first, bool changedHands = false);
     /// For one that an earlier run has seen. `next` is the look that is about to be taken in.
-    InstanceRecord(const Sighting& earlier, const LockReport& next);
+    InstanceRecord(const FirstSeen& earlier, const LockReport& next);
 
     /// Takes in a look, and completes its evidence, judgement and timeline.
     Finds update(LockReport& lock, const Look& look);
 
     [[nodiscard]] Instant firstSeen() const { return m_firstSeen; }
-    [[nodiscard]] Sighting sighting() const;
+    [[nodiscard]] FirstSeen firstSeenRecord() const;
 
 private:
     enum class Write { None, Seen, Unknown };

@@ -8,13 +8,13 @@ namespace herdlock::ops {
 namespace {
 
 QString digestOf(std::string_view bytes) {
-    return QCryptographicHash::hash(shown(bytes).toUtf8(), QCryptographicHash::Sha256).toHex().left(12);
+    return QCryptographicHash::hash(displayText(bytes).toUtf8(), QCryptographicHash::Sha256).toHex().left(12);
 }
 
 struct Fit {
     std::shared_ptr<const Convention> convention = Convention::unknown();
     std::optional<NameParts> parts{}; ///< Nothing if only the value fits.
-    Blanks groups{};
+    Placeholders groups{};
 };
 
 /// Makes a lock of one key, step by step.
@@ -90,7 +90,7 @@ private:
     }
 
     /// Whether a value that has these groups points to a library.
-    [[nodiscard]] bool isTelling(const Blanks& groups) const {
+    [[nodiscard]] bool isTelling(const Placeholders& groups) const {
         constexpr qsizetype shortestInOneCase = 24;
         const auto found = groups.find("token");
         if (found == groups.end()) {
@@ -98,7 +98,7 @@ private:
             return !isString() || !(m_named || hasLockWord(m_name));
         }
         // A short one in one letter case is more likely a holder's name, or an id in the application's data.
-        const QString token = shown(found->second);
+        const QString token = displayText(found->second);
         return token.size() >= shortestInOneCase || !(token.isLower() || token.isUpper());
     }
 
@@ -134,7 +134,7 @@ private:
             guards = m_named;
         }
         const std::string covers = fit.parts ? fillIn(fit.convention->covers, fit.parts->captures) : "";
-        m_lock.subject = m_names.conventions().masks.shown(guards.value_or(covers));
+        m_lock.subject = m_names.conventions().masks.displayText(guards.value_or(covers));
         m_recipe = guards && fit.convention->regenerates ? m_names.recipes().find(*guards) : nullptr;
         m_lock.recipe = m_recipe != nullptr ? std::optional(m_recipe->name) : std::nullopt;
     }
@@ -154,7 +154,7 @@ private:
         m_lock.takenAt = token.acquired;
         m_lock.valueTells = LockIdentity::Value::Taking;
         m_lock.hasToken = true;
-        m_lock.instance = m_lock.digest = shown(token.id);
+        m_lock.instance = m_lock.digest = displayText(token.id);
         readStamp();
     }
 
@@ -166,8 +166,8 @@ private:
         };
         const auto token = group("token");
         const ValueClues clues = ValueClues::of(token.value_or(value), now);
-        const bool namesHolder = checkBlanks(fit.convention->holder, fit.groups).has_value();
-        m_lock.holder = namesHolder ? shown(fillIn(fit.convention->holder, fit.groups)) : clues.holder;
+        const bool namesHolder = checkPlaceholders(fit.convention->holder, fit.groups).has_value();
+        m_lock.holder = namesHolder ? displayText(fillIn(fit.convention->holder, fit.groups)) : clues.holder;
         m_lock.takenAt = group("at") ? timeOfTaking(group("at").value_or(""), now) : clues.takenAt;
         m_lock.looksLikeData = m_fit ? false : !isString() || looksLikeData(value);
         m_lock.hasToken = token || looksLikeToken(value);

@@ -16,7 +16,7 @@ QString LockReport::holderText() const {
 }
 
 QString LockReport::ageText(Millis later) const {
-    QString age = shownSeconds(evidence.age() + later);
+    QString age = displaySeconds(evidence.age() + later);
     if (ageIsExact()) {
         return age;
     }

@@ -27,7 +27,8 @@ struct LockReport {
     [[nodiscard]] Verdict verdict() const { return judgement.verdict; }
     [[nodiscard]] bool isOnlyPossible() const { return identity().kind == LockKind::Possible; }
     [[nodiscard]] bool isProblem() const {
-        return isOnlyPossible() ? judgement.has(Reason::LooksAbandoned) : verdict() <= Verdict::Failed;
+        return isOnlyPossible() ? judgement.has(Reason::LooksAbandoned)
+                                : verdict() != Verdict::Active && verdict() != Verdict::Leftover;
     }
     /// Whether there is a value that Herdlock could rebuild in its holder's place.
     [[nodiscard]] bool isRepairable() const {

@@ -9,18 +9,18 @@ QString notLookedAt(const QStringList& omissions) {
 QStringList SweepCoverage::omissions(const Url& url) const {
     QStringList parts;
     if (unreadNamed > 0) {
-        parts += QObject::tr("%1 of families that were only sampled").arg(shownKeys(unreadNamed));
+        parts += QObject::tr("%1 of families that were only sampled").arg(displayKeyCount(unreadNamed));
     }
     if (!isDeep) {
         parts += QObject::tr("keys that are not named like locks");
     } else if (unreadFree > 0) {
-        parts += QObject::tr("%1 with other names that were only sampled").arg(shownKeys(unreadFree));
+        parts += QObject::tr("%1 with other names that were only sampled").arg(displayKeyCount(unreadFree));
     }
     if (isDeep) {
         parts += QObject::tr("locks with neither a known name nor a known kind of value");
     }
     if (!url.prefix.empty()) {
-        parts += QObject::tr("keys outside the prefix %1").arg(shown(url.prefix));
+        parts += QObject::tr("keys outside the prefix %1").arg(displayText(url.prefix));
     }
     if (url.kind == ServerKind::Redis) {
         parts += QObject::tr("databases other than %1").arg(url.database);

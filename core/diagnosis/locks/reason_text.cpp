@@ -26,15 +26,16 @@ public:
             return {"renewals-missed", missedRenewals(lease)};
         case Reason::RenewalLate:
             return {"renewal-late", tr("A renewal is late. It turns stale when under %1 of its lease is left.")
-                                        .arg(shown(lease / 3))};
+                                        .arg(displayText(lease / 3))};
         case Reason::RenewedOnTime:
-            return {"renewed-on-time",
-                    tr("Its holder renews it every %1, and no renewal is overdue.").arg(shown(lease / 3))};
+            return {
+                "renewed-on-time",
+                tr("Its holder renews it every %1, and no renewal is overdue.").arg(displayText(lease / 3))};
         case Reason::RenewalNotSeenYet:
             return {
                 "renewal-not-seen-yet",
                 tr("This server tells no TTLs, so only watching shows whether it is renewed. A live holder renews it every %1, and it has not changed for %2.")
-                    .arg(shown(lease / 3), unchanged())};
+                    .arg(displayText(lease / 3), unchanged())};
         case Reason::OnlyPossible:
             return {
                 "only-possible",
@@ -46,11 +47,11 @@ public:
                     tr("This server tells no TTLs, so whether it will clear by itself is unknown.")};
         case Reason::ClearsByItself:
             return {"clears-by-itself",
-                    tr("Unless it is renewed, it clears by itself in %1.").arg(shownTtl(m_seen.ttl))};
+                    tr("Unless it is renewed, it clears by itself in %1.").arg(displayTtl(m_seen.ttl))};
         case Reason::IgnoredByLibrary:
             return {"ignored-by-library",
                     tr("%1 ignores it %2 after it was taken, so it needs no release.")
-                        .arg(m_lock.convention->title, shownTtl(m_lock.convention->ignoredAfter))};
+                        .arg(m_lock.convention->title, displayTtl(m_lock.convention->ignoredAfter))};
         case Reason::ValueStored:
             return {
                 "value-stored",
@@ -59,14 +60,15 @@ public:
             return {
                 "value-fresh",
                 tr("The value is fresh: it has %1 left, and is refreshed at %2. Its holder never deletes such a lock, so the work is done.")
-                    .arg(shownTtl(m_seen.value.ttl), shownTtl(m_seen.refreshWindow))};
+                    .arg(displayTtl(m_seen.value.ttl), displayTtl(m_seen.refreshWindow))};
         case Reason::Renewed:
             return {"renewed", m_lock.valueTells == LockIdentity::Value::Holder
                                    ? tr("It was seen to be renewed, or taken again by the same holder.")
                                    : tr("It was seen to be renewed.")};
         case Reason::RenewalsStopped:
-            return {"renewals-stopped",
-                    tr("Before that, it was renewed at least every %1.").arg(shownTtl(m_seen.renewalInterval))};
+            return {
+                "renewals-stopped",
+                tr("Before that, it was renewed at least every %1.").arg(displayTtl(m_seen.renewalInterval))};
         case Reason::ChangedHands:
             return {"changed-hands", tr("It was seen to change hands.")};
         case Reason::UnchangedTooLong:
@@ -82,7 +84,7 @@ public:
         case Reason::PresentAtEveryCheck:
             return {"present-at-every-check",
                     tr("It was present at every check since %1, but may have changed hands between them.")
-                        .arg(shownTime(m_seen.now - m_seen.present, m_seen.now))};
+                        .arg(displayTime(m_seen.now - m_seen.present, m_seen.now))};
         case Reason::CannotBeWatched:
             return {
                 "cannot-be-watched",
@@ -112,23 +114,23 @@ private:
     [[nodiscard]] QString overdue(const QString& usualTime) const {
         const bool isDeclared = m_lock.declared && m_lock.declared->longest == m_lock.usual;
         return tr("Its age is over %1, %2.")
-            .arg(shown(m_lock.usual), isDeclared ? tr("the declared time") : usualTime);
+            .arg(displayText(m_lock.usual), isDeclared ? tr("the declared time") : usualTime);
     }
 
-    [[nodiscard]] QString unchanged() const { return shownSeconds(m_seen.unchanged.value_or(0ms)); }
+    [[nodiscard]] QString unchanged() const { return displaySeconds(m_seen.unchanged.value_or(0ms)); }
 
     /// Rounded down, it could read as if it were within the limit.
     [[nodiscard]] QString pastLimit(Millis time) const {
-        const QString limit = shown(limitOf(m_lock).value_or(0ms));
-        return time < 1s || shownSeconds(time) == limit ? tr("over %1").arg(limit) : shownSeconds(time);
+        const QString limit = displayText(limitOf(m_lock).value_or(0ms));
+        return time < 1s || displaySeconds(time) == limit ? tr("over %1").arg(limit) : displaySeconds(time);
     }
 
     [[nodiscard]] QString missedRenewals(Millis lease) const {
         const QString seen = m_seen.ttl ? tr("Its holder has stopped renewing it: %1 is left of a lease of %2.")
-                                              .arg(shownTtl(m_seen.ttl), shown(lease))
+                                              .arg(displayTtl(m_seen.ttl), displayText(lease))
                                         : tr("It has not changed for %1.").arg(unchanged());
         return seen + " " +
-               tr("A live holder renews every %1, so this one has died or hangs.").arg(shown(lease / 3));
+               tr("A live holder renews every %1, so this one has died or hangs.").arg(displayText(lease / 3));
     }
 
     const Evidence& m_seen;
@@ -148,15 +150,15 @@ QString textOf(Reason reason, const Evidence& evidence) {
 QString limitText(const LockIdentity& lock) {
     if (!lock.declared) {
         return QObject::tr("a rebuild lock without a declared time may be held for %1")
-            .arg(shown(longestRebuild));
+            .arg(displayText(longestRebuild));
     }
     const auto& [longest, source, name] = *lock.declared;
     if (source == DeclaredTime::Source::Option) {
-        return QObject::tr("--expect allows %1").arg(shown(longest));
+        return QObject::tr("--expect allows %1").arg(displayText(longest));
     }
     return (source == DeclaredTime::Source::Recipe ? QObject::tr("the recipe '%1' allows %2")
                                                    : QObject::tr("the declaration '%1' allows %2"))
-        .arg(name, shown(longest));
+        .arg(name, displayText(longest));
 }
 
 } // namespace herdlock::ops

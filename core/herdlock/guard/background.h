@@ -11,7 +11,7 @@ namespace herdlock {
 class Background {
 public:
     /// Room for one job, for as long as somebody holds it.
-    struct Berth {
+    struct WorkerSlot {
         std::unique_ptr<Worker>& worker;
     };
 
@@ -22,13 +22,13 @@ public:
     ~Background() { m_closing.request_stop(); }
 
     /// Null if `cap` jobs are running.
-    std::shared_ptr<Berth> reserve(std::size_t cap);
-    void start(const std::shared_ptr<Berth>& berth, Clock& clock,
+    std::shared_ptr<WorkerSlot> reserve(std::size_t cap);
+    void start(const std::shared_ptr<WorkerSlot>& slot, Clock& clock,
                std::function<void(const std::stop_token&)> job);
 
 private:
     struct Job {
-        std::weak_ptr<Berth> berth;
+        std::weak_ptr<WorkerSlot> slot;
         std::unique_ptr<Worker> worker;
     };
 

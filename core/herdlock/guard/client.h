@@ -17,7 +17,7 @@ public:
     const std::shared_ptr<Store> store;
     const std::shared_ptr<Clock> clock;
     SingleFlight flights;
-    Turnstile localGenerations;
+    ConcurrencyLimiter localGenerations;
     BackOffs localBackOffs;
 };
 

@@ -7,8 +7,8 @@
 
 namespace herdlock {
 
-/// Caps how many threads are inside at once, first come, first served. Thread-safe.
-class Turnstile {
+/// Limits how many threads hold a permit at once, first come, first served. Thread-safe.
+class ConcurrencyLimiter {
     struct Entry {
         std::thread::id thread;
         std::size_t cap;
@@ -16,21 +16,21 @@ class Turnstile {
     };
 
 public:
-    /// A place in the queue, and then inside, until it is destroyed.
-    class Place {
+    /// Waits in the queue until it is admitted, and then counts until it is destroyed.
+    class Permit {
     public:
-        /// A thread that is inside already is admitted at once: it would otherwise wait for itself.
-        Place(Turnstile& turnstile, std::size_t cap);
-        Place(const Place&) = delete;
-        Place& operator=(const Place&) = delete;
-        ~Place();
+        /// A thread that holds one already is admitted at once: it would otherwise wait for itself.
+        Permit(ConcurrencyLimiter& limiter, std::size_t cap);
+        Permit(const Permit&) = delete;
+        Permit& operator=(const Permit&) = delete;
+        ~Permit();
 
         [[nodiscard]] std::stop_token admitted() const { return m_admitted.get_token(); }
-        /// For a thread that one inside waits for. It has that one's share meanwhile.
+        /// For a thread that a permit's holder waits for. It uses that holder's share meanwhile.
         void jumpQueue();
 
     private:
-        Turnstile& m_turnstile;
+        ConcurrencyLimiter& m_limiter;
         std::stop_source m_admitted;
         bool m_counts = true;
         std::list<Entry>::iterator m_entry;

@@ -2,7 +2,7 @@
 
 namespace herdlock {
 
-void Tally::note(const Observation& observation) {
+void EventCounters::note(const Observation& observation) {
     m_counts.at(static_cast<std::size_t>(observation.event)).fetch_add(1, std::memory_order_relaxed);
     if (m_observer) {
         try {
@@ -12,7 +12,7 @@ void Tally::note(const Observation& observation) {
     }
 }
 
-Counters Tally::counters() const {
+Counters EventCounters::counters() const {
     const auto of = [this](Event event) { return m_counts.at(static_cast<std::size_t>(event)).load(); };
     return {.hit = of(Event::Hit),
             .waited = of(Event::Waited),

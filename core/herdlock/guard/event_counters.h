@@ -8,9 +8,9 @@
 namespace herdlock {
 
 /// Counts a guard's events, and tells its observer. Thread-safe.
-class Tally {
+class EventCounters {
 public:
-    explicit Tally(Observer observer) : m_observer(std::move(observer)) {}
+    explicit EventCounters(Observer observer) : m_observer(std::move(observer)) {}
 
     void note(const Observation& observation);
     [[nodiscard]] Counters counters() const;

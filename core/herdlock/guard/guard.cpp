@@ -59,14 +59,14 @@ Result<Invalidated> drop(const Subject& subject) {
 Result<Claim> claimOn(const Subject& subject) {
     const Window window = subject.scope->drawWindow(subject.key);
     return look(subject.store(), subject.key, window)
-        .and_then([&](Sight sight) {
-            return sight.fresh ? Turn{std::move(sight)} : takeTurn(subject, window, std::move(sight));
+        .and_then([&](CacheRead read) {
+            return read.fresh ? LockAttempt{std::move(read)} : attemptLock(subject, window, std::move(read));
         })
-        .map([&](Turn turn) {
-            Claim claim{.value = std::move(turn.sight.value)};
-            if (turn.holder) {
+        .map([&](LockAttempt attempt) {
+            Claim claim{.value = std::move(attempt.read.value)};
+            if (attempt.holder) {
                 claim.status = Status::Generate;
-                claim.lease = Holder::asLease(std::move(turn.holder));
+                claim.lease = Holder::asLease(std::move(attempt.holder));
             } else if (claim.value) {
                 claim.status = Status::Success;
                 subject.note(Event::Hit);
@@ -90,7 +90,7 @@ Result<std::optional<Value>> Guard::peek(std::string_view key) const {
     return m_setup->scope.and_then([&](const auto& scope) {
         auto value = m_setup->noted(key, scope->client->store->peek(key));
         if (value && *value) {
-            scope->tally.note({Event::Hit, key});
+            scope->counters.note({Event::Hit, key});
         }
         return value;
     });
@@ -110,7 +110,7 @@ Result<Invalidated> Guard::invalidate(std::string_view key) const {
 }
 
 Counters Guard::counters() const {
-    return m_setup->scope ? (*m_setup->scope)->tally.counters() : Counters();
+    return m_setup->scope ? (*m_setup->scope)->counters.counters() : Counters();
 }
 
 } // namespace herdlock

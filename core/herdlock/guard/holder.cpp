@@ -10,9 +10,9 @@ Result<std::unique_ptr<Holder>> Holder::acquire(const Subject& subject) {
 
 Result<std::unique_ptr<Holder>> Holder::acquire(const Subject& subject, const Seize& seize) {
     const Instant asked = subject.clock().now();
-    LockToken token = LockToken::issue(subject.clock().wallNow(), subject.terms().lease);
+    LockToken token = LockToken::issue(subject.clock().wallNow(), subject.resolved().lease);
     const Value lockValue = token.text();
-    auto won = seize({lockValue, subject.terms().lockTtl(subject.terms().lease)});
+    auto won = seize({lockValue, subject.resolved().lockTtl(subject.resolved().lease)});
     if (!won && won.error().code == ErrorCode::Unreachable) {
         // Perhaps only the reply was lost. Unless the lock says so, this stays an outage, never contention.
         const auto lock = subject.store().read(subject.lock).value_or(std::nullopt);
@@ -33,7 +33,7 @@ Holder::Holder(Subject subject, LockToken token, Instant acquired)
 
 void Holder::keepAlive(const std::stop_token& ended) {
     Clock& clock = m_subject.clock();
-    const Millis lease = m_subject.terms().lease;
+    const Millis lease = m_subject.resolved().lease;
     const Instant overdue = m_acquired + m_subject.policy().longestGeneration;
     Instant confirmed = m_acquired;
     Instant next = confirmed + lease / 3;
@@ -57,7 +57,7 @@ void Holder::keepAlive(const std::stop_token& ended) {
 
 Result<bool> Holder::renew() {
     return m_subject.store().replaceIf(m_subject.lock, {m_lockValue.bytes},
-                                       {m_lockValue, m_subject.terms().lockTtl(m_subject.terms().lease)});
+                                       {m_lockValue, m_subject.resolved().lockTtl(m_subject.resolved().lease)});
 }
 
 Result<Value> Holder::generate(const Generator& generator, const std::stop_token& cancel) {
@@ -66,7 +66,7 @@ Result<Value> Holder::generate(const Generator& generator, const std::stop_token
 }
 
 Result<Published> Holder::publish(const Value& value) {
-    return publish(value, m_subject.terms().valueTtl(m_subject.clock().chance()));
+    return publish(value, m_subject.resolved().valueTtl(m_subject.clock().chance()));
 }
 
 Result<Published> Holder::publish(const Value& value, Ttl ttl) {
@@ -143,7 +143,7 @@ void Holder::fail(const Error* cause) {
     if (const Millis backOff = m_subject.policy().backOff; backOff > 0ms) {
         m_token.state = LockToken::State::Failed;
         announced(m_subject.store().replaceIf(m_subject.lock, {m_lockValue.bytes},
-                                              {m_token.text(), m_subject.terms().lockTtl(backOff)}));
+                                              {m_token.text(), m_subject.resolved().lockTtl(backOff)}));
     } else {
         removeLock();
     }

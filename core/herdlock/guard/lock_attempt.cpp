@@ -2,40 +2,40 @@
 
 namespace herdlock {
 
-Result<Sight> look(Store& store, std::string_view key, Window window) {
+Result<CacheRead> look(Store& store, std::string_view key, Window window) {
     if (!window) {
         return store.peek(key).map([](std::optional<Value> value) {
             const bool present = value.has_value();
-            return Sight{std::move(value), present};
+            return CacheRead{std::move(value), present};
         });
     }
     return store.read(key).map([&](std::optional<Entry> entry) {
-        return entry ? Sight{std::move(entry->value), !isDue(entry->ttl, window)} : Sight{};
+        return entry ? CacheRead{std::move(entry->value), !isDue(entry->ttl, window)} : CacheRead{};
     });
 }
 
-Result<Turn> takeTurn(const Subject& subject, Window window, Sight sight) {
-    Turn turn{std::move(sight)};
+Result<LockAttempt> attemptLock(const Subject& subject, Window window, CacheRead read) {
+    LockAttempt attempt{std::move(read)};
     const auto taken = Holder::acquire(subject).and_then([&](std::unique_ptr<Holder> holder) -> Result<void> {
         if (!holder) {
             return {};
         }
         // Another holder may have published between our read and our lock.
-        return look(subject.store(), subject.key, window).map([&](Sight again) {
+        return look(subject.store(), subject.key, window).map([&](CacheRead again) {
             holder->setRefreshing(again.value.has_value());
-            turn.holder = again.fresh ? nullptr : std::move(holder);
-            turn.sight = std::move(again);
+            attempt.holder = again.fresh ? nullptr : std::move(holder);
+            attempt.read = std::move(again);
         });
     });
     if (!taken) {
-        if (!turn.sight.value) {
+        if (!attempt.read.value) {
             return failure(taken);
         }
         // Only the lock is out of reach, so the present value still serves.
-        turn.problem = taken.error();
+        attempt.problem = taken.error();
         subject.note(Event::Outage, {}, &taken.error());
     }
-    return turn;
+    return attempt;
 }
 
 } // namespace herdlock

@@ -5,22 +5,22 @@
 namespace herdlock {
 
 /// What one read of a key gave.
-struct Sight {
+struct CacheRead {
     std::optional<Value> value{};
     bool fresh = false; ///< Present, and not due.
 };
 
 /// One round trip.
-Result<Sight> look(Store& store, std::string_view key, Window window);
+Result<CacheRead> look(Store& store, std::string_view key, Window window);
 
 /// What going for a key's lock gave. With neither a value nor a holder, somebody else is generating it.
-struct Turn {
-    Sight sight{};
+struct LockAttempt {
+    CacheRead read{};
     std::unique_ptr<Holder> holder{}; ///< Set when it falls to this caller to generate.
     std::optional<Error> problem{};   ///< Why a due value could not be refreshed.
 };
 
 /// Goes for the lock of a key that was seen missing or due. Never waits.
-Result<Turn> takeTurn(const Subject& subject, Window window, Sight sight);
+Result<LockAttempt> attemptLock(const Subject& subject, Window window, CacheRead read);
 
 } // namespace herdlock

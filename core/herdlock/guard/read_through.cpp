@@ -9,14 +9,14 @@
 namespace herdlock {
 namespace {
 
-using Seat = SingleFlight::Seat;
+using Participant = SingleFlight::Participant;
 using Source = Fetched::Source;
 
 /// The winner's work: generates, publishes, and tells the flight.
-Result<Fetched> generate(Holder& holder, Seat& seat, const Generator& generator,
+Result<Fetched> generate(Holder& holder, Participant& participant, const Generator& generator,
                          const std::stop_token& cancel) {
     // Nobody should wait for a generation that will be fenced off.
-    const std::stop_callback onLoss(holder.stopToken(), [&] { seat.abandon(); });
+    const std::stop_callback onLoss(holder.stopToken(), [&] { participant.abandon(); });
     SingleFlight& flights = holder.subject().flights();
     const Ticket begun = flights.ticket();
     auto value = holder.generate(generator, cancel);
@@ -26,7 +26,7 @@ Result<Fetched> generate(Holder& holder, Seat& seat, const Generator& generator,
             holder.release();
         } else {
             holder.fail(&value.error());
-            seat.land(failure(value), SingleFlight::everyone);
+            participant.complete(failure(value), SingleFlight::everyone);
         }
         return failure(value);
     }
@@ -36,9 +36,9 @@ Result<Fetched> generate(Holder& holder, Seat& seat, const Generator& generator,
         Fetched{std::move(*value), published == Published::Stored ? Source::Generated : Source::Unstored};
     if (!published) {
         fetched->problem = published.error();
-        seat.land(fetched, begun);
+        participant.complete(fetched, begun);
     } else if (*published == Published::Stored) {
-        seat.land(fetched, finished);
+        participant.complete(fetched, finished);
     }
     return fetched;
 }
@@ -54,9 +54,9 @@ public:
           m_generator(generator),
           m_cancel(cancel) {}
 
-    Result<Fetched> run(Result<Sight> sight) {
-        for (;; sight = look(m_subject.store(), m_subject.key, m_window)) {
-            if (Attempt attempt = tryWith(std::move(sight))) {
+    Result<Fetched> run(Result<CacheRead> read) {
+        for (;; read = look(m_subject.store(), m_subject.key, m_window)) {
+            if (Ending attempt = tryWith(std::move(read))) {
                 return std::move(*attempt);
             }
         }
@@ -64,40 +64,41 @@ public:
 
 private:
     /// Nothing means: start again.
-    using Attempt = std::optional<Result<Fetched>>;
+    using Ending = std::optional<Result<Fetched>>;
 
-    Attempt tryWith(Result<Sight> sight) {
-        if (!sight && !carriesOnAfter(sight.error())) {
-            return failure(sight);
+    Ending tryWith(Result<CacheRead> read) {
+        if (!read && !carriesOnAfter(read.error())) {
+            return failure(read);
         }
-        if (sight && sight->fresh) {
-            return served({std::move(*sight)});
+        if (read && read->fresh) {
+            return served({std::move(*read)});
         }
         if (isGeneratingHere(m_subject)) {
-            return sight && sight->value ? served({std::move(*sight)}) : deadlock();
+            return read && read->value ? served({std::move(*read)}) : deadlock();
         }
         if (m_subject.policy().strategy == Strategy::None) {
-            return unguarded(sight);
+            return unguarded(read);
         }
-        Seat seat = m_subject.flights().board(m_subject.key);
-        if (!seat.isPilot()) {
-            return sight && sight->value ? served({std::move(*sight)}) : ride(seat);
+        Participant participant = m_subject.flights().join(m_subject.key);
+        if (!participant.isLeader()) {
+            return read && read->value ? served({std::move(*read)}) : follow(participant);
         }
-        return sight ? fly(seat, std::move(*sight)) : generateLocally(seat, sight.error());
+        return read ? lead(participant, std::move(*read)) : generateLocally(participant, read.error());
     }
 
-    Attempt ride(Seat& seat) {
-        if (!seat.startWaiting()) {
+    Ending follow(Participant& participant) {
+        if (!participant.startWaiting()) {
             return deadlock();
         }
-        // In an outage, its pilot may be queueing for the place that this thread has.
+        // The leader may be waiting for the permit that this thread holds. Admit it now, or both deadlock.
         if (m_client.localGenerations.hasThisThread()) {
-            seat.urge();
+            participant.hurry();
         }
-        if (const auto waited = m_waiter.await(seat.ended(), "another thread is still fetching it"); !waited) {
+        if (const auto waited = m_waiter.await(participant.ended(), "another thread is still fetching it");
+            !waited) {
             return failure(waited);
         }
-        const Result<Fetched>* shared = seat.resultFor(m_arrival);
+        const Result<Fetched>* shared = participant.resultFor(m_arrival);
         if (shared == nullptr) {
             return std::nullopt;
         }
@@ -109,81 +110,81 @@ private:
         });
     }
 
-    Attempt fly(Seat& seat, Sight sight) {
+    Ending lead(Participant& participant, CacheRead read) {
         const std::size_t cap = m_subject.policy().backgroundRefreshes;
-        const bool inBackground = sight.value && cap > 0;
-        const auto berth = inBackground ? m_background.reserve(cap) : nullptr;
-        if (inBackground && !berth) {
-            return served({std::move(sight)});
+        const bool inBackground = read.value && cap > 0;
+        const auto slot = inBackground ? m_background.reserve(cap) : nullptr;
+        if (inBackground && !slot) {
+            return served({std::move(read)});
         }
         for (bool lostBefore = false;; lostBefore = true) {
-            auto turn = takeTurn(m_subject, m_window, std::exchange(sight, {}));
-            if (!turn) {
-                return giveUp(seat, turn.error());
+            auto attempt = attemptLock(m_subject, m_window, std::exchange(read, {}));
+            if (!attempt) {
+                return giveUp(participant, attempt.error());
             }
-            if (turn->holder && lostBefore) {
+            if (attempt->holder && lostBefore) {
                 m_subject.note(Event::TookOver, m_waiter.elapsed());
             }
-            if (turn->holder && turn->sight.value && berth) {
-                refreshInBackground(berth, std::move(turn->holder), std::move(seat));
-                return served(std::move(*turn));
+            if (attempt->holder && attempt->read.value && slot) {
+                refreshInBackground(slot, std::move(attempt->holder), std::move(participant));
+                return served(std::move(*attempt));
             }
-            if (turn->holder) {
-                return win(*turn, seat);
+            if (attempt->holder) {
+                return win(*attempt, participant);
             }
-            if (turn->sight.value) {
-                return served(std::move(*turn));
+            if (attempt->read.value) {
+                return served(std::move(*attempt));
             }
             auto found = m_waiter.awaitHolder();
             if (!found) {
-                return giveUp(seat, found.error());
+                return giveUp(participant, found.error());
             }
             if (found->value) {
                 Result<Fetched> fetched = served({{std::move(found->value)}});
-                seat.land(fetched, found->asOf);
+                participant.complete(fetched, found->asOf);
                 return fetched;
             }
         }
     }
 
-    Attempt win(Turn& turn, Seat& seat) {
-        auto fetched = generate(*turn.holder, seat, m_generator, m_cancel);
+    Ending win(LockAttempt& attempt, Participant& participant) {
+        auto fetched = generate(*attempt.holder, participant, m_generator, m_cancel);
         if (fetched) {
             return fetched;
         }
-        if (auto& old = turn.sight.value) {
+        if (auto& old = attempt.read.value) {
             return Fetched{std::move(*old), Source::Cache, fetched.error()};
         }
         // A generator that gave up because its lease went has not failed: a successor may finish the job.
-        const bool retry = turn.holder->isLost() && !m_waiter.isOver() && !m_cancel.stop_requested();
-        return retry ? Attempt() : fetched;
+        const bool retry = attempt.holder->isLost() && !m_waiter.isOver() && !m_cancel.stop_requested();
+        return retry ? Ending() : fetched;
     }
 
-    void refreshInBackground(const std::shared_ptr<Background::Berth>& berth, std::unique_ptr<Holder> holder,
-                             Seat seat) {
+    void refreshInBackground(const std::shared_ptr<Background::WorkerSlot>& slot,
+                             std::unique_ptr<Holder> holder, Participant participant) {
         struct Refresh {
             Generator generator;
-            std::unique_ptr<Holder> holder; ///< Keeps the client alive for the seat.
-            Seat seat;
+            std::unique_ptr<Holder> holder; ///< Keeps the client alive for the participant.
+            Participant participant;
         };
-        seat.handTo({});
+        participant.handTo({});
         m_background.start(
-            berth, m_subject.clock(),
-            [refresh = std::make_shared<Refresh>(Refresh{m_generator, std::move(holder), std::move(seat)})](
-                const std::stop_token& closing) {
-                refresh->seat.handTo(std::this_thread::get_id());
+            slot, m_subject.clock(),
+            [refresh = std::make_shared<Refresh>(Refresh{
+                 m_generator, std::move(holder), std::move(participant)})](const std::stop_token& closing) {
+                refresh->participant.handTo(std::this_thread::get_id());
                 // The observer hears how it ends.
-                std::ignore = generate(*refresh->holder, refresh->seat, refresh->generator, closing);
+                std::ignore = generate(*refresh->holder, refresh->participant, refresh->generator, closing);
             });
     }
 
-    Result<Fetched> giveUp(Seat& seat, const Error& error) {
+    Result<Fetched> giveUp(Participant& participant, const Error& error) {
         if (carriesOnAfter(error)) {
-            return generateLocally(seat, error);
+            return generateLocally(participant, error);
         }
-        // The passengers have limits and policies of their own, but the origin is the same for all.
+        // The followers have limits and policies of their own, but the origin is the same for all.
         if (error.code == ErrorCode::GeneratorFailed) {
-            seat.land(tl::unexpected(error), SingleFlight::everyone);
+            participant.complete(tl::unexpected(error), SingleFlight::everyone);
         }
         return tl::unexpected(error);
     }
@@ -193,21 +194,21 @@ private:
                m_subject.policy().outage == Outage::GenerateLocally;
     }
 
-    Result<Fetched> generateLocally(Seat& seat, const Error& outage) {
+    Result<Fetched> generateLocally(Participant& participant, const Error& outage) {
         Clock& clock = m_subject.clock();
         if (const auto rested = m_client.localBackOffs.check(m_subject.key, clock.now()); !rested) {
             return failure(rested);
         }
-        Turnstile::Place place(m_client.localGenerations, m_subject.policy().localGenerations);
-        const std::stop_callback onUrge(seat.urged(), [&] { place.jumpQueue(); });
-        if (!place.admitted().stop_requested()) {
-            const auto waited = m_waiter.await(place.admitted(),
+        ConcurrencyLimiter::Permit permit(m_client.localGenerations, m_subject.policy().localGenerations);
+        const std::stop_callback onHurry(participant.hurried(), [&] { permit.jumpQueue(); });
+        if (!permit.admitted().stop_requested()) {
+            const auto waited = m_waiter.await(permit.admitted(),
                                                "while the cache is out, only a few keys are generated at once");
             if (!waited) {
                 return failure(waited);
             }
         }
-        auto fetched = generateWithoutLock([&] { seat.abandon(); }).map([&](Value value) {
+        auto fetched = generateWithoutLock([&] { participant.abandon(); }).map([&](Value value) {
             return Fetched{std::move(value), Source::Unstored, outage};
         });
         if (!fetched && m_cancel.stop_requested()) {
@@ -217,15 +218,15 @@ private:
             m_client.localBackOffs.begin(m_subject.key, fetched.error(), clock.now(),
                                          m_subject.policy().backOff);
         }
-        seat.land(fetched, SingleFlight::everyone);
+        participant.complete(fetched, SingleFlight::everyone);
         return fetched;
     }
 
-    Result<Fetched> unguarded(const Result<Sight>& sight) {
+    Result<Fetched> unguarded(const Result<CacheRead>& read) {
         return generateWithoutLock([] {}).map([&](Value value) {
-            const Write write{value, m_subject.terms().valueTtl(m_subject.clock().chance())};
+            const Write write{value, m_subject.resolved().valueTtl(m_subject.clock().chance())};
             const auto stored =
-                sight.and_then([&](const Sight&) { return m_subject.store().set(m_subject.key, write); });
+                read.and_then([&](const CacheRead&) { return m_subject.store().set(m_subject.key, write); });
             if (!stored) {
                 return Fetched{std::move(value), Source::Unstored, stored.error()};
             }
@@ -255,11 +256,11 @@ private:
     }
 
     /// Hands out the value that a turn has seen.
-    Result<Fetched> served(Turn turn) {
+    Result<Fetched> served(LockAttempt attempt) {
         const bool waited = m_waiter.hasWaited();
         m_subject.note(waited ? Event::Waited : Event::Hit, m_waiter.elapsed());
-        return Fetched{std::move(turn.sight.value).value_or(Value()), waited ? Source::Waited : Source::Cache,
-                       std::move(turn.problem)};
+        return Fetched{std::move(attempt.read.value).value_or(Value()), waited ? Source::Waited : Source::Cache,
+                       std::move(attempt.problem)};
     }
 
     const Subject& m_subject;
@@ -277,13 +278,13 @@ private:
 Result<Fetched> readThrough(const std::shared_ptr<Scope>& scope, Background& background, std::string_view key,
                             const Generator& generator, const std::stop_token& cancel) {
     const Window window = scope->drawWindow(key);
-    auto sight = look(*scope->client->store, key, window);
-    if (sight && sight->fresh) {
-        scope->tally.note({Event::Hit, key});
-        return Fetched{std::move(sight->value).value_or(Value())};
+    auto read = look(*scope->client->store, key, window);
+    if (read && read->fresh) {
+        scope->counters.note({Event::Hit, key});
+        return Fetched{std::move(read->value).value_or(Value())};
     }
     return Subject::of(scope, key).and_then([&](const Subject& subject) {
-        return ReadThrough(subject, window, background, generator, cancel).run(std::move(sight));
+        return ReadThrough(subject, window, background, generator, cancel).run(std::move(read));
     });
 }
 

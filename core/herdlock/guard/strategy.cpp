@@ -70,23 +70,24 @@ Millis defaultRefreshAt(Millis ttl) {
     return ttl / 6;
 }
 
-Result<Terms> Terms::from(const Policy& policy, const Capabilities& server) {
+Result<ResolvedPolicy> ResolvedPolicy::from(const Policy& policy, const Capabilities& server) {
     return checkPolicy(policy)
         .and_then([&] { return LockName::parse(policy.lockName); })
         .map([&](const LockName& lockName) {
             const Millis refreshAt = policy.refreshAt.value_or(defaultRefreshAt(policy.ttl));
             // A window finer than the server's clock would never be seen.
             const bool tooFine = refreshAt > 0ms && refreshAt < server.tick && server.tick < policy.ttl;
-            return Terms{.policy = policy,
-                         .lockName = lockName,
-                         .refreshAt = tooFine ? server.tick : refreshAt,
-                         .lease = std::max(policy.lease.value_or(std::min<Millis>(20s, policy.ttl / 2)),
-                                           server.shortestLease),
-                         .tick = server.tick};
+            return ResolvedPolicy{.policy = policy,
+                                  .lockName = lockName,
+                                  .refreshAt = tooFine ? server.tick : refreshAt,
+                                  .lease =
+                                      std::max(policy.lease.value_or(std::min<Millis>(20s, policy.ttl / 2)),
+                                               server.shortestLease),
+                                  .tick = server.tick};
         });
 }
 
-Window Terms::window(std::optional<Millis> cost, double chance) const {
+Window ResolvedPolicy::window(std::optional<Millis> cost, double chance) const {
     if (policy.strategy != Strategy::XFetch || !cost) {
         return policy.strategy == Strategy::Early || policy.strategy == Strategy::XFetch ? Window(refreshAt)
                                                                                          : std::nullopt;
@@ -96,7 +97,7 @@ Window Terms::window(std::optional<Millis> cost, double chance) const {
     return drawn < policy.ttl - tick ? std::chrono::floor<Millis>(drawn) : policy.ttl - tick - 1ms;
 }
 
-Millis Terms::valueTtl(double chance) const {
+Millis ResolvedPolicy::valueTtl(double chance) const {
     // Jitter stays a tick clear of the refresh window, so that no value is published already due.
     const Millis room = std::max(policy.ttl - refreshAt - tick - 1ms, 0ms);
     return policy.ttl - scaled(std::min(scaled(policy.ttl, policy.jitter), room), chance);

@@ -20,8 +20,8 @@ constexpr bool isDue(Ttl remaining, Window window) {
 
 /// A policy that has been checked and fitted to a server, and the pure decisions that follow from it.
 /// Each `chance` is a random number from 0 to 1.
-struct Terms {
-    static Result<Terms> from(const Policy& policy, const Capabilities& server);
+struct ResolvedPolicy {
+    static Result<ResolvedPolicy> from(const Policy& policy, const Capabilities& server);
 
     [[nodiscard]] Window window(std::optional<Millis> cost, double chance) const;
     [[nodiscard]] Millis valueTtl(double chance) const;

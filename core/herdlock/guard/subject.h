@@ -13,7 +13,7 @@ struct Scope {
     static Result<std::shared_ptr<Scope>> of(std::shared_ptr<Client> client, const Policy& policy,
                                              Observer observer = {});
 
-    Scope(std::shared_ptr<Client> host, Terms checked, Observer observer);
+    Scope(std::shared_ptr<Client> host, ResolvedPolicy checked, Observer observer);
 
     /// Under XFetch, another one for each call.
     [[nodiscard]] Window drawWindow(std::string_view key) const;
@@ -21,8 +21,8 @@ struct Scope {
     bool noteIfOutage(std::string_view key, const Error& error);
 
     const std::shared_ptr<Client> client;
-    const Terms terms;
-    Tally tally;
+    const ResolvedPolicy resolved;
+    EventCounters counters;
     const std::unique_ptr<CostTable> costs; ///< Null unless the policy goes by measured times.
 };
 
@@ -34,11 +34,11 @@ struct Subject {
     [[nodiscard]] Store& store() const { return *scope->client->store; }
     [[nodiscard]] Clock& clock() const { return *scope->client->clock; }
     [[nodiscard]] SingleFlight& flights() const { return scope->client->flights; }
-    [[nodiscard]] const Terms& terms() const { return scope->terms; }
-    [[nodiscard]] const Policy& policy() const { return scope->terms.policy; }
+    [[nodiscard]] const ResolvedPolicy& resolved() const { return scope->resolved; }
+    [[nodiscard]] const Policy& policy() const { return scope->resolved.policy; }
 
     void note(Event event, Millis took = {}, const Error* cause = nullptr) const {
-        scope->tally.note({event, key, took, cause});
+        scope->counters.note({event, key, took, cause});
     }
 
     std::shared_ptr<Scope> scope;

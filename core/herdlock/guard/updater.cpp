@@ -9,18 +9,18 @@
 namespace herdlock {
 
 /// A schedule is an early refresh whose window opens when the value is `every` old.
-struct Duty {
+struct ScheduledRecipe {
     void perform(const std::stop_token& stop) const {
-        const Window window = subject.terms().refreshAt;
-        auto sight = look(subject.store(), subject.key, window);
-        if (sight && sight->fresh) {
+        const Window window = subject.resolved().refreshAt;
+        auto read = look(subject.store(), subject.key, window);
+        if (read && read->fresh) {
             return;
         }
-        const auto turn =
-            std::move(sight).and_then([&](Sight due) { return takeTurn(subject, window, std::move(due)); });
-        if (!turn) {
-            subject.note(Event::Outage, {}, &turn.error());
-        } else if (Holder* holder = turn->holder.get()) {
+        const auto attempt = std::move(read).and_then(
+            [&](CacheRead due) { return attemptLock(subject, window, std::move(due)); });
+        if (!attempt) {
+            subject.note(Event::Outage, {}, &attempt.error());
+        } else if (Holder* holder = attempt->holder.get()) {
             if (const auto value = holder->generate(generator, stop)) {
                 std::ignore = holder->publish(*value);
             } else if (!stop.stop_requested()) {
@@ -34,9 +34,9 @@ struct Duty {
     Millis pause; ///< Between two looks.
 };
 
-class Updater::Rota {
+class Updater::Scheduler {
 public:
-    Rota(std::shared_ptr<Client> client, Policy policy, Observer observer, unsigned threads)
+    Scheduler(std::shared_ptr<Client> client, Policy policy, Observer observer, unsigned threads)
         : m_client(std::move(client)), m_policy(std::move(policy)), m_observer(std::move(observer)) {
         m_policy.strategy = Strategy::Early;
         while (m_workers.size() < std::max(threads, 1U)) {
@@ -46,10 +46,10 @@ public:
         }
     }
 
-    Rota(const Rota&) = delete;
-    Rota& operator=(const Rota&) = delete;
+    Scheduler(const Scheduler&) = delete;
+    Scheduler& operator=(const Scheduler&) = delete;
     /// All workers are told before any is waited for.
-    ~Rota() { m_closing.request_stop(); }
+    ~Scheduler() { m_closing.request_stop(); }
 
     Result<void> keep(std::string_view key, Millis every, Generator generator) {
         if (every <= 0ms || every >= m_policy.ttl) {
@@ -63,20 +63,21 @@ public:
         return Scope::of(m_client, policy, m_observer)
             .and_then([&](std::shared_ptr<Scope> scope) { return Subject::of(std::move(scope), key); })
             .map([&](Subject subject) {
-                const auto duty =
-                    std::make_shared<const Duty>(Duty{std::move(subject), std::move(generator), pause});
-                assign(key, duty);
+                const auto entry = std::make_shared<const ScheduledRecipe>(
+                    ScheduledRecipe{std::move(subject), std::move(generator), pause});
+                assign(key, entry);
                 const std::scoped_lock lock(m_mutex);
-                enqueue(m_client->clock->now(), duty);
+                enqueue(m_client->clock->now(), entry);
             });
     }
 
-    /// Null forgets the key. Gives its former duty, so that no generator is destroyed under the mutex.
-    std::shared_ptr<const Duty> assign(std::string_view key, const std::shared_ptr<const Duty>& duty) {
+    /// Null forgets the key. Gives its former entry, so that no generator is destroyed under the mutex.
+    std::shared_ptr<const ScheduledRecipe> assign(std::string_view key,
+                                                  const std::shared_ptr<const ScheduledRecipe>& entry) {
         const std::scoped_lock lock(m_mutex);
-        const auto former = m_duties.extract(std::string(key));
-        if (duty) {
-            m_duties.emplace(key, duty);
+        const auto former = m_scheduled.extract(std::string(key));
+        if (entry) {
+            m_scheduled.emplace(key, entry);
         }
         return former ? former.mapped() : nullptr;
     }
@@ -91,18 +92,18 @@ private:
                 const EitherStop woken(closing, m_changed.get_token());
                 lock.unlock();
                 clock.sleepUntil(next, woken.token());
-            } else if (const auto duty = m_queue.extract(m_queue.begin()).mapped().lock()) {
+            } else if (const auto entry = m_queue.extract(m_queue.begin()).mapped().lock()) {
                 lock.unlock();
-                duty->perform(closing);
+                entry->perform(closing);
                 lock.lock();
-                enqueue(clock.now() + duty->pause, duty);
+                enqueue(clock.now() + entry->pause, entry);
                 lock.unlock();
             }
         }
     }
 
-    void enqueue(Instant when, const std::shared_ptr<const Duty>& duty) {
-        const auto queued = m_queue.emplace(when, duty);
+    void enqueue(Instant when, const std::shared_ptr<const ScheduledRecipe>& entry) {
+        const auto queued = m_queue.emplace(when, entry);
         if (queued == m_queue.begin()) {
             std::exchange(m_changed, {}).request_stop();
         }
@@ -114,14 +115,15 @@ private:
     std::stop_source m_closing;
 
     std::mutex m_mutex;
-    std::map<std::string, std::shared_ptr<const Duty>> m_duties;
-    std::multimap<Instant, std::weak_ptr<const Duty>> m_queue; ///< Those that were replaced or forgotten lapse.
+    std::map<std::string, std::shared_ptr<const ScheduledRecipe>> m_scheduled;
+    std::multimap<Instant, std::weak_ptr<const ScheduledRecipe>>
+        m_queue; ///< Those that were replaced or forgotten lapse.
     std::stop_source m_changed;
     std::vector<std::unique_ptr<Worker>> m_workers;
 };
 
 Updater::Updater(std::shared_ptr<Client> client, const Policy& policy, Observer observer, unsigned threads)
-    : m_rota(std::make_unique<Rota>(std::move(client), policy, std::move(observer), threads)) {}
+    : m_rota(std::make_unique<Scheduler>(std::move(client), policy, std::move(observer), threads)) {}
 Updater::Updater(Updater&& other) noexcept = default;
 Updater& Updater::operator=(Updater&& other) noexcept = default;
 Updater::~Updater() = default;

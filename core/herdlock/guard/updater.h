@@ -26,8 +26,8 @@ public:
     void forget(std::string_view key);
 
 private:
-    class Rota;
-    std::unique_ptr<Rota> m_rota;
+    class Scheduler;
+    std::unique_ptr<Scheduler> m_rota;
 };
 
 } // namespace herdlock

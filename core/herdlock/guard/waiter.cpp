@@ -19,7 +19,7 @@ Result<Waiter::Found> Waiter::awaitHolder() {
         return failure(started);
     }
     Clock& clock = m_subject.clock();
-    Sighted lock;
+    SeenLock lock;
     bool wasLive = false;
     for (Instant nextLook = clock.now();;) {
         // Armed before the look, so that a lock that ends after it rings.
@@ -68,11 +68,11 @@ Result<void> Waiter::startListening() {
     return alarm.live ? Result<void>() : sleep(lockPollPause, alarm.ring);
 }
 
-Result<std::optional<Waiter::Sighted>> Waiter::lookAtLock() {
-    Sighted foreign{"its lock is held by another client"};
+Result<std::optional<Waiter::SeenLock>> Waiter::lookAtLock() {
+    SeenLock foreign{"its lock is held by another client"};
     const auto read = m_subject.store().read(m_subject.lock);
     if (!read) {
-        return read.error().code == ErrorCode::WrongType ? Result<std::optional<Sighted>>(foreign)
+        return read.error().code == ErrorCode::WrongType ? Result<std::optional<SeenLock>>(foreign)
                                                          : failure(read);
     }
     const auto& lock = *read;
@@ -89,11 +89,11 @@ Result<std::optional<Waiter::Sighted>> Waiter::lookAtLock() {
                                                        ", and the origin is being spared.");
     }
     // A dead holder sends no message, so the sleep ends with its lease.
-    return Sighted{"its lock is held by " + token->holder(),
-                   std::min(lock->ttl.value_or(longestQuiet) + 1ms, longestQuiet)};
+    return SeenLock{"its lock is held by " + token->holder(),
+                    std::min(lock->ttl.value_or(longestQuiet) + 1ms, longestQuiet)};
 }
 
-Result<Waiter::Found> Waiter::peekAfter(const Sighted& last) {
+Result<Waiter::Found> Waiter::peekAfter(const SeenLock& last) {
     return (last.obstacle.empty() ? noteEscape() : Result<void>()).and_then([this] { return peek(); });
 }
 

@@ -24,7 +24,7 @@ public:
     [[nodiscard]] bool isOver() const { return elapsed() >= m_subject.policy().waitLimit; }
 
 private:
-    struct Sighted {
+    struct SeenLock {
         std::string obstacle{};
         /// How long to sleep if a message will end the sleep. Nothing if the holder sends none.
         std::optional<Millis> quiet{};
@@ -32,9 +32,9 @@ private:
 
     Result<void> startListening();
     /// Nothing if the lock has gone.
-    Result<std::optional<Sighted>> lookAtLock();
+    Result<std::optional<SeenLock>> lookAtLock();
     /// The lock has gone. `last` is empty if it was never seen.
-    Result<Found> peekAfter(const Sighted& last);
+    Result<Found> peekAfter(const SeenLock& last);
     /// The lock could not be taken, yet was gone at the first look.
     Result<void> noteEscape();
     Result<Found> peek();

@@ -15,21 +15,21 @@ std::string padded(std::string command) {
 }
 
 /// Nothing if the node hung up.
-using Answer = Result<std::optional<Greeted>>;
+using Answer = Result<std::optional<Handshake>>;
 
 Answer hungUpOr(const Socket& socket, const Error& error) {
     return Instant::clock::now() < socket.deadline() ? Answer() : tl::unexpected(error);
 }
 
 Answer tryText(Socket socket, const std::string& command, Dialect ifAnswered) {
-    Footprint uncounted;
+    OwnTraffic uncounted;
     MetaConnection connection(std::move(socket), uncounted);
     const auto line = connection.send(padded(command)).and_then([&] { return connection.nextLine(); });
     if (!line) {
         return connection.hasSpoken() ? failure(line) : hungUpOr(connection.socket(), line.error());
     }
     if (*line == "MN" || *line == "ERROR" || line->starts_with("VERSION ")) {
-        return Greeted{*line == "ERROR" ? Dialect::Classic : ifAnswered, std::move(connection.socket())};
+        return Handshake{*line == "ERROR" ? Dialect::Classic : ifAnswered, std::move(connection.socket())};
     }
     if (line->starts_with("CLIENT_ERROR unauthenticated")) {
         return failure(ErrorCode::Unsupported,
@@ -39,7 +39,7 @@ Answer tryText(Socket socket, const std::string& command, Dialect ifAnswered) {
     return connection.reject(*line);
 }
 
-Result<Greeted> tryBinary(Socket socket, bool hasLogin) {
+Result<Handshake> tryBinary(Socket socket, bool hasLogin) {
     std::string listLogins("\x80\x20");
     listLogins.resize(headerSize);
     std::string reply;
@@ -61,12 +61,12 @@ Result<Greeted> tryBinary(Socket socket, bool hasLogin) {
         return failure(ErrorCode::LoginRefused,
                        socket.peer() + " needs a login (SASL), as in memcached://user:password@host.");
     }
-    return going.map([&] { return Greeted{Dialect::Binary, std::move(socket)}; });
+    return going.map([&] { return Handshake{Dialect::Binary, std::move(socket)}; });
 }
 
 } // namespace
 
-Result<Greeted> greet(const std::function<Result<Socket>()>& dial, bool hasLogin) {
+Result<Handshake> shakeHands(const std::function<Result<Socket>()>& dial, bool hasLogin) {
     // A restart also hangs up, so the first question is asked again.
     std::vector<std::pair<std::string, Dialect>> probes(2, {"mn", Dialect::Meta});
     if (!hasLogin) {
@@ -78,8 +78,8 @@ Result<Greeted> greet(const std::function<Result<Socket>()>& dial, bool hasLogin
         if (!answer) {
             return failure(answer);
         }
-        if (auto& greeted = *answer) {
-            return std::move(*greeted);
+        if (auto& handshake = *answer) {
+            return std::move(*handshake);
         }
     }
     return dial().and_then([&](Socket socket) { return tryBinary(std::move(socket), hasLogin); });

@@ -14,12 +14,12 @@ enum class Dialect {
     Binary,  ///< As a server with SASL demands.
 };
 
-struct Greeted {
+struct Handshake {
     Dialect dialect;
     Socket socket;
 };
 
 /// Finds out by asking. That takes further connections where the node hangs up.
-Result<Greeted> greet(const std::function<Result<Socket>()>& dial, bool hasLogin);
+Result<Handshake> shakeHands(const std::function<Result<Socket>()>& dial, bool hasLogin);
 
 } // namespace herdlock::memcached

@@ -25,7 +25,7 @@ Lookup<Head> LibraryClient::get(const std::string& key, std::size_t limit) {
     const memcached_return_t last = memcached_last_error(client);
     const bool isMiss = code == MEMCACHED_END || code == MEMCACHED_NOTFOUND;
     return outcomeOf(isMiss ? last : code).map([&](bool) {
-        m_beside.footprint().noteLookup(found.has_value());
+        m_beside.ownTraffic().noteLookup(found.has_value());
         return std::move(found);
     });
 }
@@ -85,7 +85,7 @@ memcached_st* LibraryClient::ready() {
         static_cast<std::uint64_t>(std::max(std::chrono::ceil<Millis>(socket.deadline() - now), 1ms).count());
     memcached_behavior_set(m_handle.get(), MEMCACHED_BEHAVIOR_CONNECT_TIMEOUT, left);
     memcached_behavior_set(m_handle.get(), MEMCACHED_BEHAVIOR_POLL_TIMEOUT, left);
-    ++m_beside.footprint().commands;
+    ++m_beside.ownTraffic().commands;
     return m_handle.get();
 }
 

@@ -12,9 +12,9 @@ constexpr std::size_t itemOverhead = 63;
 
 } // namespace
 
-Link::Link(Greeted greeted, Footprint& footprint, const Url& url)
-    : m_dialect(greeted.dialect),
-      m_meta(std::move(greeted.socket), footprint),
+Link::Link(Handshake handshake, OwnTraffic& ownTraffic, const Url& url)
+    : m_dialect(handshake.dialect),
+      m_meta(std::move(handshake.socket), ownTraffic),
       m_library(m_meta, m_dialect, url) {}
 
 Result<Stats> Link::stats(const std::string& group) {
@@ -27,7 +27,7 @@ Result<Stats> Link::stats(const std::string& group) {
 }
 
 Lookup<Head> Link::get(const std::string& key, std::string_view flags, std::size_t limit) {
-    const auto looking = m_meta.footprint().looking();
+    const auto looking = m_meta.ownTraffic().beginLookups();
     if (m_dialect != Dialect::Meta) {
         return m_dialect == Dialect::Binary ? m_library.get(key, limit) : m_meta.getClassic(key, limit);
     }

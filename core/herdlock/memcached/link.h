@@ -9,7 +9,7 @@ namespace herdlock::memcached {
 /// Keys are as stored: checked, and with their prefix.
 class Link {
 public:
-    Link(Greeted greeted, Footprint& footprint, const Url& url);
+    Link(Handshake handshake, OwnTraffic& ownTraffic, const Url& url);
     Link(const Link&) = delete;
     Link& operator=(const Link&) = delete;
 

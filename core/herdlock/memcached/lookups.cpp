@@ -50,7 +50,7 @@ Result<std::vector<std::optional<Head>>> exchange(Link& link, std::span<const st
         for (const std::string& key : stored) {
             commands.append(question.verb).append(" ").append(key).append(question.options).append("\r\n");
         }
-        const auto looking = connection.footprint().looking();
+        const auto looking = connection.ownTraffic().beginLookups();
         going = connection.send(commands);
         while (going && answers.size() < stored.size() && link.socket().isOpen()) {
             going =
@@ -58,7 +58,7 @@ Result<std::vector<std::optional<Head>>> exchange(Link& link, std::span<const st
         }
     }
     return going.map([&] {
-        connection.footprint().noteExchange(Instant::clock::now() - sent, answers.size() + pages);
+        connection.ownTraffic().noteExchange(Instant::clock::now() - sent, answers.size() + pages);
         return std::move(answers);
     });
 }

@@ -17,14 +17,14 @@ std::vector<std::string> MemcachedInspector::nodes() const {
 
 Load MemcachedInspector::load() const {
     Load load;
-    std::ranges::for_each(m_pool->footprints(), [&](const Footprint& node) { node.addTo(load); });
+    std::ranges::for_each(m_pool->footprints(), [&](const OwnTraffic& node) { node.addTo(load); });
     return load;
 }
 
 Result<ServerInfo> MemcachedInspector::describe() {
     ServerInfo server;
     for (std::uint16_t node = 0; node < m_pool->size(); ++node) {
-        server.nodes.push_back({m_pool->url.endpoints[node].name(), m_pool->links(node).with(readVitals)});
+        server.nodes.push_back({m_pool->url.endpoints[node].name(), m_pool->links(node).with(readStats)});
     }
     return ServerInfo::ifAnyAnswers(std::move(server));
 }

@@ -32,7 +32,7 @@ std::optional<std::int64_t> Stats::number(std::string_view name) const {
 }
 
 Result<void> MetaConnection::send(std::string_view commands) {
-    m_footprint.commands += std::ranges::count(commands, '\n');
+    m_ownTraffic.commands += std::ranges::count(commands, '\n');
     return m_socket.send(commands);
 }
 
@@ -63,7 +63,7 @@ Lookup<Head> MetaConnection::nextItem(std::size_t limit) {
     if (!line) {
         return failure(line);
     }
-    m_footprint.noteLookup(*line != "EN");
+    m_ownTraffic.noteLookup(*line != "EN");
     if (*line == "EN") {
         return std::nullopt;
     }
@@ -88,7 +88,7 @@ Lookup<Head> MetaConnection::getClassic(const std::string& key, std::size_t limi
     if (!line) {
         return failure(line);
     }
-    m_footprint.noteLookup(*line != "END");
+    m_ownTraffic.noteLookup(*line != "END");
     if (*line == "END") {
         return std::nullopt;
     }

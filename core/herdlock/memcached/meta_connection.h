@@ -23,10 +23,11 @@ private:
 /// A text connection for what libmemcached lacks: TTLs and listing. Keys must have been checked.
 class MetaConnection {
 public:
-    MetaConnection(Socket socket, Footprint& footprint) : m_socket(std::move(socket)), m_footprint(footprint) {}
+    MetaConnection(Socket socket, OwnTraffic& ownTraffic)
+        : m_socket(std::move(socket)), m_ownTraffic(ownTraffic) {}
 
     Socket& socket() { return m_socket; }
-    Footprint& footprint() { return m_footprint; }
+    OwnTraffic& ownTraffic() { return m_ownTraffic; }
 
     /// Each command ends in CRLF.
     Result<void> send(std::string_view commands);
@@ -51,7 +52,7 @@ private:
     Lookup<Head> withValue(Head head, std::size_t limit);
 
     Socket m_socket;
-    Footprint& m_footprint;
+    OwnTraffic& m_ownTraffic;
     std::string m_input;
     std::size_t m_position = 0;
 };

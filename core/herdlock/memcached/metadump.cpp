@@ -7,8 +7,8 @@ namespace {
 
 class Metadump {
 public:
-    Metadump(MetaConnection& connection, Patience patience, std::stop_token stop)
-        : m_connection(connection), m_patience(patience), m_stop(std::move(stop)) {}
+    Metadump(MetaConnection& connection, DumpTimeouts timeouts, std::stop_token stop)
+        : m_connection(connection), m_patience(timeouts), m_stop(std::move(stop)) {}
 
     Result<bool> run(const KeySink& sink) {
         auto first = start();
@@ -16,7 +16,7 @@ public:
             return failure(first);
         }
         auto finished = list(*first, sink);
-        m_connection.footprint().noteExchange(m_clock->now() - m_started, m_lines);
+        m_connection.ownTraffic().noteExchange(m_clock->now() - m_started, m_lines);
         return finished;
     }
 
@@ -104,7 +104,7 @@ private:
     }
 
     MetaConnection& m_connection;
-    Patience m_patience;
+    DumpTimeouts m_patience;
     std::stop_token m_stop;
     std::shared_ptr<Clock> m_clock = systemClock();
     std::int64_t m_serverTime = 0;
@@ -115,7 +115,7 @@ private:
 
 } // namespace
 
-Result<bool> metadump(Link& link, Patience patience, const KeySink& sink, const std::stop_token& stop) {
+Result<bool> metadump(Link& link, DumpTimeouts timeouts, const KeySink& sink, const std::stop_token& stop) {
     const std::string& node = link.socket().peer();
     if (link.dialect() == Dialect::Binary) {
         return failure(ErrorCode::Forbidden,
@@ -126,7 +126,7 @@ Result<bool> metadump(Link& link, Patience patience, const KeySink& sink, const 
                        node +
                            " is a proxy, which cannot list keys. Connect to the servers behind it for that.");
     }
-    return Metadump(link.meta(), patience, stop).run(sink);
+    return Metadump(link.meta(), timeouts, stop).run(sink);
 }
 
 } // namespace herdlock::memcached

@@ -4,7 +4,7 @@
 
 namespace herdlock::memcached {
 
-struct Patience {
+struct DumpTimeouts {
     Millis silence; ///< Of the server. The whole listing may take longer.
     Millis queue;   ///< While it lists for another client.
 };
@@ -12,6 +12,6 @@ struct Patience {
 /// Lists every item of one node, with its stored name. False if the sink ended it early.
 ///
 /// A listing that does not run to its end closes the connection, which is how memcached is told to stop.
-Result<bool> metadump(Link& link, Patience patience, const KeySink& sink, const std::stop_token& stop);
+Result<bool> metadump(Link& link, DumpTimeouts timeouts, const KeySink& sink, const std::stop_token& stop);
 
 } // namespace herdlock::memcached

@@ -8,10 +8,10 @@ namespace herdlock::memcached {
 
 NodePool::NodePool(Url address) : url(std::move(address)) {
     for (const Endpoint& node : url.endpoints) {
-        const auto open = [this, node, &footprint = m_footprints.emplace_back()](Instant deadline) {
-            return greet([&] { return m_dialer.dial(node, deadline); }, !url.user.empty())
-                .map([&](Greeted greeted) {
-                    return std::make_unique<Link>(std::move(greeted), footprint, url);
+        const auto open = [this, node, &ownTraffic = m_footprints.emplace_back()](Instant deadline) {
+            return shakeHands([&] { return m_dialer.dial(node, deadline); }, !url.user.empty())
+                .map([&](Handshake handshake) {
+                    return std::make_unique<Link>(std::move(handshake), ownTraffic, url);
                 });
         };
         m_links.emplace_back(open, url.timeout);

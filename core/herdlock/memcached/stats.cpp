@@ -4,18 +4,18 @@
 
 namespace herdlock::memcached {
 
-Result<NodeVitals> readVitals(Link& link) {
-    Footprint& own = link.meta().footprint();
-    const auto rest = own.atRest();
+Result<NodeStats> readStats(Link& link) {
+    OwnTraffic& own = link.meta().ownTraffic();
+    const auto paused = own.pauseLookups();
     const Instant start = Instant::clock::now();
     return link.stats().map([&](const Stats& stats) {
         const auto roundTrip = std::chrono::ceil<std::chrono::microseconds>(Instant::clock::now() - start);
         own.noteExchange(roundTrip, 1);
         if (link.dialect() == Dialect::Proxy) {
-            return NodeVitals{.product = "A memcached proxy",
-                              .roundTrip = roundTrip,
-                              .hidesTtls = true,
-                              .whyNoTotals = "This is a proxy, which does not pass on stats."};
+            return NodeStats{.product = "A memcached proxy",
+                             .roundTrip = roundTrip,
+                             .hidesTtls = true,
+                             .whyNoTotals = "This is a proxy, which does not pass on stats."};
         }
         const auto sum = [&](std::initializer_list<std::string_view> names) {
             std::int64_t total = 0;
@@ -25,7 +25,7 @@ Result<NodeVitals> readVitals(Link& link) {
             return total;
         };
         const auto amount = [&](std::string_view name) { return parseNumber<std::uint64_t>(stats.text(name)); };
-        return NodeVitals{
+        return NodeStats{
             .product = "memcached " + escapeKey(stats.text("version")),
             .roundTrip = roundTrip,
             .life = std::string(stats.text("pid")),

@@ -5,6 +5,6 @@
 namespace herdlock::memcached {
 
 /// By `stats`.
-Result<NodeVitals> readVitals(Link& link);
+Result<NodeStats> readStats(Link& link);
 
 } // namespace herdlock::memcached

@@ -12,21 +12,21 @@ namespace herdlock {
 
 /// What our own connections have added to one server's counters, so that a monitor can take it out again.
 /// Thread-safe.
-class Footprint {
+class OwnTraffic {
 public:
-    /// False until somebody has asked for a rest, so that an application's hits pay nothing for all this.
+    /// False until somebody has asked for a pause, so that an application's hits pay nothing for all this.
     [[nodiscard]] bool isWanted() const { return m_wanted.load(std::memory_order_relaxed); }
 
     /// To be held from sending look-ups until they have been counted.
-    [[nodiscard]] std::shared_lock<std::shared_mutex> looking() {
-        const std::scoped_lock queue(m_turnstile);
+    [[nodiscard]] std::shared_lock<std::shared_mutex> beginLookups() {
+        const std::scoped_lock queue(m_queueMutex);
         return std::shared_lock(m_lookups);
     }
 
     /// While this is held no look-up is under way, so the server has counted exactly those that we have.
-    [[nodiscard]] std::unique_lock<std::shared_mutex> atRest() {
+    [[nodiscard]] std::unique_lock<std::shared_mutex> pauseLookups() {
         m_wanted = true;
-        const std::scoped_lock queue(m_turnstile);
+        const std::scoped_lock queue(m_queueMutex);
         return std::unique_lock(m_lookups);
     }
 
@@ -56,7 +56,7 @@ private:
     std::atomic<bool> m_wanted = false;
     std::atomic<std::chrono::nanoseconds> m_quickest = std::chrono::nanoseconds::max();
     std::atomic<std::int64_t> m_busy = 0;
-    std::mutex m_turnstile; ///< Without it, look-ups that overlap could put off a rest for ever.
+    std::mutex m_queueMutex; ///< Without it, look-ups that overlap could put off a pause for ever.
     std::shared_mutex m_lookups;
 };
 

@@ -56,7 +56,7 @@ std::uint16_t slotOf(std::string_view name) {
 }
 
 std::optional<Redirect> Redirect::in(const Reply& reply) {
-    const std::string_view said = reply.complaint();
+    const std::string_view said = reply.errorText();
     if (!said.starts_with("MOVED ") && !said.starts_with("ASK ")) {
         return std::nullopt;
     }

@@ -79,7 +79,7 @@ void Connection::append(Command command) {
         m_queued.append(argument).append("\r\n");
     }
     // A pipeline is counted whole or not at all.
-    if (m_queuedCount++ == 0 ? m_peer.footprint.isWanted() : !m_lookups.isEmpty()) {
+    if (m_queuedCount++ == 0 ? m_peer.ownTraffic.isWanted() : !m_lookups.isEmpty()) {
         m_lookups.noteQueued(*command.begin());
     }
 }
@@ -105,7 +105,7 @@ Result<void> Connection::send() {
 
 Result<void> Connection::transmit() {
     m_room = longestReplies + (std::exchange(m_expectsValue, false) ? longestValue : 0);
-    m_peer.footprint.commands += static_cast<std::int64_t>(std::exchange(m_queuedCount, 0));
+    m_peer.ownTraffic.commands += static_cast<std::int64_t>(std::exchange(m_queuedCount, 0));
     auto sent = m_socket.send(m_queued);
     m_queued.clear();
     // Room for a read is kept, room for a large value is not.
@@ -116,21 +116,22 @@ Result<void> Connection::transmit() {
 }
 
 Result<std::vector<Reply>> Connection::flush(const Meanwhile& meanwhile) {
-    Footprint& footprint = m_peer.footprint;
+    OwnTraffic& ownTraffic = m_peer.ownTraffic;
     const bool isCounted = !m_lookups.isEmpty();
-    const auto looking = m_lookups.hasLookups() ? footprint.looking() : std::shared_lock<std::shared_mutex>();
+    const auto looking =
+        m_lookups.hasLookups() ? ownTraffic.beginLookups() : std::shared_lock<std::shared_mutex>();
     const Instant sent = isCounted ? Instant::clock::now() : Instant();
     const std::size_t keys = std::exchange(m_keysTouched, 0);
     auto replies = exchange(meanwhile);
     m_lastComplaint = {};
     if (replies) {
         if (isCounted) {
-            footprint.noteExchange(Instant::clock::now() - sent, keys);
-            m_lookups.count(*replies, footprint);
+            ownTraffic.noteExchange(Instant::clock::now() - sent, keys);
+            m_lookups.count(*replies, ownTraffic);
         }
         applyEdits(*replies);
-        const auto complaint = std::ranges::find_if(*replies, &Reply::isError);
-        m_lastComplaint = complaint == replies->end() ? Reply() : *complaint;
+        const auto errorText = std::ranges::find_if(*replies, &Reply::isError);
+        m_lastComplaint = errorText == replies->end() ? Reply() : *errorText;
     }
     m_lookups.clear();
     m_edits.clear();

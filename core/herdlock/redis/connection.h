@@ -18,8 +18,8 @@ inline constexpr std::size_t longestReplies = std::size_t{16} << 20U;
 
 using Command = std::initializer_list<std::string_view>;
 /// Work to do between sending and receiving, even if the sending failed. Its time counts as the server's, which
-/// errs on the safe side. Never with look-ups in flight: it would hold up Footprint::atRest(), and deadlock if
-/// it made one of its own.
+/// errs on the safe side. Never with look-ups in flight: it would hold up OwnTraffic::pauseLookups(), and
+/// deadlock if it made one of its own.
 using Meanwhile = std::function<void()>;
 
 /// hiredis's reader over our own socket. Its built-in transport has timeouts for each system
@@ -40,14 +40,14 @@ public:
     void queue(Command command);
     /// Queues a SET, or a DEL if there is no `write`.
     void queueWrite(std::string_view key, const std::optional<Write>& write);
-    /// Sends what is queued. The replies may be complaints: see Reply::checked().
+    /// Sends what is queued. The replies may be errors: see Reply::checked().
     Result<std::vector<Reply>> flush(const Meanwhile& meanwhile = {});
-    /// Sends what is queued and `command`, and gives the last reply or the first complaint.
+    /// Sends what is queued and `command`, and gives the last reply or the first error.
     Result<Reply> call(Command command, const Meanwhile& meanwhile = {});
 
     // For a subscriber, whose replies do not answer its commands one for one.
     Result<void> send();
-    /// Waits for more to arrive, and gives the replies that are whole by then. A complaint is an error.
+    /// Waits for more to arrive, and gives the replies that are whole by then. A error is an error.
     Result<std::vector<Reply>> receivePushed();
 
     /// Runs the writes that `queueWrites` queues, if nothing has touched the keys under WATCH.

@@ -83,7 +83,7 @@ private:
 /// After a failed save Redis refuses PING as it does writes, and only then.
 std::optional<WriteStop> writeStopIn(const Reply& pong) {
     using enum WriteStop::Cause;
-    const std::string_view said = pong.complaint();
+    const std::string_view said = pong.errorText();
     if (!said.starts_with("MISCONF")) {
         return std::nullopt;
     }
@@ -111,19 +111,19 @@ std::optional<WriteStop> writeStopIn(const Info& info, Connection& connection) {
 
 } // namespace
 
-Result<NodeVitals> readVitals(Node& server, std::uint32_t database) {
-    return server.pool.with([&](Connection& connection) -> Result<NodeVitals> {
+Result<NodeStats> readStats(Node& server, std::uint32_t database) {
+    return server.pool.with([&](Connection& connection) -> Result<NodeStats> {
         const Instant start = Instant::clock::now();
         const auto pong = connection.call({"PING"});
         const auto failedSave = writeStopIn(connection.lastComplaint());
         if (!pong && pong.error().code != ErrorCode::Forbidden && !failedSave) {
             return failure(pong);
         }
-        NodeVitals node{.roundTrip =
-                            std::chrono::ceil<std::chrono::microseconds>(Instant::clock::now() - start)};
+        NodeStats node{.roundTrip =
+                           std::chrono::ceil<std::chrono::microseconds>(Instant::clock::now() - start)};
 
-        Footprint& own = server.peer.footprint;
-        const auto rest = own.atRest();
+        OwnTraffic& own = server.peer.ownTraffic;
+        const auto paused = own.pauseLookups();
         const auto reply = connection.call({"INFO"});
         if (!reply && reply.error().code != ErrorCode::Forbidden &&
             reply.error().code != ErrorCode::ServerFault) {

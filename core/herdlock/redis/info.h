@@ -6,6 +6,6 @@
 namespace herdlock::redis {
 
 /// By PING and INFO. Managed servers forbid INFO, which only leaves the figures unknown.
-Result<NodeVitals> readVitals(Node& server, std::uint32_t database);
+Result<NodeStats> readStats(Node& server, std::uint32_t database);
 
 } // namespace herdlock::redis

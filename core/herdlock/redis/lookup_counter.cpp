@@ -32,17 +32,17 @@ bool LookupCounter::hasLookups() const {
     return std::ranges::any_of(m_queued, [](Sign sign) { return sign != Sign::NoLookup; });
 }
 
-void LookupCounter::count(std::span<const Reply> replies, Footprint& footprint) const {
+void LookupCounter::count(std::span<const Reply> replies, OwnTraffic& ownTraffic) const {
     bool present = true;
     for (std::size_t i = 0; i < replies.size(); ++i) {
         const Reply& reply = replies[i];
         const Sign sign = m_queued.at(i);
-        const auto complaint = reply.isError() ? std::optional(reply.checked().error().code) : std::nullopt;
+        const auto errorText = reply.isError() ? std::optional(reply.checked().error().code) : std::nullopt;
         // Redis does not count a command that it turns away.
-        if (complaint == ErrorCode::Forbidden || complaint == ErrorCode::Unreachable) {
-            --footprint.commands;
+        if (errorText == ErrorCode::Forbidden || errorText == ErrorCode::Unreachable) {
+            --ownTraffic.commands;
         }
-        if (sign == Sign::NoLookup || (complaint && complaint != ErrorCode::WrongType)) {
+        if (sign == Sign::NoLookup || (errorText && errorText != ErrorCode::WrongType)) {
             continue;
         }
         if (sign == Sign::TypeNone) {
@@ -50,7 +50,7 @@ void LookupCounter::count(std::span<const Reply> replies, Footprint& footprint) 
         } else if (sign != Sign::AsBefore) {
             present = !reply.isNil() && !reply.meansAbsent();
         }
-        footprint.noteLookup(present);
+        ownTraffic.noteLookup(present);
     }
 }
 

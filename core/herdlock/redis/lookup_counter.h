@@ -14,7 +14,7 @@ public:
     void noteQueued(std::string_view command);
     [[nodiscard]] bool isEmpty() const { return m_queued.empty(); }
     [[nodiscard]] bool hasLookups() const;
-    void count(std::span<const Reply> replies, Footprint& footprint) const;
+    void count(std::span<const Reply> replies, OwnTraffic& ownTraffic) const;
     void clear() { m_queued.clear(); }
 
 private:

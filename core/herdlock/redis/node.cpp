@@ -11,16 +11,16 @@ Result<std::unique_ptr<Connection>> logIn(const Endpoint& endpoint, const Node::
     }
     auto connection = std::make_unique<Connection>(std::move(*socket), setup.peer);
     const Login& login = setup.login;
-    Result<Reply> greeted;
+    Result<Reply> reply;
     if (!login.user.empty()) {
-        greeted = connection->call({"AUTH", login.user, login.password});
+        reply = connection->call({"AUTH", login.user, login.password});
     } else if (!login.password.empty()) {
-        greeted = connection->call({"AUTH", login.password});
+        reply = connection->call({"AUTH", login.password});
     }
-    if (greeted && login.database != 0) {
-        greeted = connection->call({"SELECT", std::to_string(login.database)});
+    if (reply && login.database != 0) {
+        reply = connection->call({"SELECT", std::to_string(login.database)});
     }
-    return greeted.map([&](const Reply&) { return std::move(connection); });
+    return reply.map([&](const Reply&) { return std::move(connection); });
 }
 
 } // namespace

@@ -9,7 +9,7 @@ namespace herdlock::redis {
 
 /// What all connections to one address know of it, whatever their database.
 struct Peer {
-    Footprint footprint;
+    OwnTraffic ownTraffic;
     /// It is a proxy that hangs up on a command which it does not know, as twemproxy does.
     std::atomic<bool> hangsUp = false;
 };

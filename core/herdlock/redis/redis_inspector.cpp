@@ -61,20 +61,20 @@ std::vector<std::string> RedisInspector::nodes() const {
 Load RedisInspector::load() const {
     Load load;
     std::ranges::for_each(m_server->router.nodes(),
-                          [&](const Node* node) { node->peer.footprint.addTo(load); });
+                          [&](const Node* node) { node->peer.ownTraffic.addTo(load); });
     return load;
 }
 
 Result<ServerInfo> RedisInspector::describe() {
     return m_server->router.layout().and_then([this](const Router::SharedLayout& layout) {
         const bool isCluster = layout->shape == Shape::Cluster;
-        ServerInfo server{.arrangement = isCluster ? Arrangement::Cluster : Arrangement::Plain};
-        server.arrangement = m_server->url.hasSentinels() ? Arrangement::Sentinel : server.arrangement;
+        ServerInfo server{.deployment = isCluster ? Deployment::Cluster : Deployment::Plain};
+        server.deployment = m_server->url.hasSentinels() ? Deployment::Sentinel : server.deployment;
         for (Node* node : layout->primaries()) {
-            const auto& vitals =
-                server.nodes.emplace_back(node->endpoint.name(), readVitals(*node, m_server->url.database))
-                    .vitals;
-            node->isSuspect = !vitals && m_server->router.canFailOver();
+            const auto& stats =
+                server.nodes.emplace_back(node->endpoint.name(), readStats(*node, m_server->url.database))
+                    .stats;
+            node->isSuspect = !stats && m_server->router.canFailOver();
         }
         server.weaknesses = m_server->router.weaknesses();
         return ServerInfo::ifAnyAnswers(std::move(server));
@@ -120,7 +120,7 @@ std::vector<Lookup<Head>> RedisInspector::heads(std::span<const std::string> key
     };
     auto found = forEach<Head>(keys, ask, read);
     for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (Head* head = presentIn(found[i]); head != nullptr && head->facts.type > KeyType::String) {
+        if (Head* head = presentIn(found[i]); head != nullptr && isCollection(head->facts.type)) {
             if (const auto members = readMembers(keys[i], *head, limit); !members) {
                 found[i] = failure(members);
             }

@@ -45,8 +45,8 @@ Result<std::optional<Entry>> RedisStore::read(std::string_view key) {
         if (!replies) {
             return failure(replies);
         }
-        if (const Reply& complaint = connection.lastComplaint(); complaint.isError()) {
-            return failure(complaint.checked());
+        if (const Reply& errorText = connection.lastComplaint(); errorText.isError()) {
+            return failure(errorText.checked());
         }
         if (replies->front().isNil()) {
             return std::nullopt;

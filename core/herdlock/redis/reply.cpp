@@ -10,13 +10,13 @@
 namespace herdlock::redis {
 namespace {
 
-struct Complaint {
+struct KnownError {
     std::string_view start;
     ErrorCode code;
     std::string_view meaning;
 };
 
-constexpr auto complaints = std::to_array<Complaint>({
+constexpr auto knownErrors = std::to_array<KnownError>({
     {"NOAUTH", ErrorCode::LoginRefused, "Redis needs a password"},
     {"WRONGPASS", ErrorCode::LoginRefused, "Redis refused the user name or password"},
     {"ERR invalid password", ErrorCode::LoginRefused, "Redis refused the password"},
@@ -82,7 +82,7 @@ std::string_view Reply::text() const {
     return textOf(m_reply.get());
 }
 
-std::string_view Reply::complaint() const {
+std::string_view Reply::errorText() const {
     return isError() ? std::string_view(m_reply->str, m_reply->len) : std::string_view();
 }
 
@@ -136,7 +136,7 @@ Result<Reply> Reply::checked() const {
     if (!isError()) {
         return *this;
     }
-    std::string_view said = complaint();
+    std::string_view said = errorText();
     if (constexpr std::string_view heldBack = "PROXY "; said.starts_with(heldBack)) {
         return failure(ErrorCode::Forbidden, "This is a proxy, which does not pass on " +
                                                  escapeKey(said.substr(heldBack.size())) +
@@ -145,7 +145,7 @@ Result<Reply> Reply::checked() const {
     // Redis repeats the arguments of an unknown command, and one may be a password.
     said = said.substr(0, said.find(", with args"));
     const auto* known =
-        std::ranges::find_if(complaints, [&](const Complaint& each) { return said.starts_with(each.start); });
+        std::ranges::find_if(knownErrors, [&](const KnownError& each) { return said.starts_with(each.start); });
     return failure(known->code, std::string(known->meaning) + ": " + quote(said) + "." + remedyFor(said));
 }
 

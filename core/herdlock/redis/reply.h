@@ -20,7 +20,7 @@ public:
     [[nodiscard]] bool isError() const;
     [[nodiscard]] std::string_view text() const;
     /// The server's own words, if this is an error.
-    [[nodiscard]] std::string_view complaint() const;
+    [[nodiscard]] std::string_view errorText() const;
     [[nodiscard]] std::optional<std::int64_t> integer() const;
     /// The integer, unless it is negative: Redis's way of saying "none".
     [[nodiscard]] std::optional<std::uint64_t> count() const;
@@ -31,12 +31,12 @@ public:
     /// Of an array of names and values in turn.
     [[nodiscard]] Reply field(std::string_view name) const;
 
-    [[nodiscard]] bool meansOutOfMemory() const { return complaint().starts_with("OOM"); }
+    [[nodiscard]] bool meansOutOfMemory() const { return errorText().starts_with("OOM"); }
     /// Of a reply to PTTL.
     [[nodiscard]] bool meansAbsent() const { return integer() == -2; }
     [[nodiscard]] Ttl ttl() const;
 
-    /// This reply, or the server's complaint as an error.
+    /// This reply, or the server's error as an error.
     [[nodiscard]] Result<Reply> checked() const;
 
 private:

@@ -13,17 +13,17 @@ constexpr Millis linger = 2s;
 
 } // namespace
 
-class Subscriber::Ear final : public Listener {
+class Subscriber::ChannelListener final : public Listener {
 public:
     /// With the subscriber's mutex held.
-    Ear(std::mutex& mutex, Channel& channel)
+    ChannelListener(std::mutex& mutex, Channel& channel)
         : m_mutex(mutex), m_channel(channel), m_firstRing(channel.ring.get_token()) {
         ++channel.listeners;
     }
-    Ear(const Ear&) = delete;
-    Ear& operator=(const Ear&) = delete;
+    ChannelListener(const ChannelListener&) = delete;
+    ChannelListener& operator=(const ChannelListener&) = delete;
 
-    ~Ear() override {
+    ~ChannelListener() override {
         const std::scoped_lock lock(m_mutex);
         --m_channel.listeners;
     }
@@ -57,7 +57,7 @@ std::unique_ptr<Listener> Subscriber::listen(const std::string& channel) {
         m_new.push_back(channel);
         wake();
     }
-    return std::make_unique<Ear>(m_mutex, entry->second);
+    return std::make_unique<ChannelListener>(m_mutex, entry->second);
 }
 
 void Subscriber::run(const std::stop_token& stop) {

@@ -17,7 +17,7 @@ public:
     std::unique_ptr<Listener> listen(const std::string& channel);
 
 private:
-    class Ear;
+    class ChannelListener;
     struct Channel {
         std::size_t listeners = 0;
         bool live = false;

@@ -18,6 +18,10 @@ enum class KeyType : std::uint8_t { Unknown, String, Hash, List, Set, SortedSet,
 std::string_view nameOf(KeyType type);
 KeyType keyTypeNamed(std::string_view name);
 
+constexpr bool isCollection(KeyType type) {
+    return type != KeyType::Unknown && type != KeyType::String;
+}
+
 /// What can be learnt about a key without reading its value.
 struct KeyFacts {
     KeyType type = KeyType::Unknown;

@@ -13,30 +13,30 @@ std::optional<double> hitRateOf(std::int64_t hits, std::int64_t misses) {
 
 Result<ServerInfo> ServerInfo::ifAnyAnswers(ServerInfo server) {
     if (server.missingNodes().size() == server.nodes.size()) {
-        return failure(server.nodes.front().vitals);
+        return failure(server.nodes.front().stats);
     }
     return server;
 }
 
 std::string ServerInfo::product() const {
     const auto answered =
-        std::ranges::find_if(nodes, [](const NodeInfo& node) { return node.vitals.has_value(); });
-    return answered == nodes.end() ? std::string() : answered->vitals->product;
+        std::ranges::find_if(nodes, [](const NodeInfo& node) { return node.stats.has_value(); });
+    return answered == nodes.end() ? std::string() : answered->stats->product;
 }
 
 std::chrono::microseconds ServerInfo::roundTrip() const {
     std::chrono::microseconds slowest{};
-    for (const auto& [name, vitals] : nodes) {
-        slowest = vitals ? std::max(slowest, vitals->roundTrip) : slowest;
+    for (const auto& [name, stats] : nodes) {
+        slowest = stats ? std::max(slowest, stats->roundTrip) : slowest;
     }
     return slowest;
 }
 
 std::vector<Error> ServerInfo::missingNodes() const {
     std::vector<Error> errors;
-    for (const auto& [name, vitals] : nodes) {
-        if (!vitals) {
-            errors.push_back(vitals.error());
+    for (const auto& [name, stats] : nodes) {
+        if (!stats) {
+            errors.push_back(stats.error());
         }
     }
     return errors;

@@ -33,8 +33,8 @@ struct WriteStop {
 };
 
 /// One node at one moment. Where statistics are forbidden, only the first two are known.
-struct NodeVitals {
-    bool operator==(const NodeVitals&) const = default;
+struct NodeStats {
+    bool operator==(const NodeStats&) const = default;
 
     std::string product{}; ///< With its version, where the server tells.
     std::chrono::microseconds roundTrip{};
@@ -61,10 +61,10 @@ struct NodeInfo {
     bool operator==(const NodeInfo&) const = default;
 
     std::string name{};
-    Result<NodeVitals> vitals{};
+    Result<NodeStats> stats{};
 };
 
-enum class Arrangement { Plain, Cluster, Sentinel };
+enum class Deployment { Plain, Cluster, Sentinel };
 
 struct ServerInfo {
     bool operator==(const ServerInfo&) const = default;
@@ -79,7 +79,7 @@ struct ServerInfo {
     [[nodiscard]] std::vector<Error> missingNodes() const;
 
     std::vector<NodeInfo> nodes{}; ///< Those that hold keys.
-    Arrangement arrangement = Arrangement::Plain;
+    Deployment deployment = Deployment::Plain;
     /// What leaves the cache working but with less to fall back on, each in a sentence.
     std::vector<std::string> weaknesses{};
 };

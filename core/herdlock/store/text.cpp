@@ -126,9 +126,9 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
+    constexpr std::string_view placeholders = " \t\r\n";
+    text.remove_prefix(std::min(text.find_first_not_of(placeholders), text.size()));
+    return text.substr(0, text.find_last_not_of(placeholders) + 1);
 }
 
 std::string lowerCase(std::string_view text) {

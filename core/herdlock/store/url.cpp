@@ -67,14 +67,14 @@ private:
         if (m_url.tls && m_url.tls->certificate.empty() && !m_url.tls->key.empty()) {
             return wrong("key needs cert, the certificate that goes with it");
         }
-        for (const Detour& detour : m_url.detours) {
-            const auto isIt = [&](const Endpoint& node) { return node.name() == detour.node.name(); };
+        for (const AddressMapping& mapping : m_url.addressMap) {
+            const auto isIt = [&](const Endpoint& node) { return node.name() == mapping.node.name(); };
             // Redis may name more nodes by itself.
             if (m_url.kind == ServerKind::Memcached && std::ranges::none_of(m_url.endpoints, isIt)) {
-                return wrongPart(detour.node.name(), "is in the map, but is not spelled as any of the hosts");
+                return wrongPart(mapping.node.name(), "is in the map, but is not spelled as any of the hosts");
             }
-            if (std::ranges::count(m_url.detours, detour.node, &Detour::node) > 1) {
-                return wrongPart(detour.node.name(), "is in the map twice");
+            if (std::ranges::count(m_url.addressMap, mapping.node, &AddressMapping::node) > 1) {
+                return wrongPart(mapping.node.name(), "is in the map twice");
             }
         }
         return {};
@@ -240,7 +240,7 @@ private:
             if (!to) {
                 return failure(to);
             }
-            m_url.detours.push_back({*from, *to});
+            m_url.addressMap.push_back({*from, *to});
         }
         return {};
     }
@@ -351,17 +351,17 @@ std::string Url::text() const {
     option(!secured.serverName.empty(), "servername=" + secured.serverName);
     option(!secured.verifies, "verify=none");
     std::string map;
-    for (const Detour& detour : detours) {
-        map += (map.empty() ? "map=" : ",") + detour.node.name() + "=" + detour.via.name();
+    for (const AddressMapping& mapping : addressMap) {
+        map += (map.empty() ? "map=" : ",") + mapping.node.name() + "=" + mapping.via.name();
     }
     option(!map.empty(), map);
     return text;
 }
 
 Endpoint Url::addressOf(const Endpoint& node) const {
-    const auto detour =
-        std::ranges::find(detours, node.name(), [](const Detour& each) { return each.node.name(); });
-    return detour == detours.end() ? node : detour->via;
+    const auto mapping =
+        std::ranges::find(addressMap, node.name(), [](const AddressMapping& each) { return each.node.name(); });
+    return mapping == addressMap.end() ? node : mapping->via;
 }
 
 bool Url::hasWeights() const {

@@ -20,8 +20,8 @@ struct Endpoint {
 };
 
 /// A node that cannot be reached by the name that the application uses, because of NAT or an SSH forward.
-struct Detour {
-    bool operator==(const Detour&) const = default;
+struct AddressMapping {
+    bool operator==(const AddressMapping&) const = default;
 
     Endpoint node{};
     Endpoint via{};
@@ -67,7 +67,7 @@ struct Url {
     Distribution distribution = Distribution::Modula;
     Millis timeout = defaultTimeout;
     std::optional<TlsOptions> tls{};
-    std::vector<Detour> detours{};
+    std::vector<AddressMapping> addressMap{};
     SentinelOptions sentinel{};
     bool checksPlacement = true; ///< Of a pool's keys, before an operator's write.
 

@@ -143,8 +143,8 @@ Millis CacheMonitor::sweep(const std::stop_token& stop, bool mayForecast) {
     if (forecasts) {
         m_forecastDue = m_clock.now() + 15s;
     }
-    auto [summary, forecast] =
-        forecasts ? Survey::take(m_session, m_depth, stop) : Survey{m_session.locks().sweep(m_depth, stop)};
+    auto [summary, forecast] = forecasts ? SweepResult::take(m_session, m_depth, stop)
+                                         : SweepResult{m_session.locks().sweep(m_depth, stop)};
     if (forecasts && (!forecast || stop.stop_requested())) {
         m_forecastDue = Instant();
     }
@@ -203,7 +203,7 @@ Millis CacheMonitor::listen(const std::stop_token& stop) {
         m_whyNoEvents = whyNoEvents;
     };
     const auto ended = m_session.locks().listen([&] { note(std::nullopt); }, stop);
-    note(ended ? noEventYet() : shown(ended.error()));
+    note(ended ? noEventYet() : displayText(ended.error()));
     return ended || ended.error().code == ErrorCode::Unreachable ? 1s : 60s;
 }
 
@@ -216,7 +216,7 @@ void CacheMonitor::publish(Part part, const std::function<void(CacheSnapshot&)>&
 
     QStringList brokenFiles = names.brokenFiles();
     if (const auto& problem = next->watchListProblem) {
-        brokenFiles += shown(*problem);
+        brokenFiles += displayText(*problem);
     }
     const auto& swept = next->sweep;
     next->findings = findingsOf({.history = *next->history,

@@ -4,20 +4,20 @@
 
 namespace herdlock::ops {
 
-Survey Survey::take(Session& session, LockTracker::Depth depth, const std::stop_token& stop) {
+SweepResult SweepResult::take(Session& session, LockTracker::Depth depth, const std::stop_token& stop) {
     const Clock& clock = *session.clock();
     KeySample sample;
-    Survey survey{session.locks().sweep(depth, stop, [&](std::string_view key, const KeyFacts& facts) {
+    SweepResult result{session.locks().sweep(depth, stop, [&](std::string_view key, const KeyFacts& facts) {
         sample.offer(key, facts, clock.now());
     })};
-    survey.forecast =
-        survey.sweep
+    result.forecast =
+        result.sweep
             .and_then([&](const ScanSummary&) { return sample.complete(session.inspector(), clock, stop); })
             .map([&](const KeyTable& table) {
                 return std::make_shared<const ExpiryForecast>(table, sample.weight(), clock.now(),
                                                               session.masks());
             });
-    return survey;
+    return result;
 }
 
 } // namespace herdlock::ops

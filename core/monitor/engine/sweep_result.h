@@ -6,8 +6,8 @@
 namespace herdlock::ops {
 
 /// What one pass over the keyspace gives: locks to follow, and a forecast.
-struct Survey {
-    static Survey take(Session& session, LockTracker::Depth depth, const std::stop_token& stop);
+struct SweepResult {
+    static SweepResult take(Session& session, LockTracker::Depth depth, const std::stop_token& stop);
 
     Result<ScanSummary> sweep{};
     Result<std::shared_ptr<const ExpiryForecast>> forecast{};

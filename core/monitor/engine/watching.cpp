@@ -21,7 +21,7 @@ Result<void> startWatching(const Session& session, const std::string& key) {
         return failure(
             ErrorCode::InvalidArgument,
             QObject::tr("%1 cannot be watched: the list is a file, and a session id must not be kept in one.")
-                .arg(masks.shown(key)));
+                .arg(masks.displayText(key)));
     }
     return session.client()->store->checkKey(key).and_then([&] { return session.watchList().add(key); });
 }

@@ -13,7 +13,7 @@ QVariant stored(std::optional<WallTime> time) {
     return time ? stored(time->time_since_epoch()) : QVariant();
 }
 
-Sighting sightingIn(const QSqlQuery& row) {
+FirstSeen firstSeenIn(const QSqlQuery& row) {
     const auto duration = [&](const char* column) {
         return row.isNull(column) ? std::nullopt : std::optional(Millis(row.value(column).toLongLong()));
     };
@@ -54,14 +54,14 @@ Result<void> migrateToVersionThree(const Database::Transaction& transaction) {
 
 } // namespace
 
-Sightings::Sightings(const QString& path, QString cacheId)
+FirstSeenStore::FirstSeenStore(const QString& path, QString cacheId)
     : m_database(path, {versionTwo, Database::Work(migrateToVersionThree)}, 2), m_cacheId(std::move(cacheId)) {}
 
-const std::map<std::string, Sighting>& Sightings::all() {
+const std::map<std::string, FirstSeen>& FirstSeenStore::all() {
     if (!std::exchange(m_loaded, true)) {
         const auto collect = [this](QSqlQuery query) {
             while (query.next()) {
-                m_known[typed(query.value("lock").toString())] = sightingIn(query);
+                m_known[parseKey(query.value("lock").toString())] = firstSeenIn(query);
             }
         };
         // If it fails, so will save(), and say why.
@@ -72,44 +72,46 @@ const std::map<std::string, Sighting>& Sightings::all() {
     return m_known;
 }
 
-void Sightings::note(const std::string& lock, const std::optional<Sighting>& sighting) {
+void FirstSeenStore::note(const std::string& lock, const std::optional<FirstSeen>& firstSeenRecord) {
     const auto known = all().find(lock);
-    if (sighting == (known == m_known.end() ? std::nullopt : std::optional(known->second))) {
+    if (firstSeenRecord == (known == m_known.end() ? std::nullopt : std::optional(known->second))) {
         return;
     }
-    m_unsaved[lock] = sighting;
-    if (sighting) {
-        m_known[lock] = *sighting;
+    m_unsaved[lock] = firstSeenRecord;
+    if (firstSeenRecord) {
+        m_known[lock] = *firstSeenRecord;
     } else {
         m_known.erase(known);
     }
 }
 
-void Sightings::forgetIf(const std::function<bool(const std::string& lock)>& hasGone) {
-    for (const auto& [lock, sighting] : std::map(all())) {
+void FirstSeenStore::forgetIf(const std::function<bool(const std::string& lock)>& hasGone) {
+    for (const auto& [lock, firstSeenRecord] : std::map(all())) {
         if (hasGone(lock)) {
             note(lock, std::nullopt);
         }
     }
 }
 
-Result<void> Sightings::save() {
+Result<void> FirstSeenStore::save() {
     const auto changes = std::exchange(m_unsaved, {});
     if (changes.empty()) {
         return {};
     }
     return m_database.write([&](const Database::Transaction& transaction) -> Result<void> {
-        for (const auto& [lock, sighting] : changes) {
+        for (const auto& [lock, firstSeenRecord] : changes) {
             const auto saved =
-                sighting
+                firstSeenRecord
                     ? transaction.run("REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                                      {m_cacheId, shown(lock), sighting->stamp ? *sighting->stamp : QVariant(),
-                                       stored(sighting->firstSeen), sighting->valueRefreshed,
-                                       stored(sighting->expiry), sighting->digest,
-                                       stored(sighting->unchangedSince), stored(sighting->renewalInterval),
-                                       sighting->hasGaps, sighting->changedHands, sighting->isValueReused})
+                                      {m_cacheId, displayText(lock),
+                                       firstSeenRecord->stamp ? *firstSeenRecord->stamp : QVariant(),
+                                       stored(firstSeenRecord->firstSeen), firstSeenRecord->valueRefreshed,
+                                       stored(firstSeenRecord->expiry), firstSeenRecord->digest,
+                                       stored(firstSeenRecord->unchangedSince),
+                                       stored(firstSeenRecord->renewalInterval), firstSeenRecord->hasGaps,
+                                       firstSeenRecord->changedHands, firstSeenRecord->isValueReused})
                     : transaction.run("DELETE FROM sightings WHERE server = ? AND lock = ?",
-                                      {m_cacheId, shown(lock)});
+                                      {m_cacheId, displayText(lock)});
             if (!saved) {
                 return failure(saved);
             }

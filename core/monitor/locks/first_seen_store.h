@@ -9,14 +9,14 @@ namespace herdlock::ops {
 
 /// When each foreign lock of one server was first seen, kept between runs: such a lock does not say how old
 /// it is. Names must be masked. Not thread-safe.
-class Sightings {
+class FirstSeenStore {
 public:
-    Sightings(const QString& path, QString cacheId);
+    FirstSeenStore(const QString& path, QString cacheId);
 
     /// Reads the file the first time.
-    const std::map<std::string, Sighting>& all();
+    const std::map<std::string, FirstSeen>& all();
     /// Nothing means that the lock has gone.
-    void note(const std::string& lock, const std::optional<Sighting>& sighting);
+    void note(const std::string& lock, const std::optional<FirstSeen>& firstSeenRecord);
     void forgetIf(const std::function<bool(const std::string& lock)>& hasGone);
     /// Writes what was noted. Losing it only makes ages start again, so a failure need not stop the caller.
     Result<void> save();
@@ -25,8 +25,8 @@ private:
     Database m_database;
     QString m_cacheId;
     bool m_loaded = false;
-    std::map<std::string, Sighting> m_known;
-    std::map<std::string, std::optional<Sighting>> m_unsaved;
+    std::map<std::string, FirstSeen> m_known;
+    std::map<std::string, std::optional<FirstSeen>> m_unsaved;
 };
 
 } // namespace herdlock::ops

@@ -4,7 +4,7 @@
 
 namespace herdlock::ops {
 
-bool Hearsay::note(const KeyChange& change, Instant now) {
+bool KeyspaceEvents::note(const KeyChange& change, Instant now) {
     const std::scoped_lock lock(m_mutex);
     if (change.kind == KeyChange::Kind::Written) {
         return m_taken.size() < capacity && m_taken.try_emplace(change.key, now).second;
@@ -20,19 +20,19 @@ bool Hearsay::note(const KeyChange& change, Instant now) {
     return false;
 }
 
-void Hearsay::confirm(const std::string& name) {
+void KeyspaceEvents::confirm(const std::string& name) {
     const std::scoped_lock lock(m_mutex);
     if (const auto taken = m_taken.find(name); taken != m_taken.end()) {
         taken->second.wasRead = true;
     }
 }
 
-void Hearsay::dismiss(const std::string& name) {
+void KeyspaceEvents::dismiss(const std::string& name) {
     const std::scoped_lock lock(m_mutex);
     m_taken.erase(name);
 }
 
-std::vector<std::string> Hearsay::unread(Instant now) {
+std::vector<std::string> KeyspaceEvents::unread(Instant now) {
     const std::scoped_lock lock(m_mutex);
     std::erase_if(
         m_taken, [&](const auto& each) { return now - each.second.at > (each.second.wasRead ? 60min : 1min); });
@@ -45,12 +45,12 @@ std::vector<std::string> Hearsay::unread(Instant now) {
     return names;
 }
 
-std::vector<Hearsay::Ended> Hearsay::takeEnded() {
+std::vector<KeyspaceEvents::Ended> KeyspaceEvents::takeEnded() {
     const std::scoped_lock lock(m_mutex);
     return std::exchange(m_ended, {});
 }
 
-void Hearsay::clear() {
+void KeyspaceEvents::clear() {
     const std::scoped_lock lock(m_mutex);
     m_taken.clear();
 }

@@ -9,7 +9,7 @@
 namespace herdlock::ops {
 
 /// What keyspace notifications have told of keys that may be locks, until they have been read. Thread-safe.
-class Hearsay {
+class KeyspaceEvents {
 public:
     struct Ended {
         std::string name;

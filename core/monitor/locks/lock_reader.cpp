@@ -53,7 +53,7 @@ std::vector<LockReader::Reading> LockReader::read(std::span<const std::string> l
 // One whose keys cannot be counted may be, and one that the server lacks is not.
 bool LockReader::isInUse(std::uint32_t database) const {
     const auto server = m_databases.at(database).inspector->describe();
-    return server ? server->nodes.front().vitals.value_or(NodeVitals()).keys != 0U
+    return server ? server->nodes.front().stats.value_or(NodeStats()).keys != 0U
                   : server.error().code != ErrorCode::InvalidArgument;
 }
 
@@ -67,7 +67,7 @@ LockReport LockReader::reportOf(const LockNames& names, const std::string& name,
                                 LockIdentity identity) const {
     const Recipe* recipe = identity.recipe ? names.recipes().named(*identity.recipe) : nullptr;
     LockReport report{.name = name,
-                      .title = names.conventions().masks.shown(name),
+                      .title = names.conventions().masks.displayText(name),
                       .head = head,
                       .evidence = {.identity = std::move(identity),
                                    .ttl = head.facts.ttl,

@@ -41,7 +41,7 @@ std::size_t LockSampler::run(Instant now, Findings& findings) {
     LockFamilies::Families families;
     for (auto& [id, family] : tallies) {
         if (family.locks >= LockFamilies::smallest) {
-            family.title = m_names.conventions().masks.shown(m_classifier.nameOf(id));
+            family.title = m_names.conventions().masks.displayText(m_classifier.nameOf(id));
             families[id] = std::make_shared<const LockFamily>(family);
         }
     }

@@ -9,7 +9,7 @@ LockSweep::LockSweep(const LockReader& reader, const Clock& clock)
       m_clock(clock),
       m_round(static_cast<std::uint32_t>(clock.wallNow().time_since_epoch().count())) {}
 
-LockSweep::Found LockSweep::run(Depth depth, const std::stop_token& stop, const Bystander& bystander) {
+LockSweep::Found LockSweep::run(Depth depth, const std::stop_token& stop, const OtherKeySink& otherKeys) {
     constexpr LockSampler::Budget namedBudget{.reads = 5000, .largestWhole = 1000, .sampleSize = 200};
     constexpr LockSampler::Budget freeBudget{.reads = 20'000, .largestWhole = 10'000, .sampleSize = 1000};
     const std::scoped_lock lock(m_mutex);
@@ -19,7 +19,7 @@ LockSweep::Found LockSweep::run(Depth depth, const std::stop_token& stop, const 
     }
     const LockNames names = m_reader.names();
     Candidates candidates;
-    Found found = list(names, depth, candidates, stop, bystander);
+    Found found = list(names, depth, candidates, stop, otherKeys);
 
     LockSampler::Findings findings;
     const auto sample = [&](const KeyTableBuilder& keys, const LockSampler::Budget& budget) {
@@ -46,7 +46,7 @@ LockSweep::Found LockSweep::run(Depth depth, const std::stop_token& stop, const 
 
 // Names are matched here, not by the server: no one glob covers prefixes and suffixes alike.
 LockSweep::Found LockSweep::list(const LockNames& names, Depth depth, Candidates& candidates,
-                                 const std::stop_token& stop, const Bystander& bystander) const {
+                                 const std::stop_token& stop, const OtherKeySink& otherKeys) const {
     constexpr RowId mostCandidates = 2'000'000;
     SweepCoverage coverage{.isDeep = depth == Depth::AlsoByValue};
     const Masks& masks = names.conventions().masks;
@@ -61,8 +61,8 @@ LockSweep::Found LockSweep::list(const LockNames& names, Depth depth, Candidates
         }
         const bool hasWord = hasLockWord(key);
         // Lock-outs that expire together are no cached values, and must not be warmed.
-        if (bystander && !hasWord && !isData) {
-            bystander(key, facts);
+        if (otherKeys && !hasWord && !isData) {
+            otherKeys(key, facts);
         }
         if ((hasWord || (coverage.isDeep && mayBeFreeNamedLock(key, facts))) && !isData && !masks.hides(key) &&
             !std::ranges::binary_search(m_dismissed, std::hash<std::string_view>()(key))) {

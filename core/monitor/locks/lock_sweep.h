@@ -9,7 +9,7 @@ namespace herdlock::ops {
 class LockSweep {
 public:
     enum class Depth { ByName, AlsoByValue };
-    using Bystander = std::function<void(std::string_view key, const KeyFacts& facts)>;
+    using OtherKeySink = std::function<void(std::string_view key, const KeyFacts& facts)>;
     struct Found {
         Result<ScanSummary> summary;
         std::set<std::string> names{}; ///< Worth following.
@@ -20,7 +20,7 @@ public:
     LockSweep(const LockReader& reader, const Clock& clock);
 
     /// `bystander` is shown the keys that no convention names.
-    Found run(Depth depth, const std::stop_token& stop, const Bystander& bystander);
+    Found run(Depth depth, const std::stop_token& stop, const OtherKeySink& otherKeys);
 
 private:
     struct Candidates {
@@ -29,7 +29,7 @@ private:
     };
 
     Found list(const LockNames& names, Depth depth, Candidates& candidates, const std::stop_token& stop,
-               const Bystander& bystander) const;
+               const OtherKeySink& otherKeys) const;
     void dismiss(const LockNames& names, const std::vector<std::string>& data);
 
     const LockReader& m_reader;

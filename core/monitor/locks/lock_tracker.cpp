@@ -4,21 +4,21 @@
 
 namespace herdlock::ops {
 
-LockTracker::LockTracker(LockReader reader, Clock& clock, Sightings sightings)
-    : m_reader(std::move(reader)), m_clock(clock), m_sightings(std::move(sightings)) {}
+LockTracker::LockTracker(LockReader reader, Clock& clock, FirstSeenStore firstSeenStore)
+    : m_reader(std::move(reader)), m_clock(clock), m_firstSeenStore(std::move(firstSeenStore)) {}
 
 Result<ScanSummary> LockTracker::sweep(Depth depth, const std::stop_token& stop,
-                                       const LockSweep::Bystander& bystander) {
-    auto [summary, found, families, coverage] = m_sweep.run(depth, stop, bystander);
+                                       const LockSweep::OtherKeySink& otherKeys) {
+    auto [summary, found, families, coverage] = m_sweep.run(depth, stop, otherKeys);
     const LockNames names = m_reader.names();
     const std::scoped_lock lock(m_mutex);
     if (summary && !summary->endedEarly && summary->gaps.empty()) {
         // A masked name cannot be looked up by itself, so only a sweep shows that it has gone.
         std::set<std::string> titles;
         for (const std::string& name : found) {
-            titles.insert(typed(names.conventions().masks.shown(name)));
+            titles.insert(parseKey(names.conventions().masks.displayText(name)));
         }
-        m_sightings.forgetIf([&](const std::string& title) {
+        m_firstSeenStore.forgetIf([&](const std::string& title) {
             return names.conventions().masks.globBehind(title) && !titles.contains(title);
         });
     }
@@ -46,7 +46,7 @@ Result<void> LockTracker::listen(const std::function<void()>& hearing, const std
         const Instant now = m_clock.now();
         std::vector<std::string> taken;
         for (const KeyChange& change : changes) {
-            if (names.mayBeLock(change.key) && m_hearsay.note(change, now) && taken.size() < mostAtOnce) {
+            if (names.mayBeLock(change.key) && m_events.note(change, now) && taken.size() < mostAtOnce) {
                 taken.push_back(change.key);
             }
         }
@@ -61,19 +61,19 @@ Result<void> LockTracker::listen(const std::function<void()>& hearing, const std
         return m_reader.names().globs() == globs;
     };
     auto ended = m_reader.inspector().listen(globs, hear, stop);
-    m_hearsay.clear();
+    m_events.clear();
     return ended;
 }
 
 std::vector<std::string> LockTracker::namesToPoll() {
     std::set<std::string> names = std::exchange(m_candidates, {});
-    std::ranges::move(m_hearsay.unread(m_clock.now()), std::inserter(names, names.end()));
+    std::ranges::move(m_events.unread(m_clock.now()), std::inserter(names, names.end()));
     for (const auto& [name, followed] : m_followed) {
         names.insert(name);
     }
     // Locks remembered from an earlier run either show at once or are forgotten.
     const LockNames named = m_reader.names();
-    for (const auto& [name, sighting] : m_sightings.all()) {
+    for (const auto& [name, firstSeenRecord] : m_firstSeenStore.all()) {
         if (!names.contains(name) && (m_coverage.isDeep || named.mayBeLock(name) || hasLockWord(name)) &&
             !named.conventions().masks.globBehind(name)) {
             names.insert(name);
@@ -117,7 +117,7 @@ LockSnapshot LockTracker::poll() {
     snapshot.finished = m_finished.all();
     snapshot.shortLeases =
         m_shortLeases.update(m_clock.now(), std::bind_front(&LockReader::isValueMissing, &m_reader));
-    if (const auto saved = m_sightings.save(); !saved) {
+    if (const auto saved = m_firstSeenStore.save(); !saved) {
         snapshot.unsaved = saved.error();
     }
     return snapshot;
@@ -130,7 +130,7 @@ Lookup<LockReport> LockTracker::look(const std::string& name) {
 std::vector<LockReader::Reading> LockTracker::look(const std::vector<std::string>& names) {
     const std::scoped_lock lock(m_mutex);
     auto readings = examine(names, LockWatches::Demand::Operator);
-    std::ignore = m_sightings.save();
+    std::ignore = m_firstSeenStore.save();
     return readings;
 }
 
@@ -147,7 +147,8 @@ void LockTracker::noteRestored(const std::string& name) {
 }
 
 Lookup<LockReport> LockTracker::glance(const std::string& name) {
-    if (const std::scoped_lock lock(m_mutex); m_followed.contains(name) || m_sightings.all().contains(name)) {
+    if (const std::scoped_lock lock(m_mutex);
+        m_followed.contains(name) || m_firstSeenStore.all().contains(name)) {
         return std::move(examine({name}, LockWatches::Demand::Routine).front().lock);
     }
     auto look = std::move(m_reader.read({&name, 1}).front().lock);
@@ -200,7 +201,7 @@ Lookup<LockReport> LockTracker::lookGuarding(const std::string& key) {
 }
 
 LockTracker::Readings LockTracker::examine(const std::vector<std::string>& names, LockWatches::Demand demand) {
-    takeHearsay();
+    takeEvents();
     const Instant started = m_clock.now();
     Readings readings = m_reader.read(names);
     if (demand == LockWatches::Demand::Routine) {
@@ -214,7 +215,7 @@ LockTracker::Readings LockTracker::examine(const std::vector<std::string>& names
             follow(*report, {blur, watched[i], m_reader.server() == ServerKind::Redis});
             m_followed.at(names[i]).wasAskedFor |= demand == LockWatches::Demand::Operator;
         } else if (readings[i].isOtherKey) {
-            m_hearsay.dismiss(names[i]);
+            m_events.dismiss(names[i]);
             unfollow(names[i]);
         } else if (readings[i].lock) {
             if (const auto followed = m_followed.find(names[i]); followed != m_followed.end()) {
@@ -238,8 +239,9 @@ void LockTracker::thinOut(Readings& readings) {
         }
     }
     // A sample that stays the same keeps its ages.
-    std::ranges::stable_partition(
-        possible, [this](const LockReport* lock) { return m_sightings.all().contains(typed(lock->title)); });
+    std::ranges::stable_partition(possible, [this](const LockReport* lock) {
+        return m_firstSeenStore.all().contains(parseKey(lock->title));
+    });
     for (const LockReport* surplus : m_families.thinOut(possible)) {
         *readingOf.at(surplus) = {.isOtherKey = true};
     }
@@ -286,12 +288,12 @@ std::vector<Watched> LockTracker::checkWatches(Readings& readings, LockWatches::
 }
 
 void LockTracker::follow(LockReport& lock, const InstanceRecord::Look& look) {
-    const std::string title = typed(lock.title);
+    const std::string title = parseKey(lock.title);
     auto followed = m_followed.find(lock.name);
     InstanceRecord::Look padded = look;
     if (followed == m_followed.end()) {
-        const auto earlier = m_sightings.all().find(title);
-        const bool isRemembered = earlier != m_sightings.all().end();
+        const auto earlier = m_firstSeenStore.all().find(title);
+        const bool isRemembered = earlier != m_firstSeenStore.all().end();
         // The wall clock may have been adjusted since.
         padded.blur += isRemembered ? 1s : 0s;
         followed = m_followed
@@ -309,24 +311,24 @@ void LockTracker::follow(LockReport& lock, const InstanceRecord::Look& look) {
     }
     lock.taking = finds == InstanceRecord::Finds::Same && last.taking != 0 ? last.taking : ++m_takings;
     last = lock;
-    m_hearsay.confirm(lock.name);
+    m_events.confirm(lock.name);
     // One look judges a lock that our library renews.
     const auto& token = lock.identity().token;
     const bool isSelfEvident = token && token->renews && !lock.evidence.isEternal();
-    m_sightings.note(title, isSelfEvident ? std::nullopt : std::optional(record.sighting()));
+    m_firstSeenStore.note(title, isSelfEvident ? std::nullopt : std::optional(record.firstSeenRecord()));
 }
 
 void LockTracker::unfollow(const std::string& name) {
     if (const auto followed = m_followed.extract(name)) {
-        m_sightings.note(typed(followed.mapped().last.title), std::nullopt);
+        m_firstSeenStore.note(parseKey(followed.mapped().last.title), std::nullopt);
     }
-    m_sightings.note(name, std::nullopt);
+    m_firstSeenStore.note(name, std::nullopt);
     m_watches.forget(name);
 }
 
-void LockTracker::takeHearsay() {
+void LockTracker::takeEvents() {
     using Ending = FinishedLock::Ending;
-    for (const Hearsay::Ended& ended : m_hearsay.takeEnded()) {
+    for (const KeyspaceEvents::Ended& ended : m_events.takeEnded()) {
         constexpr std::array endings{Ending::Released, Ending::Released, Ending::Expired, Ending::Evicted};
         const Ending ending = endings.at(static_cast<std::size_t>(ended.how));
         const auto span = std::chrono::ceil<Millis>(ended.at - ended.taken.value_or(ended.at));
@@ -344,7 +346,7 @@ void LockTracker::takeHearsay() {
         } else if (ended.taken && !ended.wasRead) {
             const LockNames names = m_reader.names();
             file({.name = ended.name,
-                  .title = names.conventions().masks.shown(ended.name),
+                  .title = names.conventions().masks.displayText(ended.name),
                   .holder = names.keyOf(ended.name) ? QObject::tr("not read in time")
                                                     : QObject::tr("perhaps no lock"),
                   .ending = ending,

@@ -12,11 +12,11 @@ class LockTracker {
 public:
     using Depth = LockSweep::Depth;
 
-    LockTracker(LockReader reader, Clock& clock, Sightings sightings);
+    LockTracker(LockReader reader, Clock& clock, FirstSeenStore firstSeenStore);
 
     /// Searches the keyspace for locks to follow. Holds up no call but another sweep.
     Result<ScanSummary> sweep(Depth depth, const std::stop_token& stop,
-                              const LockSweep::Bystander& bystander = {});
+                              const LockSweep::OtherKeySink& otherKeys = {});
     /// Hears of locks between sweeps, where the server tells of them. Blocks until `stop` fires, or it has to
     /// be called again for other names. Calls `hearing` once it works.
     Result<void> listen(const std::function<void()>& hearing, const std::stop_token& stop);
@@ -54,7 +54,7 @@ private:
     std::vector<Watched> checkWatches(Readings& readings, LockWatches::Demand demand);
     void follow(LockReport& lock, const InstanceRecord::Look& look);
     void unfollow(const std::string& name);
-    void takeHearsay();
+    void takeEvents();
     /// For a lock that is found to have gone, or to be another by now.
     void finishUnheard(const LockReport& last, FinishedLock::Ending ending);
     void file(FinishedLock lock, Instant ended);
@@ -62,10 +62,10 @@ private:
     const LockReader m_reader;
     Clock& m_clock;
     LockSweep m_sweep{m_reader, m_clock};
-    Hearsay m_hearsay;
+    KeyspaceEvents m_events;
 
     std::mutex m_mutex; ///< Held through a look, so that each record sees its looks in order.
-    Sightings m_sightings;
+    FirstSeenStore m_firstSeenStore;
     LockWatches m_watches{m_reader.inspector()};
     std::set<std::string> m_candidates;
     std::set<std::string> m_restored; ///< And not read since.

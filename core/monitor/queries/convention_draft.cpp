@@ -20,7 +20,7 @@ NameGuess guessFrom(std::string_view key, const QString& family) {
                                          QRegularExpression::CaseInsensitiveOption);
     QString pattern = QString::fromStdString(KeyPattern::exactly(key)).replace(id, "*");
     // Its family shows what else varies, but may have lost the end of the name.
-    if (!pattern.contains('*') && hasLockWord(typed(family)) && !family.contains('{')) {
+    if (!pattern.contains('*') && hasLockWord(parseKey(family)) && !family.contains('{')) {
         pattern = family;
     }
     for (int number = 1; pattern.contains('*'); ++number) {

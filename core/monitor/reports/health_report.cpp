@@ -19,14 +19,14 @@ QJsonObject jsonOfFigures(const HealthSample& sample) {
 }
 
 QJsonObject jsonOfNode(const NodeHealth& node) {
-    const NodeVitals vitals = node.vitals.value_or(NodeVitals());
+    const NodeStats stats = node.stats.value_or(NodeStats());
     QJsonObject object = jsonOfFigures(sampleOf(node));
     object.insert("node", node.name);
-    object.insert("up", node.vitals.has_value());
-    object.insert("product", node.vitals ? QJsonValue(QString::fromStdString(vitals.product)) : QJsonValue());
-    object.insert("uptime_ms", jsonOf(Ttl(vitals.uptime)));
-    object.insert("keys", jsonOf(vitals.keys));
-    object.insert("clients", jsonOf(vitals.clients));
+    object.insert("up", node.stats.has_value());
+    object.insert("product", node.stats ? QJsonValue(QString::fromStdString(stats.product)) : QJsonValue());
+    object.insert("uptime_ms", jsonOf(Ttl(stats.uptime)));
+    object.insert("keys", jsonOf(stats.keys));
+    object.insert("clients", jsonOf(stats.clients));
     return object;
 }
 

@@ -15,7 +15,7 @@ QJsonObject jsonOf(const LockReport& lock, const Masks& masks) {
     const auto& takenAt = identity.takenAt;
     return {{"lock", lock.title},
             {"kind", nameOf(identity.kind)},
-            {"guards", identity.guards ? QJsonValue(masks.shown(*identity.guards)) : QJsonValue()},
+            {"guards", identity.guards ? QJsonValue(masks.displayText(*identity.guards)) : QJsonValue()},
             {"convention", identity.listedUnder().name},
             {"holder", jsonOf(identity.holder)},
             {"taken_at", takenAt ? dateTimeOf(*takenAt).toUTC().toString(Qt::ISODateWithMs) : QJsonValue()},

@@ -42,9 +42,9 @@ void addNodes(QStringList& lines, const std::vector<NodeHealth>& nodes) {
         }
     };
     forEachNode({lines, "node_up", "Whether the node answers."},
-                [](const NodeHealth& node) { return node.vitals ? 1 : 0; });
+                [](const NodeHealth& node) { return node.stats ? 1 : 0; });
     forEachNode({lines, "keys", "Keys on the node."},
-                [](const NodeHealth& node) { return node.vitals.value_or(NodeVitals()).keys; });
+                [](const NodeHealth& node) { return node.stats.value_or(NodeStats()).keys; });
     for (const Figure& figure : allFigures()) {
         forEachNode({lines, figure.name, QString(figure.untranslatedTitle) + ", while the node was watched."},
                     [&](const NodeHealth& node) { return figure.of(sampleOf(node)); });

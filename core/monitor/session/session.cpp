@@ -28,7 +28,7 @@ Session::Session(Profile profile, const Backend& backend, const Home& home, cons
       m_naming{m_profile.lockName, options.lockName, options.expect},
       m_locks(LockReader(m_databases, *options.clock, [this] { return lockNames(); },
                          {m_profile.url.kind, m_profile.refreshWindow()}),
-              *options.clock, Sightings(home.sightings(), cacheIdOf(m_profile.url))) {}
+              *options.clock, FirstSeenStore(home.firstSeenFile(), cacheIdOf(m_profile.url))) {}
 
 Result<std::string> Session::unmasked(const std::string& name, const std::stop_token& stop) const {
     const Masks hiding = masks();
@@ -37,8 +37,8 @@ Result<std::string> Session::unmasked(const std::string& name, const std::stop_t
         return name;
     }
     std::string found = name;
-    const auto compare = [&, wanted = shown(name)](std::string_view key, const KeyFacts&) {
-        const bool isIt = hiding.shown(key) == wanted;
+    const auto compare = [&, wanted = displayText(name)](std::string_view key, const KeyFacts&) {
+        const bool isIt = hiding.displayText(key) == wanted;
         found = isIt ? key : found;
         return !isIt;
     };

@@ -15,7 +15,7 @@ Result<std::vector<std::string>> WatchList::keys() const {
         return transaction.run("SELECT key FROM watched WHERE server = ? ORDER BY key", {m_cacheId})
             .map([&](QSqlQuery query) {
                 while (query.next()) {
-                    keys.push_back(typed(query.value(0).toString()));
+                    keys.push_back(parseKey(query.value(0).toString()));
                 }
             });
     };
@@ -24,7 +24,7 @@ Result<std::vector<std::string>> WatchList::keys() const {
 
 Result<void> WatchList::add(const std::string& key) const {
     return m_database.write([&](const Database::Transaction& transaction) {
-        return transaction.run("REPLACE INTO watched VALUES (?, ?)", {m_cacheId, shown(key)})
+        return transaction.run("REPLACE INTO watched VALUES (?, ?)", {m_cacheId, displayText(key)})
             .and_then([&](const QSqlQuery&) {
                 return transaction.run("SELECT count(*) FROM watched WHERE server = ?", {m_cacheId});
             })
@@ -40,7 +40,8 @@ Result<void> WatchList::add(const std::string& key) const {
 
 Result<void> WatchList::remove(const std::string& key) const {
     return m_database.write([&](const Database::Transaction& transaction) {
-        return transaction.run("DELETE FROM watched WHERE server = ? AND key = ?", {m_cacheId, shown(key)})
+        return transaction
+            .run("DELETE FROM watched WHERE server = ? AND key = ?", {m_cacheId, displayText(key)})
             .map([](const QSqlQuery&) {});
     });
 }

@@ -13,7 +13,7 @@ constexpr std::array drillKeys{"checkout:shipping_rates", "home:bestsellers", "m
 constexpr Millis usualWork = 8s;
 
 Recipe drillRecipe(const std::string& key, Millis expected) {
-    return {.name = shown(key).section(':', 0, 0),
+    return {.name = displayText(key).section(':', 0, 0),
             .pattern = KeyPattern::parse(key).value(),
             .source = CommandSource{{"sh", "-c", "sleep 1; printf rebuilt"}},
             .expect = expected};
@@ -22,8 +22,8 @@ Recipe drillRecipe(const std::string& key, Millis expected) {
 } // namespace
 
 QString Debrief::text() const {
-    QStringList sentences{repaired ? QObject::tr("Repaired in %1.").arg(shown(took))
-                                   : QObject::tr("Not repaired after %1.").arg(shown(took)),
+    QStringList sentences{repaired ? QObject::tr("Repaired in %1.").arg(displayText(took))
+                                   : QObject::tr("Not repaired after %1.").arg(displayText(took)),
                           QObject::tr("Requests that failed meanwhile: %L1.").arg(failedRequests), cause};
     if (harmed.isEmpty()) {
         sentences += QObject::tr("You left every healthy lock alone.");
@@ -119,7 +119,7 @@ void Drill::shop(const std::stop_token& stop) {
 }
 
 Debrief Drill::review() const {
-    const QString lock = shown(LockName().lockOf(m_victim));
+    const QString lock = displayText(LockName().lockOf(m_victim));
     const Instant repairedAt = m_repairedAt;
     Debrief debrief{
         .cause = (m_incident == Incident::ClassicWithoutExpiry
@@ -132,7 +132,7 @@ Debrief Drill::review() const {
     // The Locks page has two actions. "Release and regenerate" has released even if it then fails.
     for (const AuditEntry& entry : auditLogOf(*m_session).latest({}).value_or(std::vector<AuditEntry>())) {
         const QString released =
-            entry.action == "release" ? entry.target : shown(LockName().lockOf(typed(entry.target)));
+            entry.action == "release" ? entry.target : displayText(LockName().lockOf(parseKey(entry.target)));
         if (const auto outcome = Outcome::named(entry.outcome);
             outcome && released != lock &&
             (entry.action == "release" ? outcome->succeeded() : !outcome->refused())) {

@@ -164,8 +164,12 @@ void Experiment::make(Trouble trouble) {
 std::vector<Trouble> Experiment::takeTroubles(Millis elapsed) {
     const std::scoped_lock lock(m_mutex);
     std::vector<Trouble> due;
-    for (const Cue& cue : std::exchange(m_cues, {})) {
-        cue.at <= elapsed ? due.push_back(cue.trouble) : m_cues.push_back(cue);
+    for (const ScheduledTrouble& cue : std::exchange(m_cues, {})) {
+        if (cue.at <= elapsed) {
+            due.push_back(cue.trouble);
+        } else {
+            m_cues.push_back(cue);
+        }
     }
     return due;
 }

@@ -27,7 +27,7 @@ private:
 
     const Setup m_setup;
     std::mutex m_mutex;
-    std::vector<Cue> m_cues = m_setup.script;
+    std::vector<ScheduledTrouble> m_cues = m_setup.script;
 };
 
 } // namespace herdlock::ops::lab

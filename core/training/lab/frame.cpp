@@ -31,15 +31,15 @@ std::vector<std::pair<QString, double>> Figures::named() const {
             {"overwritten", overwritten}};
 }
 
-QString captionOf(Doing doing) {
+QString captionOf(ClientActivity doing) {
     const std::array captions{QObject::tr("served"),      QObject::tr("waiting"), QObject::tr("rebuilding"),
                               QObject::tr("got nothing"), QObject::tr("failed"),  QObject::tr("down")};
     return captions.at(static_cast<std::size_t>(doing));
 }
 
-std::map<Doing, int> LaneFrame::census() const {
-    std::map<Doing, int> counts;
-    for (const Doing doing : clients) {
+std::map<ClientActivity, int> LaneFrame::census() const {
+    std::map<ClientActivity, int> counts;
+    for (const ClientActivity doing : clients) {
         ++counts[doing];
     }
     return counts;
@@ -87,7 +87,7 @@ QString Frame::strain() const {
     return QObject::
         tr("This machine is the bottleneck: %1% of plain cache hits took over %2, which no strategy causes. Use fewer clients, lanes or requests.")
             .arg(qRound(100.0 * lateHits / plainHits))
-            .arg(shown(longestHit));
+            .arg(displayText(longestHit));
 }
 
 } // namespace herdlock::ops::lab

@@ -42,9 +42,9 @@ struct Sample {
     Figures totals;
 };
 
-enum class Doing : std::uint8_t { Served, Waiting, Rebuilding, Empty, Failed, Down };
+enum class ClientActivity : std::uint8_t { Served, Waiting, Rebuilding, Empty, Failed, Down };
 
-QString captionOf(Doing doing);
+QString captionOf(ClientActivity doing);
 
 struct Mark {
     Trouble trouble;
@@ -55,13 +55,13 @@ struct Mark {
 struct LaneFrame {
     [[nodiscard]] Figures figures() const { return samples.empty() ? Figures() : samples.back().totals; }
     /// How many clients do what, for those things that any does.
-    [[nodiscard]] std::map<Doing, int> census() const;
+    [[nodiscard]] std::map<ClientActivity, int> census() const;
 
     LaneSpec spec{};
     std::vector<Sample> samples{};
     std::vector<Mark> marks{};
-    std::vector<Doing> clients{};
-    std::optional<Trouble> fate{}; ///< Of the next holder.
+    std::vector<ClientActivity> clients{};
+    std::optional<Trouble> forNextHolder{};
 };
 
 /// A run at one moment.

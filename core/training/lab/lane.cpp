@@ -56,8 +56,8 @@ Result<void> Lane::fill() {
 
 void Lane::begin(Instant start) {
     m_start = start;
-    while (std::cmp_less(m_seats.size(), m_setup.clients)) {
-        m_seats.push_back({Arrivals(m_setup, m_seats.size(), start)});
+    while (std::cmp_less(m_clients.size(), m_setup.clients)) {
+        m_clients.push_back({Arrivals(m_setup, m_clients.size(), start)});
     }
     if (m_spec.defence == Defence::Updater) {
         const std::shared_ptr<Host>& host = m_hosts.back();
@@ -85,7 +85,8 @@ Lane::Reader Lane::readerOn(const std::shared_ptr<Host>& host) {
     const Generator generator = std::bind_front(&Lane::rebuild, this, std::ref(*host));
     if (m_spec.defence == Defence::Classic) {
         const auto beforeExpire = [this, host] {
-            if (const std::scoped_lock lock(m_mutex); !m_fates.empty() && m_fates.front() == Trouble::Kill) {
+            if (const std::scoped_lock lock(m_mutex);
+                !m_forNextHolders.empty() && m_forNextHolders.front() == Trouble::Kill) {
                 strike(*host);
             }
         };
@@ -147,8 +148,8 @@ void Lane::make(Trouble trouble, Millis lasts) {
         m_marks.push_back({trouble, m_clock.since(m_start), lasts});
         return;
     }
-    if (std::ranges::count(m_fates, trouble) == 0) {
-        m_fates.push_back(trouble);
+    if (std::ranges::count(m_forNextHolders, trouble) == 0) {
+        m_forNextHolders.push_back(trouble);
     }
     const auto holder = std::ranges::find_if(
         m_hosts, [this](const auto& host) { return host->rebuilding > 0 && host->backAt() <= m_clock.now(); });
@@ -158,26 +159,31 @@ void Lane::make(Trouble trouble, Millis lasts) {
 }
 
 void Lane::strike(Host& host) {
-    if (m_fates.empty() || host.isDead()) {
+    if (m_forNextHolders.empty() || host.isDead()) {
         return;
     }
-    const Trouble trouble = m_fates.front();
+    const Trouble trouble = m_forNextHolders.front();
     constexpr Millis restartTime = 1s;
     const Capabilities server = m_cache->capabilities();
     // Long enough for the lease to run out, and for a successor to finish first.
     const Millis stall =
         std::max(m_setup.lease, server.shortestLease) + 2 * server.tick + m_setup.originTime + 1s;
-    trouble == Trouble::Kill ? host.kill(m_clock.now() + restartTime) : host.stall(m_clock.now() + stall);
+    if (trouble == Trouble::Kill) {
+        host.kill(m_clock.now() + restartTime);
+    } else {
+        host.stall(m_clock.now() + stall);
+    }
     m_marks.push_back({trouble, m_clock.since(m_start), trouble == Trouble::Kill ? 0ms : stall});
-    m_fates.pop_front();
+    m_forNextHolders.pop_front();
 }
 
 void Lane::play(std::size_t client) {
     Host& host = *m_hosts[client];
     const Reader read = readerOn(m_hosts[client]);
     std::unique_lock lock(m_mutex);
-    for (Seat& seat = m_seats[client]; seat.arrivals[0].due < m_start + m_setup.duration; seat.arrivals.pop()) {
-        const auto [due, key] = seat.arrivals[0];
+    for (ClientState& state = m_clients[client]; state.arrivals[0].due < m_start + m_setup.duration;
+         state.arrivals.pop()) {
+        const auto [due, key] = state.arrivals[0];
         lock.unlock();
         if (!m_clock.sleepUntil(std::max(due, host.backAt()), m_over)) {
             return;
@@ -189,46 +195,47 @@ void Lane::play(std::size_t client) {
         if (m_over.stop_requested()) {
             return;
         }
-        record(seat, host.isDead() ? failure(ErrorCode::Cancelled, std::string()) : fetched,
+        record(state, host.isDead() ? failure(ErrorCode::Cancelled, std::string()) : fetched,
                host.rebuilds != rebuilds);
         host.endRequest();
     }
 }
 
-void Lane::record(Seat& seat, const Result<Fetched>& fetched, bool rebuilt) {
+void Lane::record(ClientState& state, const Result<Fetched>& fetched, bool rebuilt) {
     const Instant now = m_clock.now();
-    const Latency latency = now - seat.arrivals[0].due;
-    const bool wasHeld = seat.arrivals[0].due < seat.heldUntil;
+    const Latency latency = now - state.arrivals[0].due;
+    const bool wasHeld = state.arrivals[0].due < state.heldUntil;
     const bool waited = fetched && fetched->source == Fetched::Source::Waited;
     ++m_figures.requests;
     m_figures.rebuilt += rebuilt ? 1 : 0;
-    m_figures.waited += waited || (wasHeld && seat.heldByWaiting) ? 1 : 0;
+    m_figures.waited += waited || (wasHeld && state.heldByWaiting) ? 1 : 0;
     m_latencies.add(latency);
     m_slowest = std::max(m_slowest, latency);
-    seat.last = Doing::Served;
+    state.last = ClientActivity::Served;
     if (!fetched) {
         const bool empty = fetched.error().code == ErrorCode::NotFound;
         ++(empty ? m_figures.empty : m_figures.errors);
-        seat.last = empty ? Doing::Empty : Doing::Failed;
+        state.last = empty ? ClientActivity::Empty : ClientActivity::Failed;
     }
     if (!fetched || waited || rebuilt) {
-        seat.heldUntil = now;
-        seat.heldByWaiting = waited;
+        state.heldUntil = now;
+        state.heldByWaiting = waited;
     } else if (!wasHeld) {
         ++m_plainHits;
         m_lateHits += latency > longestHit ? 1 : 0;
     }
 }
 
-Doing Lane::doingOf(std::size_t client, Instant now) const {
+ClientActivity Lane::activityOf(std::size_t client, Instant now) const {
     constexpr Millis noticeableWait = 30ms;
     if (m_hosts[client]->backAt() > now) {
-        return Doing::Down;
+        return ClientActivity::Down;
     }
     if (m_hosts[client]->rebuilding > 0) {
-        return Doing::Rebuilding;
+        return ClientActivity::Rebuilding;
     }
-    return now - m_seats[client].arrivals[0].due > noticeableWait ? Doing::Waiting : m_seats[client].last;
+    return now - m_clients[client].arrivals[0].due > noticeableWait ? ClientActivity::Waiting
+                                                                    : m_clients[client].last;
 }
 
 void Lane::sample(Frame& frame, LaneFrame& own) {
@@ -239,9 +246,9 @@ void Lane::sample(Frame& frame, LaneFrame& own) {
     Figures figures = m_figures;
     // Requests without an answer count their wait so far. Leaving them out would hide the worst of an overload.
     Latencies latencies = m_latencies;
-    own.clients.resize(m_seats.size());
-    for (std::size_t client = 0; client < m_seats.size(); ++client) {
-        Arrivals& arrivals = m_seats[client].arrivals;
+    own.clients.resize(m_clients.size());
+    for (std::size_t client = 0; client < m_clients.size(); ++client) {
+        Arrivals& arrivals = m_clients[client].arrivals;
         const std::size_t open = arrivals.dueBefore(now);
         // Until the last sample, a long queue is only probed, or measuring would become the load.
         const std::size_t step = over ? 1 : 1 + open / 32;
@@ -251,7 +258,7 @@ void Lane::sample(Frame& frame, LaneFrame& own) {
         figures.unfinished += static_cast<int>(open);
         m_slowest = std::max<Latency>(m_slowest, now - arrivals[0].due);
         // The picture stays as it was at the end.
-        own.clients[client] = over ? own.clients[client] : doingOf(client, now);
+        own.clients[client] = over ? own.clients[client] : activityOf(client, now);
     }
     figures.requests += figures.unfinished;
     figures.originCalls = load.calls;
@@ -260,7 +267,8 @@ void Lane::sample(Frame& frame, LaneFrame& own) {
     figures.p99 = latencies.percentile(0.99);
     own.samples.push_back({frame.elapsed, load.recentPeak, std::exchange(m_slowest, {}), figures});
     own.marks = m_marks;
-    own.fate = over || m_fates.empty() ? std::nullopt : std::optional(m_fates.front());
+    own.forNextHolder =
+        over || m_forNextHolders.empty() ? std::nullopt : std::optional(m_forNextHolders.front());
     frame.plainHits += std::exchange(m_plainHits, 0);
     frame.lateHits += std::exchange(m_lateHits, 0);
 }

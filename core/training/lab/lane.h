@@ -30,9 +30,9 @@ public:
     void sample(Frame& frame, LaneFrame& own);
 
 private:
-    struct Seat {
+    struct ClientState {
         Arrivals arrivals;
-        Doing last = Doing::Served;
+        ClientActivity last = ClientActivity::Served;
         /// Requests that were due before this queued behind one that was no plain hit.
         Instant heldUntil{};
         bool heldByWaiting = false;
@@ -43,10 +43,10 @@ private:
     Reader readerOn(const std::shared_ptr<Host>& host);
     Observer observer();
     Result<Value> rebuild(Host& host, const std::stop_token& stop);
-    /// With the next fate, if there is one.
+    /// With the next kill or stall, if one is waiting.
     void strike(Host& host);
-    void record(Seat& seat, const Result<Fetched>& fetched, bool rebuilt);
-    [[nodiscard]] Doing doingOf(std::size_t client, Instant now) const;
+    void record(ClientState& state, const Result<Fetched>& fetched, bool rebuilt);
+    [[nodiscard]] ClientActivity activityOf(std::size_t client, Instant now) const;
     void noteClassicWrite(const std::string& key, const Value& value);
 
     const Setup& m_setup;
@@ -59,8 +59,8 @@ private:
     Instant m_start;
 
     std::mutex m_mutex;
-    std::vector<Seat> m_seats;
-    std::deque<Trouble> m_fates; ///< Of the next holders.
+    std::vector<ClientState> m_clients;
+    std::deque<Trouble> m_forNextHolders;
     std::vector<Mark> m_marks;
     Figures m_figures;
     Latencies m_latencies;

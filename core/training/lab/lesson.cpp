@@ -37,15 +37,16 @@ Result<Lesson> readLesson(TomlReader file) {
     Lesson lesson{prose("title"), prose("watch"), prose("findings"), prose("point"),
                   text("claims").split(", ")};
     Setup& setup = lesson.setup;
-    setup.lanes = file.parsed("lanes", [](const std::string& names) { return lanesNamed(shown(names)); })
+    setup.lanes = file.parsed("lanes", [](const std::string& names) { return lanesNamed(displayText(names)); })
                       .value_or(setup.lanes);
     for (const Knob& knob : allKnobs()) {
-        if (const auto value = file.parsed(
-                knob.name.toStdString(), [&](const std::string& typed) { return knob.parse(shown(typed)); })) {
+        if (const auto value = file.parsed(knob.name.toStdString(), [&](const std::string& typed) {
+                return knob.parse(displayText(typed));
+            })) {
             knob.set(setup, *value);
         }
     }
-    setup.script = file.parsed("trouble", [](const std::string& typed) { return scriptOf(shown(typed)); })
+    setup.script = file.parsed("trouble", [](const std::string& typed) { return scriptOf(displayText(typed)); })
                        .value_or(setup.script);
     return file.finish().map([&] { return lesson; });
 }

@@ -16,7 +16,7 @@ struct Lesson {
 
     QString title{};
     QString watch{};
-    QString findings{}; ///< With blanks for figures and knobs: {2.p99_ms}, {capacity}.
+    QString findings{}; ///< With placeholders for figures and knobs: {2.p99_ms}, {capacity}.
     QString point{};
     QStringList claims{}; ///< Such as "1.peak_concurrency > capacity".
     Setup setup{};

@@ -22,7 +22,7 @@ Result<LaneSpec> LaneSpec::named(const QString& name) {
     }
     return wrongSetup(
         QObject::tr("'%1' is not a strategy: use none, wait, status, early, xfetch, updater or classic.")
-            .arg(shown(name.toStdString())));
+            .arg(displayText(name.toStdString())));
 }
 
 QString LaneSpec::name() const {
@@ -52,8 +52,8 @@ QString captionOf(Trouble trouble) {
     return captions.at(static_cast<std::size_t>(trouble));
 }
 
-Result<std::vector<Cue>> scriptOf(const QString& text) {
-    std::vector<Cue> script;
+Result<std::vector<ScheduledTrouble>> scriptOf(const QString& text) {
+    std::vector<ScheduledTrouble> script;
     for (const QString& cue : text.toLower().split(',')) {
         const QStringList words = cue.simplified().split(' ');
         const auto at = parseDuration(words.front().toStdString());
@@ -85,12 +85,12 @@ Result<void> Setup::check() const {
         return wrongSetup(QObject::tr("The lab runs one to %1 strategies side by side.").arg(mostLanes));
     }
     if (refreshAt >= ttl || lease >= ttl) {
-        return wrongSetup(
-            QObject::tr("The refresh window and the lease must be shorter than the TTL (%1).").arg(shown(ttl)));
+        return wrongSetup(QObject::tr("The refresh window and the lease must be shorter than the TTL (%1).")
+                              .arg(displayText(ttl)));
     }
-    if (std::ranges::any_of(script, [this](const Cue& cue) { return cue.at >= duration; })) {
+    if (std::ranges::any_of(script, [this](const ScheduledTrouble& cue) { return cue.at >= duration; })) {
         return wrongSetup(
-            QObject::tr("Trouble must come before the end of the run (%1).").arg(shown(duration)));
+            QObject::tr("Trouble must come before the end of the run (%1).").arg(displayText(duration)));
     }
     return {};
 }

@@ -34,9 +34,9 @@ QString nameOf(Trouble trouble);
 /// For the charts: "killed"
 QString captionOf(Trouble trouble);
 
-struct Cue {
+struct ScheduledTrouble {
 
-    bool operator==(const Cue&) const = default;
+    bool operator==(const ScheduledTrouble&) const = default;
 
     Millis at;
     Trouble trouble;
@@ -68,7 +68,7 @@ struct Setup {
     int keys = 1;
     Millis duration = 24s;
     std::uint32_t seed = 1;
-    std::vector<Cue> script{};
+    std::vector<ScheduledTrouble> script{};
 };
 
 /// One of a setup's numbers, for sliders, options and lessons alike. A duration counts in milliseconds.
@@ -93,7 +93,7 @@ std::span<const Knob> allKnobs();
 Result<ServerKind> backendNamed(const QString& name);
 QString titleOf(ServerKind backend);
 /// "5s kill, 12s expire"
-Result<std::vector<Cue>> scriptOf(const QString& text);
+Result<std::vector<ScheduledTrouble>> scriptOf(const QString& text);
 /// Separated by commas.
 Result<std::vector<LaneSpec>> lanesNamed(const QString& names);
 

@@ -18,8 +18,9 @@ std::string programOf(ServerKind kind) {
 
 Result<std::unique_ptr<PrivateServer>> PrivateServer::start(ServerKind kind, const Arguments& options) {
     if (const std::string program = programOf(kind); !checkProgram(program)) {
-        return failure(ErrorCode::LocalFault,
-                       QObject::tr("%1 is not installed. On Debian: sudo apt install %1").arg(shown(program)));
+        return failure(
+            ErrorCode::LocalFault,
+            QObject::tr("%1 is not installed. On Debian: sudo apt install %1").arg(displayText(program)));
     }
     auto server = std::make_unique<PrivateServer>();
     if (!server->m_directory.isValid()) {
@@ -63,7 +64,7 @@ Result<void> PrivateServer::launch(std::uint16_t port) {
     log.reset();
     return failure(ErrorCode::LocalFault,
                    QObject::tr("%1 did not start. %2")
-                       .arg(shown(arguments.front()), QString(log.readAll().right(500).trimmed())));
+                       .arg(displayText(arguments.front()), QString(log.readAll().right(500).trimmed())));
 }
 
 Arguments PrivateServer::commandLine() const {
