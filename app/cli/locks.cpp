@@ -7,11 +7,10 @@ namespace {
 struct LocksVerb {
     ExitCode run(ops::Session& session) const {
         warnOfBrokenFiles(session);
-        const auto observed = observation.run(session, [](const auto& each) {
-            if (const auto& unsaved = each->locks->snapshot().unsaved) {
-                warn(QObject::tr("ages will start again in the next run. %1").arg(ops::displayText(*unsaved)));
-            }
-        });
+        const auto observed = observation.run(session);
+        if (const auto& unsaved = observed->locks->snapshot().unsaved) {
+            warn(QObject::tr("ages will start again in the next run. %1").arg(ops::displayText(*unsaved)));
+        }
         if (const auto failed = sweepFailureIn(*observed)) {
             return report(*failed);
         }

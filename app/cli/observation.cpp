@@ -22,11 +22,10 @@ void Observation::addToHealthVerb(CLI::App& verb, Context& context) {
         ->trigger_on_parse();
 }
 
-std::shared_ptr<const ops::CacheSnapshot> Observation::run(ops::Session& session,
-                                                           ops::CacheMonitor::Listener listener) const {
+std::shared_ptr<const ops::CacheSnapshot> Observation::run(ops::Session& session) const {
     ops::CacheMonitor monitor(session);
     monitor.setDepth(deep ? ops::LockTracker::Depth::AlsoByValue : ops::LockTracker::Depth::ByName);
-    return monitor.observe(options, std::move(listener));
+    return monitor.observe(options);
 }
 
 ops::HealthReport Observation::report(ops::Session& session) const {

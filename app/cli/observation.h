@@ -12,8 +12,7 @@ struct Observation {
     /// Also --watch.
     void addToHealthVerb(CLI::App& verb, Context& context);
 
-    [[nodiscard]] std::shared_ptr<const ops::CacheSnapshot>
-    run(ops::Session& session, ops::CacheMonitor::Listener listener = {}) const;
+    [[nodiscard]] std::shared_ptr<const ops::CacheSnapshot> run(ops::Session& session) const;
     [[nodiscard]] ops::HealthReport report(ops::Session& session) const;
 
     ops::CacheMonitor::Observation options{};

@@ -25,11 +25,36 @@ private slots:
         clock().advance(10s);
         const auto second = monitor.observe({.time = 0s, .alsoWatched = {"cold"}}, count);
         QCOMPARE(idsIn(*first), QStringList("stale-with-value-missing/lock:hot"));
-        QCOMPARE(idsIn(*second),
-                 (QStringList{"stale-with-value-missing/lock:hot", "watched-key-missing/cold"}));
+        QCOMPARE(idsIn(*second), (QStringList{"stale-with-value-missing/lock:hot", "watched-key-missing"}));
         QCOMPARE(second->findings[0].since, start);
         QCOMPARE(second->findings[1].since, start + 10s);
         QCOMPARE(alarms, 1U);
+        QCOMPARE(idsIn(*monitor.observe({.time = 0s, .alsoWatched = {"cold", "colder"}})), idsIn(*second));
+    }
+
+    void aWatchedKeyThatCannotBeReadIsUnknown() {
+        const TestCache guarded(Topology::Redis, {"--user", "default", "on", "nopass", "+@all", "~other:*"});
+        const auto limited = must(ops::Session::open({.url = guarded.url()}, home(), {}));
+        const auto seen = ops::CacheMonitor(*limited).observe({.time = 0s, .alsoWatched = {"home"}});
+        QCOMPARE(idsIn(*seen), QStringList("watched-key-unreadable/home"));
+    }
+
+    void aLockThatHasGoneIsDroppedWhileAnotherNodeIsDown() {
+        TestCache pool(Topology::MemcachedPool);
+        const auto pooled = must(ops::Session::open({.url = pool.url()}, home(), {}));
+        std::vector<std::string> names;
+        for (int number = 0; number < 30; ++number) {
+            pool.plantLock(names.emplace_back("lock:" + std::to_string(number)), 59min);
+        }
+        ops::CacheMonitor monitor(*pooled);
+        QCOMPARE(monitor.observe({.time = 0s})->locks->snapshot().locks.size(), 30U);
+        pool.stopNode(0);
+        for (const std::string& name : names) {
+            std::ignore = pool.store()->remove(name);
+        }
+        const auto after = monitor.observe({.time = 0s});
+        QCOMPARE(after->locks->snapshot().locks.size(), 0U);
+        QVERIFY(!after->unreadable.empty());
     }
 
     void runsByItsClockUntilItIsStopped() {

@@ -20,6 +20,8 @@ private slots:
         for (const auto& [one, other] :
              {std::pair("redis://cache", "rediss://ops:pw@CACHE:6379/0?timeout=5s&cacert=/ca.pem"),
               {"redis://localhost", "redis://127.0.0.1"},
+              {"redis://cache", "redis://cache?map=cache=127.0.0.1:7001"},
+              {"redis://localhost:7001", "redis://localhost?map=localhost=127.0.0.1:7001"},
               {"memcached://a,b", "memcached://b,a?distribution=ketama&weights=1,2"}}) {
             QCOMPARE(ops::cacheIdOf(urlOf(one)), ops::cacheIdOf(urlOf(other)));
         }
@@ -52,6 +54,38 @@ private slots:
         QCOMPARE(must(session().watchList().keys()), (std::vector<std::string>{"a", "b"}));
         QCOMPARE(must(ops::WatchList(home().watchList(), "redis://other:6379").keys()),
                  std::vector<std::string>{"c"});
+    }
+
+    void ofTwoAgesOfOneLockTheMigrationKeepsTheLater() {
+        cache().put("lock:hot", "1", 1h);
+        const ops::Database old(
+            home().firstSeenFile(),
+            {"CREATE TABLE sightings (server TEXT, lock TEXT, instance TEXT, first_seen_ms INTEGER, "
+             "value_refreshed INTEGER, expiry_ms INTEGER, PRIMARY KEY (server, lock))"},
+            2);
+        const QString id = ops::cacheIdOf(cache().url());
+        for (const QVariantList& row : {QVariantList{id, "a", 2},
+                                        {id + "?timeout=5s", "a", 1},
+                                        {id, "b", 3},
+                                        {id + "?timeout=5s", "b", 4}}) {
+            must(old.write([&](const ops::Database::Transaction& file) {
+                return file.run("INSERT INTO sightings VALUES (?, ?, 'digest', ?, 0, NULL)", row)
+                    .map([](const QSqlQuery&) {});
+            }));
+        }
+        ops::FirstSeenStore migrated(home().firstSeenFile(), id);
+        QCOMPARE(migrated.all().at("a").firstSeen, WallTime(2ms));
+        QCOMPARE(migrated.all().at("b").firstSeen, WallTime(4ms));
+    }
+
+    void productionIsKnownThroughATunnelAndInABrokenFile() {
+        writeFile(
+            home().profiles() + "/shop.toml",
+            "version = 1\nurl = 'redis://cache?map=cache=127.0.0.1:7001'\nproduction = true\nreadonly = yes");
+        const ops::ProfileStore store(home().profiles());
+        QCOMPARE(store.productionReachedBy(urlOf("redis://cache")), "shop");
+        QCOMPARE(store.productionReachedBy(urlOf("redis://localhost:7001")), "shop");
+        QVERIFY(!store.productionReachedBy(urlOf("redis://localhost:7002")));
     }
 
     void aCacheThatIsSavedAsProductionIsSoByItsUrlToo() {

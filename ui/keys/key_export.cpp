@@ -76,7 +76,7 @@ ExportSource exportOf(std::shared_ptr<const KeyView> view, const ops::Session& s
 ExportSource exportOf(const std::vector<ops::WatchedKey>& watched, const ops::Session& session) {
     return [watched, cells = KeyCells::of(session)]() -> Result<ops::Export> {
         return ops::Export{KeyCells::columns(), "key", watched.size(), [=](std::size_t index) {
-                               const auto& [name, row, lock] = watched[index];
+                               const auto& [name, row, lock, lockProblem] = watched[index];
                                return cells(name, row.value_or(std::nullopt), lock ? &*lock : nullptr);
                            }};
     };

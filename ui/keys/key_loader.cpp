@@ -27,7 +27,7 @@ KeyLoader::KeyLoader(std::shared_ptr<ops::Session> session, MonitorFeed& monitor
 }
 
 void KeyLoader::setActive(bool active) {
-    m_monitor.setGivingWay(active && !m_lastScan);
+    m_monitor.setSweepsYield(active && !m_lastScan);
     m_scans->setPaused(!active);
 }
 
@@ -67,7 +67,7 @@ void KeyLoader::takeListing(const Result<ops::KeyListing>& listing, std::shared_
     m_lastScan = {listing.map(&ops::KeyListing::summary), m_session->clock()->now()};
     m_trim = std::move(trim);
     takeTable(listing ? listing->table : m_table);
-    m_monitor.setGivingWay(false);
+    m_monitor.setSweepsYield(false);
 }
 
 void KeyLoader::takeTable(ops::KeyTable table) {

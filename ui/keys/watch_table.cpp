@@ -16,12 +16,15 @@ WatchTable::WatchTable()
 
 void WatchTable::display(const ops::Session& session, const MonitorFeed& monitor, const QString& filter) {
     Rows rows;
-    for (const auto& [name, found, lock] : monitor.snapshot().watched) {
+    for (const auto& [name, found, lock, lockProblem] : monitor.snapshot().watched) {
         std::vector<Cell> cells{{session.masks().displayText(name), Tone::Plain, Cell::Form::Name},
                                 {},
                                 {},
                                 {},
                                 lock ? lockCell(*lock) : Cell()};
+        if (lockProblem) {
+            cells[4] = {.text = tr("unknown"), .tone = Tone::Muted, .toolTip = ops::displayText(*lockProblem)};
+        }
         if (const auto row = found.value_or(std::nullopt)) {
             cells[1] = {tr("Cached"), Tone::Good, Cell::Form::Pill};
             cells[2] = sizeCell(row->size);

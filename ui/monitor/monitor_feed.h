@@ -21,7 +21,7 @@ public:
 
     void refresh() { m_monitor->refresh(); }
     void setDepth(ops::LockTracker::Depth depth) { m_monitor->setDepth(depth); }
-    void setGivingWay(bool givingWay) { m_monitor->setGivingWay(givingWay); }
+    void setSweepsYield(bool yields) { m_monitor->setSweepsYield(yields); }
     /// Follows this lock even where no sweep finds it, and closely enough for it to be released.
     void follow(const std::string& lock);
     void setWatched(const std::string& key, bool watched);

@@ -45,7 +45,13 @@ AuditEntry auditEntryIn(const QSqlQuery& row, const Masks& masks) {
 
 bool AuditEntry::wasOn(const Url& cache) const {
     const auto then = Url::parse(server.toStdString());
-    return then ? cacheIdOf(*then) == cacheIdOf(cache) : server.toStdString() == cache.text();
+    if (!then) {
+        return server.toStdString() == cache.text();
+    }
+    // In a pool, the order of the hosts and the distribution decide which node a key is put back on.
+    const bool placesAlike = cache.kind == ServerKind::Redis || cache.endpoints.size() == 1 ||
+                             (then->endpoints == cache.endpoints && then->distribution == cache.distribution);
+    return cacheIdOf(*then) == cacheIdOf(cache) && placesAlike;
 }
 
 QStringList AuditEntry::columns() {

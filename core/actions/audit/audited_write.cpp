@@ -54,7 +54,7 @@ Planned<void> checkNotAnotherLock(Session& session, const std::string& key) {
         return {};
     }
     return session.locks()
-        .glance(key)
+        .lookOnce(key)
         .map_error(Outcome::of)
         .and_then([](const std::optional<LockReport>& lock) -> Planned<void> {
             if (lock && !lock->isOnlyPossible()) {

@@ -86,10 +86,10 @@ bool fetchNeedsApproval(const Profile& profile) {
 }
 
 std::optional<Value> freshValue(const Session& session, const FetchRequest& request) {
-    auto sight = Scope::of(session.client(), policyOf(session, request)).and_then([&](const auto& scope) {
+    auto read = Scope::of(session.client(), policyOf(session, request)).and_then([&](const auto& scope) {
         return look(*session.client()->store, request.key, scope->drawWindow(request.key));
     });
-    return sight && sight->fresh ? std::move(sight->value) : std::nullopt;
+    return read && read->fresh ? std::move(read->value) : std::nullopt;
 }
 
 QString accountOf(const FetchRequest& request) {

@@ -65,8 +65,8 @@ private:
         }
         for (const std::string& name :
              m_session.locks().namesGuarding(m_job.key).value_or(std::vector<std::string>())) {
-            if (const auto lock =
-                    name == m_site.lock ? std::nullopt : m_session.locks().glance(name).value_or(std::nullopt);
+            if (const auto lock = name == m_site.lock ? std::nullopt
+                                                      : m_session.locks().lookOnce(name).value_or(std::nullopt);
                 lock && !mayBeSwapped(*lock) && !lock->isOnlyPossible() &&
                 (!lock->valueDatabase || lock->evidence.isValueMissing())) {
                 return busy(*lock);
@@ -252,7 +252,7 @@ private:
         if (m_site.lockDatabase) {
             return std::nullopt;
         }
-        const auto lock = m_session.locks().glance(name).value_or(std::nullopt);
+        const auto lock = m_session.locks().lookOnce(name).value_or(std::nullopt);
         return lock && mayBeSwapped(*lock) && !lock->identity().instance
                    ? m_session.locks().look(name).value_or(std::nullopt)
                    : lock;

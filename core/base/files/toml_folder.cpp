@@ -14,7 +14,7 @@ namespace herdlock::ops {
 namespace {
 
 /// Ends with the descriptor, so also with a kill. Unlike a lock file, it needs no room on the disk.
-Descriptor takeTurnAt(const QString& directory) {
+Descriptor lockFolder(const QString& directory) {
     Descriptor turn(open(QFile::encodeName(directory).constData(), O_RDONLY | O_CLOEXEC));
     flock(turn.get(), LOCK_EX);
     return turn;
@@ -54,12 +54,12 @@ Result<QString> TomlFolder::freePathOf(const QString& name) const {
 
 Result<void> TomlFolder::add(const Entry& entry) const {
     createPrivateFolder(m_directory);
-    const Descriptor turn = takeTurnAt(m_directory);
+    const Descriptor locked = lockFolder(m_directory);
     return freePathOf(entry.name).and_then([&](const QString& path) { return writeToml(path, entry.fields); });
 }
 
 Result<void> TomlFolder::replace(const Entry& before, const Entry& after, const Reading& read) const {
-    const Descriptor turn = takeTurnAt(m_directory);
+    const Descriptor locked = lockFolder(m_directory);
     const QString path = pathOf(before.name).value_or("");
     const auto saved = TomlReader::open(path).and_then([&](TomlReader file) { return read(file); });
     if (saved != before.fields) {
@@ -82,7 +82,7 @@ Result<void> TomlFolder::replace(const Entry& before, const Entry& after, const 
 }
 
 Result<void> TomlFolder::remove(const QString& name) const {
-    const Descriptor turn = takeTurnAt(m_directory);
+    const Descriptor locked = lockFolder(m_directory);
     return pathOf(name).and_then([](const QString& path) -> Result<void> {
         if (QFile file(path); !file.remove()) {
             return failure(ErrorCode::LocalFault,

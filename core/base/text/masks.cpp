@@ -12,26 +12,27 @@ constexpr int maskDigits = 12;
 
 } // namespace
 
-std::size_t overlapOf(std::string_view urlPrefix, std::string_view lead) {
-    const std::size_t least = std::min<std::size_t>(lead.size(), 4);
-    for (; !lead.empty() && lead.size() >= least; lead.remove_suffix(1)) {
-        if (urlPrefix.ends_with(lead)) {
-            return lead.size();
+std::size_t overlapOf(std::string_view urlPrefix, std::string_view prefix) {
+    const std::size_t least = std::min<std::size_t>(prefix.size(), 4);
+    for (; !prefix.empty() && prefix.size() >= least; prefix.remove_suffix(1)) {
+        if (urlPrefix.ends_with(prefix)) {
+            return prefix.size();
         }
     }
     return 0;
 }
 
-Masks::Masks(std::vector<std::string> leads, std::string_view urlPrefix) : m_leads(std::move(leads)) {
+Masks::Masks(std::vector<std::string> prefixes, std::string_view urlPrefix)
+    : m_maskPrefixes(std::move(prefixes)) {
     // The longest first, and no going back: or the "lock" of memc.sess.key.lock. would pass for an id.
-    std::ranges::sort(m_leads, std::greater(), &std::string::size);
+    std::ranges::sort(m_maskPrefixes, std::greater(), &std::string::size);
     QStringList choices;
-    for (const std::string& lead : m_leads) {
-        choices += QRegularExpression::escape(ops::displayText(lead));
-        m_leadIsCut |= overlapOf(urlPrefix, lead) > 0;
+    for (const std::string& prefix : m_maskPrefixes) {
+        choices += QRegularExpression::escape(ops::displayText(prefix));
+        m_urlPrefixCutsMask |= overlapOf(urlPrefix, prefix) > 0;
     }
     // These are the characters of PHP's ids, which are at least 22 long.
-    if (m_leadIsCut) {
+    if (m_urlPrefixCutsMask) {
         choices += "(?<![A-Za-z0-9,*-])(?=[A-Za-z0-9,-]{22})";
     }
     if (!choices.isEmpty()) {
@@ -53,8 +54,8 @@ QString Masks::in(const QString& text) const {
 }
 
 bool Masks::hides(std::string_view name) const {
-    const auto holds = [&](const std::string& lead) { return name.find(lead) != std::string_view::npos; };
-    return (m_leadIsCut || std::ranges::any_of(m_leads, holds)) &&
+    const auto holds = [&](const std::string& prefix) { return name.find(prefix) != std::string_view::npos; };
+    return (m_urlPrefixCutsMask || std::ranges::any_of(m_maskPrefixes, holds)) &&
            m_id.match(ops::displayText(name)).hasMatch();
 }
 
@@ -64,9 +65,10 @@ std::optional<std::string> Masks::globBehind(std::string_view name) const {
         return std::nullopt;
     }
     const std::string_view before = name.substr(0, at);
-    const auto endsIn = [&](const std::string& lead) { return before.ends_with(lead); };
-    return m_leadIsCut || std::ranges::any_of(m_leads, endsIn) ? std::optional(globLiteral(before) + "*")
-                                                               : std::nullopt;
+    const auto endsIn = [&](const std::string& prefix) { return before.ends_with(prefix); };
+    return m_urlPrefixCutsMask || std::ranges::any_of(m_maskPrefixes, endsIn)
+               ? std::optional(globLiteral(before) + "*")
+               : std::nullopt;
 }
 
 } // namespace herdlock::ops

@@ -13,9 +13,9 @@ namespace herdlock::ops {
 class Masks {
 public:
     Masks() = default;
-    /// An id is what follows one of `leads`. Where the connection's prefix reaches into one, anything as long
-    /// as an id is taken for one.
-    Masks(std::vector<std::string> leads, std::string_view urlPrefix);
+    /// An id is what follows one of `prefixes`. Where the connection's prefix reaches into one, anything as
+    /// long as an id is taken for one.
+    Masks(std::vector<std::string> prefixes, std::string_view urlPrefix);
 
     /// For any text that may hold names. Masking twice changes nothing.
     [[nodiscard]] QString in(const QString& text) const;
@@ -26,12 +26,12 @@ public:
     [[nodiscard]] std::optional<std::string> globBehind(std::string_view name) const;
 
 private:
-    std::vector<std::string> m_leads;
-    bool m_leadIsCut = false;
+    std::vector<std::string> m_maskPrefixes;
+    bool m_urlPrefixCutsMask = false;
     QRegularExpression m_id{"(?!)"};
 };
 
-/// How many bytes at the start of `lead` the prefix ends in. Under four is chance, and counts as none.
-std::size_t overlapOf(std::string_view urlPrefix, std::string_view lead);
+/// How many bytes at the start of `prefix` the prefix ends in. Under four is chance, and counts as none.
+std::size_t overlapOf(std::string_view urlPrefix, std::string_view prefix);
 
 } // namespace herdlock::ops

@@ -72,14 +72,15 @@ std::shared_ptr<const Conventions> ConventionBook::reload() {
         [own = read.all](const auto& shipped) { return !conventionNamed(own, shipped->name); });
     // A convention that is broken, replaced or switched off still hides its secrets.
     for (const auto& shipped : Conventions::shipped()) {
-        m_leads.insert(shipped->mask.begin(), shipped->mask.end());
+        m_maskPrefixes.insert(shipped->mask.begin(), shipped->mask.end());
     }
     for (const QString& name : m_folder.names()) {
-        const auto leads = TomlReader::salvage(m_folder.pathOf(name).value_or(""), "mask").list("mask");
-        std::ranges::copy_if(leads.value_or(std::vector<std::string>()), std::inserter(m_leads, m_leads.end()),
+        const auto prefixes = TomlReader::salvage(m_folder.pathOf(name).value_or(""), "mask").list("mask");
+        std::ranges::copy_if(prefixes.value_or(std::vector<std::string>()),
+                             std::inserter(m_maskPrefixes, m_maskPrefixes.end()),
                              std::not_fn(&std::string::empty));
     }
-    read.masks = Masks({m_leads.begin(), m_leads.end()}, m_urlPrefix);
+    read.masks = Masks({m_maskPrefixes.begin(), m_maskPrefixes.end()}, m_urlPrefix);
     std::erase_if(read.all, [](const auto& convention) { return !convention->enabled; });
     for (auto& convention : read.all) {
         // The prefix of a cache of sessions is often the start of their names.

@@ -52,8 +52,8 @@ private:
 
     TomlFolder m_folder;
     std::string m_urlPrefix;
-    std::set<std::string> m_leads; ///< Never fewer, so that a slip in a file uncovers nothing.
-    std::mutex m_reloading;        ///< So that an older reading never replaces a newer one.
+    std::set<std::string> m_maskPrefixes; ///< Never fewer, so that a slip in a file uncovers nothing.
+    std::mutex m_reloading;               ///< So that an older reading never replaces a newer one.
     mutable std::mutex m_mutex;
     std::shared_ptr<const Conventions> m_current;
 };

@@ -5,15 +5,29 @@
 namespace herdlock::ops {
 namespace {
 
+Endpoint normalised(const Endpoint& endpoint) {
+    const bool isSocket = endpoint.port == 0;
+    const std::string host = isSocket ? endpoint.host : lowerCase(endpoint.host);
+    return {host == "localhost" ? "127.0.0.1" : host, endpoint.port};
+}
+
+/// Any machine's Redis may call itself 127.0.0.1, so behind an address map only the tunnel tells them apart.
 std::vector<Endpoint> placesOf(const Url& url) {
     std::vector<Endpoint> places;
     for (const Endpoint& endpoint : url.endpoints) {
-        const bool isSocket = endpoint.port == 0;
-        const std::string host = isSocket ? endpoint.host : lowerCase(endpoint.host);
-        places.push_back({host == "localhost" ? "127.0.0.1" : host, endpoint.port});
+        const Endpoint named = normalised(endpoint);
+        const bool isLoopback = named.host.starts_with("127.") || named.host == "::1";
+        places.push_back(isLoopback ? normalised(url.addressOf(endpoint)) : named);
     }
     std::ranges::sort(places, {}, &Endpoint::name);
     return places;
+}
+
+std::vector<Endpoint> namesAndAddressesOf(const Url& url) {
+    std::vector<Endpoint> all = placesOf(url);
+    std::ranges::transform(url.addressMap, std::back_inserter(all),
+                           [](const AddressMapping& mapping) { return normalised(mapping.via); });
+    return all;
 }
 
 } // namespace
@@ -28,14 +42,15 @@ QString cacheIdOf(const Url& url) {
 }
 
 bool mayShareKeys(const Url& one, const Url& other) {
-    const std::vector<Endpoint> ours = placesOf(one);
-    const bool shareAPlace = std::ranges::find_first_of(ours, placesOf(other)) != ours.end();
+    const std::vector<Endpoint> ours = namesAndAddressesOf(one);
+    const bool shareAPlace = std::ranges::find_first_of(ours, namesAndAddressesOf(other)) != ours.end();
     return one.kind == other.kind && shareAPlace && one.sentinel.group == other.sentinel.group &&
            one.database == other.database &&
            (one.prefix.starts_with(other.prefix) || other.prefix.starts_with(one.prefix));
 }
 
-Result<void> migrateToCacheIds(const Database::Transaction& transaction, const QString& table) {
+Result<void> migrateToCacheIds(const Database::Transaction& transaction, const QString& table,
+                               const QString& otherWins) {
     auto rows = transaction.run("SELECT DISTINCT server FROM " + table);
     if (!rows) {
         return failure(rows);
@@ -46,8 +61,21 @@ Result<void> migrateToCacheIds(const Database::Transaction& transaction, const Q
     }
     for (const QString& server : servers) {
         const auto url = Url::parse(server.toStdString());
-        const auto renamed = transaction.run("UPDATE OR REPLACE " + table + " SET server = ? WHERE server = ?",
-                                             {url ? cacheIdOf(*url) : server, server});
+        const QString id = url ? cacheIdOf(*url) : server;
+        if (id == server) {
+            continue;
+        }
+        const auto renamed =
+            transaction
+                .run(
+                    QString(
+                        "DELETE FROM %1 WHERE server = ? AND EXISTS (SELECT 1 FROM %1 AS other WHERE other.server = ? AND %2)")
+                        .arg(table, otherWins),
+                    {server, id})
+                .and_then([&](const QSqlQuery&) {
+                    return transaction.run("UPDATE OR REPLACE " + table + " SET server = ? WHERE server = ?",
+                                           {id, server});
+                });
         if (!renamed) {
             return failure(renamed);
         }

@@ -12,7 +12,9 @@ QString cacheIdOf(const Url& url);
 /// Whether a key that is written over one of the URLs can be a key of the other.
 bool mayShareKeys(const Url& one, const Url& other);
 
-/// Replaces the URLs in the column `server` of this table by their ids. Rows that then are the same become one.
-Result<void> migrateToCacheIds(const Database::Transaction& transaction, const QString& table);
+/// Replaces the URLs in the column `server` of this table by their ids. Of two rows that then have one key, the
+/// one called `other` stays if the SQL condition `otherWins` holds.
+Result<void> migrateToCacheIds(const Database::Transaction& transaction, const QString& table,
+                               const QString& otherWins);
 
 } // namespace herdlock::ops

@@ -58,8 +58,12 @@ Result<Profile> ProfileStore::load(const QString& name) const {
 }
 
 std::optional<QString> ProfileStore::productionReachedBy(const Url& url) const {
-    for (const auto& [name, profile] : list()) {
-        if (profile && profile->production && mayShareKeys(profile->url, url)) {
+    for (const QString& name : m_folder.names()) {
+        // A slip elsewhere in the file must not lift the protection.
+        const QString path = m_folder.pathOf(name).value_or(QString());
+        const auto saved = TomlReader::salvage(path, "url").parsed("url", Url::parse);
+        if (saved && mayShareKeys(*saved, url) &&
+            TomlReader::salvage(path, "production").flag("production") == true) {
             return name;
         }
     }

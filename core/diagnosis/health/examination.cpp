@@ -8,14 +8,12 @@ namespace {
 
 using Code = Finding::Code;
 
-/// A finding about many locks or keys keeps its id while they come and go.
-void giveIds(std::vector<Finding>& findings) {
+void makeIdsUnique(std::vector<Finding>& findings) {
     std::map<QString, int> uses;
     for (Finding& finding : findings) {
-        const QString id =
-            nameOf(finding.code) + (finding.subjects.size() == 1 ? "/" + finding.subjects.front() : "");
-        const int use = ++uses[id];
-        finding.id = use == 1 ? id : id + "/" + QString::number(use);
+        if (const int use = ++uses[finding.id]; use > 1) {
+            finding.id += "/" + QString::number(use);
+        }
     }
 }
 
@@ -39,13 +37,23 @@ public:
         }
         std::ranges::stable_sort(m_found, {},
                                  [](const Finding& each) { return std::pair(each.severity, each.kind); });
-        giveIds(m_found);
+        makeIdsUnique(m_found);
         return std::move(m_found);
     }
 
 private:
     Finding& add(Code code, Finding::Facts facts = {}, QStringList subjects = {}) {
         return m_found.emplace_back(Finding::of(code, std::move(facts), std::move(subjects)));
+    }
+
+    /// A node that is down has a finding of its own.
+    [[nodiscard]] bool isExplained(const Error& error) const {
+        return error.code == ErrorCode::Unreachable &&
+               std::ranges::count(m_found, Finding::Kind::NodeDown, &Finding::kind) > 0;
+    }
+
+    [[nodiscard]] Error masked(const Error& error) const {
+        return {error.code, m_seen.masks.in(displayText(error)).toStdString()};
     }
 
     void checkNodes() {
@@ -111,6 +119,13 @@ private:
         if (!finding.names.empty()) {
             m_found.push_back(std::move(finding));
         }
+        for (const WatchedKey& key : m_seen.watched) {
+            if (const auto problem = key.row ? key.lockProblem : key.row.error();
+                problem && !isExplained(*problem)) {
+                add(Code::WatchedKeyUnreadable, masked(*problem), {m_seen.masks.displayText(key.name)});
+                break;
+            }
+        }
     }
 
     void checkCliffs() {
@@ -167,18 +182,15 @@ private:
         }
         std::ranges::copy(m_seen.locks.unreadable, std::back_inserter(gaps));
         std::ranges::copy(m_seen.unreadable, std::back_inserter(gaps));
-        // A node that is down has a finding of its own.
-        const bool hasNodeDown = std::ranges::count(m_found, Finding::Kind::NodeDown, &Finding::kind) > 0;
-        std::erase_if(gaps,
-                      [&](const Error& gap) { return hasNodeDown && gap.code == ErrorCode::Unreachable; });
+        std::erase_if(gaps, std::bind_front(&Examination::isExplained, this));
         if (!gaps.empty()) {
-            add(Code::LocksUnreadable,
-                Error{gaps.front().code, m_seen.masks.in(displayText(gaps.front())).toStdString()});
+            add(Code::LocksUnreadable, masked(gaps.front()));
         } else if (summary.endedEarly) {
             add(Code::TooManyLocks);
         }
         for (const QString& fault : m_seen.brokenFiles) {
-            add(Code::BrokenFile, m_seen.masks.in(fault));
+            add(Code::BrokenFile, m_seen.masks.in(fault)).id +=
+                "/" + QString::number(qChecksum(fault.toUtf8()), 16);
         }
     }
 

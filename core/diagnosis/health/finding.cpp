@@ -35,6 +35,7 @@ constexpr auto codeRows = std::to_array<CodeRow>({
     {Code::HasEvicted, "has-evicted", Kind::Evictions, Severity::Notice},
     {Code::SpareDown, "spare-down", Kind::SpareDown, Severity::Warning},
     {Code::LocksUnreadable, "locks-unreadable", Kind::Unseen, Severity::Unknown},
+    {Code::WatchedKeyUnreadable, "watched-key-unreadable", Kind::Unseen, Severity::Unknown},
     {Code::TooManyLocks, "too-many-locks", Kind::Unseen, Severity::Unknown},
     {Code::BrokenFile, "broken-file", Kind::Unseen, Severity::Unknown},
     {Code::NoStatistics, "no-statistics", Kind::Unseen, Severity::Notice},
@@ -72,7 +73,8 @@ const CodeRow& rowOf(Code code) {
 } // namespace
 
 Finding Finding::of(Code code, Facts facts, QStringList subjects) {
-    return {code, rowOf(code).kind, rowOf(code).severity, std::move(facts), std::move(subjects)};
+    QString id = (QStringList(nameOf(code)) + subjects).join('/');
+    return {code, rowOf(code).kind, rowOf(code).severity, std::move(facts), std::move(subjects), std::move(id)};
 }
 
 QString nameOf(Severity severity) {

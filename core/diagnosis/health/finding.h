@@ -52,6 +52,7 @@ struct Finding {
         HasEvicted,
         SpareDown,
         LocksUnreadable,
+        WatchedKeyUnreadable,
         TooManyLocks,
         BrokenFile,
         NoStatistics,
@@ -85,6 +86,7 @@ struct Finding {
     using Facts = std::variant<std::monostate, Outage, HitRates, Cliff, Evictions, ShortLeases, NodeHealth,
                                LockReport, Error, QString>;
 
+    /// Its id is made of `subjects`. Those that come and go while it lasts are added afterwards.
     static Finding of(Code code, Facts facts = {}, QStringList subjects = {});
 
     Code code;

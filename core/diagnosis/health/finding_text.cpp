@@ -170,6 +170,10 @@ FindingText textOf(const Finding& finding) {
         return {std::get<QString>(facts), QObject::tr("Bring it back before the next failure.")};
     case Code::LocksUnreadable:
         return ofUnreadable(std::get<Error>(facts));
+    case Code::WatchedKeyUnreadable:
+        return {QObject::tr("The watched key %1 cannot be checked. %2")
+                    .arg(finding.subjects.front(), displayText(std::get<Error>(facts))),
+                QObject::tr("Mend the cause, or stop watching the key.")};
     case Code::TooManyLocks:
         return {
             QObject::tr(

@@ -23,7 +23,7 @@ void HealthSample::absorb(const HealthSample& later) {
     broken |= later.broken;
 }
 
-void HealthHistory::Past::noteAnswer(const NodeStats& now) {
+void HealthHistory::NodeMemory::noteAnswer(const NodeStats& now) {
     if (now.life != lastAnswer.life || now.uptime < lastAnswer.uptime) {
         // A node that keeps crashing is measured against what it had at first.
         keysBeforeRestart = std::max(keysBeforeRestart, lastAnswer.keys);
@@ -47,7 +47,7 @@ void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<Ve
     std::vector<NodeHealth> nodes;
     bool everyNodeHasLimit = true;
     m_server = server.value_or(m_server);
-    std::erase_if(m_pasts, [this](const auto& entry) {
+    std::erase_if(m_nodeMemories, [this](const auto& entry) {
         return std::ranges::count(m_server.nodes, entry.first.toStdString(), &NodeInfo::name) == 0;
     });
     for (const NodeInfo& known : m_server.nodes) {
@@ -56,11 +56,11 @@ void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<Ve
         const auto delta = advance(node, elapsed);
         sample.broken |= !delta;
         sample.delta.addBeside(delta.value_or(CounterDelta()));
-        Past& past = m_pasts[node.name];
-        std::ranges::for_each(past.recent, [&](const CounterDelta& each) { node.delta += each; });
+        NodeMemory& memory = m_nodeMemories[node.name];
+        std::ranges::for_each(memory.recent, [&](const CounterDelta& each) { node.delta += each; });
         if (const auto& stats = node.stats) {
-            past.noteAnswer(*stats);
-            node.keysBeforeRestart = past.keysBeforeRestart;
+            memory.noteAnswer(*stats);
+            node.keysBeforeRestart = memory.keysBeforeRestart;
             sample.roundTrip = std::max(sample.roundTrip, std::optional(stats->roundTrip));
             sample.memory =
                 stats->memory ? sample.memory.value_or(0) + stats->memory.value_or(0) : sample.memory;
@@ -86,7 +86,7 @@ std::optional<CounterDelta> HealthHistory::advance(const NodeHealth& node, Milli
     }
     const auto& before = earlier->stats;
     const auto& now = node.stats;
-    std::deque<CounterDelta>& recent = m_pasts[node.name].recent;
+    std::deque<CounterDelta>& recent = m_nodeMemories[node.name].recent;
     const auto delta = before && now ? CounterDelta::between(*before, *now, elapsed) : std::nullopt;
     if (!delta) {
         recent.clear();

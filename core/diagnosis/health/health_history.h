@@ -54,7 +54,7 @@ public:
     [[nodiscard]] const std::deque<HealthSample>& samples(std::size_t range) const {
         return m_samples.at(range);
     }
-    /// Of the last look, with the flow of the last few seconds. Broken only if no node answers.
+    /// Of the last look, with the rates of the last few seconds. Broken only if no node answers.
     [[nodiscard]] HealthSample current() const;
     /// Empty before the first look.
     [[nodiscard]] const std::vector<NodeHealth>& nodes() const { return m_nodes; }
@@ -65,7 +65,7 @@ public:
 
 private:
     /// What is remembered of a node, also while it is down.
-    struct Past {
+    struct NodeMemory {
         void noteAnswer(const NodeStats& now);
 
         std::deque<CounterDelta> recent;
@@ -79,7 +79,7 @@ private:
 
     ServerInfo m_server;
     std::vector<NodeHealth> m_nodes;
-    std::map<QString, Past> m_pasts;
+    std::map<QString, NodeMemory> m_nodeMemories;
     Instant m_looked;
     HealthSample m_last;
     std::array<std::deque<HealthSample>, ranges.size()> m_samples;

@@ -34,10 +34,11 @@ std::vector<Finding> findingsOfLocks(const LockSnapshot& snapshot) {
     }
     std::vector<Finding> findings;
     for (const auto& [code, locks] : byCode) {
-        const bool singly = locks.size() <= (code == Code::WithoutExpiry ? 1U : 3U);
+        const bool singly = code != Code::WithoutExpiry && locks.size() <= 3;
         for (const LockReport* lock : locks) {
             if (singly || lock == locks.front()) {
                 findings.push_back(Finding::of(code, *lock));
+                findings.back().id += singly ? "/" + lock->title : QString();
             }
             findings.back().subjects += lock->title;
             findings.back().names.push_back(lock->name);
@@ -46,8 +47,8 @@ std::vector<Finding> findingsOfLocks(const LockSnapshot& snapshot) {
     if (const auto& leases = snapshot.shortLeases; !leases.empty()) {
         const ShortLease& worst = *std::ranges::max_element(
             leases, {}, [](const ShortLease& each) { return each.took - each.lease; });
-        findings.push_back(
-            Finding::of(Code::LeaseRanOut, Finding::ShortLeases{worst, leases.size()}, {worst.lock}));
+        findings.push_back(Finding::of(Code::LeaseRanOut, Finding::ShortLeases{worst, leases.size()}));
+        findings.back().subjects += worst.lock;
     }
     return findings;
 }

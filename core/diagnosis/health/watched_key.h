@@ -12,6 +12,7 @@ struct WatchedKey {
     std::string name{};
     Lookup<KeyRow> row{}; ///< Without its name.
     std::optional<LockReport> lock{};
+    std::optional<Error> lockProblem{}; ///< Why it is unknown whether it has a lock.
 };
 
 } // namespace herdlock::ops

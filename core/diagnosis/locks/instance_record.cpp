@@ -8,7 +8,7 @@ std::optional<Instant> expiryOf(const LockReport& lock) {
 }
 
 Millis slackOf(const LockReport& lock, const InstanceRecord::Look& look) {
-    return look.blur + lock.evidence.tick + 100ms;
+    return look.uncertainty + lock.evidence.tick + 100ms;
 }
 
 } // namespace

@@ -13,7 +13,7 @@ class InstanceRecord {
 public:
     struct Look {
         /// How long it took. An expiry that moved by less did not move.
-        Millis blur{};
+        Millis uncertainty{};
         Watched watched = Watched::No;
         bool stampIsExpiry = false; ///< As on Redis. On memcached a renewal can leave the stamp alone.
     };

@@ -28,6 +28,7 @@ struct LockSnapshot {
     std::deque<FinishedLock> finished{}; ///< The latest first.
     std::vector<ShortLease> shortLeases{};
     std::vector<Error> unreadable{}; ///< Why some known locks are not among them.
+    bool isOutage = false;           ///< There are known locks, and the server answered about none.
     std::optional<Error> unsaved{};  ///< Why ages will start again in the next run.
     SweepCoverage coverage{};        ///< Of the last sweep.
 };

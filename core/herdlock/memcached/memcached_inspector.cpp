@@ -17,7 +17,7 @@ std::vector<std::string> MemcachedInspector::nodes() const {
 
 Load MemcachedInspector::load() const {
     Load load;
-    std::ranges::for_each(m_pool->footprints(), [&](const OwnTraffic& node) { node.addTo(load); });
+    std::ranges::for_each(m_pool->ownTraffic(), [&](const OwnTraffic& node) { node.addTo(load); });
     return load;
 }
 

@@ -12,7 +12,7 @@ public:
     [[nodiscard]] std::vector<std::string> nodes() const override;
     [[nodiscard]] Load load() const override;
 
-    [[nodiscard]] bool listsInTurns() const override { return true; }
+    [[nodiscard]] bool listsOneAtATime() const override { return true; }
     Result<ServerInfo> describe() override;
     Result<void> checkWritesLand() override;
     Result<ScanSummary> scan(std::string_view glob, Detail detail, const KeySink& sink,

@@ -8,7 +8,7 @@ namespace {
 class Metadump {
 public:
     Metadump(MetaConnection& connection, DumpTimeouts timeouts, std::stop_token stop)
-        : m_connection(connection), m_patience(timeouts), m_stop(std::move(stop)) {}
+        : m_connection(connection), m_timeouts(timeouts), m_stop(std::move(stop)) {}
 
     Result<bool> run(const KeySink& sink) {
         auto first = start();
@@ -43,7 +43,7 @@ private:
     /// thread, so the crawler is asked whether it is free before it is asked to list.
     Result<std::string_view> start() {
         const std::string& node = m_connection.socket().peer();
-        for (const Instant queued = m_clock->now(); m_clock->since(queued) < m_patience.queue;) {
+        for (const Instant queued = m_clock->now(); m_clock->since(queued) < m_timeouts.queue;) {
             extendDeadline();
             const auto stats = m_connection.stats();
             if (!stats) {
@@ -96,7 +96,7 @@ private:
                 .size = numberField<std::uint64_t>(line, "size")};
     }
 
-    void extendDeadline() { m_connection.socket().setDeadline(m_clock->now() + m_patience.silence); }
+    void extendDeadline() { m_connection.socket().setDeadline(m_clock->now() + m_timeouts.silence); }
 
     tl::unexpected<Error> cancelled() {
         m_connection.socket().close();
@@ -104,7 +104,7 @@ private:
     }
 
     MetaConnection& m_connection;
-    DumpTimeouts m_patience;
+    DumpTimeouts m_timeouts;
     std::stop_token m_stop;
     std::shared_ptr<Clock> m_clock = systemClock();
     std::int64_t m_serverTime = 0;

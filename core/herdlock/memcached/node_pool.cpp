@@ -8,7 +8,7 @@ namespace herdlock::memcached {
 
 NodePool::NodePool(Url address) : url(std::move(address)) {
     for (const Endpoint& node : url.endpoints) {
-        const auto open = [this, node, &ownTraffic = m_footprints.emplace_back()](Instant deadline) {
+        const auto open = [this, node, &ownTraffic = m_ownTraffic.emplace_back()](Instant deadline) {
             return shakeHands([&] { return m_dialer.dial(node, deadline); }, !url.user.empty())
                 .map([&](Handshake handshake) {
                     return std::make_unique<Link>(std::move(handshake), ownTraffic, url);

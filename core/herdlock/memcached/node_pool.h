@@ -23,7 +23,7 @@ public:
     [[nodiscard]] std::uint16_t size() const { return static_cast<std::uint16_t>(m_links.size()); }
     [[nodiscard]] Result<PlacedKey> place(std::string_view key) const;
     Pool<Link>& links(std::uint16_t node) { return m_links.at(node); }
-    [[nodiscard]] const std::deque<OwnTraffic>& footprints() const { return m_footprints; }
+    [[nodiscard]] const std::deque<OwnTraffic>& ownTraffic() const { return m_ownTraffic; }
 
     /// Calls `use(link, storedKey)` with a link to the key's node.
     template <class Use>
@@ -38,7 +38,7 @@ public:
 private:
     Hasher m_hasher{url.endpoints, url.distribution};
     Dialer m_dialer{url};
-    std::deque<OwnTraffic> m_footprints;
+    std::deque<OwnTraffic> m_ownTraffic;
     std::deque<Pool<Link>> m_links;
 };
 

@@ -123,15 +123,15 @@ Result<std::vector<Reply>> Connection::flush(const Meanwhile& meanwhile) {
     const Instant sent = isCounted ? Instant::clock::now() : Instant();
     const std::size_t keys = std::exchange(m_keysTouched, 0);
     auto replies = exchange(meanwhile);
-    m_lastComplaint = {};
+    m_lastError = {};
     if (replies) {
         if (isCounted) {
             ownTraffic.noteExchange(Instant::clock::now() - sent, keys);
             m_lookups.count(*replies, ownTraffic);
         }
         applyEdits(*replies);
-        const auto errorText = std::ranges::find_if(*replies, &Reply::isError);
-        m_lastComplaint = errorText == replies->end() ? Reply() : *errorText;
+        const auto first = std::ranges::find_if(*replies, &Reply::isError);
+        m_lastError = first == replies->end() ? Reply() : *first;
     }
     m_lookups.clear();
     m_edits.clear();
@@ -241,7 +241,7 @@ Result<Reply> Connection::nextReply() {
 Result<Reply> Connection::call(Command command, const Meanwhile& meanwhile) {
     queue(command);
     return flush(meanwhile).and_then([this](const std::vector<Reply>& replies) {
-        return (m_lastComplaint.isError() ? m_lastComplaint : replies.back()).checked();
+        return (m_lastError.isError() ? m_lastError : replies.back()).checked();
     });
 }
 
@@ -258,7 +258,7 @@ Result<bool> Connection::commit(const std::function<void(Connection&)>& queueWri
     m_asking = asking;
     if (!done) {
         // After any other refusal the transaction may still be open.
-        if (!m_lastComplaint.meansOutOfMemory()) {
+        if (!m_lastError.meansOutOfMemory()) {
             m_socket.close();
         }
         return failure(done);

@@ -32,8 +32,8 @@ public:
 
     /// While this is set, a cluster node also serves the slots that it is still importing.
     void setAsking(bool asking) { m_asking = asking; }
-    /// The first of the last replies that was one.
-    [[nodiscard]] const Reply& lastComplaint() const { return m_lastComplaint; }
+    /// The first error among the last replies.
+    [[nodiscard]] const Reply& lastError() const { return m_lastError; }
 
     /// Makes room for the largest value in the next replies. A GET does so by itself.
     void expectValue() { m_expectsValue = true; }
@@ -47,7 +47,7 @@ public:
 
     // For a subscriber, whose replies do not answer its commands one for one.
     Result<void> send();
-    /// Waits for more to arrive, and gives the replies that are whole by then. A error is an error.
+    /// Waits for more to arrive, and gives the replies that are whole by then. An error reply fails it.
     Result<std::vector<Reply>> receivePushed();
 
     /// Runs the writes that `queueWrites` queues, if nothing has touched the keys under WATCH.
@@ -81,7 +81,7 @@ private:
     bool m_expectsValue = false;
     bool m_asking = false;
     bool m_wasAnswered = false;
-    Reply m_lastComplaint;
+    Reply m_lastError;
 };
 
 } // namespace herdlock::redis

@@ -115,7 +115,7 @@ Result<NodeStats> readStats(Node& server, std::uint32_t database) {
     return server.pool.with([&](Connection& connection) -> Result<NodeStats> {
         const Instant start = Instant::clock::now();
         const auto pong = connection.call({"PING"});
-        const auto failedSave = writeStopIn(connection.lastComplaint());
+        const auto failedSave = writeStopIn(connection.lastError());
         if (!pong && pong.error().code != ErrorCode::Forbidden && !failedSave) {
             return failure(pong);
         }

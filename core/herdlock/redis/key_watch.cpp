@@ -37,8 +37,8 @@ Result<bool> KeyWatch::commit(const std::function<void(Connection&)>& queue) {
     m_connection->setAsking(m_route.isAsking);
     const auto committed = m_connection->commit(queue);
     m_connection->setAsking(false);
-    m_wasOutOfMemory = !committed && m_connection->lastComplaint().meansOutOfMemory();
-    const bool hasMoved = !committed && Redirect::in(m_connection->lastComplaint());
+    m_wasOutOfMemory = !committed && m_connection->lastError().meansOutOfMemory();
+    const bool hasMoved = !committed && Redirect::in(m_connection->lastError());
     m_route.node->pool.give(std::move(m_connection));
     return hasMoved ? false : committed;
 }

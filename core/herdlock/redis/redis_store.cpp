@@ -45,8 +45,8 @@ Result<std::optional<Entry>> RedisStore::read(std::string_view key) {
         if (!replies) {
             return failure(replies);
         }
-        if (const Reply& errorText = connection.lastComplaint(); errorText.isError()) {
-            return failure(errorText.checked());
+        if (const Reply& refusal = connection.lastError(); refusal.isError()) {
+            return failure(refusal.checked());
         }
         if (replies->front().isNil()) {
             return std::nullopt;

@@ -53,7 +53,7 @@ private:
             connection.setAsking(route.isAsking);
             auto result = use(connection);
             connection.setAsking(false);
-            redirect = result ? std::nullopt : Redirect::in(connection.lastComplaint());
+            redirect = result ? std::nullopt : Redirect::in(connection.lastError());
             return result;
         }
 

@@ -135,7 +135,7 @@ public:
     /// Of its store too.
     [[nodiscard]] virtual Load load() const = 0;
     /// A node lists its keys to one scan at a time, and the others wait.
-    [[nodiscard]] virtual bool listsInTurns() const { return false; }
+    [[nodiscard]] virtual bool listsOneAtATime() const { return false; }
 
     /// Fails only if no node answers.
     virtual Result<ServerInfo> describe() = 0;

@@ -42,7 +42,7 @@ void CacheMonitor::run(Listener listener, const std::stop_token& stop) {
     const std::array threads{
         start(m_sweeps, [this](const std::stop_token& token) { return sweep(token, true); }),
         start(m_polls, [this](const std::stop_token&) { return pollLocks(); }),
-        start(m_watches, [this](const std::stop_token&) { return readWatched({}); }),
+        start(m_watchListReads, [this](const std::stop_token&) { return readWatched({}); }),
         start(m_events, std::bind_front(&CacheMonitor::listen, this))};
     m_statistics.repeat([this](const std::stop_token&) { return readServer(); }, stop);
 }
@@ -96,8 +96,8 @@ void CacheMonitor::setDepth(LockTracker::Depth depth) {
     m_sweeps.endRest();
 }
 
-void CacheMonitor::setGivingWay(bool givingWay) {
-    const bool pauses = givingWay && m_session.inspector().listsInTurns();
+void CacheMonitor::setSweepsYield(bool yields) {
+    const bool pauses = yields && m_session.inspector().listsOneAtATime();
     m_sweeps.setPaused(pauses);
     if (pauses) {
         m_sweeps.interrupt();
@@ -169,8 +169,7 @@ Millis CacheMonitor::pollLocks() {
     const LockSnapshot& polled = locks->snapshot();
     publish(Part::Locks, [&](CacheSnapshot& next) {
         // In an outage the last known locks say more than an empty list.
-        if (std::ranges::count(polled.unreadable, ErrorCode::Unreachable, &Error::code) == 0 ||
-            !polled.locks.empty()) {
+        if (!polled.isOutage) {
             next.locks = locks;
         }
         next.unreadable = polled.unreadable;

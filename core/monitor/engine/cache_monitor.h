@@ -35,10 +35,10 @@ public:
     /// Looks at the locks, and sweeps with a forecast, without waiting for their turn.
     void refresh();
     void refreshLocks() { m_polls.runAgain(); }
-    void refreshWatched() { m_watches.runAgain(); }
+    void refreshWatched() { m_watchListReads.runAgain(); }
     void setDepth(LockTracker::Depth depth);
     /// For a listing that the operator is waiting for, and that would queue behind a sweep.
-    void setGivingWay(bool givingWay);
+    void setSweepsYield(bool yields);
 
 private:
     // Each gives the least time to rest after it.
@@ -63,7 +63,7 @@ private:
     PacedTask m_statistics{m_session, PacedTask::Part::Unpaced};
     PacedTask m_sweeps{m_session, PacedTask::Part::Sweeps};
     PacedTask m_polls{m_session, PacedTask::Part::LockPolls};
-    PacedTask m_watches{m_session, PacedTask::Part::Unpaced};
+    PacedTask m_watchListReads{m_session, PacedTask::Part::Unpaced};
     PacedTask m_events{m_session, PacedTask::Part::Unpaced};
 
     mutable std::mutex m_mutex; ///< Never held across I/O.

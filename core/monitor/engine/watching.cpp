@@ -10,8 +10,8 @@ std::vector<WatchedKey> lookAtWatched(Session& session, const std::vector<std::s
         const auto row = facts[i].map([&](const std::optional<KeyFacts>& present) {
             return present ? std::optional(KeyRow::of({}, *present, now)) : std::nullopt;
         });
-        watched.push_back(
-            {keys[i], row, row ? session.locks().lookGuarding(keys[i]).value_or(std::nullopt) : std::nullopt});
+        const auto lock = row ? session.locks().lookGuarding(keys[i]) : Lookup<LockReport>();
+        watched.push_back(lock ? WatchedKey{keys[i], row, *lock} : WatchedKey{keys[i], row, {}, lock.error()});
     }
     return watched;
 }

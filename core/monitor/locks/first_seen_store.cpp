@@ -49,7 +49,11 @@ Result<void> migrateToVersionThree(const Database::Transaction& transaction) {
                 "ALTER TABLE sightings ADD COLUMN value_reused INTEGER;"
                 "UPDATE sightings SET unchanged_since_ms = first_seen_ms;"
                 "UPDATE sightings SET digest = stamp, stamp = NULL WHERE stamp NOT LIKE '%-%'")
-        .and_then([&] { return migrateToCacheIds(transaction, "sightings"); });
+        .and_then([&] {
+            return migrateToCacheIds(
+                transaction, "sightings",
+                "other.lock = sightings.lock AND other.first_seen_ms >= sightings.first_seen_ms");
+        });
 }
 
 } // namespace
@@ -94,12 +98,11 @@ void FirstSeenStore::forgetIf(const std::function<bool(const std::string& lock)>
 }
 
 Result<void> FirstSeenStore::save() {
-    const auto changes = std::exchange(m_unsaved, {});
-    if (changes.empty()) {
+    if (m_unsaved.empty()) {
         return {};
     }
-    return m_database.write([&](const Database::Transaction& transaction) -> Result<void> {
-        for (const auto& [lock, firstSeenRecord] : changes) {
+    auto written = m_database.write([&](const Database::Transaction& transaction) -> Result<void> {
+        for (const auto& [lock, firstSeenRecord] : m_unsaved) {
             const auto saved =
                 firstSeenRecord
                     ? transaction.run("REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -118,6 +121,9 @@ Result<void> FirstSeenStore::save() {
         }
         return {};
     });
+    // The locks that are still held are tried again. Those that have gone would pile up.
+    std::erase_if(m_unsaved, [&](const auto& change) { return written || !change.second; });
+    return written;
 }
 
 } // namespace herdlock::ops

@@ -92,8 +92,10 @@ LockSnapshot LockTracker::poll() {
     };
     m_byGuardedKey.clear();
     const std::vector<std::string> names = namesToPoll();
+    snapshot.isOutage = !names.empty();
     for (std::size_t i = 0; auto& [look, isOtherKey] : examine(names, LockWatches::Demand::Routine)) {
         const std::string& name = names[i++];
+        snapshot.isOutage &= !look && look.error().code == ErrorCode::Unreachable;
         if (LockReport* report = presentIn(look)) {
             if (const auto& key = report->identity().guards; key && !report->valueDatabase) {
                 m_byGuardedKey.emplace(*key, report->name);
@@ -146,7 +148,7 @@ void LockTracker::noteRestored(const std::string& name) {
     m_candidates.insert(name);
 }
 
-Lookup<LockReport> LockTracker::glance(const std::string& name) {
+Lookup<LockReport> LockTracker::lookOnce(const std::string& name) {
     if (const std::scoped_lock lock(m_mutex);
         m_followed.contains(name) || m_firstSeenStore.all().contains(name)) {
         return std::move(examine({name}, LockWatches::Demand::Routine).front().lock);
@@ -208,18 +210,18 @@ LockTracker::Readings LockTracker::examine(const std::vector<std::string>& names
         thinOut(readings);
     }
     const std::vector<Watched> watched = checkWatches(readings, demand);
-    const Millis blur = m_clock.since(started);
+    const Millis uncertainty = m_clock.since(started);
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (LockReport* report = presentIn(readings[i].lock)) {
             report->family = report->isOnlyPossible() ? m_families.of(report->name) : nullptr;
-            follow(*report, {blur, watched[i], m_reader.server() == ServerKind::Redis});
+            follow(*report, {uncertainty, watched[i], m_reader.server() == ServerKind::Redis});
             m_followed.at(names[i]).wasAskedFor |= demand == LockWatches::Demand::Operator;
         } else if (readings[i].isOtherKey) {
             m_events.dismiss(names[i]);
             unfollow(names[i]);
         } else if (readings[i].lock) {
             if (const auto followed = m_followed.find(names[i]); followed != m_followed.end()) {
-                finishUnheard(followed->second.last, FinishedLock::Ending::Released);
+                finishWithoutEvent(followed->second.last, FinishedLock::Ending::Released);
             }
             unfollow(names[i]);
         }
@@ -295,7 +297,7 @@ void LockTracker::follow(LockReport& lock, const InstanceRecord::Look& look) {
         const auto earlier = m_firstSeenStore.all().find(title);
         const bool isRemembered = earlier != m_firstSeenStore.all().end();
         // The wall clock may have been adjusted since.
-        padded.blur += isRemembered ? 1s : 0s;
+        padded.uncertainty += isRemembered ? 1s : 0s;
         followed = m_followed
                        .emplace(lock.name,
                                 Followed{isRemembered ? InstanceRecord(earlier->second, lock)
@@ -307,7 +309,7 @@ void LockTracker::follow(LockReport& lock, const InstanceRecord::Look& look) {
     auto& [record, last, wasAskedFor] = followed->second;
     const InstanceRecord::Finds finds = record.update(lock, padded);
     if (finds == InstanceRecord::Finds::Another && last.taking != 0) {
-        finishUnheard(last, FinishedLock::Ending::ChangedHands);
+        finishWithoutEvent(last, FinishedLock::Ending::ChangedHands);
     }
     lock.taking = finds == InstanceRecord::Finds::Same && last.taking != 0 ? last.taking : ++m_takings;
     last = lock;
@@ -357,7 +359,7 @@ void LockTracker::takeEvents() {
     }
 }
 
-void LockTracker::finishUnheard(const LockReport& last, FinishedLock::Ending ending) {
+void LockTracker::finishWithoutEvent(const LockReport& last, FinishedLock::Ending ending) {
     const Ttl left = last.evidence.ttl;
     const bool expired = left && m_clock.since(last.seen) + last.evidence.tick >= *left;
     file(FinishedLock::of(last, expired ? FinishedLock::Ending::Expired : ending), m_clock.now());

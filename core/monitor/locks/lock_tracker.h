@@ -30,7 +30,7 @@ public:
     /// To be called before a lock is removed, which would otherwise cast doubt on those that share its WATCH.
     void stopWatching(const std::string& name);
     /// Judges one lock by what is known of it already, at no lasting cost: a warm run may meet thousands.
-    Lookup<LockReport> glance(const std::string& name);
+    Lookup<LockReport> lookOnce(const std::string& name);
     /// Herdlock has put this key back, which is no sign that anybody has taken it.
     void noteRestored(const std::string& name);
     /// The names of the keys that may be a lock on this one, and are there. It needs no listing.
@@ -56,7 +56,7 @@ private:
     void unfollow(const std::string& name);
     void takeEvents();
     /// For a lock that is found to have gone, or to be another by now.
-    void finishUnheard(const LockReport& last, FinishedLock::Ending ending);
+    void finishWithoutEvent(const LockReport& last, FinishedLock::Ending ending);
     void file(FinishedLock lock, Instant ended);
 
     const LockReader m_reader;

@@ -6,7 +6,9 @@ namespace herdlock::ops {
 
 WatchList::WatchList(const QString& path, QString cacheId)
     : m_database(path, {"CREATE TABLE watched (server TEXT, key TEXT, PRIMARY KEY (server, key))",
-                        Database::Work([](const auto& file) { return migrateToCacheIds(file, "watched"); })}),
+                        Database::Work([](const auto& file) {
+                            return migrateToCacheIds(file, "watched", "other.key = watched.key");
+                        })}),
       m_cacheId(std::move(cacheId)) {}
 
 Result<std::vector<std::string>> WatchList::keys() const {
