@@ -35,8 +35,13 @@ void Referee::require(bool kept, int promise, std::string_view otherwise) const 
     }
 }
 
+void Referee::countRequest() {
+    require(++m_requests < 200'000, 4, "the schedule does not end");
+}
+
 void Referee::review(Cause cause) {
-    require(++m_steps < 1'000'000, 4, "the schedule does not end");
+    countRequest();
+    ++m_steps;
     for (auto& [name, key] : m_keys) {
         reviewValue(name, key, cause);
         reviewLock(name, key, cause);
@@ -143,6 +148,7 @@ std::optional<std::string> Referee::neededFor(const std::string& key, std::size_
 }
 
 void Referee::noteCut() {
+    countRequest();
     host().lastCut = m_scheduler.now();
     if (const auto unused = m_scheduler.actor().unused) {
         ++m_tenures[*unused].cuts;

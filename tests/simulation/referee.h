@@ -96,6 +96,7 @@ private:
     Host& host() { return m_hosts[m_scheduler.actor().host]; }
     Call* currentCall(std::string_view key);
     void require(bool kept, int promise, std::string_view otherwise) const;
+    void countRequest();
     void reviewLock(const std::string& name, Key& key, Cause cause);
     void reviewLoss(Key& key, std::size_t lost, Cause cause);
     void reviewValue(const std::string& name, Key& key, Cause cause);
@@ -112,6 +113,8 @@ private:
     const std::uint64_t m_seed;
     const bool m_tracing;
     std::size_t m_steps = 0;
+    std::size_t m_requests =
+        0; ///< Also those that were lost, on which a caller can spin while time stands still.
     std::map<std::string, Key, std::less<>> m_keys{{"a", {}}, {"b", {}}};
     std::map<std::size_t, Host> m_hosts;
     std::vector<Tenure> m_tenures;

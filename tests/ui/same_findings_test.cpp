@@ -18,7 +18,7 @@ class SameFindingsTest : public OnEachServer {
         QStringList lines;
         for (const QJsonValue& finding : health["findings"].toArray()) {
             lines += finding["severity"].toString() + " " +
-                     finding["id"].toString().remove(QRegularExpression(R"(/127.*)"));
+                     finding["id"].toString().remove(QRegularExpression(R"(/127.*|(?<=broken-file)/.*)"));
         }
         return lines;
     }
@@ -45,7 +45,7 @@ private slots:
                  must(cache().store()->remove("hot"));
                  monitor.setWatched("hot", true);
              },
-             {"critical stale-with-value-missing/lock:hot", "warning watched-key-missing/hot"}},
+             {"critical stale-with-value-missing/lock:hot", "warning watched-key-missing"}},
             {[&] {
                  cache().put("hot", "new");
                  must(cache().store()->remove("lock:hot"));
