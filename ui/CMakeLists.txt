@@ -36,12 +36,18 @@ add_library(herdlock_ui STATIC
     common/text_tabs.cpp
     common/theme.cpp
     common/time_chart.cpp
+    fleet/fleet.cpp
+    fleet/fleet_model.cpp
+    fleet/fleet_page.cpp
     health/chart_card.cpp
     health/finding_list.cpp
     health/forecast_card.cpp
     health/history_card.cpp
     health/node_table.cpp
     health/overview_page.cpp
+    health/server_facts.cpp
+    health/server_pane.cpp
+    keys/database_picker.cpp
     keys/family_detail.cpp
     keys/family_table.cpp
     keys/key_actions.cpp

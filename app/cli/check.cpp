@@ -13,7 +13,31 @@ QString pluginText(QString text) {
 }
 
 struct CheckVerb {
-    [[nodiscard]] ExitCode run() const {
+    [[nodiscard]] ExitCode run() const { return observation.all ? checkAll() : checkOne(); }
+
+    [[nodiscard]] ExitCode checkAll() const {
+        const auto caches = observation.reportAll(context);
+        if (!caches) {
+            return cannotCheck(context, ops::displayText(caches.error()));
+        }
+        const ops::CacheReport& worst = caches->front();
+        if (context.json) {
+            std::ranges::for_each(*caches, printJson, &ops::CacheReport::json);
+        } else {
+            const auto well =
+                std::ranges::count_if(*caches, [](const ops::CacheReport& cache) { return !cache.severity(); });
+            const QString count = QObject::tr("%1 of %2 caches are well.").arg(well).arg(caches->size());
+            printLine(
+                "HERDLOCK " + worst.status().toUpper() + " - " +
+                pluginText(worst.severity() ? worst.name + ": " + worst.headline() + " " + count : count));
+            for (const ops::CacheReport& cache : *caches) {
+                printLine(pluginText(cache.name + ": " + cache.status() + ": " + cache.headline()));
+            }
+        }
+        return static_cast<ExitCode>(pluginCodeOf(worst.severity()));
+    }
+
+    [[nodiscard]] ExitCode checkOne() const {
         const auto session = context.openSession();
         if (!session) {
             return cannotCheck(context, ops::displayText(session.error()));
@@ -43,9 +67,7 @@ struct CheckVerb {
     static void printForPlugin(const ops::HealthReport& health, QString hint) {
         const auto& findings = health.snapshot().findings;
         const QString data = performanceData(health.snapshot().history->current());
-        printLine("HERDLOCK " + health.status().toUpper() + " - " +
-                  pluginText(health.isWell() ? QObject::tr("The cache is well.")
-                                             : textOf(findings.front()).sentence) +
+        printLine("HERDLOCK " + health.status().toUpper() + " - " + pluginText(health.headline()) +
                   (data.isEmpty() ? data : " | " + data));
         for (const ops::Finding& finding : findings) {
             const auto [sentence, advice] = textOf(finding);

@@ -1,8 +1,7 @@
 #include "app/cli/context.h"
 
 #include "app/cli/terminal.h"
-#include "base/keychain/keychain.h"
-#include "catalog/profiles/login.h"
+#include "catalog/profiles/passwords.h"
 #include "catalog/profiles/profile_store.h"
 #include "herdlock/store/text.h"
 
@@ -13,30 +12,48 @@ namespace {
 
 using ops::failure;
 
-Result<void> findPassword(ops::Profile& profile, ops::Login login) {
-    std::string& password = login.password(profile);
-    if (password.empty() && login.appliesTo(profile.url)) {
-        password = qgetenv(login.variable()).toStdString();
+/// A password that is exported without a profile's name is meant for one cache, and must not reach the others.
+enum class PasswordScope { OneCache, AllCaches };
+
+Result<ops::Profile> withPasswords(ops::Profile profile, PasswordScope scope) {
+    for (const ops::Login login : ops::Login::all()) {
+        std::string& password = login.password(profile);
+        if (password.empty() && login.appliesTo(profile.url) && !profile.name.isEmpty()) {
+            password = qgetenv(qPrintable(login.variableOf(profile.name))).toStdString();
+        }
+        if (password.empty() && login.appliesTo(profile.url) && scope == PasswordScope::OneCache) {
+            password = qgetenv(login.variable()).toStdString();
+        }
     }
-    if (!password.empty() || !login.isNeeded(profile)) {
-        return {};
+    profile = withSavedPasswords(std::move(profile));
+    while (const auto login = missingLogin(profile)) {
+        std::string& password = login->password(profile);
+        password =
+            scope == PasswordScope::OneCache && canAsk() ? askSecret(login->question(profile) + ": ") : "";
+        if (password.empty()) {
+            return failure(ErrorCode::LoginRefused,
+                           QObject::tr("'%1' needs a password, and the keychain has none. Set %2.")
+                               .arg(profile.name, scope == PasswordScope::OneCache
+                                                      ? login->variable()
+                                                      : login->variableOf(profile.name)));
+        }
     }
-    await([&](QObject* context, const std::function<void()>& done) {
-        ops::keychain::read(login.entry(profile.name), context,
-                            [&, done](const std::optional<std::string>& stored) {
-                                password = stored.value_or("");
-                                done();
-                            });
-    });
-    if (password.empty() && canAsk()) {
-        password = askSecret(login.question(profile) + ": ");
+    return profile;
+}
+
+Result<ops::Profile> inDatabase(ops::Profile profile, std::uint32_t database) {
+    if (profile.url.kind != ServerKind::Redis) {
+        return failure(ErrorCode::InvalidArgument,
+                       QObject::tr("--database cannot be used: memcached has no databases."));
     }
-    if (password.empty()) {
-        return failure(ErrorCode::LoginRefused,
-                       QObject::tr("'%1' needs a password, and the keychain has none. Set %2.")
-                           .arg(profile.name, login.variable()));
+    if (!profile.url.coversEveryDatabase() && profile.url.database != database) {
+        return failure(ErrorCode::InvalidArgument,
+                       QObject::tr("--database says %1, but the URL names database %2.")
+                           .arg(database)
+                           .arg(profile.url.database));
     }
-    return {};
+    profile.url = profile.url.inDatabase(database);
+    return profile;
 }
 
 ExitCode exitCodeOf(const ops::Outcome& outcome) {
@@ -56,12 +73,12 @@ Result<ops::Profile> Context::namedProfile() const {
         return failure(ErrorCode::InvalidArgument,
                        QObject::tr("Name a cache with --url, --profile or HERDLOCK_URL."));
     }
-    if (profileName) {
-        return ops::ProfileStore(home.profiles()).load(QString::fromStdString(*profileName));
-    }
-    return Url::parse(url.value_or(qgetenv("HERDLOCK_URL").toStdString())).map([](Url parsed) {
-        return ops::Profile{.url = std::move(parsed)};
-    });
+    const auto named =
+        profileName ? ops::ProfileStore(home.profiles()).load(QString::fromStdString(*profileName))
+                    : Url::parse(url.value_or(qgetenv("HERDLOCK_URL").toStdString())).map([](Url parsed) {
+                          return ops::Profile{.url = std::move(parsed)};
+                      });
+    return named && database ? inDatabase(*named, *database) : named;
 }
 
 Result<ops::Profile> Context::profile() const {
@@ -69,19 +86,43 @@ Result<ops::Profile> Context::profile() const {
         return (lockKey ? LockName::parse(unescapeKey(*lockKey)) : named.lockName)
             .and_then([&](const LockName& lockName) {
                 named.lockName = lockName;
-                return findPassword(named, ops::Login::ofCache());
-            })
-            .and_then([&] { return findPassword(named, ops::Login::ofSentinels()); })
-            .map([&] { return named; });
+                return withPasswords(named, PasswordScope::OneCache);
+            });
     });
+}
+
+Result<std::vector<ops::NamedSession>> Context::openAllSessions() const {
+    if (url || profileName || database || lockKey) {
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr(
+                "--all takes every saved profile as it is, so it does not go with --url, --profile, --database or --lock-key."));
+    }
+    std::vector<ops::NamedSession> sessions;
+    for (const auto& [name, saved] : ops::ProfileStore(home.profiles()).list()) {
+        sessions.emplace_back(name, saved
+                                        .and_then([](const ops::Profile& each) {
+                                            return withPasswords(each, PasswordScope::AllCaches);
+                                        })
+                                        .and_then([this](const ops::Profile& each) {
+                                            return ops::Session::open(each, home, {.expect = expect});
+                                        }));
+    }
+    if (sessions.empty()) {
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr("No profile is saved. Add one with: herdlockctl profiles add NAME --url URL"));
+    }
+    return sessions;
 }
 
 Result<std::shared_ptr<ops::Session>> Context::openSession() const {
     return profile()
         .and_then([this](const ops::Profile& named) {
-            return ops::Session::open(
-                named, home,
-                {.expect = expect, .lockName = lockKey ? std::optional(named.lockName) : std::nullopt});
+            return ops::Session::open(named, home,
+                                      {.expect = expect,
+                                       .lockName = lockKey ? std::optional(named.lockName) : std::nullopt,
+                                       .hasDatabaseOption = database.has_value()});
         })
         .map([](std::shared_ptr<ops::Session> session) {
             maskOutput(session->masks());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actions/audit/audited_write.h"
+#include "monitor/reports/fleet_report.h"
 
 namespace herdlock::cli {
 
@@ -16,11 +17,14 @@ struct Context {
     /// The same, with its password. Asks for that on a terminal if the keychain has none.
     [[nodiscard]] Result<ops::Profile> profile() const;
     [[nodiscard]] Result<std::shared_ptr<ops::Session>> openSession() const;
+    /// One for each saved profile. Nothing is asked for.
+    [[nodiscard]] Result<std::vector<ops::NamedSession>> openAllSessions() const;
     /// Runs `work` on a session with the named cache, or says why there is none.
     ExitCode withSession(const std::function<ExitCode(ops::Session&)>& work) const;
 
     std::optional<std::string> url;
     std::optional<std::string> profileName;
+    std::optional<std::uint32_t> database;
     std::optional<std::string> lockKey;
     std::optional<Millis> expect;
     ops::Arguments command; ///< What follows "--".

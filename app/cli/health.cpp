@@ -7,6 +7,56 @@ namespace herdlock::cli {
 namespace {
 
 struct HealthVerb {
+    [[nodiscard]] ExitCode runOnAll() const {
+        const auto caches = observation.reportAll(context);
+        if (!caches) {
+            return report(caches.error());
+        }
+        if (prometheus) {
+            std::ranges::for_each(prometheusLines(*caches), printLine);
+        } else if (context.json) {
+            std::ranges::for_each(*caches, printJson, &ops::CacheReport::json);
+        } else {
+            printCaches(*caches);
+        }
+        ExitCode code = ExitCode::Done;
+        for (const auto& [name, health] : *caches) {
+            auto gaps = health ? health->snapshot().gaps() : std::vector{health.error()};
+            if (const auto failed = health ? sweepFailureIn(health->snapshot()) : std::nullopt) {
+                gaps = {*failed};
+            }
+            for (Error& gap : gaps) {
+                gap.message = name.toStdString() + ": " + gap.message;
+            }
+            const ExitCode own = reportGaps(gaps);
+            code = code == ExitCode::Done ? own : code;
+        }
+        return code;
+    }
+
+    static void printCaches(const std::vector<ops::CacheReport>& caches) {
+        std::vector<QStringList> rows{{"STATUS", "CACHE", "HIT RATE", "MEMORY", "LOCKS"}};
+        for (const ops::CacheReport& cache : caches) {
+            const ops::HealthSample now =
+                cache.health ? cache.health->snapshot().history->current() : ops::HealthSample();
+            const ops::Figure& hitRate = figure(ops::FigureId::HitRate);
+            rows.push_back({cache.status().toUpper(), cache.name, hitRate.text(hitRate.of(now)),
+                            memoryText(now), now.locks ? ops::locksText(*now.locks).join(", ") : "–"});
+        }
+        printTable(rows);
+        for (const ops::CacheReport& cache : caches) {
+            if (cache.health && cache.health->snapshot().findings.empty()) {
+                continue;
+            }
+            printLine("\n" + cache.name);
+            if (cache.health) {
+                printFindings(*cache.health);
+            } else {
+                printTable({{"UNKNOWN", cache.headline()}});
+            }
+        }
+    }
+
     ExitCode run(ops::Session& session) const {
         const ops::HealthReport health = observation.report(session);
         if (prometheus) {
@@ -19,13 +69,13 @@ struct HealthVerb {
             printNodes(health.snapshot().history->nodes());
         }
         const auto failed = sweepFailureIn(health.snapshot());
-        return failed ? report(*failed) : reportGaps(gapsIn(health.snapshot()));
+        return failed ? report(*failed) : reportGaps(health.snapshot().gaps());
     }
 
     static void printFindings(const ops::HealthReport& health) {
         std::vector<QStringList> rows;
         if (health.isWell()) {
-            rows.push_back({"OK", QObject::tr("The cache is well.")});
+            rows.push_back({"OK", health.headline()});
         }
         for (const ops::Finding& finding : health.snapshot().findings) {
             const auto [sentence, advice] = textOf(finding);
@@ -52,7 +102,7 @@ struct HealthVerb {
         QStringList expiring;
         for (const auto& [within, keys] : health.expiring()) {
             expiring += QObject::tr("%1 within %2")
-                            .arg((*health.snapshot().forecast)->countText(keys), ops::displayText(within));
+                            .arg(ops::keyCountText(keys, health.isEstimate()), ops::displayText(within));
         }
         rows.push_back({QObject::tr("Locks"), locks.isEmpty() ? "–" : locks.join(", ")});
         rows.push_back({QObject::tr("Expiring"), expiring.isEmpty() ? "–" : expiring.join(", ")});
@@ -65,7 +115,7 @@ struct HealthVerb {
         for (const ops::NodeHealth& node : nodes) {
             const auto& stats = node.stats;
             if (!stats) {
-                rows.push_back({node.name, stats.error().code == ErrorCode::Unreachable ? "down" : "refused"});
+                rows.push_back({node.name, ops::stateText(stats.error()).toLower()});
                 continue;
             }
             const auto uptime = stats->uptime;
@@ -90,7 +140,7 @@ Run defineHealth(CLI::App& verb, Context& context) {
     auto self = std::make_shared<HealthVerb>(context);
     self->observation.addToHealthVerb(verb, context);
     verb.add_flag("--prometheus", self->prometheus, "Print gauges in Prometheus's text format");
-    return onSession(self);
+    return [self, one = onSession(self)] { return self->observation.all ? self->runOnAll() : one(); };
 }
 
 } // namespace herdlock::cli

@@ -8,35 +8,48 @@ struct LocksVerb {
     ExitCode run(ops::Session& session) const {
         warnOfBrokenFiles(session);
         const auto observed = observation.run(session);
-        if (const auto& unsaved = observed->locks->snapshot().unsaved) {
+        if (const auto& unsaved = observed->own().locks->snapshot().unsaved) {
             warn(QObject::tr("ages will start again in the next run. %1").arg(ops::displayText(*unsaved)));
         }
         if (const auto failed = sweepFailureIn(*observed)) {
             return report(*failed);
         }
-        const ops::LockSnapshot& snapshot = observed->locks->snapshot();
-        const auto gaps = gapsIn(*observed);
+        if (const auto sweep = observed->sweep();
+            sweep && sweep->summary->misplacement && observed->gaps().empty()) {
+            warn(ops::displayText(sweep->summary->misplacement->cause));
+        }
+        const auto locks = observed->locks();
+        const auto gaps = observed->gaps();
         if (context.json) {
             const ops::Masks masks = session.masks();
-            for (const ops::LockReport& lock : snapshot.locks) {
-                printJson(ops::jsonOf(lock, masks));
+            for (const ops::LockReport* lock : locks) {
+                printJson(ops::jsonOf(*lock, masks, session.profile().url.kind));
             }
-        } else if (!snapshot.locks.empty()) {
-            printLocks(snapshot.locks);
+        } else if (!locks.empty()) {
+            printLocks(locks, session.database());
         } else if (gaps.empty()) {
             tell(QObject::tr("No locks were found."));
         }
         if (!context.json) {
-            tell(ops::notLookedAt(snapshot.coverage.omissions(session.profile().url)));
+            tell(ops::notLookedAt(observed->omissions()));
         }
         return reportGaps(gaps);
     }
 
-    static void printLocks(const std::vector<ops::LockReport>& locks) {
+    static void printLocks(const std::vector<const ops::LockReport*>& locks, std::uint32_t ownDatabase) {
+        const bool showsDatabase =
+            std::ranges::count(locks, ownDatabase, &ops::LockReport::database) != std::ssize(locks);
         std::vector<QStringList> rows{
             {"VERDICT", "KIND", "LOCK", "HOLDER", "HELD FOR", "LEASE LEFT", "INSTANCE"}};
+        const auto addDatabase = [&](const QString& text) {
+            if (showsDatabase) {
+                rows.back().insert(2, text);
+            }
+        };
+        addDatabase("DB");
         std::set<const ops::LockFamily*> printed;
-        for (const ops::LockReport& lock : locks) {
+        for (const ops::LockReport* each : locks) {
+            const ops::LockReport& lock = *each;
             const QString kind = nameOf(lock.identity().kind);
             if (!lock.family) {
                 rows.push_back({nameOf(lock.verdict()) + (lock.judgement.blocking ? ", blocking" : ""), kind,
@@ -49,6 +62,7 @@ struct LocksVerb {
             } else {
                 continue;
             }
+            addDatabase(QString::number(lock.database));
             for (const QString& reason : lock.isProblem() ? lock.reasons() : QStringList()) {
                 rows.push_back({"", reason});
             }

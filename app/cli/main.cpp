@@ -45,6 +45,7 @@ void addGlobalOptions(CLI::App& app, Context& context) {
                        "redis://, rediss://, redis+unix:// or memcached:// (or set HERDLOCK_URL)")
             ->type_name("URL");
     app.add_option("--profile", context.profileName, "A saved connection")->type_name("NAME")->excludes(url);
+    addNumber(app, "--database", context.database, "One database of a Redis whose URL names none");
     app.add_option("--lock-key", context.lockKey, "How a key's lock is named (lock:{key})")
         ->type_name("TEMPLATE");
     app.add_flag("--json", context.json, "Print one JSON object a line");

@@ -10,7 +10,9 @@ void Observation::addTo(CLI::App& verb, Context& context) {
     addDuration(
         verb, "--expect", context.expect,
         "Declare, for this run, that known locks and those of the connection's lock name are held no longer");
-    verb.add_flag("--deep", deep, "Also find locks by the shape of their values, whatever their names");
+    verb.add_flag_callback(
+        "--deep", [this] { options.depth = ops::LockTracker::Depth::AlsoByValue; },
+        "Also find locks by the shape of their values, whatever their names");
 }
 
 void Observation::addToHealthVerb(CLI::App& verb, Context& context) {
@@ -20,32 +22,22 @@ void Observation::addToHealthVerb(CLI::App& verb, Context& context) {
             "A key that must be there, besides those watched in the window. May be repeated")
         ->type_name("KEY")
         ->trigger_on_parse();
-}
-
-std::shared_ptr<const ops::CacheSnapshot> Observation::run(ops::Session& session) const {
-    ops::CacheMonitor monitor(session);
-    monitor.setDepth(deep ? ops::LockTracker::Depth::AlsoByValue : ops::LockTracker::Depth::ByName);
-    return monitor.observe(options);
+    verb.add_flag("--all", all, "Every saved profile, side by side");
 }
 
 ops::HealthReport Observation::report(ops::Session& session) const {
     auto snapshot = run(session);
-    return {std::move(snapshot), session.profile().url, session.clock()->now()};
+    return {std::move(snapshot), session.clock()->now()};
+}
+
+Result<std::vector<ops::CacheReport>> Observation::reportAll(const Context& context) const {
+    return context.openAllSessions().map(
+        [this](const auto& sessions) { return observeAll(sessions, options); });
 }
 
 std::optional<Error> sweepFailureIn(const ops::CacheSnapshot& snapshot) {
-    const auto& sweep = snapshot.sweep;
+    const auto sweep = snapshot.sweep();
     return sweep && !sweep->summary ? std::optional(sweep->summary.error()) : std::nullopt;
-}
-
-std::vector<Error> gapsIn(const ops::CacheSnapshot& snapshot) {
-    const auto& sweep = snapshot.sweep;
-    const ScanSummary summary = sweep && sweep->summary ? *sweep->summary : ScanSummary();
-    auto gaps = summary.gaps.empty() ? snapshot.unreadable : summary.gaps;
-    if (summary.endedEarly) {
-        gaps.push_back({ErrorCode::TooBig, "It stops at " + std::to_string(ops::mostLocks) + " locks."});
-    }
-    return gaps;
 }
 
 void warnOfBrokenFiles(ops::Session& session) {

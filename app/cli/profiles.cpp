@@ -9,7 +9,7 @@ namespace {
 struct ProfilesVerb {
     [[nodiscard]] ExitCode list() const {
         ExitCode code = ExitCode::Done;
-        std::vector<QStringList> rows{{"NAME", "RULES", "URL"}};
+        std::vector<QStringList> rows{{"NAME", "GROUP", "RULES", "URL"}};
         for (const auto& [listedName, profile] : store.list()) {
             if (!profile) {
                 code = report(profile.error());
@@ -18,13 +18,16 @@ struct ProfilesVerb {
                            {"url", profile->address()},
                            {"read_only", profile->readOnly},
                            {"production", profile->production},
+                           {"group", profile->group.isEmpty() ? QJsonValue() : profile->group},
+                           {"monitored", profile->isMonitored},
                            {"has_password", profile->hasPassword},
                            {"lock_key", ops::displayText(profile->lockName.pattern())}});
             } else {
-                QStringList rules{profile->production ? "production" : "",
-                                  profile->readOnly ? "read-only" : ""};
+                QStringList rules{profile->production ? "production" : "", profile->readOnly ? "read-only" : "",
+                                  profile->isMonitored ? "monitored" : ""};
                 rules.removeAll("");
-                rows.push_back({listedName, rules.isEmpty() ? "-" : rules.join(", "), profile->address()});
+                rows.push_back({listedName, profile->group.isEmpty() ? "-" : profile->group,
+                                rules.isEmpty() ? "-" : rules.join(", "), profile->address()});
             }
         }
         if (rows.size() > 1) {
@@ -43,6 +46,8 @@ struct ProfilesVerb {
             added.hasSentinelPassword |= !added.url.sentinel.password.empty();
             added.readOnly |= readOnly;
             added.production |= production;
+            added.isMonitored |= monitored;
+            added.group = group ? QString::fromStdString(*group).simplified() : added.group;
             added.refreshAt = refreshAt ? refreshAt : added.refreshAt;
             return store.add(added);
         });
@@ -93,6 +98,8 @@ struct ProfilesVerb {
     bool readOnly = false;
     bool production = false;
     bool askPassword = false;
+    bool monitored = false;
+    std::optional<std::string> group{};
     std::optional<Millis> refreshAt{};
 };
 
@@ -108,6 +115,9 @@ Run defineProfiles(CLI::App& verb, Context& context) {
     add->add_flag("--read-only", self->readOnly, "Refuse every write");
     add->add_flag("--production", self->production, "Have the name typed before every write");
     add->add_flag("--ask-password", self->askPassword, "It has a password, to be asked for each time");
+    add->add_flag("--monitored", self->monitored, "Let the window monitor it in the background");
+    add->add_option("--group", self->group, "Its group on the All caches page, such as staging")
+        ->type_name("NAME");
     addDuration(*add, "--refresh-at", self->refreshAt, "The application's refresh window (100s)");
     CLI::App* remove = verb.add_subcommand("remove", "Remove one, and its password");
     remove->add_option("NAME", self->name)->required();

@@ -28,9 +28,28 @@ struct ReleaseVerb {
             return report({ops::Outcome::Kind::Invalid,
                            QObject::tr("--instance and --force are for one lock at a time.")});
         }
+        warnOfBrokenFiles(session);
+        std::vector names{lock};
+        std::ranges::transform(more, std::back_inserter(names), unescapeKey);
+        std::map<std::uint32_t, std::vector<std::string>> byDatabase;
+        for (const auto inUse = databasesInUse(session); const std::string& name : names) {
+            if (const auto database = databaseHolding(session, inUse, name)) {
+                byDatabase[*database].push_back(name);
+            } else {
+                note(name, database.error());
+            }
+        }
+        for (const auto& [database, there] : byDatabase) {
+            session.inDatabase(database).recipes().reload();
+            releaseIn(session.inDatabase(database), there);
+        }
+        return code;
+    }
+
+    void releaseIn(ops::Session& session, const std::vector<std::string>& names) {
         std::vector<ops::ReleasePlan> plans;
         QStringList accounts;
-        for (const ops::NamedLock& named : observe(session)) {
+        for (const ops::NamedLock& named : observeLocks(session, names, observation.options.time)) {
             const auto plan = named.seen.and_then([&](const ops::LockReport& seen) {
                 return planRelease(
                     session.profile(),
@@ -56,14 +75,6 @@ struct ReleaseVerb {
         } else if (!plans.empty()) {
             apply(session, plans, accounts.join("\n\n"));
         }
-        return code;
-    }
-
-    std::vector<ops::NamedLock> observe(ops::Session& session) const {
-        warnOfBrokenFiles(session);
-        std::vector names{lock};
-        std::ranges::transform(more, std::back_inserter(names), unescapeKey);
-        return observeLocks(session, names, observation.options.time);
     }
 
     void apply(ops::Session& session, const std::vector<ops::ReleasePlan>& plans, const QString& account) {

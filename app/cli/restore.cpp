@@ -6,8 +6,12 @@ namespace herdlock::cli {
 namespace {
 
 struct RestoreVerb {
-    ExitCode run(ops::Session& session) const {
+    ExitCode run(ops::Session& connected) const {
         const qint64 id = auditId.value_or(0);
+        // If the entry cannot be read, the plan says why.
+        const auto entry = auditLogOf(connected).find(id).value_or(std::nullopt);
+        const auto database = entry ? entry->databaseUnder(connected.profile().url) : std::nullopt;
+        ops::Session& session = connected.inDatabase(database.value_or(connected.database()));
         const auto plan = planRestore(session, id);
         const auto approval = plan.and_then([&](const ops::RestorePlan& planned) {
             return consent.obtain(session.profile(),

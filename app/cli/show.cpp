@@ -18,7 +18,7 @@ struct ShowVerb {
         const QString node =
             value ? QString::fromStdString(session.inspector().nodes().at(value->facts.node)) : QString();
         if (context.json) {
-            printObject(value, node, lock, session.masks());
+            printObject(value, node, lock, session.masks(), session.profile().url.kind);
         } else {
             printText(value, node, lock);
         }
@@ -31,10 +31,11 @@ struct ShowVerb {
     }
 
     void printObject(const std::optional<Head>& head, const QString& node,
-                     const std::optional<ops::LockReport>& lock, const ops::Masks& masks) const {
+                     const std::optional<ops::LockReport>& lock, const ops::Masks& masks,
+                     ServerKind server) const {
         QJsonObject object{{"key", ops::displayText(key)},
                            {"exists", head.has_value()},
-                           {"lock", lock ? QJsonValue(jsonOf(*lock, masks)) : QJsonValue()}};
+                           {"lock", lock ? QJsonValue(jsonOf(*lock, masks, server)) : QJsonValue()}};
         if (head) {
             const auto preview = ops::Preview::of(*head);
             object.insert("type", ops::displayText(nameOf(head->facts.type)));

@@ -17,7 +17,7 @@ struct Request {
     bool demo = false;
     std::optional<Url> url{};
     std::optional<QString> profile{};
-    ui::PageId page = ui::PageId::Overview;
+    std::optional<ui::PageId> page{};
 };
 
 QString pageNames() {
@@ -29,7 +29,7 @@ QString pageNames() {
 Result<Request> parseArguments(const QStringList& arguments) {
     QCommandLineParser parser;
     parser.setApplicationDescription(QObject::tr("A dashboard for cache locks on Redis and memcached."));
-    parser.addOptions({{"demo", QObject::tr("Run a small shop on a private Redis and memcached.")},
+    parser.addOptions({{"demo", QObject::tr("Run a small shop on three private caches.")},
                        {"url", QObject::tr("Connect to this cache."), "URL"},
                        {"profile", QObject::tr("Open this saved connection."), "NAME"},
                        {"page", QObject::tr("Start on this page: %1.").arg(pageNames()), "NAME", "overview"},
@@ -54,7 +54,8 @@ Result<Request> parseArguments(const QStringList& arguments) {
         return wrong(
             QObject::tr("There is no page '%1': use one of %2.").arg(parser.value("page"), pageNames()));
     }
-    Request request{.demo = parser.isSet("demo"), .page = page->id};
+    Request request{.demo = parser.isSet("demo"),
+                    .page = parser.isSet("page") ? std::optional(page->id) : std::nullopt};
     if (parser.isSet("profile")) {
         request.profile = parser.value("profile");
     }
@@ -88,11 +89,13 @@ int showWindow(const Request& request) {
     workers.start(
         [home] { std::ignore = ops::ReleasedKeys(home.releasedKeys()).prune(systemClock()->wallNow()); });
     ui::MainWindow window(home, workers);
-    window.showPage(request.page);
+    window.showPage(request.page.value_or(ui::PageId::Overview));
     if (request.demo) {
-        window.connector().startDemo();
-    } else {
+        window.startDemo(request.page);
+    } else if (request.page || request.url || request.profile) {
         window.showWelcome();
+    } else {
+        window.showStart();
     }
     if (request.url) {
         window.connector().open({.url = *request.url});

@@ -9,7 +9,11 @@ herdlock_add_layer(diagnosis
     health/health_history.cpp
     health/lock_finding_text.cpp
     health/lock_findings.cpp
+    health/node_events.cpp
+    health/open_findings.cpp
     health/repair.cpp
+    health/server_finding_text.cpp
+    health/server_findings.cpp
     locks/finished_lock.cpp
     locks/instance_record.cpp
     locks/lock_families.cpp

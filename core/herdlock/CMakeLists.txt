@@ -18,6 +18,7 @@ add_library(herdlock_core STATIC
     guard/updater.cpp
     guard/waiter.cpp
     memcached/dialect.cpp
+    memcached/discovery.cpp
     memcached/library_client.cpp
     memcached/link.cpp
     memcached/lookups.cpp
@@ -34,6 +35,7 @@ add_library(herdlock_core STATIC
     net/tls.cpp
     redis/cluster.cpp
     redis/connection.cpp
+    redis/expiry_pin.cpp
     redis/info.cpp
     redis/key_facts.cpp
     redis/key_watch.cpp
@@ -49,6 +51,8 @@ add_library(herdlock_core STATIC
     redis/sentinels.cpp
     redis/server.cpp
     redis/shape.cpp
+    redis/slow_log.cpp
+    redis/stats.cpp
     redis/subscriber.cpp
     redis/watch_pin.cpp
     store/clock.cpp

@@ -13,11 +13,7 @@ namespace {
 Backend openRedis(const Url& url, const std::shared_ptr<redis::Peers>& peers) {
     const auto server = std::make_shared<redis::Server>(url, peers);
     return {std::make_shared<redis::RedisStore>(server), std::make_shared<redis::RedisInspector>(server),
-            [url, peers](std::uint32_t database) {
-                Url other = url;
-                other.database = database;
-                return openRedis(other, peers);
-            }};
+            [url, peers](std::uint32_t database) { return openRedis(url.inDatabase(database), peers); }};
 }
 
 } // namespace

@@ -10,6 +10,7 @@ from statistics import median
 from typing import NamedTuple
 
 from contenders import BENCH_CLIENT, TITLES, contenders
+from monitoring import fleet, load
 from report import Report
 from scale import heavy, in_window, listing, soak, window
 from servers import Server, private_server
@@ -153,7 +154,7 @@ def memory(report: Report) -> None:
 
 
 def main() -> int:
-    in_order = (hits, cold, crowd, warm, lab, listing, window, heavy, soak, steady, memory)
+    in_order = (hits, cold, crowd, warm, lab, listing, window, heavy, fleet, load, soak, steady, memory)
     parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")

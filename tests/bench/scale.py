@@ -23,9 +23,12 @@ NAME = "product:%d:summary"
 VALUE = "v" * 32
 
 
+def window_command(*arguments: str, screen: str = "1360x820") -> list[str]:
+    return ["xvfb-run", "-a", "-s", f"-screen 0 {screen}x24", str(BENCH_CLIENT.with_name("bench_window")), *arguments]
+
+
 def in_window(*arguments: str, screen: str = "1360x820") -> list[int]:
-    command = ["xvfb-run", "-a", "-s", f"-screen 0 {screen}x24", str(BENCH_CLIENT.with_name("bench_window"))]
-    return [int(word) for word in subprocess.check_output([*command, *arguments]).split()]
+    return [int(word) for word in subprocess.check_output(window_command(*arguments, screen=screen)).split()]
 
 
 def fill(server: Server, numbers: range, name: str = NAME, value: str = VALUE) -> None:

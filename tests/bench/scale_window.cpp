@@ -12,31 +12,11 @@
 namespace herdlock::bench {
 namespace {
 
-void runUntil(const std::function<bool()>& done) {
-    while (!done()) {
-        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-    }
-}
-
-void runFor(Millis time) {
-    QEventLoop loop;
-    QTimer::singleShot(time, &loop, &QEventLoop::quit);
-    loop.exec();
-}
-
 qint64 microsecondsOf(const std::function<void()>& work) {
     QElapsedTimer timer;
     timer.start();
     work();
     return timer.nsecsElapsed() / 1000;
-}
-
-/// `field` is VmRSS or VmHWM.
-qint64 residentBytes(const QString& field) {
-    QFile status("/proc/self/status");
-    status.open(QIODevice::ReadOnly);
-    return QString(status.readAll()).section(field + ":", 1).section("kB", 0, 0).toLongLong() * 1024;
 }
 
 /// One list page of a window that is on screen, and an operator who cannot keep still.

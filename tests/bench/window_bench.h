@@ -2,10 +2,32 @@
 
 #include "ui/shell/main_window.h"
 
+#include <QApplication>
 #include <QElapsedTimer>
+#include <QFile>
 
 /// Each of these works the real window, and prints its figures on one line. Times are in microseconds.
 namespace herdlock::bench {
+
+inline void runUntil(const std::function<bool()>& done) {
+    while (!done()) {
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+}
+
+inline void runFor(Millis time) {
+    QEventLoop loop;
+    QTimer::singleShot(time, &loop, &QEventLoop::quit);
+    loop.exec();
+}
+
+/// `field` is VmRSS or VmHWM.
+inline qint64 residentBytes(const QString& field) {
+    QFile status("/proc/self/status");
+    status.open(QIODevice::ReadOnly);
+    return QString(status.readAll()).section(field + ":", 1).section("kB", 0, 0).toLongLong() * 1024;
+}
 
 /// The longest gap between two ticks of a 1 ms timer.
 class StallMeter {
@@ -46,5 +68,12 @@ void openLongValue(ui::MainWindow& window, const Url& url);
 void browseLocks(ui::MainWindow& window, const Url& url);
 /// Stays on the Keys page. Prints the resident bytes of each minute.
 void stayOpen(ui::MainWindow& window, const Url& url, int minutes);
+/// Monitors these caches on the All caches page, and later stops the first one's process. Prints the processor
+/// time in thousandths of a core, the peak of resident bytes and the longest stall. Then, before the stop and
+/// after it, the greatest age of any other cache's figures and sweep; and the number of critical caches.
+void monitorFleet(ui::MainWindow& window, const ops::Home& home, pid_t firstServer, const QStringList& urls);
+/// Stays on the Locks page, with a limit in percent. Prints "ready" once settled, and `seconds` later the mean
+/// load that it showed, in millionths of a core, and 1 if it was listening.
+void showLoad(ui::MainWindow& window, const Url& url, int percent, int seconds);
 
 } // namespace herdlock::bench

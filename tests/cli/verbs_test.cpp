@@ -57,6 +57,7 @@ private slots:
         QVERIFY(QDateTime::fromString(lock.take("taken_at").toString(), Qt::ISODate) <
                 QDateTime::currentDateTime());
         QCOMPARE(lock.take("reasons").toArray().size(), 2);
+        QCOMPARE(lock.take("database"), cache().isRedis() ? qint64{cache().url().database} : QJsonValue());
         const QString instance = QString::fromStdString(token.id);
         QCOMPARE(lock, (QJsonObject{{"lock", "lock:hot"},
                                     {"kind", "rebuild"},

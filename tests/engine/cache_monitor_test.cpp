@@ -47,14 +47,14 @@ private slots:
             pool.plantLock(names.emplace_back("lock:" + std::to_string(number)), 59min);
         }
         ops::CacheMonitor monitor(*pooled);
-        QCOMPARE(monitor.observe({.time = 0s})->locks->snapshot().locks.size(), 30U);
+        QCOMPARE(monitor.observe({.time = 0s})->own().locks->snapshot().locks.size(), 30U);
         pool.stopNode(0);
         for (const std::string& name : names) {
             std::ignore = pool.store()->remove(name);
         }
         const auto after = monitor.observe({.time = 0s});
-        QCOMPARE(after->locks->snapshot().locks.size(), 0U);
-        QVERIFY(!after->unreadable.empty());
+        QCOMPARE(after->own().locks->snapshot().locks.size(), 0U);
+        QVERIFY(!after->unreadable().empty());
     }
 
     void runsByItsClockUntilItIsStopped() {
@@ -66,10 +66,10 @@ private slots:
         await(
             [&] {
                 clock().advance(1s);
-                return monitor.snapshot()->locks->named("lock:hot") != nullptr;
+                return monitor.snapshot()->own().locks->named("lock:hot") != nullptr;
             },
             "the lock");
-        QVERIFY(before->locks->snapshot().locks.empty());
+        QVERIFY(before->own().locks->snapshot().locks.empty());
     }
 
     void aTaskRestsUnlessItIsAskedToRunAndNeverRunsWhilePaused() {

@@ -1,6 +1,7 @@
 #include "diagnosis/health/alarm.h"
 #include "diagnosis/health/examination.h"
 #include "diagnosis/health/finding_text.h"
+#include "diagnosis/health/open_findings.h"
 #include "tests/support/manual_clock.h"
 #include "tests/support/test_case.h"
 
@@ -15,14 +16,20 @@ class FindingsTest : public QObject {
             for (; seconds > 0; --seconds) {
                 clock.advance(1s);
                 uptime += 1s;
-                for (const auto total : {&Totals::hits, &Totals::misses, &Totals::evictions}) {
+                for (const auto total :
+                     {&Totals::hits, &Totals::misses, &Totals::evictions, &Totals::expiries}) {
                     totals.*total += eachSecond.*total;
                 }
-                history.add(
-                    ServerInfo{
-                        {{"cache:6379",
-                          NodeStats{.uptime = uptime, .totals = totals, .keys = keys, .evicts = evicts}}}},
-                    std::nullopt, clock);
+                history.add(ServerInfo{{{"cache:6379", NodeStats{.roundTrip = roundTrip,
+                                                                 .uptime = uptime,
+                                                                 .totals = totals,
+                                                                 .memory = memory,
+                                                                 .memoryLimit = 1000,
+                                                                 .keys = keys,
+                                                                 .evicts = evicts,
+                                                                 .keysByDatabase = {{0, keys}},
+                                                                 .lifetime = {.flushes = flushes}}}}},
+                            std::nullopt, clock);
             }
         }
 
@@ -36,7 +43,9 @@ class FindingsTest : public QObject {
         }
 
         [[nodiscard]] std::vector<ops::Finding> findings() const {
-            return ops::findingsOf({history, locks, clock.now()});
+            const ops::DatabaseSnapshots databases{
+                {0, {std::make_shared<ops::LockIndex>(locks), locks.unreadable}}};
+            return ops::findingsOf({history, databases, clock.now()});
         }
 
         [[nodiscard]] QString found() const {
@@ -64,6 +73,9 @@ class FindingsTest : public QObject {
         Totals totals;
         std::uint64_t keys = 5000;
         Evicts evicts = Evicts::AnyKey;
+        std::uint64_t memory = 100;
+        std::chrono::microseconds roundTrip = 1ms;
+        std::optional<std::int64_t> flushes = 0;
     };
 
 private slots:
@@ -156,9 +168,9 @@ private slots:
         restartWith(7);
         scene.pass(10);
         restartWith(12);
-        QCOMPARE(scene.found(), "warning cold-restart cache:6379");
+        QCOMPARE(scene.found(), "warning keys-lost cache:6379");
         VERIFY_MENTIONS(textOf(scene.findings().at(0)).sentence,
-                        QRegularExpression("restarted 30 s ago, and has 12 keys where it had 5,?000\\."));
+                        QRegularExpression("restarted 30 s ago. Database 0 has 12 keys, down from 5,?000\\."));
         scene.keys = 2500;
         scene.pass(1);
         QCOMPARE(scene.found(), "");
@@ -166,12 +178,12 @@ private slots:
         scene.pass(1);
         QCOMPARE(scene.found(), "");
         restartWith(12);
-        QCOMPARE(scene.found(), "warning cold-restart cache:6379");
+        QCOMPARE(scene.found(), "warning keys-lost cache:6379");
         scene.pass(900);
         QCOMPARE(scene.found(), "");
     }
 
-    void aNodeThatIsDownGetsTheAdviceOfItsArrangement() {
+    void aNodeThatIsDownGetsTheAdviceOfItsDeployment() {
         for (const auto& [topology, advice] : {std::pair(Deployment::Plain, "warm its hot keys"),
                                                {Deployment::Sentinel, "The Sentinels promote a replica"}}) {
             Scene scene;
@@ -181,10 +193,86 @@ private slots:
         }
     }
 
-    void evictionsWarnWhileTheyGoOn() {
+    void keysThatExpireOrAreDeletedAreNotLost() {
+        Scene counting;
+        counting.pass(1);
+        counting.keys = 10;
+        counting.pass(1);
+        QCOMPARE(counting.found(), "");
+        for (const auto& [expired, found] : {std::pair(4990, ""), {0, "warning keys-lost cache:6379"}}) {
+            Scene scene;
+            scene.flushes.reset();
+            scene.pass(1);
+            scene.keys = 10;
+            scene.pass(1, {.expiries = expired});
+            QCOMPARE(scene.found(), found);
+        }
+    }
+
+    void aFlushThatIsCountedBeforeItsKeysGoIsStillOne() {
+        Scene scene;
+        scene.pass(1);
+        scene.flushes = 1;
+        scene.pass(1);
+        scene.keys = 0;
+        scene.pass(1);
+        QCOMPARE(scene.findings().at(0).code, ops::Finding::Code::Flushed);
+    }
+
+    void theTimeLeftFollowsTheLastMinutes() {
+        Scene scene;
+        scene.evicts = Evicts::Nothing;
+        scene.memory = 901;
+        scene.pass(1200);
+        VERIFY_MENTIONS(textOf(scene.findings().at(0)).sentence, "No growth was seen");
+        for (int minute = 0; minute < 10; ++minute) {
+            scene.memory += 3;
+            scene.pass(60);
+        }
+        VERIFY_MENTIONS(textOf(scene.findings().at(0)).sentence, QRegularExpression("full in 2[0-9] min"));
+    }
+
+    void aDistantServerIsNotSlowButOneThatStallsIs() {
+        Scene scene;
+        scene.roundTrip = 400ms;
+        scene.pass(10);
+        scene.roundTrip = 900ms;
+        scene.pass(2);
+        QCOMPARE(scene.found(), "");
+        scene.pass(1);
+        QCOMPARE(scene.found(), "warning slow-commands cache:6379");
+        scene.roundTrip = 400ms;
+        scene.pass(61);
+        QCOMPARE(scene.found(), "");
+    }
+
+    void aFigureThatWaversAroundItsLimitIsOneFinding() {
+        Scene scene;
+        ops::OpenFindings open;
+        scene.evicts = Evicts::Nothing;
+        const auto after = [&](int seconds, std::uint64_t memory) {
+            scene.memory = memory;
+            scene.pass(seconds);
+            return open.update(scene.findings(), scene.clock.wallNow());
+        };
+        const WallTime start = after(1, 910).at(0).since;
+        for (int wave = 0; wave < 5; ++wave) {
+            VERIFY_MENTIONS(textOf(after(30, 890).at(0)).sentence, "Until ");
+            QCOMPARE(after(1, 910).at(0).since, start);
+        }
+        QCOMPARE(after(59, 890).size(), 1U);
+        QCOMPARE(after(1, 890).size(), 0U);
+    }
+
+    void evictionsWarnOnlyWhenTheySurge() {
         Scene scene;
         scene.evicts = Evicts::KeysWithExpiry;
-        scene.pass(5, {.evictions = 10});
+        scene.pass(700);
+        for (int minute = 0; minute < 25; ++minute) {
+            scene.pass(60, {.evictions = 100});
+            QCOMPARE(scene.found(), "notice evictions");
+        }
+        scene.pass(60, {.evictions = 600});
         QCOMPARE(scene.found(), "warning evictions");
         VERIFY_MENTIONS(textOf(scene.findings().at(0)).sentence, "Any lock with an expiry");
         scene.pass(70);

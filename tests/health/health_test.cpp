@@ -83,7 +83,9 @@ private slots:
             history.add(must(session().inspector().describe()), std::nullopt, clock());
             QCOMPARE(history.samples(0).back().broken, look == 2);
         }
-        const auto lost = [](const ops::NodeHealth& node) { return node.keysBeforeRestart.value_or(0); };
+        const auto lost = [](const ops::NodeHealth& node) {
+            return node.events.losses.empty() ? 0 : node.events.losses.at(0).before;
+        };
         QCOMPARE(std::transform_reduce(history.nodes().begin(), history.nodes().end(), 0UL, std::plus(), lost),
                  200U);
     }

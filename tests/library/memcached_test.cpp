@@ -21,7 +21,9 @@ private slots:
                                        std::string("a\0", 2), std::string(247, 'k')}) {
             VERIFY_MENTIONS(messageOf(cache.store()->set(key, {"v", 1min})), "memcached cannot hold");
             QCOMPARE(codeOf(cache.store()->read(key)), ErrorCode::InvalidArgument);
-            QCOMPARE(codeOf(cache.inspector().head(key, 1)), ErrorCode::InvalidArgument);
+            // Another client can write a key with a space, so it may be looked for.
+            const auto head = cache.inspector().head(key, 1);
+            QVERIFY(key.empty() || key.size() > 200 ? codeOf(head) == ErrorCode::InvalidArgument : !must(head));
         }
         QCOMPARE(cache.get("victim"), "v");
 
@@ -106,8 +108,8 @@ private slots:
         const Ctl ctl(wrong);
         const QString advice = "use " + QString::fromStdString(right.text()) + "\n";
         VERIFY_ENDS(ctl({"regenerate", "new"}, {"printf", "v"}), 3, advice);
-        VERIFY_ENDS(ctl({"release", "lock:1", "--yes"}), 3, advice);
-        VERIFY_ENDS(ctl({"locks"}), 2, advice);
+        VERIFY_ENDS(ctl({"invalidate", "k1", "--yes"}), 3, advice);
+        VERIFY_ENDS(ctl({"locks"}), 0, advice);
         VERIFY_ENDS(ctl({"keys"}), 0, advice);
         QCOMPARE(ctl({"check", "--observe", "0"}).code, 3);
         QCOMPARE(must(list(cache)).table.size(), 200U);

@@ -14,8 +14,11 @@ private slots:
                            .password = "p@ss@w",
                            .database = 3,
                            .prefix = "a b:",
-                           .timeout = 5s};
+                           .timeout = 5s,
+                           .namesDatabase = true};
         QCOMPARE(redis, expected);
+        QCOMPARE(must(Url::parse("redis://cache/0")).text(), "redis://cache:6379/0");
+        QVERIFY(must(Url::parse("redis://cache/")).coversEveryDatabase());
         QCOMPARE(redis.text(), "redis://ada:@[::1]:7000/3?prefix=a%20b:&timeout=5s");
 
         const Url pool = must(Url::parse("memcached://A,b:1?distribution=Ketama&weights=40,60"));

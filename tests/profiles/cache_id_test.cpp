@@ -82,10 +82,13 @@ private slots:
         writeFile(
             home().profiles() + "/shop.toml",
             "version = 1\nurl = 'redis://cache?map=cache=127.0.0.1:7001'\nproduction = true\nreadonly = yes");
-        const ops::ProfileStore store(home().profiles());
-        QCOMPARE(store.productionReachedBy(urlOf("redis://cache")), "shop");
-        QCOMPARE(store.productionReachedBy(urlOf("redis://localhost:7001")), "shop");
-        QVERIFY(!store.productionReachedBy(urlOf("redis://localhost:7002")));
+        const auto nameFor = [this](const char* url) {
+            return must(ops::Session::open({.url = urlOf(url)}, home(), {}))->profile().nameToConfirm();
+        };
+        QCOMPARE(nameFor("redis://cache"), "shop");
+        QCOMPARE(nameFor("redis://cache/3"), "shop");
+        QCOMPARE(nameFor("redis://localhost:7001"), "shop");
+        QVERIFY(!nameFor("redis://localhost:7002"));
     }
 
     void aCacheThatIsSavedAsProductionIsSoByItsUrlToo() {

@@ -1,5 +1,7 @@
 #include "tests/support/proxy.h"
 
+#include "herdlock/store/text.h"
+
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
@@ -11,9 +13,37 @@ namespace {
 /// How soon the threads notice that they are to end.
 constexpr int pollMillis = 20;
 
+/// The words of the first request in `bytes`, and its length. That is 0 if it is not whole yet.
+std::pair<std::vector<std::string>, std::size_t> firstRequest(std::string_view bytes, ServerKind kind) {
+    std::size_t end = 0;
+    const auto nextLine = [&]() -> std::optional<std::string_view> {
+        const std::size_t found = bytes.find("\r\n", end);
+        const std::size_t start = std::exchange(end, found + 2);
+        return found == std::string_view::npos ? std::nullopt
+                                               : std::optional(bytes.substr(start, found - start));
+    };
+    const auto nextCount = [&] { return parseNumber<std::size_t>(nextLine().value_or("*").substr(1)); };
+    std::vector<std::string> words;
+    if (kind == ServerKind::Memcached) {
+        const auto line = nextLine();
+        std::ranges::for_each(split(trimmed(line.value_or("")), ' '),
+                              [&](std::string_view word) { words.emplace_back(word); });
+        return {words, line ? end : 0};
+    }
+    const auto count = nextCount();
+    while (count && words.size() < *count) {
+        const auto size = nextCount();
+        if (!size || end + *size + 2 > bytes.size()) {
+            return {};
+        }
+        words.emplace_back(bytes.substr(std::exchange(end, end + *size + 2), *size));
+    }
+    return {words, count ? end : 0};
+}
+
 } // namespace
 
-Proxy::Proxy(const TestCache& cache) : m_url(cache.url()) {
+Proxy::Proxy(const TestCache& cache, Imitator imitator) : m_url(cache.url()), m_imitator(std::move(imitator)) {
     for (const Endpoint& node : cache.nodes()) {
         Descriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
         const std::uint16_t port = ops::bindToLoopback(listener);
@@ -76,6 +106,7 @@ void Proxy::accept(const Descriptor& listener, const Endpoint& node, const std::
 void Proxy::relay(const Descriptor& client, const Endpoint& node, const std::stop_token& stop) {
     auto server = Socket::open(node, Instant::clock::now() + 1h);
     std::string buffer(65536, 0);
+    std::string pending;
     for (Fault fault = Fault::None; server && !stop.stop_requested();) {
         std::array watched{
             pollfd{.fd = server->descriptor(), .events = POLLIN, .revents = 0},
@@ -98,10 +129,33 @@ void Proxy::relay(const Descriptor& client, const Endpoint& node, const std::sto
             while (fault == Fault::Delay && !m_released && !stop.stop_requested()) {
                 poll(nullptr, 0, pollMillis);
             }
-            if (fault != Fault::Drop && !server->send(request)) {
+            if (fault != Fault::Drop &&
+                !server->send(m_imitator ? imitate(pending.append(request), client) : std::string(request))) {
                 return;
             }
         }
+    }
+}
+
+std::string Proxy::imitate(std::string& pending, const Descriptor& client) const {
+    std::string passed;
+    for (;;) {
+        const auto [words, length] = firstRequest(pending, m_url.kind);
+        if (length == 0) {
+            return passed;
+        }
+        const auto [reply, instead] = m_imitator(words);
+        if (!reply.empty()) {
+            send(client.get(), reply.data(), reply.size(), MSG_NOSIGNAL);
+        } else if (instead.empty()) {
+            passed += pending.substr(0, length);
+        } else {
+            passed += "*" + std::to_string(instead.size()) + "\r\n";
+            for (const std::string& word : instead) {
+                passed += "$" + std::to_string(word.size()) + "\r\n" + word + "\r\n";
+            }
+        }
+        pending.erase(0, length);
     }
 }
 

@@ -18,7 +18,18 @@ public:
         LoseReply, ///< The server acts on the request, and then the connection is cut.
     };
 
-    explicit Proxy(const TestCache& cache);
+    /// What becomes of one request. With neither, it is passed on as it is.
+    struct Imitation {
+        std::string reply{};                ///< Sent back at once, in place of the server's.
+        std::vector<std::string> instead{}; ///< A Redis command to pass on in its place.
+    };
+    /// Gets the words of each request. It is called from several threads.
+    using Imitator = std::function<Imitation(const std::vector<std::string>& words)>;
+
+    /// With an `imitator`, it stands in for another product.
+    explicit Proxy(const TestCache& cache, Imitator imitator = {});
+
+    [[nodiscard]] const Url& url() const { return m_url; }
 
     /// The cache's URL, by way of the proxy.
     [[nodiscard]] QString address(Millis timeout = 20s) const;
@@ -34,9 +45,12 @@ public:
 private:
     void accept(const Descriptor& listener, const Endpoint& node, const std::stop_token& stop);
     void relay(const Descriptor& client, const Endpoint& node, const std::stop_token& stop);
+    /// Takes the whole requests out of `pending`, answers those that it can, and gives what is to be passed on.
+    std::string imitate(std::string& pending, const Descriptor& client) const;
     Fault faultFor(std::string_view request);
 
     Url m_url;
+    Imitator m_imitator;
     std::atomic<bool> m_released = false;
     std::atomic<bool> m_answered = false;
 

@@ -61,14 +61,14 @@ private slots:
         connect(&driver.window().connector(), &ui::Connector::opened,
                 [&](const std::shared_ptr<ops::Session>& opened) { session = opened; });
         driver.connectTo(cache);
-        QCOMPARE(session->loadLimit.load(), 0.05);
+        QCOMPARE(session->budget().limit.load(), 0.05);
         driver.trigger("At most 25% of a core");
-        QCOMPARE(session->loadLimit.load(), 0.25);
+        QCOMPARE(session->budget().limit.load(), 0.25);
         VERIFY_MENTIONS(driver.find<QAbstractButton>("load").text(), "limit 25%");
         session.reset();
         driver.window().connector().open({.url = cache.url()});
         driver.await([&] { return session != nullptr; }, "the next session");
-        QCOMPARE(session->loadLimit.load(), 0.25);
+        QCOMPARE(session->budget().limit.load(), 0.25);
     }
 
     void aBrokenProfileSaysWhyAndCanBeRemoved() {

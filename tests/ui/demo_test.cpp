@@ -9,20 +9,24 @@ class DemoTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void bothServersShowIncidentsThatTheRecipesRepair() {
+    void opensOnSeveralCachesOfWhichOneIsIllAndTheRecipesRepairIt() {
         WindowDriver driver;
         driver.click("demo");
+        driver.awaitRow(R"(Well\|Demo memcached)");
+        driver.awaitRow(R"(Well\|Demo staging)");
+        QCOMPARE(driver.awaitRow(R"(Critical\|Demo Redis\|lock:hot_items is stale)"), 0);
+        driver.pickRow("Critical");
         driver.awaitText("600 keys like offer:* expire together");
         driver.press(Qt::Key_2, Qt::ControlModifier);
+        for (const QString key : {"hot_items", "price:eu:4411"}) {
+            driver.pickRow(R"(Stale\|lock:)" + key);
+            driver.click("repair");
+            driver.click("confirm");
+            driver.awaitText("Regenerated " + key);
+        }
         for (const char* server : {"(Redis|Valkey) ", "memcached "}) {
             driver.await([&] { return driver.text().contains(QRegularExpression(server)); }, server);
             driver.awaitRow("Active");
-            for (const QString key : {"hot_items", "price:eu:4411"}) {
-                driver.pickRow(R"(Stale\|lock:)" + key);
-                driver.click("repair");
-                driver.click("confirm");
-                driver.awaitText("Regenerated " + key);
-            }
             driver.await([&] { return driver.text().contains(QRegularExpression(R"([23],\d{3} keys swept)")); },
                          "thousands of keys");
             QTest::keyClick(&driver.find<QComboBox>("picker"), Qt::Key_Down);
@@ -34,6 +38,7 @@ private slots:
     void hasARecipeOfEachKindToTry() {
         WindowDriver driver;
         driver.click("demo");
+        driver.pickRow("Critical");
         driver.find<ui::Page>("overview");
         driver.press(Qt::Key_5, Qt::ControlModifier);
         for (const QString kind : {"Command", "HTTP", "SQL"}) {
@@ -62,7 +67,7 @@ private slots:
         QProcess demo;
         demo.setProcessEnvironment(environment);
         demo.start(HERDLOCK_WINDOW, {"--demo"});
-        // The recipes are saved once both servers are up.
+        // The recipes are saved once the servers are up.
         const auto isUp = [&] {
             return std::ranges::any_of(
                 QDir(scratch.path()).entryInfoList({"herdlock-*"}), [](const QFileInfo& folder) {
@@ -71,7 +76,7 @@ private slots:
         };
         QTRY_VERIFY_WITH_TIMEOUT(isUp(), 60'000);
         const QList<qint64> children = childrenOf(demo.processId());
-        QCOMPARE(children.size(), 4);
+        QCOMPARE(children.size(), 6);
 
         demo.kill();
         demo.waitForFinished();

@@ -15,12 +15,13 @@ class LiveTableTest : public QObject {
     Q_OBJECT
 
     /// Locks named by the numbers from `first` up to `end`.
-    static std::shared_ptr<const ops::LockIndex> lockIndex(int first, int end) {
+    static std::shared_ptr<const ops::CacheSnapshot> numberedLocks(int first, int end) {
         ops::LockSnapshot snapshot;
         for (int number = first; number < end; ++number) {
             snapshot.locks.push_back({.name = std::to_string(number)});
         }
-        return std::make_shared<ops::LockIndex>(std::move(snapshot));
+        return std::make_shared<ops::CacheSnapshot>(
+            ops::CacheSnapshot{.databases = {{0, {std::make_shared<ops::LockIndex>(std::move(snapshot))}}}});
     }
 
 private slots:
@@ -29,17 +30,17 @@ private slots:
         const QAbstractItemModelTester tester(&model);
         ui::LiveTable table(&model, {});
         table.show();
-        model.arrange(lockIndex(200, 300), {});
+        model.arrange(numberedLocks(200, 300), {});
         QTRY_VERIFY(table.verticalScrollBar()->maximum() > 50);
         table.verticalScrollBar()->setValue(50);
         table.selectRow(52);
 
         for (const auto& [first, end] : {std::pair(100, 400), {240, 290}}) {
-            model.arrange(lockIndex(first, end), {});
+            model.arrange(numberedLocks(first, end), {});
             QCOMPARE(model.nameAt(must(table.selectedRow())), "252");
             QCOMPARE(model.nameAt(table.visibleRows().first), "250");
         }
-        model.arrange(lockIndex(500, 600), {});
+        model.arrange(numberedLocks(500, 600), {});
         QCOMPARE(table.selectedRow(), std::nullopt);
     }
 
@@ -48,7 +49,7 @@ private slots:
         ui::LiveTable table(&model, {});
         table.resize(400, 300);
         table.show();
-        model.arrange(lockIndex(0, 100), {});
+        model.arrange(numberedLocks(0, 100), {});
         QTRY_COMPARE(table.columnWidth(ui::LockModel::NameField), 120);
         QTRY_VERIFY(table.horizontalScrollBar()->isVisible());
 
@@ -62,8 +63,8 @@ private slots:
 
     void whileTheOperatorPicksNoRowMoves() {
         ui::LockModel model(systemClock(), nullptr);
-        model.arrange(lockIndex(2, 5), {});
-        model.updateInPlace(lockIndex(1, 4), {});
+        model.arrange(numberedLocks(2, 5), {});
+        model.updateInPlace(numberedLocks(1, 4), {});
         QCOMPARE(model.rowCount(), 4);
         QCOMPARE(model.nameAt(0) + model.nameAt(1) + model.nameAt(2) + model.nameAt(3), "2341");
         QVERIFY(model.at(2).gone);

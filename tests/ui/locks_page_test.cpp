@@ -213,7 +213,8 @@ private slots:
         driver.awaitText("Paused");
         must(cache().store()->remove("lock:alive"));
         const ui::MonitorFeed& monitor = driver.find<ui::Workspace>().monitor();
-        driver.await([&] { return monitor.locks()->named("lock:alive") == nullptr; }, "the monitor to notice");
+        driver.await([&] { return monitor.snapshot().own().locks->named("lock:alive") == nullptr; },
+                     "the monitor to notice");
         VERIFY_MENTIONS(driver.rows().front(), "Active");
         driver.click("pause");
         driver.awaitText("No lock matches");

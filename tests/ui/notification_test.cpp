@@ -1,3 +1,4 @@
+#include "catalog/profiles/profile_store.h"
 #include "tests/support/private_bus.h"
 #include "tests/support/test_cache.h"
 
@@ -18,11 +19,15 @@ class NotificationTest : public QObject {
         bool handleMessage(const QDBusMessage& message, const QDBusConnection& /*bus*/) override {
             const QString line =
                 message.member() + " " + message.signature() + " " + message.arguments().value(4).toString();
-            QMetaObject::invokeMethod(this, [this, line] { told += line; });
+            QMetaObject::invokeMethod(this, [this, line, title = message.arguments().value(3).toString()] {
+                told += line;
+                titles += title;
+            });
             return true;
         }
 
         QStringList told;
+        QStringList titles;
     };
 
 private slots:
@@ -37,12 +42,21 @@ private slots:
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         environment.insert("DBUS_SESSION_BUS_ADDRESS", bus.address());
         QProcess window;
+        const QTemporaryDir home;
+        TestCache other(Topology::Memcached);
+        must(ops::ProfileStore(home.filePath("herdlock/profiles"))
+                 .add({.name = "sessions", .url = other.url(), .isMonitored = true}));
+        environment.insert("XDG_CONFIG_HOME", home.path());
         window.setProcessEnvironment(environment);
         cache.plantLock("lock:<i>", 10min);
         window.start(HERDLOCK_WINDOW, {"--url", cache.address(), "--page", "audit"});
         await([&] { return !desktop.told.isEmpty(); }, "the first notification");
         cache.plantLock("lock:b", 10min);
         await([&] { return desktop.told.size() > 1; }, "the second");
+        other.stop();
+        await([&] { return desktop.told.size() > 2; }, "that of the cache in the background");
+        QCOMPARE(desktop.titles.back(), "sessions needs you");
+        VERIFY_MENTIONS(desktop.told.takeLast(), "The cache is down");
         window.kill();
         window.waitForFinished();
         connection.unregisterObject("/org/freedesktop/Notifications");

@@ -43,7 +43,7 @@ private slots:
              {"warning stale/lock:hot"}},
             {[&] {
                  must(cache().store()->remove("hot"));
-                 monitor.setWatched("hot", true);
+                 monitor.setWatched(0, "hot", true);
              },
              {"critical stale-with-value-missing/lock:hot", "warning watched-key-missing"}},
             {[&] {
@@ -64,8 +64,7 @@ private slots:
             driver.await(
                 [&, &wanted = findings] {
                     monitor.refresh();
-                    const ops::HealthReport report(std::make_shared<ops::CacheSnapshot>(monitor.snapshot()),
-                                                   cache().url(), {});
+                    const ops::HealthReport report(monitor.sharedSnapshot(), {});
                     return monitor.snapshot().hasSeenAll() && findingsIn(report.json()) == wanted;
                 },
                 findings.join(", "));

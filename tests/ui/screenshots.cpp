@@ -34,11 +34,16 @@ private slots:
     void theDemo() {
         WindowDriver driver;
         driver.click("demo");
+        driver.pickRow("Critical");
         driver.awaitText("expire together");
         openPage(driver, Qt::Key_1);
         // For the charts to fill.
         QTest::qWait(100'000);
         take(driver.window(), "overview");
+
+        driver.window().resize(1360, 520);
+        driver.press(Qt::Key_0, Qt::ControlModifier);
+        take(driver.window(), "caches");
 
         openPage(driver, Qt::Key_2);
         driver.pickRow(R"(Stale\|lock:hot_items)");
@@ -65,6 +70,7 @@ private slots:
         WindowDriver driver;
         driver.trigger("&Dark");
         driver.click("demo");
+        driver.pickRow("Critical");
         driver.awaitText("expire together");
         openPage(driver, Qt::Key_3);
         driver.type("filter", "product");

@@ -120,8 +120,9 @@ int WindowDriver::awaitRow(const QString& pattern) {
 }
 
 void WindowDriver::pickRow(const QString& pattern) {
+    const int row = awaitRow(pattern);
     ui::LiveTable& shown = table();
-    const QModelIndex cell = shown.model()->index(awaitRow(pattern), 0);
+    const QModelIndex cell = shown.model()->index(row, 0);
     shown.scrollTo(cell);
     QTest::mouseClick(shown.viewport(), Qt::LeftButton, {}, shown.visualRect(cell).center());
 }

@@ -16,7 +16,12 @@ ActionDialog::ActionDialog(std::shared_ptr<ops::Session> session, const QString&
 
     const ops::Profile& profile = m_session->profile();
     auto* heading = new QHBoxLayout;
-    heading->addWidget(new Label(tr("%1 on %2").arg(verb, profile.title()), "section"), 1);
+    // The title of a connection without a name is its URL, which says so already.
+    const bool namesDatabase = profile.url.namesDatabase && !profile.name.isEmpty();
+    const QString place =
+        namesDatabase ? tr("%1, database %2").arg(profile.title(), QString::number(profile.url.database))
+                      : profile.title();
+    heading->addWidget(new Label(tr("%1 on %2").arg(verb, place), "section"), 1);
     heading->addWidget(new Badge({profile.nameToConfirm() ? tr("PRODUCTION") : QString(), Tone::Bad, false}));
     Label* name = Label::forName();
     name->display(m_session->masks().displayText(target).left(300));

@@ -58,7 +58,11 @@ AuditPage::AuditPage(std::shared_ptr<ops::Session> session, ActivityList& activi
                      QWidget* parent)
     : ListPage("audit", tr("Filter entries (Ctrl+F)"), parent), m_session(std::move(session)), m_reader(pool) {
     m_undo = m_table->addAction(tr("Undo this release…"), QKeySequence::Undo, this, [this, &activities] {
-        activities.undo(m_session, {m_model->at(m_table->selectedRow().value_or(0)).id});
+        const ops::AuditEntry& entry = m_model->at(m_table->selectedRow().value_or(0));
+        activities.undo(
+            inDatabase(m_session,
+                       entry.databaseUnder(m_session->profile().url).value_or(m_session->database())),
+            {entry.id});
     });
     m_undo->setObjectName("undoRelease");
     m_detail = new AuditDetail(m_undo);
@@ -159,7 +163,7 @@ void AuditPage::showSelection() {
     const ops::Profile& profile = m_session->profile();
     // If the kept keys cannot be read, the dialog says why.
     m_undo->setVisible(entry != nullptr && entry->isRelease() &&
-                       (!m_undoable || m_undoable->contains(entry->id)) && entry->wasOn(profile.url) &&
+                       (!m_undoable || m_undoable->contains(entry->id)) && entry->databaseUnder(profile.url) &&
                        !profile.readOnly);
     m_detail->display(entry);
 }

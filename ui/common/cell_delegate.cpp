@@ -3,6 +3,8 @@
 #include "ui/common/theme.h"
 
 #include <QPainter>
+#include <QPainterPath>
+#include <QTextLayout>
 
 namespace herdlock::ui {
 namespace {
@@ -28,11 +30,93 @@ void paintSpread(QPainter& painter, const QRectF& area, const std::vector<double
     }
 }
 
+QFont smallOf(QFont font) {
+    font.setPointSizeF(font.pointSizeF() * 0.88);
+    return font;
+}
+
+void paintCurve(QPainter& painter, const QRectF& area, const QList<QPointF>& curve, const Colours& colours) {
+    QPainterPath path;
+    for (bool joins = false; const QPointF& point : curve) {
+        const QPointF at(area.left() + point.x() * area.width(), area.bottom() - point.y() * area.height());
+        if (!std::exchange(joins, !qIsNaN(point.y())) && joins) {
+            path.moveTo(at - QPointF(1, 0));
+        }
+        if (joins) {
+            path.lineTo(at);
+        }
+    }
+    painter.fillRect(area, colours.wash(Tone::Muted));
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.strokePath(path, QPen(colours.accent, 1.4));
+}
+
+/// Takes its room from the left of `area`.
+void paintSwitch(QPainter& painter, QRect& area, bool isOn, const Colours& colours) {
+    const QRectF track(area.left(), area.center().y() - 7, 28, 16);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(isOn ? colours.accent : colours.faint);
+    painter.drawRoundedRect(track, 8, 8);
+    painter.setBrush(colours.surface);
+    painter.drawEllipse(QPointF(isOn ? track.right() - 8 : track.left() + 8, track.center().y()), 6, 6);
+    area.setLeft(area.left() + 36);
+}
+
+/// The second is elided if the text goes on.
+QString inTwoLines(const QString& text, const QFont& font, int width) {
+    QTextLayout layout(text, font);
+    layout.beginLayout();
+    QTextLine first = layout.createLine();
+    first.setLineWidth(width);
+    const int length = first.textLength();
+    layout.endLayout();
+    return length == text.size() ? text
+                                 : text.left(length) + '\n' +
+                                       QFontMetrics(font).elidedText(text.mid(length), Qt::ElideRight, width);
+}
+
+/// Leaves in `area` the room for the text.
+void paintExtras(QPainter& painter, QRect& area, const Cell& cell, const QStyleOptionViewItem& option,
+                 Qt::Alignment alignment) {
+    const Colours& colours = Colours::of(option.palette);
+    if (cell.bar) {
+        constexpr int barWidth = 46;
+        paintBar(painter, QRectF(area.left(), area.center().y() - 2, barWidth, 6), *cell.bar,
+                 colours.ink(cell.tone), colours);
+        area.setLeft(area.left() + barWidth + 6);
+    }
+    if (cell.form == Cell::Form::Switch) {
+        paintSwitch(painter, area, cell.tone != Tone::Muted, colours);
+    }
+    if (!cell.tag.isEmpty()) {
+        const Pill tag{cell.tag, Tone::Muted, false};
+        const QRect place = QStyle::alignedRect(option.direction, Qt::AlignRight | Qt::AlignVCenter,
+                                                tag.size(option.font), area);
+        tag.paint(painter, place, option.font, colours);
+        area.setRight(place.left() - 6);
+    }
+    if (cell.note.isEmpty() && cell.curve.isEmpty()) {
+        return;
+    }
+    const int line = option.fontMetrics.height();
+    const int gap = std::clamp((area.height() / 2) - line - 4, 0, 2);
+    const QRect below(area.left(), area.center().y() + 1 + gap, area.width(), line);
+    area = below.translated(0, -line - gap);
+    if (cell.curve.isEmpty()) {
+        painter.setFont(smallOf(option.font));
+        painter.setPen(colours.muted);
+        painter.drawText(below, alignment.toInt(),
+                         painter.fontMetrics().elidedText(cell.note, Qt::ElideRight, below.width()));
+    } else {
+        paintCurve(painter, below, cell.curve, colours);
+    }
+}
+
 } // namespace
 
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                          const QModelIndex& index) const {
-    constexpr int barWidth = 46;
     const auto cell = index.data(Cell::role).value<Cell>();
     const Colours& colours = Colours::of(option.palette);
     QRect area = option.rect.adjusted(10, 0, -10, -1);
@@ -51,18 +135,20 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                                        pill.size(option.font), area),
                    option.font, colours);
     } else {
-        if (cell.bar) {
-            paintBar(*painter, QRectF(area.left(), area.center().y() - 2, barWidth, 6), *cell.bar,
-                     colours.ink(cell.tone), colours);
-            area.setLeft(area.left() + barWidth + 6);
-        }
+        const auto alignment = Qt::Alignment::fromInt(index.data(Qt::TextAlignmentRole).toInt());
+        paintExtras(*painter, area, cell, option, alignment);
         const bool isName = cell.form == Cell::Form::Name;
         painter->setFont(isName ? fixedFont() : option.font);
         painter->setPen(cell.bar ? colours.text : colours.ink(cell.tone));
-        // Keys of one family differ at their ends.
-        const QString text = painter->fontMetrics().elidedText(
-            cell.text.left(2000), isName ? Qt::ElideMiddle : Qt::ElideRight, area.width());
-        painter->drawText(area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine, text);
+        const QString line = cell.text.left(2000);
+        if (cell.form == Cell::Form::TwoLines) {
+            painter->drawText(area, alignment.toInt(), inTwoLines(line, option.font, area.width()));
+        } else {
+            // Keys of one family differ at their ends.
+            painter->drawText(area, alignment.toInt() | Qt::TextSingleLine,
+                              painter->fontMetrics().elidedText(line, isName ? Qt::ElideMiddle : Qt::ElideRight,
+                                                                area.width()));
+        }
     }
     painter->restore();
 }

@@ -10,7 +10,8 @@ namespace herdlock::ui {
 
 /// All that there is to one cell of a table.
 struct Cell {
-    enum class Form { Text, Name, Pill };
+    enum class Form { Text, Name, Pill, TwoLines, Switch };
+    /// A Switch is on unless its tone is Muted.
     static constexpr int role = Qt::UserRole;
 
     QString text{};
@@ -19,6 +20,9 @@ struct Cell {
     std::optional<double> bar{};  ///< A share from 0 to 1, drawn in the tone before plain text.
     QString toolTip{};            ///< The text itself, if empty.
     std::vector<double> spread{}; ///< Shares from 0 to 1, drawn as a small histogram in place of the text.
+    QString note{};               ///< In small print under the text.
+    QList<QPointF> curve{}; ///< Drawn under the text, with both axes from 0 to 1. A y that is NaN is a gap.
+    QString tag{};          ///< In small print at the right.
 };
 
 /// Draws the Cell that a model gives for Cell::role.

@@ -17,6 +17,8 @@ public:
     [[nodiscard]] std::optional<double> position() const { return m_position; }
     void setPosition(std::optional<double> position);
 
+    void setTitle(const QString& title) { m_title = title; }
+
 signals:
     /// By the operator.
     void pointed(std::optional<double> position);

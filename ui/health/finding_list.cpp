@@ -3,21 +3,11 @@
 #include "diagnosis/health/finding_text.h"
 #include "diagnosis/locks/lock_snapshot.h"
 #include "ui/common/form.h"
+#include "ui/health/severity_look.h"
 
 namespace herdlock::ui {
-namespace {
 
 using Severity = ops::Finding::Severity;
-
-Pill pillOfSeverity(Severity severity) {
-    const std::array<Pill, 4> pills{{{FindingList::tr("Critical"), Tone::Bad},
-                                     {FindingList::tr("Warning"), Tone::Warning},
-                                     {FindingList::tr("Unknown"), Tone::Accent},
-                                     {FindingList::tr("Notice"), Tone::Muted}}};
-    return pills.at(static_cast<std::size_t>(severity));
-}
-
-} // namespace
 
 /// Rows are kept and refilled, so that a button keeps the focus while its sentence counts down.
 class FindingList::Row : public QWidget {
@@ -48,7 +38,7 @@ public:
 
     void display(const ops::Finding& finding, std::vector<Remedy> remedies, bool isFirst) {
         m_remedies = std::move(remedies);
-        m_severity->setPill(pillOfSeverity(finding.severity));
+        m_severity->setPill(pillOf(finding.severity));
         const auto [sentence, advice] = textOf(finding);
         const bool isUrgent = finding.severity == Severity::Critical || finding.severity == Severity::Warning;
         m_sentence->display(sentence);
@@ -123,13 +113,13 @@ void FindingList::showHeadline(const std::vector<ops::Finding>& findings, bool c
         say(Tone::Bad, tr("The cache needs you now"), {});
     } else if (worst == Severity::Warning) {
         say(Tone::Warning, tr("The cache needs a look"), {});
-    } else if (!findings.empty() && findings.front().kind == ops::Finding::Kind::Misplacement) {
+    } else if (!findings.empty() && findings.front().code == ops::Finding::Code::KeysMisplaced) {
         say(Tone::Warning, tr("The connection is set up wrongly"), {});
     } else if (worst == Severity::Unknown) {
         say(Tone::Accent, tr("Not everything can be seen"), tr("Nothing was found wrong in the rest."));
     } else if (complete) {
         say(Tone::Good, tr("The cache is well"),
-            tr("Every node answers, no lock was seen to be stuck, and no expiry cliff is near. %1")
+            tr("Every node answers, no lock was seen to be stuck, and no figure that the server tells is alarming. %1")
                 .arg(ops::notLookedAt(omissions)));
     } else {
         say(Tone::Muted, tr("Looking…"), tr("The first sweep of the keys is under way."));

@@ -96,8 +96,6 @@ ChartCard::Readout FigureCard::readoutOf(const ops::HealthSample& sample) const 
             sample.memoryLimit ? tr("of %1").arg(ops::displaySize(*sample.memoryLimit)) : tr("no limit");
     } else if (m_id == ops::FigureId::HitRate && !value && sample.delta.span > 0ms) {
         shown.note = tr("no look-ups");
-    } else if (m_id == ops::FigureId::Evictions && value > 0) {
-        shown.tone = Tone::Warning;
     }
     return shown;
 }
@@ -136,17 +134,9 @@ ChartCard::Readout LocksCard::readoutOf(const ops::HealthSample& sample) const {
     if (!sample.locks) {
         return {"–"};
     }
-    QStringList parts;
-    std::size_t total = 0;
-    for (int verdict = 0; const std::size_t count : *sample.locks) {
-        if (count > 0) {
-            parts += QString("%L1 %2").arg(count).arg(titleOf(static_cast<ops::Verdict>(verdict)).toLower());
-        }
-        total += count;
-        ++verdict;
-    }
+    const std::size_t total = std::reduce(sample.locks->begin(), sample.locks->end());
     return {QLocale().toString(qulonglong{total}),
-            parts.isEmpty() ? tr("listed") : tr("listed: %1").arg(parts.join(", ")),
+            total == 0 ? tr("listed") : tr("listed: %1").arg(ops::locksText(*sample.locks).join(", ")),
             sample.locks->front() > 0 ? Tone::Bad : Tone::Plain};
 }
 

@@ -24,9 +24,8 @@ void NodeTable::display(const std::vector<ops::NodeHealth>& nodes) {
     for (const ops::NodeHealth& node : nodes) {
         const auto& stats = node.stats;
         if (!stats) {
-            const bool isDown = stats.error().code == ErrorCode::Unreachable;
             rows.insert(rows.begin() + missing++, {node.name.toStdString(),
-                                                   {{isDown ? tr("Down") : tr("Refused"),
+                                                   {{ops::stateText(stats.error()),
                                                      Tone::Bad,
                                                      Cell::Form::Pill,
                                                      {},

@@ -21,9 +21,7 @@ OverviewPage::OverviewPage(std::shared_ptr<ops::Session> session, MonitorFeed& m
     m_splitter->setHandleWidth(14);
     m_splitter->setChildrenCollapsible(false);
     m_splitter->addWidget(m_findings);
-    QScrollArea* charts = scrolling(newCharts());
-    charts->setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);
-    m_splitter->addWidget(charts);
+    m_splitter->addWidget(newRightSide());
     m_splitter->setStretchFactor(1, 1);
     m_splitter->setSizes({350, 764});
     auto* frame = new QVBoxLayout(this);
@@ -32,7 +30,35 @@ OverviewPage::OverviewPage(std::shared_ptr<ops::Session> session, MonitorFeed& m
 
     connect(&m_monitor, &MonitorFeed::updated, this, &OverviewPage::showHealth);
     connect(m_ranges, &Segments::changed, this, &OverviewPage::showHealth);
-    connect(m_forecast, &ForecastCard::listRequested, this, &OverviewPage::listRequested);
+    connect(m_views, &Segments::changed, this, &OverviewPage::showHealth);
+    connect(m_forecast, &ForecastCard::listRequested, this, [this](const ops::KeySelection& keys) {
+        emit databaseRequested(largestDatabase());
+        emit listRequested(keys);
+    });
+}
+
+QWidget* OverviewPage::newRightSide() {
+    auto* figures = new QVBoxLayout;
+    figures->setContentsMargins({});
+    figures->addWidget(m_server);
+    for (QLayout* view : std::initializer_list<QLayout*>{newCharts(), figures}) {
+        QScrollArea* scroller = scrolling(view);
+        scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);
+        m_right->addWidget(scroller);
+    }
+    auto* heading = new QHBoxLayout;
+    heading->setSpacing(14);
+    heading->addWidget(m_views);
+    heading->addWidget(m_caption, 1);
+    heading->addStretch();
+    heading->addWidget(m_ranges);
+    auto* side = new QWidget;
+    auto* column = new QVBoxLayout(side);
+    column->setContentsMargins({});
+    column->setSpacing(10);
+    column->addLayout(heading);
+    column->addWidget(m_right, 1);
+    return side;
 }
 
 QLayout* OverviewPage::newCharts() {
@@ -57,13 +83,9 @@ QLayout* OverviewPage::newCharts() {
         grid->setRowStretch(row, share);
     }
 
-    auto* heading = new QHBoxLayout;
-    heading->addWidget(new Label(tr("Without this window's own look-ups"), "small"), 1);
-    heading->addWidget(m_ranges);
     auto* column = new QVBoxLayout;
     column->setContentsMargins({});
     column->setSpacing(10);
-    column->addLayout(heading);
     column->addLayout(grid, 1);
     column->addWidget(m_nodes);
     return column;
@@ -79,20 +101,55 @@ void OverviewPage::showHealth() {
         return;
     }
     const Clock& clock = *m_session->clock();
-    m_history = *m_monitor.snapshot().history;
-    m_findings->display(m_monitor.snapshot().findings, m_monitor.snapshot().hasSeenAll(),
-                        m_monitor.locks()->snapshot().coverage.omissions(m_session->profile().url));
-    for (HistoryCard* card : m_cards) {
-        card->display(static_cast<std::size_t>(m_ranges->chosen()), clock.wallNow());
+    const ops::CacheSnapshot& snapshot = m_monitor.snapshot();
+    const bool showsCharts = m_views->chosen() == 0;
+    m_history = *snapshot.history;
+    m_findings->display(snapshot.findings, snapshot.hasSeenAll(), snapshot.omissions());
+    m_right->setCurrentIndex(m_views->chosen());
+    m_caption->setVisible(showsCharts);
+    m_ranges->setVisible(showsCharts);
+    if (showsCharts) {
+        for (HistoryCard* card : m_cards) {
+            card->display(static_cast<std::size_t>(m_ranges->chosen()), clock.wallNow());
+        }
+        const std::uint32_t database = largestDatabase();
+        m_forecast->setTitle(snapshot.databases.size() > 1 ? tr("Expiry forecast, database %1").arg(database)
+                                                           : tr("Expiry forecast"));
+        m_forecast->display(snapshot.in(database).forecast, clock.now());
+        m_nodes->display(m_history.nodes());
+    } else {
+        m_server->display(m_history.nodes(), snapshot.url.kind);
     }
-    m_forecast->display(m_monitor.snapshot().forecast, clock.now());
-    m_nodes->display(m_history.nodes());
     emit statusChanged();
+}
+
+std::uint32_t OverviewPage::largestDatabase() const {
+    const auto& databases = m_monitor.snapshot().databases;
+    const auto largest = std::ranges::max_element(databases, {}, [](const auto& each) {
+        const auto& sweep = each.second.sweep;
+        return sweep && sweep->summary ? sweep->summary->keysSwept : std::nullopt;
+    });
+    return largest == databases.end() ? m_session->database() : largest->first;
+}
+
+Remedy OverviewPage::leadingTo(const QString& title, const char* name, std::uint32_t database,
+                               std::function<void()> request) {
+    return {title, name, [this, database, request = std::move(request)] {
+                emit databaseRequested(database);
+                request();
+            }};
 }
 
 std::vector<Remedy> OverviewPage::remediesFor(const ops::Finding& finding) {
     using enum ops::Finding::Kind;
     const bool writable = !m_session->profile().readOnly;
+    const auto session = sessionOf(finding);
+    const Remedy figures{tr("Figures"), "showFigures", [this, node = finding.subjects.value(0)] {
+                             m_views->choose(1);
+                             m_server->choose(node);
+                         }};
+    const Remedy families =
+        leadingTo(tr("Show families"), "showFamilies", largestDatabase(), [this] { emit familiesRequested(); });
     switch (finding.kind) {
     case StaleLock:
     case BlockingLock:
@@ -102,22 +159,33 @@ std::vector<Remedy> OverviewPage::remediesFor(const ops::Finding& finding) {
         return remediesForWatched(finding);
     case ExpiryCliff: {
         const ops::KeySelection keys = finding.selection.value_or(ops::KeySelection());
-        const Remedy list{tr("List"), "listKeys", [this, keys] { emit listRequested(keys); }};
-        const Remedy warm{tr("Warm with jitter…"), "warmCliff",
-                          [this, keys] { emit warmRequested(KeySupply::of(m_session, keys)); }};
+        const Remedy list =
+            leadingTo(tr("List"), "listKeys", session->database(), [this, keys] { emit listRequested(keys); });
+        const Remedy warm =
+            leadingTo(tr("Warm with jitter…"), "warmCliff", session->database(),
+                      [this, session, keys] { emit warmRequested(KeySupply::of(session, keys)); });
         return writable ? std::vector{warm, list} : std::vector{list};
     }
-    case ColdRestart:
-    case HitRateCollapse:
-        return writable ? std::vector<Remedy>{{tr("Warm keys…"), "warmKeys",
-                                               [this] { emit warmRequested(std::nullopt); }}}
-                        : std::vector<Remedy>();
+    case KeysLost:
+    case HitRateCollapse: {
+        const auto* loss = std::get_if<ops::Finding::Loss>(&finding.facts);
+        const std::uint32_t database =
+            loss == nullptr || loss->databases.empty() ? largestDatabase() : loss->databases.front();
+        return std::vector(writable ? 1 : 0, leadingTo(tr("Warm keys…"), "warmKeys", database,
+                                                       [this] { emit warmRequested(std::nullopt); }));
+    }
+    case MemoryNearLimit:
     case Evictions:
-        return {{tr("Show families"), "showFamilies", [this] { emit familiesRequested(); }}};
+        return {families, figures};
+    case ClientsNearLimit:
+    case NoWrites:
+    case SlowCommands:
+    case Replication:
+        return std::vector(finding.code == ops::Finding::Code::NoConnectionLeft ? 0 : 1, figures);
     case Misplacement:
         return {{tr("Correct…"), "correct", [this, url = finding.url] { emit correctionRequested(url); }}};
     case NodeDown:
-    case NoWrites:
+    case BusyScript:
     case SpareDown:
     case ShortLease:
     case Unseen:
@@ -127,10 +195,11 @@ std::vector<Remedy> OverviewPage::remediesFor(const ops::Finding& finding) {
 }
 
 std::vector<Remedy> OverviewPage::remediesForLocks(const ops::Finding& finding) {
+    const auto session = sessionOf(finding);
     const bool isOne = finding.names.size() == 1;
     const Remedy show{tr("Show"), "showLock",
-                      [this, name = isOne ? std::optional(finding.names.front()) : std::nullopt] {
-                          emit lockRequested(name);
+                      [this, session, name = isOne ? std::optional(finding.names.front()) : std::nullopt] {
+                          emit lockRequested(session->database(), name);
                       }};
     const ops::Repair repair = repairFor(finding);
     const auto& first = std::get<ops::LockReport>(finding.facts);
@@ -140,24 +209,26 @@ std::vector<Remedy> OverviewPage::remediesForLocks(const ops::Finding& finding) 
     switch (repair) {
     case ops::Repair::Declare:
         return {{tr("Declare…"), "declare",
-                 [this, name = first.name] {
-                     (new DeclareDialog(m_session, m_monitor, m_activities, m_pool, name, this))->open();
+                 [this, session, name = first.name] {
+                     (new DeclareDialog(session, m_monitor, m_activities, m_pool, name, this))->open();
                  }},
                 show};
     case ops::Repair::ReleaseAll:
         return {{tr("Release all %L1…").arg(finding.names.size()), "releaseStale",
-                 [this, locks = m_monitor.locks(), names = finding.names] { releaseAll(*locks, names); }},
+                 [this, session, locks = m_monitor.locksIn(*session), names = finding.names] {
+                     releaseAll(session, *locks, names);
+                 }},
                 show};
     case ops::Repair::ReleaseAndRegenerate:
         return {{tr("Repair…"), "repair",
-                 [this, first] {
+                 [this, session, first] {
                      m_activities.confirm(new RegenerateDialog(
-                         m_session, m_pool, first.identity().guards.value_or(""), first, this));
+                         session, m_pool, first.identity().guards.value_or(""), first, this));
                  }},
                 show};
     case ops::Repair::Release:
         return {{tr("Release…"), "release",
-                 [this, first] { m_activities.confirm(new ReleaseDialog(m_session, first, this)); }},
+                 [this, session, first] { m_activities.confirm(new ReleaseDialog(session, first, this)); }},
                 show};
     case ops::Repair::None:
         break;
@@ -165,42 +236,45 @@ std::vector<Remedy> OverviewPage::remediesForLocks(const ops::Finding& finding) 
     return {show};
 }
 
-void OverviewPage::releaseAll(const ops::LockIndex& locks, const std::vector<std::string>& names) {
+void OverviewPage::releaseAll(const std::shared_ptr<ops::Session>& session, const ops::LockIndex& locks,
+                              const std::vector<std::string>& names) {
     std::vector<ops::LockReport> releasable;
     for (const std::string& name : names) {
         if (const ops::LockReport* lock = locks.named(name); lock != nullptr && lock->hasSafeRelease()) {
             releasable.push_back(*lock);
         }
     }
-    m_activities.confirm(new ReleaseManyDialog(m_session, std::move(releasable), this));
+    m_activities.confirm(new ReleaseManyDialog(session, std::move(releasable), this));
 }
 
 std::vector<Remedy> OverviewPage::remediesForWatched(const ops::Finding& finding) {
+    const auto session = sessionOf(finding);
     const std::string key = finding.names.front();
-    const Remedy show{tr("Show"), "showKey", [this, key] { emit keyRequested(key); }};
+    const Remedy show =
+        leadingTo(tr("Show"), "showKey", session->database(), [this, key] { emit keyRequested(key); });
     if (m_session->profile().readOnly) {
         return {show};
     }
     if (finding.names.size() > 1) {
         const ops::KeyList missing{finding.names, tr("the watched keys that are missing")};
-        return {
-            {tr("Warm them…"), "warmKeys", [this, missing] { emit warmRequested(KeySupply::of(missing)); }}};
+        return {leadingTo(tr("Warm them…"), "warmKeys", session->database(),
+                          [this, missing] { emit warmRequested(KeySupply::of(missing)); })};
     }
     return {{tr("Regenerate…"), "regenerate",
-             [this, key] {
-                 m_activities.confirm(new RegenerateDialog(m_session, m_pool, key, std::nullopt, this));
+             [this, session, key] {
+                 m_activities.confirm(new RegenerateDialog(session, m_pool, key, std::nullopt, this));
              }},
             show};
 }
 
 QString OverviewPage::status() const {
-    const auto& sweep = m_monitor.snapshot().sweep;
+    const auto sweep = m_monitor.snapshot().sweep();
     if (!sweep || !sweep->summary) {
         return sweep ? tr("The last sweep failed") : tr("Sweeping the keys…");
     }
     const Clock& clock = *m_session->clock();
     QStringList parts{describeSweep(*sweep->summary, clock.since(sweep->finished))};
-    if (const auto forecast = m_monitor.snapshot().forecast.value_or(nullptr)) {
+    if (const auto forecast = m_monitor.snapshot().in(largestDatabase()).forecast.value_or(nullptr)) {
         parts += (forecast->isEstimate() ? tr("forecast from a sample, %1 ago") : tr("forecast from %1 ago"))
                      .arg(ops::displayText(
                          std::chrono::floor<std::chrono::seconds>(clock.since(forecast->taken()))));

@@ -7,13 +7,15 @@
 #include "ui/health/forecast_card.h"
 #include "ui/health/history_card.h"
 #include "ui/health/node_table.h"
+#include "ui/health/server_pane.h"
 #include "ui/monitor/monitor_feed.h"
 
 #include <QSplitter>
+#include <QStackedWidget>
 
 namespace herdlock::ui {
 
-/// Whether the cache is well: the findings on the left, the charts and the nodes on the right.
+/// Whether the cache is well: the findings on the left, and the charts or the server's figures on the right.
 class OverviewPage : public Page {
     Q_OBJECT
 
@@ -29,8 +31,10 @@ public:
     void restoreLayout(const QVariantList& saved) override;
 
 signals:
+    /// Comes before each request that is about keys.
+    void databaseRequested(std::uint32_t database);
     /// Without a name, all that are problems.
-    void lockRequested(const std::optional<std::string>& lock);
+    void lockRequested(std::uint32_t database, const std::optional<std::string>& lock);
     void keyRequested(const std::string& key);
     void listRequested(const herdlock::ops::KeySelection& keys);
     void familiesRequested();
@@ -40,11 +44,21 @@ signals:
 
 private:
     QLayout* newCharts();
+    QWidget* newRightSide();
     void showHealth();
+    /// The one with the most keys, whose forecast is shown.
+    [[nodiscard]] std::uint32_t largestDatabase() const;
+    [[nodiscard]] std::shared_ptr<ops::Session> sessionOf(const ops::Finding& finding) const {
+        return inDatabase(m_session, finding.database.value_or(m_session->database()));
+    }
+    /// A button that leads to another page, in the finding's database.
+    [[nodiscard]] Remedy leadingTo(const QString& title, const char* name, std::uint32_t database,
+                                   std::function<void()> request);
     [[nodiscard]] std::vector<Remedy> remediesFor(const ops::Finding& finding);
     [[nodiscard]] std::vector<Remedy> remediesForLocks(const ops::Finding& finding);
     [[nodiscard]] std::vector<Remedy> remediesForWatched(const ops::Finding& finding);
-    void releaseAll(const ops::LockIndex& locks, const std::vector<std::string>& names);
+    void releaseAll(const std::shared_ptr<ops::Session>& session, const ops::LockIndex& locks,
+                    const std::vector<std::string>& names);
     void showEvent(QShowEvent* /*event*/) override { showHealth(); }
 
     std::shared_ptr<ops::Session> m_session;
@@ -59,6 +73,10 @@ private:
     std::vector<HistoryCard*> m_cards;
     ForecastCard* m_forecast = new ForecastCard;
     NodeTable* m_nodes;
+    Segments* m_views = new Segments({{tr("Charts"), "charts"}, {tr("Server"), "serverFigures"}}, "tab");
+    Label* m_caption = new Label(tr("Without this window's own look-ups"), "small");
+    QStackedWidget* m_right = new QStackedWidget;
+    ServerPane* m_server = new ServerPane;
 };
 
 } // namespace herdlock::ui

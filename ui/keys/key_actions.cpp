@@ -27,7 +27,7 @@ KeyActions::KeyActions(std::shared_ptr<ops::Session> session, MonitorFeed& monit
             activities.confirm(new InvalidateDialog(m_session, pool, m_key, page));
         });
     m_actions.watch = newAction({}, "watch", "Ctrl+B", [this, &monitor] {
-        monitor.setWatched(m_key, !monitor.snapshot().isWatched(m_key));
+        monitor.setWatched(m_session->database(), m_key, !monitor.in(*m_session).isWatched(m_key));
     });
     m_actions.declare =
         newAction(tr("Declare its family…"), "declare", "Ctrl+L", [this, &monitor, &activities, &pool, page] {
@@ -45,14 +45,14 @@ void KeyActions::addTo(QWidget& table) const {
 void KeyActions::setKey(const std::optional<std::string>& key) {
     m_key = key.value_or("");
     // A lock is released, by its instance, on the Locks page.
-    const ops::LockReport* lock = m_monitor.locks()->named(m_key);
+    const ops::LockReport* lock = m_monitor.locksIn(*m_session)->named(m_key);
     const bool isValue =
         key && (lock == nullptr || lock->isOnlyPossible()) && ops::checkNotALock(m_session->lockNames(), m_key);
     const bool isSecret = m_session->masks().hides(m_key);
     const bool writable = isValue && !m_session->profile().readOnly;
     m_actions.regenerate->setEnabled(writable && ops::checkRebuildable(m_session->lockNames(), m_key));
     m_actions.invalidate->setEnabled(writable);
-    m_actions.watch->setText(m_monitor.snapshot().isWatched(m_key) ? tr("Unwatch") : tr("Watch"));
+    m_actions.watch->setText(m_monitor.in(*m_session).isWatched(m_key) ? tr("Unwatch") : tr("Watch"));
     m_actions.watch->setEnabled(key && !isSecret);
     m_actions.declare->setEnabled(key && !isSecret);
 }

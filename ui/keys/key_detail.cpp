@@ -118,8 +118,8 @@ void KeyDetail::load(const std::optional<ops::KeyRow>& known) {
 
 const ops::LockReport* KeyDetail::lock() const {
     const std::string key = m_key.value_or("");
-    const ops::LockReport* guard = m_monitor.locks()->guarding(key);
-    return guard != nullptr ? guard : m_monitor.locks()->named(key);
+    const ops::LockReport* guard = m_monitor.locksIn(*m_session)->guarding(key);
+    return guard != nullptr ? guard : m_monitor.locksIn(*m_session)->named(key);
 }
 
 void KeyDetail::showFacts() {

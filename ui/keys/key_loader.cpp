@@ -80,7 +80,7 @@ void KeyLoader::takeTable(ops::KeyTable table) {
 }
 
 std::function<bool(const ops::KeyRow&)> KeyLoader::filterByState() const {
-    return [session = m_session, names = m_session->lockNames(), lockIndex = m_monitor.locks(),
+    return [session = m_session, names = m_session->lockNames(), lockIndex = m_monitor.locksIn(*m_session),
             now = m_session->clock()->now(), state = m_request.state,
             selection = m_request.selection](const ops::KeyRow& row) {
         if (!selection.admits(row)) {
@@ -106,7 +106,7 @@ void KeyLoader::arrange(Cause cause) {
     ops::KeyQuery query = m_request.query;
     query.admits = filterByState();
     query.masks = m_session->masks();
-    query.lockRank = [lockIndex = m_monitor.locks()](std::string_view key) {
+    query.lockRank = [lockIndex = m_monitor.locksIn(*m_session)](std::string_view key) {
         const ops::LockReport* lock = lockIndex->guarding(key);
         return lock == nullptr ? INT_MAX : static_cast<int>(lock->verdict());
     };

@@ -1,6 +1,7 @@
 #include "ui/keys/keys_page.h"
 
 #include "monitor/queries/key_scan.h"
+#include "ui/keys/database_picker.h"
 #include "ui/keys/key_export.h"
 
 #include <QHeaderView>
@@ -50,10 +51,14 @@ void KeysPage::createActions() {
 void KeysPage::arrangeParts(ActivityList& activities) {
     auto* top = new QHBoxLayout;
     top->addWidget(m_views);
+    auto* databases = new DatabasePicker(m_session->database(), m_monitor);
+    connect(databases, &DatabasePicker::picked, this, &KeysPage::databaseRequested);
+    top->addWidget(databases);
     top->addStretch();
     top->addWidget(newExportButton("keys", activities, [this] {
-        return m_views->chosen() == Watched ? exportOf(m_monitor.snapshot().watched, *m_session)
-                                            : exportOf(m_model->view(), *m_session, m_monitor.locks());
+        return m_views->chosen() == Watched
+                   ? exportOf(m_monitor.in(*m_session).watched, *m_session)
+                   : exportOf(m_model->view(), *m_session, m_monitor.locksIn(*m_session));
     }));
     top->addWidget(buttonFor(m_warm));
 
@@ -147,7 +152,7 @@ void KeysPage::takeTypedName() {
         return;
     }
     if (m_views->chosen() == Watched) {
-        m_monitor.setWatched(name, true);
+        m_monitor.setWatched(m_session->database(), name, true);
         filter().clear();
     } else if (m_session->masks().globBehind(name)) {
         m_unmasker.run([session = m_session, name](
@@ -174,7 +179,7 @@ void KeysPage::updateActions() {
     } else {
         m_warm->setText(view == Families ? tr("Warm this family…") : tr("Warm all watched…"));
         m_warm->setEnabled(view == Families ? m_families->selected() != nullptr
-                                            : !m_monitor.snapshot().watched.empty());
+                                            : !m_monitor.in(*m_session).watched.empty());
     }
 }
 
@@ -184,7 +189,7 @@ KeySupply KeysPage::listedKeys() {
     }
     if (m_views->chosen() == Watched) {
         ops::KeyList list{.from = tr("the watch list")};
-        std::ranges::transform(m_monitor.snapshot().watched, std::back_inserter(list.keys),
+        std::ranges::transform(m_monitor.in(*m_session).watched, std::back_inserter(list.keys),
                                &ops::WatchedKey::name);
         return KeySupply::of(list);
     }
@@ -195,8 +200,8 @@ KeySupply KeysPage::listedKeys() {
         title = bySelection ? tr("the selection on the Keys page")
                             : tr("the listed keys with '%1'").arg(filter().text());
     }
-    const auto read = [view = m_model->view(), names = m_session->lockNames(), locks = m_monitor.locks(), spans,
-                       title](const std::stop_token&) {
+    const auto read = [view = m_model->view(), names = m_session->lockNames(),
+                       locks = m_monitor.locksIn(*m_session), spans, title](const std::stop_token&) {
         ops::KeyList list{.from = title};
         for (auto [row, end] : spans) {
             for (; row < end && list.keys.size() <= ops::mostWarmKeys; ++row) {
@@ -277,8 +282,11 @@ void KeysPage::showEmptiness() {
         empty.explain(tr("No keys on the nodes that answered"), tr("The other nodes may hold some."));
     } else if (scan->summary) {
         const std::string& prefix = m_session->profile().url.prefix;
+        const bool isOneOfSeveral =
+            m_session->profile().url.namesDatabase || m_monitor.snapshot().databases.size() > 1;
         empty.explain(tr("No keys"),
-                      prefix.empty() ? tr("This cache is empty.")
+                      prefix.empty() ? (isOneOfSeveral ? tr("Database %1 is empty.").arg(m_session->database())
+                                                       : tr("This cache is empty."))
                                      : tr("No key starts with the prefix %1").arg(ops::displayText(prefix)));
     } else {
         explainFailure(
@@ -301,7 +309,9 @@ void KeysPage::tick() {
     const bool live = isVisible() && !isPaused();
     m_loader.setActive(live && m_views->chosen() != Watched);
     if (live) {
-        m_model->setLocks(m_monitor.locks());
+        m_model->setLocks(m_monitor.locksIn(*m_session));
+    }
+    if (live && !m_session->budget().isMetered) {
         m_detail->check();
         correctVisibleRows();
     }
@@ -343,7 +353,7 @@ QString KeysPage::status() const {
     }
     if (m_views->chosen() == Watched) {
         return tr("%1 watched, checked every second")
-            .arg(ops::displayKeyCount(m_monitor.snapshot().watched.size()));
+            .arg(ops::displayKeyCount(m_monitor.in(*m_session).watched.size()));
     }
     if (!scan) {
         return tr("Scanning… %1 so far").arg(listed);

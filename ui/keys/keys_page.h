@@ -27,6 +27,7 @@ public:
     void showFamilies() { m_views->choose(Families); }
 
 signals:
+    void databaseRequested(std::uint32_t database);
     void lockRequested(const std::string& lock);
     void recipeRequested(const QString& name);
     void warmRequested(const herdlock::ui::KeySupply& keys);

@@ -16,7 +16,7 @@ WatchTable::WatchTable()
 
 void WatchTable::display(const ops::Session& session, const MonitorFeed& monitor, const QString& filter) {
     Rows rows;
-    for (const auto& [name, found, lock, lockProblem] : monitor.snapshot().watched) {
+    for (const auto& [name, found, lock, lockProblem] : monitor.in(session).watched) {
         std::vector<Cell> cells{{session.masks().displayText(name), Tone::Plain, Cell::Form::Name},
                                 {},
                                 {},
@@ -42,7 +42,7 @@ void WatchTable::display(const ops::Session& session, const MonitorFeed& monitor
         emptyState().explain(tr("The watch list cannot be read"), ops::displayText(*problem));
     } else {
         emptyState().explain(
-            monitor.snapshot().watched.empty() ? tr("No key is watched") : tr("No watched key matches"),
+            monitor.in(session).watched.empty() ? tr("No key is watched") : tr("No watched key matches"),
             tr("Type a key's full name above and press Enter. It is then checked every second with its lock, even where listing is forbidden, and the Overview says when it is missing."));
     }
     setRows(std::move(rows));

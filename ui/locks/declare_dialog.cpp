@@ -46,7 +46,7 @@ DeclareDialog::DeclareDialog(std::shared_ptr<ops::Session> session, MonitorFeed&
     // A glimpse is not worth a whole sweep of a large cache.
     m_patience.setSingleShot(true);
     m_patience.callOnTimeout(&m_searcher, &JobRunner::requestStop);
-    fill(ops::ConventionDraft::of(m_session->lockNames(), key, m_monitor.locks()->named(key)));
+    fill(ops::ConventionDraft::of(m_session->lockNames(), key, m_monitor.locksIn(*m_session)->named(key)));
     m_sampler.run(
         [session = m_session, key](Job&) { return session->inspector().head(key, ops::longestLockValue); },
         [this](Lookup<Head> found) {
@@ -211,7 +211,7 @@ QString DeclareDialog::warningOfStale(const ops::Convention& convention) const {
                                                             : convention.expect;
     const ops::LockReport* oldest = nullptr;
     std::size_t count = 0;
-    for (const ops::LockReport& lock : m_monitor.locks()->snapshot().locks) {
+    for (const ops::LockReport& lock : m_monitor.locksIn(*m_session)->snapshot().locks) {
         if (limit && lock.evidence.unchanged > limit && lock.verdict() != ops::Verdict::Stale &&
             !lock.identity().token && convention.partsOf(lock.name)) {
             oldest = count++ == 0 || lock.evidence.unchanged > oldest->evidence.unchanged ? &lock : oldest;
@@ -225,7 +225,7 @@ QString DeclareDialog::warningOfStale(const ops::Convention& convention) const {
 }
 
 void DeclareDialog::showHoldTimes(const ops::Convention& convention) {
-    const auto times = ops::HoldTimes::of(convention, m_monitor.locks()->snapshot().finished);
+    const auto times = ops::HoldTimes::of(convention, m_monitor.locksIn(*m_session)->snapshot().finished);
     m_suggest->setVisible(times.has_value());
     if (!times) {
         m_holdTimes->display(tr("None has been seen to end while this connection was open."));

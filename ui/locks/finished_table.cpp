@@ -47,14 +47,22 @@ FinishedTable::FinishedTable()
     addCopyAction(tr("Copy name"), 2);
 }
 
-void FinishedTable::display(const std::deque<ops::FinishedLock>& locks, const QString& filter,
-                            bool problemsOnly) {
+void FinishedTable::display(const ops::CacheSnapshot& snapshot, const QString& filter, bool problemsOnly) {
+    std::vector<const ops::FinishedLock*> locks;
+    for (const auto& [number, database] : snapshot.databases) {
+        std::ranges::transform(database.locks->snapshot().finished, std::back_inserter(locks),
+                               [](const auto& lock) { return &lock; });
+    }
+    std::ranges::stable_sort(locks, std::greater(), &ops::FinishedLock::ended);
     Rows rows;
-    for (const ops::FinishedLock& lock : locks) {
-        const bool isProblem = lock.verdict == ops::Verdict::Stale || wasLost(lock);
+    for (const ops::FinishedLock* lock : locks) {
+        const bool isProblem = lock->verdict == ops::Verdict::Stale || wasLost(*lock);
         if ((isProblem || !problemsOnly) &&
-            (lock.title + '\n' + lock.holder).contains(filter, Qt::CaseInsensitive)) {
-            rows.push_back({std::to_string(lock.number), cellsOf(lock)});
+            (lock->title + '\n' + lock->holder).contains(filter, Qt::CaseInsensitive)) {
+            rows.push_back(
+                {std::to_string(lock->database) + " " + std::to_string(lock->number), cellsOf(*lock)});
+            rows.back().cells.at(2).note =
+                lock->database == snapshot.url.database ? QString() : tr("database %1").arg(lock->database);
         }
     }
     emptyState().explain(locks.empty() ? tr("No lock has finished yet") : tr("No lock matches"),

@@ -12,7 +12,7 @@ class FinishedTable : public CellsTable {
 public:
     FinishedTable();
 
-    void display(const std::deque<ops::FinishedLock>& locks, const QString& filter, bool problemsOnly);
+    void display(const ops::CacheSnapshot& snapshot, const QString& filter, bool problemsOnly);
 };
 
 } // namespace herdlock::ui

@@ -126,7 +126,9 @@ void LockDetail::showLock(const ops::LockReport& lock, bool gone) {
          {tr("Value"), identity.token
                            ? QString()
                            : ops::displayText(lock.head.value.bytes.substr(0, 80)).replace("\\x0a", " ")},
-         {tr("Node"), lock.node},
+         {tr("Node"), lock.database == 0
+                          ? lock.node
+                          : tr("%1, database %2").arg(lock.node, QString::number(lock.database))},
          lock.isRepairable() ? recipeFact(identity.recipe, std::bind_front(&LockDetail::recipeRequested, this))
                              : Fact()});
     m_timeline->setLock(lock, gone);

@@ -72,11 +72,13 @@ Cell valueCell(const LockReport& lock, Millis elapsed) {
 } // namespace
 
 std::string LockModel::Row::name() const {
-    return isFamily ? '\0' + lock->family->title.toStdString() : lock->name;
+    return isFamily ? std::string(2, '\0') + rowName(lock->database, lock->family->title.toStdString())
+                    : rowName(lock->database, lock->name);
 }
 
-const LockReport* LockModel::Row::on(const ops::LockIndex& lockIndex) const {
-    return isFamily ? lockIndex.firstOf(*lock->family) : lockIndex.named(lock->name);
+const LockReport* LockModel::Row::on(const ops::CacheSnapshot& snapshot) const {
+    const ops::LockIndex& locks = *snapshot.in(lock->database).locks;
+    return isFamily ? locks.firstOf(*lock->family) : locks.named(lock->name);
 }
 
 LockModel::LockModel(std::shared_ptr<const Clock> clock, QObject* parent)
@@ -89,23 +91,24 @@ LockModel::LockModel(std::shared_ptr<const Clock> clock, QObject* parent)
                 parent),
       m_clock(std::move(clock)) {}
 
-std::vector<LockModel::Row> LockModel::rowsOf(const std::shared_ptr<const ops::LockIndex>& lockIndex,
+std::vector<LockModel::Row> LockModel::rowsOf(const std::shared_ptr<const ops::CacheSnapshot>& snapshot,
                                               const View& view) {
     std::vector<Row> rows;
-    for (const LockReport& lock : lockIndex->snapshot().locks) {
-        const Row row{{lockIndex, &lock}, lock.family && view.filter.isEmpty()};
-        if ((!row.isFamily || row.on(*lockIndex) == &lock) && passes(row, view)) {
+    for (const LockReport* lock : snapshot->locks()) {
+        const Row row{{snapshot, lock}, lock->family && view.filter.isEmpty()};
+        if ((!row.isFamily || row.on(*snapshot) == lock) && passes(row, view)) {
             rows.push_back(row);
         }
     }
     return rows;
 }
 
-void LockModel::arrange(const std::shared_ptr<const ops::LockIndex>& lockIndex, const View& view) {
-    std::vector<Row> rows = rowsOf(lockIndex, view);
+void LockModel::arrange(const std::shared_ptr<const ops::CacheSnapshot>& snapshot, const View& view) {
+    m_database = snapshot->url.database;
+    std::vector<Row> rows = rowsOf(snapshot, view);
     if (const auto selected = view.selected ? rowOf(*view.selected) : std::nullopt) {
         if (const Row& row = at(*selected);
-            row.on(*lockIndex) == nullptr && !row.isFamily && passes(row, view)) {
+            row.on(*snapshot) == nullptr && !row.isFamily && passes(row, view)) {
             rows.push_back({.lock = row.lock, .gone = true});
         }
     }
@@ -116,17 +119,17 @@ void LockModel::arrange(const std::shared_ptr<const ops::LockIndex>& lockIndex, 
     setRows(std::move(rows));
 }
 
-void LockModel::updateInPlace(const std::shared_ptr<const ops::LockIndex>& lockIndex, const View& view) {
+void LockModel::updateInPlace(const std::shared_ptr<const ops::CacheSnapshot>& snapshot, const View& view) {
     std::vector<Row> rows = m_rows;
     for (Row& row : rows) {
-        if (const LockReport* now = row.on(*lockIndex)) {
-            row = {{lockIndex, now}, row.isFamily};
+        if (const LockReport* now = row.on(*snapshot)) {
+            row = {{snapshot, now}, row.isFamily};
         } else if (!row.gone) {
-            // A copy, so that the row does not keep its whole lockIndex alive.
+            // A copy, so that the row does not keep its whole snapshot alive.
             row = {std::make_shared<LockReport>(*row.lock), row.isFamily, true};
         }
     }
-    std::ranges::copy_if(rowsOf(lockIndex, view), std::back_inserter(rows),
+    std::ranges::copy_if(rowsOf(snapshot, view), std::back_inserter(rows),
                          [this](const Row& row) { return !rowOf(row.name()); });
     setRows(std::move(rows));
 }
@@ -164,7 +167,10 @@ Cell LockModel::cellAt(int row, int column) const {
                    : Cell{
                          pillOf(lock).text, pillOf(lock).tone, Cell::Form::Pill, {}, lock.reasons().join('\n')};
     case NameField:
-        return {at(row).isFamily ? lock.family->title : lock.title, ink, Cell::Form::Name};
+        return {.text = at(row).isFamily ? lock.family->title : lock.title,
+                .tone = ink,
+                .form = Cell::Form::Name,
+                .note = lock.database == m_database ? QString() : tr("database %1").arg(lock.database)};
     case HolderField:
         return {lock.holderText(), ink};
     case AgeField:

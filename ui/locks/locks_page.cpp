@@ -14,7 +14,7 @@ LocksPage::LocksPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor
     : ListPage("locks", tr("Filter locks (Ctrl+F)"), parent),
       m_session(std::move(session)),
       m_monitor(monitor),
-      m_locks(monitor.locks()),
+      m_shown(monitor.sharedSnapshot()),
       m_model(new LockModel(m_session->clock(), this)),
       m_table(new LiveTable(m_model, tr("Locks"))) {
     createActions(activities, pool);
@@ -34,18 +34,25 @@ LocksPage::LocksPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor
     connect(m_problemsOnly, &QPushButton::toggled, this, &LocksPage::arrange);
     connect(&filter(), &QLineEdit::textChanged, this, &LocksPage::arrange);
     connect(&filter(), &QLineEdit::returnPressed, this,
-            [this] { m_monitor.follow(ops::parseKey(filter().text())); });
+            [this] { m_monitor.follow(m_session->database(), ops::parseKey(filter().text())); });
     connect(m_table, &LiveTable::rowPicked, this, [this](int row) {
         // So that it stays listed while it is looked at, and can be released.
         if (const auto& [lock, isFamily, gone] = m_model->at(row);
             !isFamily && (lock->family || !lock->evidence.unchanged)) {
-            m_monitor.follow(lock->name);
+            m_monitor.follow(lock->database, lock->name);
         }
     });
-    connect(m_detail, &LockDetail::recipeRequested, this, &LocksPage::recipeRequested);
-    connect(m_detail, &LockDetail::sampleRequested, this, [this] { reveal(selected()->lock->name); });
-    connect(m_detail, &LockDetail::guardedKeyRequested, this,
-            [this] { emit keyRequested(selected()->lock->identity().guards.value_or("")); });
+    connect(m_detail, &LockDetail::recipeRequested, this, [this](const QString& name) {
+        emit databaseRequested(selected()->lock->database);
+        emit recipeRequested(name);
+    });
+    connect(m_detail, &LockDetail::sampleRequested, this,
+            [this] { reveal(selected()->lock->database, selected()->lock->name); });
+    connect(m_detail, &LockDetail::guardedKeyRequested, this, [this] {
+        const auto lock = selected()->lock;
+        emit databaseRequested(lock->database);
+        emit keyRequested(lock->identity().guards.value_or(""));
+    });
     arrange();
 }
 
@@ -81,33 +88,37 @@ void LocksPage::createActions(ActivityList& activities, QThreadPool& pool) {
         tr("Release and regenerate…"), QKeySequence("Ctrl+R"), this, [this, &activities, &pool] {
             const ops::LockReport& lock = *selected()->lock;
             activities.confirm(
-                new RegenerateDialog(m_session, pool, lock.identity().guards.value_or(""), lock, this));
+                new RegenerateDialog(sessionOf(lock), pool, lock.identity().guards.value_or(""), lock, this));
         });
     m_repair->setObjectName("repair");
     m_release = m_table->addAction(tr("Release only…"), QKeySequence("Ctrl+D"), this, [this, &activities] {
-        activities.confirm(new ReleaseDialog(m_session, *selected()->lock, this));
+        activities.confirm(new ReleaseDialog(sessionOf(*selected()->lock), *selected()->lock, this));
     });
     m_release->setObjectName("release");
     m_declare = m_table->addAction(tr("Declare…"), QKeySequence("Ctrl+L"), this, [this, &activities, &pool] {
-        (new DeclareDialog(m_session, m_monitor, activities, pool, selected()->lock->name, this))->open();
+        (new DeclareDialog(sessionOf(*selected()->lock), m_monitor, activities, pool, selected()->lock->name,
+                           this))
+            ->open();
     });
     m_declare->setObjectName("declare");
     m_declare->setToolTip(tr("Say whether keys like this are locks, and how long they may be held"));
     m_releaseStale = m_table->addAction({}, QKeySequence("Ctrl+Shift+D"), this, [this, &activities] {
         std::vector<ops::LockReport> locks;
         std::ranges::transform(staleLocks(), std::back_inserter(locks), [](const auto* lock) { return *lock; });
-        activities.confirm(new ReleaseManyDialog(m_session, std::move(locks), this));
+        if (!locks.empty()) {
+            activities.confirm(new ReleaseManyDialog(sessionOf(locks.front()), locks, this));
+        }
     });
     m_releaseStale->setObjectName("releaseStale");
     m_table->addCopyAction(tr("Copy name"), LockModel::NameField);
 }
 
-void LocksPage::reveal(const std::optional<std::string>& lock) {
+void LocksPage::reveal(std::uint32_t database, const std::optional<std::string>& lock) {
     m_views->choose(0);
-    const ops::LockReport* report = lock ? m_locks->named(*lock) : nullptr;
+    const ops::LockReport* report = lock ? m_shown->in(database).locks->named(*lock) : nullptr;
     filter().setText(report != nullptr && report->family ? report->family->title : QString());
     m_problemsOnly->setChecked(!lock);
-    if (const auto row = lock ? m_model->rowOf(*lock) : std::nullopt) {
+    if (const auto row = lock ? m_model->rowOf(LockModel::rowName(database, *lock)) : std::nullopt) {
         m_table->setCurrentIndex(m_model->index(*row, 0));
     }
 }
@@ -117,13 +128,15 @@ void LocksPage::switchTable() {
     showLocks();
 }
 
+// Those of one database, since each has its own confirmation.
 std::vector<const ops::LockReport*> LocksPage::staleLocks() const {
     std::vector<const ops::LockReport*> stale;
     for (auto [row, end] : m_table->selectedCount() > 1 ? m_table->selectedSpans()
                                                         : std::vector{std::pair(0, m_model->rowCount())}) {
         for (; row < end; ++row) {
             if (const auto& [lock, isFamily, gone] = m_model->at(row);
-                !gone && lock->verdict() == ops::Verdict::Stale && lock->hasSafeRelease()) {
+                !gone && lock->verdict() == ops::Verdict::Stale && lock->hasSafeRelease() &&
+                (stale.empty() || stale.front()->database == lock->database)) {
                 stale.push_back(lock.get());
             }
         }
@@ -150,17 +163,17 @@ void LocksPage::takeUpdate() {
     if (isPaused()) {
         return;
     }
-    m_locks = m_monitor.locks();
+    m_shown = m_monitor.sharedSnapshot();
     if (m_table->isPicking() || m_table->selectedCount() > 1) {
-        m_model->updateInPlace(m_locks, view());
+        m_model->updateInPlace(m_shown, view());
     } else {
-        m_model->arrange(m_locks, view());
+        m_model->arrange(m_shown, view());
     }
     showLocks();
 }
 
 void LocksPage::arrange() {
-    m_model->arrange(m_locks, view());
+    m_model->arrange(m_shown, view());
     showLocks();
 }
 
@@ -171,7 +184,7 @@ void LocksPage::showLocks() {
         m_table->setCurrentIndex(m_model->index(0, 0));
     }
     if (showsFinished() && !m_finished->isPicking()) {
-        m_finished->display(m_locks->snapshot().finished, filter().text(), m_problemsOnly->isChecked());
+        m_finished->display(*m_shown, filter().text(), m_problemsOnly->isChecked());
     }
     showCoverage();
     showFigures();
@@ -181,44 +194,46 @@ void LocksPage::showLocks() {
 }
 
 void LocksPage::showFigures() {
-    const auto& locks = m_locks->snapshot().locks;
-    const auto& sweep = m_monitor.snapshot().sweep;
+    const auto locks = m_shown->locks();
+    const auto sweep = m_monitor.snapshot().sweep();
     // Unknown is not zero.
     const bool known = !locks.empty() || (sweep && sweep->summary);
     const auto figure = [&](const QString& title, qint64 count, bool alarming) {
         return Fact{title, known ? QLocale().toString(count) : "–", alarming ? Tone::Bad : Tone::Plain};
     };
-    const auto blocks = [](const ops::LockReport& lock) { return lock.judgement.blocking; };
-    const int stale = m_locks->count(ops::Verdict::Stale);
+    const auto blocks = [](const ops::LockReport* lock) { return lock->judgement.blocking; };
+    const auto stale = std::ranges::count(locks, ops::Verdict::Stale, &ops::LockReport::verdict);
     qint64 held = 0;
     qint64 possible = 0;
     const ops::LockReport* oldest = nullptr;
-    for (const ops::LockReport& lock : locks) {
+    for (const ops::LockReport* each : locks) {
+        const ops::LockReport& lock = *each;
         if (!lock.isOnlyPossible()) {
             ++held;
             oldest = oldest != nullptr && oldest->evidence.age() >= lock.evidence.age() ? oldest : &lock;
         } else if (!lock.family) {
             ++possible;
-        } else if (m_locks->firstOf(*lock.family) == &lock) {
+        } else if (m_shown->in(lock.database).locks->firstOf(*lock.family) == &lock) {
             possible += static_cast<qint64>(lock.family->locks);
         }
     }
     m_figures->setFigures(
         {figure(tr("Locks held"), held, false),
          figure(tr("Stale"), stale, stale > 0),
-         figure(tr("Value missing"), std::ranges::count_if(locks, blocks),
-                std::ranges::any_of(locks, [&](const auto& lock) { return blocks(lock) && lock.isProblem(); })),
+         figure(
+             tr("Value missing"), std::ranges::count_if(locks, blocks),
+             std::ranges::any_of(locks, [&](const auto* lock) { return blocks(lock) && lock->isProblem(); })),
          {tr("Longest held"), oldest == nullptr ? "–" : oldest->ageText()},
          figure(tr("Possible locks"), possible, false)});
 }
 
 void LocksPage::showEmptiness() {
-    const auto& sweep = m_monitor.snapshot().sweep;
-    std::vector<Error> gaps = m_monitor.snapshot().unreadable;
+    const auto sweep = m_monitor.snapshot().sweep();
+    std::vector<Error> gaps = m_monitor.snapshot().unreadable();
     EmptyState& empty = m_table->emptyState();
     if (!sweep) {
         empty.explain(tr("Looking for locks…"), tr("Nothing found yet."));
-    } else if (!m_locks->snapshot().locks.empty()) {
+    } else if (!m_shown->locks().empty()) {
         empty.explain(filter().text().isEmpty() ? tr("No problems") : tr("No lock matches"),
                       tr("The filter hides every lock that is held."));
     } else if (sweep->summary && !sweep->summary->gaps.empty()) {
@@ -245,8 +260,8 @@ void LocksPage::showCoverage() {
     QStringList sentences{whyNoEvents ? tr("A lock shorter than a sweep may be missed.")
                                       : tr("Locks shorter than a sweep are caught by keyspace notifications.")};
     m_coverage->setToolTip(whyNoEvents ? plainToolTip(*whyNoEvents) : QString());
-    if (const auto& sweep = m_monitor.snapshot().sweep; sweep && sweep->summary) {
-        sentences += ops::notLookedAt(m_locks->snapshot().coverage.omissions(m_session->profile().url));
+    if (const auto sweep = m_monitor.snapshot().sweep(); sweep && sweep->summary) {
+        sentences += ops::notLookedAt(m_shown->omissions());
     }
     m_coverage->display(sentences.join(' '));
 }
@@ -285,7 +300,7 @@ void LocksPage::showSelection() {
 }
 
 QString LocksPage::status() const {
-    const auto& sweep = m_monitor.snapshot().sweep;
+    const auto sweep = m_monitor.snapshot().sweep();
     if (isPaused()) {
         return tr("Paused: these locks may have changed");
     }
@@ -295,7 +310,7 @@ QString LocksPage::status() const {
     QStringList parts{sweep->summary
                           ? describeSweep(*sweep->summary, m_session->clock()->since(sweep->finished))
                           : tr("The last sweep failed")};
-    if (m_monitor.snapshot().unreadable.empty()) {
+    if (m_monitor.snapshot().unreadable().empty()) {
         parts += tr("known locks checked every %1").arg(ops::displayText(m_monitor.snapshot().pollInterval));
     }
     return parts.join(" · ");

@@ -19,9 +19,11 @@ public:
     [[nodiscard]] QString status() const override;
     void refresh() override { m_monitor.refresh(); }
     /// Without a name, the locks that are problems.
-    void reveal(const std::optional<std::string>& lock);
+    void reveal(std::uint32_t database, const std::optional<std::string>& lock);
 
 signals:
+    /// Comes before a request for a key or a recipe.
+    void databaseRequested(std::uint32_t database);
     void keyRequested(const std::string& key);
     void recipeRequested(const QString& name);
 
@@ -38,6 +40,9 @@ private:
     void showSelection();
     void showCoverage();
     void showEvent(QShowEvent* /*event*/) override { showLocks(); }
+    [[nodiscard]] std::shared_ptr<ops::Session> sessionOf(const ops::LockReport& lock) const {
+        return inDatabase(m_session, lock.database);
+    }
     [[nodiscard]] bool showsFinished() const { return m_views->chosen() == 1; }
     /// Of several selected ones, or else of all that are listed.
     [[nodiscard]] std::vector<const ops::LockReport*> staleLocks() const;
@@ -46,7 +51,7 @@ private:
 
     std::shared_ptr<ops::Session> m_session;
     MonitorFeed& m_monitor;
-    std::shared_ptr<const ops::LockIndex> m_locks; ///< Lags the monitor's while paused.
+    std::shared_ptr<const ops::CacheSnapshot> m_shown; ///< Lags the monitor's while paused.
     LockModel* m_model;
     LiveTable* m_table;
     FinishedTable* m_finished = new FinishedTable;

@@ -7,13 +7,16 @@ namespace herdlock::ui {
 MonitorFeed::MonitorFeed(std::shared_ptr<ops::Session> session, QThreadPool& pool)
     : m_session(std::move(session)), m_pool(pool), m_runner(pool), m_follower(pool) {
     // The job holds the session too, because the monitor only refers to it.
-    m_runner.start([this, session = m_session, monitor = m_monitor](Job& job) {
+    m_runner.start([this, &pool, session = m_session, monitor = m_monitor](Job& job) {
         using Shared = std::shared_ptr<const ops::CacheSnapshot>;
         const auto pass = [&](const Shared& snapshot) {
             const Shared large(job.shareLarge(std::make_unique<Shared>(snapshot)), snapshot.get());
             job.post([this, large] { take(large); });
         };
+        // However many caches are monitored, the pool keeps its threads for work that ends.
+        pool.releaseThread();
         monitor->run(pass, job.stopToken());
+        pool.reserveThread();
     });
 }
 
@@ -33,8 +36,8 @@ void MonitorFeed::take(std::shared_ptr<const ops::CacheSnapshot> snapshot) {
     emit updated();
 }
 
-void MonitorFeed::follow(const std::string& lock) {
-    m_follower.start([session = m_session, monitor = m_monitor, lock](const Job& job) {
+void MonitorFeed::follow(std::uint32_t database, const std::string& lock) {
+    m_follower.start([session = inDatabase(m_session, database), monitor = m_monitor, lock](const Job& job) {
         const auto name = session->unmasked(lock, job.stopToken());
         if (auto found = session->locks().look(name ? *name : lock); presentIn(found) != nullptr) {
             monitor->refreshLocks();
@@ -42,10 +45,10 @@ void MonitorFeed::follow(const std::string& lock) {
     });
 }
 
-void MonitorFeed::setWatched(const std::string& key, bool watched) {
+void MonitorFeed::setWatched(std::uint32_t database, const std::string& key, bool watched) {
     // A runner of its own, so that a second change does not supersede the first.
     auto* writer = new JobRunner(m_pool, this);
-    const auto save = [session = m_session, key, watched](Job&) {
+    const auto save = [session = inDatabase(m_session, database), key, watched](Job&) {
         return watched ? startWatching(*session, key) : session->watchList().remove(key);
     };
     writer->run(save, [this, writer](const Result<void>& saved) {

@@ -12,19 +12,27 @@ class MonitorFeed : public QObject {
 public:
     MonitorFeed(std::shared_ptr<ops::Session> session, QThreadPool& pool);
 
+    [[nodiscard]] const std::shared_ptr<ops::Session>& session() const { return m_session; }
     /// Valid until the event loop runs again.
     [[nodiscard]] const ops::CacheSnapshot& snapshot() const { return *m_snapshot; }
-    /// The snapshot's, to keep.
-    [[nodiscard]] std::shared_ptr<const ops::LockIndex> locks() const {
-        return {m_snapshot, m_snapshot->locks.get()};
+    /// The same, to keep.
+    [[nodiscard]] std::shared_ptr<const ops::CacheSnapshot> sharedSnapshot() const { return m_snapshot; }
+    /// The snapshot's part for the database of this session.
+    [[nodiscard]] const ops::DatabaseSnapshot& in(const ops::Session& session) const {
+        return m_snapshot->in(session.database());
+    }
+    /// Its locks, to keep.
+    [[nodiscard]] std::shared_ptr<const ops::LockIndex> locksIn(const ops::Session& session) const {
+        return {m_snapshot, in(session).locks.get()};
     }
 
+    void setInBackground(bool inBackground) { m_monitor->setInBackground(inBackground); }
     void refresh() { m_monitor->refresh(); }
     void setDepth(ops::LockTracker::Depth depth) { m_monitor->setDepth(depth); }
     void setSweepsYield(bool yields) { m_monitor->setSweepsYield(yields); }
     /// Follows this lock even where no sweep finds it, and closely enough for it to be released.
-    void follow(const std::string& lock);
-    void setWatched(const std::string& key, bool watched);
+    void follow(std::uint32_t database, const std::string& lock);
+    void setWatched(std::uint32_t database, const std::string& key, bool watched);
 
 signals:
     // One of these three comes for each snapshot, and then updated().

@@ -68,7 +68,7 @@ void ConnectionDialog::buildForm() {
     addRow(
         {},
         new Label(
-            "redis://user:@host:6379/0    redis+unix:///run/redis.sock\nrediss://host?cacert=/etc/ca.pem    redis+sentinel://a,b,c/mymaster\nmemcached://a,b,c?distribution=ketama&prefix=app:",
+            "redis://user:@host:6379    redis+unix:///run/redis.sock\nrediss://host?cacert=/etc/ca.pem    redis+sentinel://a,b,c/mymaster\nmemcached://a,b,c?distribution=ketama&prefix=app:",
             "small"),
         "examples");
     addRow({}, m_hasPassword, "hasPassword");
@@ -82,6 +82,8 @@ void ConnectionDialog::buildForm() {
     connect(m_url, &QLineEdit::textChanged, this, showSentinelRow);
     showSentinelRow({});
     addRow(tr("&Name"), m_name, "name", tr("Give it one to save this connection"));
+    addRow(tr("&Group"), m_group, "group", tr("Optional, such as production or staging"));
+    addRow({}, m_monitored, "monitored");
     addRow({}, m_readOnly, "readOnly");
     addRow({}, m_production, "production");
     addRow(tr("&Lock name"), m_lockName, "lockName", ops::displayText(LockName().pattern()));
@@ -105,6 +107,8 @@ void ConnectionDialog::fill(const ops::Profile& profile) {
     m_url->setText(profile.address());
     m_hasPassword->setChecked(profile.hasPassword || (!m_edited && !profile.url.password.empty()));
     m_name->setText(profile.name);
+    m_group->setText(profile.group);
+    m_monitored->setChecked(profile.isMonitored);
     m_readOnly->setChecked(profile.readOnly);
     m_production->setChecked(profile.production);
     m_lockName->setText(ops::displayText(profile.lockName.pattern()));
@@ -149,8 +153,11 @@ void ConnectionDialog::movePasswordOutOfUrl() {
 Result<ops::Profile> ConnectionDialog::readProfile() const {
     ops::Profile profile{.name = m_name->text().trimmed(),
                          .readOnly = m_readOnly->isChecked(),
-                         .production = m_production->isChecked()};
-    if (profile.name.isEmpty() && (profile.production || m_edited)) {
+                         .production = m_production->isChecked(),
+                         .group = m_group->text().simplified(),
+                         .isMonitored = m_monitored->isChecked()};
+    if (profile.name.isEmpty() &&
+        (profile.production || profile.isMonitored || !profile.group.isEmpty() || m_edited)) {
         return failure(ErrorCode::InvalidArgument, tr("This connection needs a name."));
     }
     const QString lockName = m_lockName->text().trimmed();

@@ -49,6 +49,8 @@ private:
     QLineEdit* m_name = new QLineEdit;
     QCheckBox* m_readOnly = new QCheckBox(tr("Read-only: refuse every write"));
     QCheckBox* m_production = new QCheckBox(tr("Production: have the name typed before every write"));
+    QLineEdit* m_group = new QLineEdit;
+    QCheckBox* m_monitored = new QCheckBox(tr("Monitor it in the background while the window is open"));
     QLineEdit* m_lockName = new QLineEdit;
     QLineEdit* m_refreshAt = new QLineEdit;
     Banner* m_result = new Banner;

@@ -1,6 +1,7 @@
 #include "ui/profiles/connector.h"
 
 #include "base/keychain/keychain.h"
+#include "catalog/profiles/passwords.h"
 #include "ui/profiles/connection_dialog.h"
 #include "ui/profiles/password_dialog.h"
 
@@ -48,52 +49,99 @@ void Connector::openSaved(const QString& name) {
                   });
 }
 
-void Connector::open(const ops::Profile& profile) {
-    emit waiting(tr("Connecting to %1…").arg(profile.title()));
-    gatherPasswords(profile, 0);
-}
-
-void Connector::gatherPasswords(const ops::Profile& profile, std::size_t next) {
-    if (next == ops::Login::all().size()) {
-        dial(profile, m_demo && std::ranges::count(m_demo->profiles(), profile) > 0 ? m_demo : nullptr);
+void Connector::openNamed(const QString& name) {
+    // A saved one is read again: it may have been made read-only meanwhile.
+    if (!m_demo) {
+        openSaved(name);
         return;
     }
-    const ops::Login login = ops::Login::all().at(next);
-    const auto goOn = [this, next](const ops::Profile& with) { gatherPasswords(with, next + 1); };
-    if (!login.isNeeded(profile) || !login.password(profile).empty()) {
-        goOn(profile);
-    } else if (profile.name.isEmpty()) {
-        askPassword(profile, login, {}, goOn);
-    } else {
-        ops::keychain::read(login.entry(profile.name), this,
-                            [this, profile, login, goOn](const std::optional<std::string>& password) {
-                                ops::Profile with = profile;
-                                login.password(with) = password.value_or("");
-                                if (password) {
-                                    goOn(with);
-                                } else {
-                                    askPassword(profile, login, {}, goOn);
-                                }
-                            });
+    for (const ops::Profile& profile : m_demo->profiles()) {
+        if (profile.name == name) {
+            open(profile);
+        }
     }
 }
 
-void Connector::dial(const ops::Profile& profile, const std::shared_ptr<ops::Demo>& demo) {
+void Connector::setMonitored(const QString& name, bool isMonitored) {
+    // A runner of its own, so that a second change does not supersede the first.
+    auto* writer = new JobRunner(m_pool, this);
+    const auto save = [store = m_store, name, isMonitored](Job&) {
+        return store.load(name).and_then([&](const ops::Profile& before) {
+            ops::Profile after = before;
+            after.isMonitored = isMonitored;
+            return store.replace(before, after);
+        });
+    };
+    writer->run(save, [this, writer](const Result<void>& saved) {
+        writer->deleteLater();
+        if (!saved) {
+            fail(saved.error());
+        }
+        reloadSaved();
+    });
+}
+
+std::shared_ptr<ops::Demo> Connector::demoOf(const ops::Profile& profile) const {
+    return m_demo && std::ranges::count(m_demo->profiles(), profile) > 0 ? m_demo : nullptr;
+}
+
+void Connector::open(const ops::Profile& profile) {
+    if (const auto session = findOpen ? findOpen(profile) : nullptr) {
+        m_dialler.drop();
+        conclude(session, demoOf(profile));
+        return;
+    }
+    emit waiting(tr("Connecting to %1…").arg(profile.title()));
+    m_dialler.run([profile](const Job& job) { return withSavedPasswords(profile, job.stopToken()); },
+                  std::bind_front(&Connector::askMissingPasswords, this));
+}
+
+void Connector::askMissingPasswords(const ops::Profile& profile) {
+    if (const auto login = missingLogin(profile)) {
+        askPassword(profile, *login, {}, [this, login](const ops::Profile& with) {
+            // One that is left empty is for the server to refuse.
+            if (login->isMissing(with)) {
+                dial(with);
+            } else {
+                askMissingPasswords(with);
+            }
+        });
+    } else {
+        dial(profile);
+    }
+}
+
+void Connector::conclude(const std::shared_ptr<ops::Session>& session, const std::shared_ptr<ops::Demo>& demo) {
+    setDemo(demo);
+    emit waiting({});
+    emit opened(session);
+}
+
+void Connector::setDemo(std::shared_ptr<ops::Demo> demo) {
+    // The one before stops only after those who watch it have been told.
+    if (const auto before = std::exchange(m_demo, std::move(demo)); before != m_demo) {
+        emit demoChanged();
+    }
+}
+
+void Connector::dial(const ops::Profile& profile) {
+    const auto demo = demoOf(profile);
     const auto work = [profile, home = demo ? demo->home() : m_home](Job&) {
         return ops::Session::open(profile, home, {}).and_then([](const std::shared_ptr<ops::Session>& session) {
             session->recipes().reload();
-            return session->inspector().describe().map([&](const ServerInfo&) { return session; });
+            // A server that is busy or full is the right one, and its Overview says what to do.
+            const auto server = session->inspector().describe();
+            return server || refusalIn(server.error()) ? Result<std::shared_ptr<ops::Session>>(session)
+                                                       : failure(server);
         });
     };
     m_dialler.run(work, [this, profile, demo](const Result<std::shared_ptr<ops::Session>>& session) {
         if (session) {
-            m_demo = demo;
-            emit waiting({});
-            emit opened(*session);
+            conclude(*session, demo);
         } else if (const auto login = ops::Login::refusedIn(session.error());
                    login && login->appliesTo(profile.url)) {
             askPassword(profile, *login, ops::displayText(session.error()),
-                        [this](const ops::Profile& with) { dial(with, nullptr); });
+                        [this](const ops::Profile& with) { dial(with); });
         } else {
             fail(session.error());
         }
@@ -126,11 +174,12 @@ void Connector::keepPassword(const ops::Profile& profile, ops::Login login) {
 }
 
 void Connector::startDemo() {
-    emit waiting(tr("Starting a private Redis and memcached…"));
+    emit waiting(tr("Starting three private caches…"));
     m_dialler.run([](Job&) { return ops::Demo::start(); },
                   [this](const Result<std::shared_ptr<ops::Demo>>& demo) {
                       if (demo) {
-                          dial((*demo)->profiles().front(), *demo);
+                          emit waiting({});
+                          setDemo(*demo);
                       } else {
                           fail(demo.error());
                       }
@@ -139,7 +188,7 @@ void Connector::startDemo() {
 
 void Connector::leave() {
     m_dialler.drop();
-    m_demo.reset();
+    setDemo(nullptr);
     emit waiting({});
 }
 

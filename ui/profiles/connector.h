@@ -22,9 +22,18 @@ public:
     [[nodiscard]] std::vector<ops::Profile> choices() const;
     [[nodiscard]] bool isDemo() const { return m_demo != nullptr; }
 
+    /// Gives the session that is open for this profile already, or null. open() then takes that.
+    std::function<std::shared_ptr<ops::Session>(const ops::Profile&)> findOpen;
+
+    /// Null unless it is running.
+    [[nodiscard]] const ops::Demo* demo() const { return m_demo.get(); }
+
     void reloadSaved();
+    void setMonitored(const QString& name, bool isMonitored);
     void open(const ops::Profile& profile);
     void openSaved(const QString& name);
+    /// One of the choices().
+    void openNamed(const QString& name);
     void startDemo();
     /// Abandons a connection in progress, and stops the demo.
     void leave();
@@ -36,6 +45,8 @@ public:
 
 signals:
     void savedChanged();
+    /// The demo has started or ended.
+    void demoChanged();
     /// What is being waited for. Empty when the wait is over.
     void waiting(const QString& what);
     void opened(const std::shared_ptr<herdlock::ops::Session>& session);
@@ -43,9 +54,13 @@ signals:
 
 private:
     void openDialog(const std::optional<ops::Profile>& profile, const std::optional<Url>& proposed);
-    void dial(const ops::Profile& profile, const std::shared_ptr<ops::Demo>& demo);
-    /// Those of Login::all() from `next` on, and then dials.
-    void gatherPasswords(const ops::Profile& profile, std::size_t next);
+    void dial(const ops::Profile& profile);
+    /// Asks for each that is missing, and then dials.
+    void askMissingPasswords(const ops::Profile& profile);
+    void setDemo(std::shared_ptr<ops::Demo> demo);
+    void conclude(const std::shared_ptr<ops::Session>& session, const std::shared_ptr<ops::Demo>& demo);
+    /// The demo, if the profile is one of its own.
+    [[nodiscard]] std::shared_ptr<ops::Demo> demoOf(const ops::Profile& profile) const;
     void askPassword(const ops::Profile& profile, ops::Login login, const QString& errorText,
                      const std::function<void(const ops::Profile&)>& goOn);
     void keepPassword(const ops::Profile& profile, ops::Login login);

@@ -14,6 +14,9 @@ QString describeServer(const ServerInfo& server, const Url& url) {
     if (const std::size_t nodes = server.nodes.size(); nodes > 1) {
         parts += QObject::tr("%1 of %2 nodes").arg(nodes - server.missingNodes().size()).arg(nodes);
     }
+    if (url.namesDatabase) {
+        parts += QObject::tr("database %1").arg(url.database);
+    }
     if (!url.prefix.empty()) {
         parts += QObject::tr("prefix %1").arg(ops::displayText(url.prefix));
     }

@@ -69,7 +69,7 @@ WelcomePage::WelcomePage(Connector& connector)
     buttons->addSpacing(6);
     buttons->addWidget(
         new Label(
-            tr("The demo is a small shop with two locks to repair. Like the lab, it runs on private servers."),
+            tr("The demo has three caches, one with locks to repair. Like the lab, it runs on private servers."),
             "small"),
         1);
 
@@ -107,6 +107,8 @@ QLayout* WelcomePage::buildSavedHeading() {
     auto* row = new QHBoxLayout;
     row->setSpacing(6);
     row->addWidget(new Label(tr("Saved connections"), "section"), 1);
+    row->addWidget(m_all);
+    connect(m_all, &QPushButton::clicked, this, &WelcomePage::allCachesRequested);
     const auto add = [&](QPushButton* button, auto act) {
         row->addWidget(button);
         connect(button, &QPushButton::clicked, this, [this, act] {
@@ -139,6 +141,7 @@ void WelcomePage::showSaved() {
     if (hadFocus) {
         setFocus();
     }
+    m_all->setEnabled(listed != nullptr);
     m_open->setEnabled(listed != nullptr);
     m_edit->setEnabled(listed != nullptr && listed->profile);
     m_remove->setEnabled(listed != nullptr);

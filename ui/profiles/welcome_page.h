@@ -17,6 +17,7 @@ public:
 
 signals:
     void labRequested();
+    void allCachesRequested();
 
 private:
     QLayout* buildSavedHeading();
@@ -29,6 +30,7 @@ private:
     LiveTable* m_table;
     Banner* m_progress = new Banner;
     QPushButton* m_connect = newButton(tr("Connect…"), "connect", "primary");
+    QPushButton* m_all = newButton(tr("All caches"), "allCaches", "segment");
     QPushButton* m_open = newButton(tr("Open"), "open", "segment");
     QPushButton* m_edit = newButton(tr("Edit…"), "edit", "segment");
     QPushButton* m_remove = newButton(tr("Remove…"), "remove", "segment");

@@ -31,12 +31,7 @@ Header::Header(Connector& connector) : m_connector(connector) {
         // The picker names the cache that the pages show, so it moves only once the other is open.
         fillPicker();
         if (picked != m_profile) {
-            // A saved one is read again: it may have been made read-only meanwhile.
-            if (m_connector.isDemo()) {
-                m_connector.open(picked);
-            } else {
-                m_connector.openSaved(picked.name);
-            }
+            m_connector.openNamed(picked.name);
         }
     });
     connect(&m_connector, &Connector::savedChanged, this, &Header::fillPicker);
@@ -53,14 +48,17 @@ void Header::setProfile(const ops::Profile& profile) {
     m_production->setPill({profile.nameToConfirm() ? tr("PRODUCTION") : QString(), Tone::Bad, false});
 }
 
-void Header::setServer(const Result<ServerInfo>& server) {
+void Header::setServer(const Result<ServerInfo>& server, const Url& url) {
+    if (server && server->nodes.empty()) {
+        return;
+    }
     if (server) {
         m_state->setTone(server->missingNodes().empty() ? Tone::Good : Tone::Warning);
     } else {
         m_state->setTone(Tone::Bad);
     }
     if (m_waiting.isEmpty()) {
-        m_server->setText(server ? describeServer(*server, m_profile.url) : tr("Disconnected · trying again"));
+        m_server->setText(server ? describeServer(*server, url) : tr("Disconnected · trying again"));
     }
 }
 

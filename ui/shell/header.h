@@ -16,7 +16,8 @@ public:
     explicit Header(Connector& connector);
 
     void setProfile(const ops::Profile& profile);
-    void setServer(const Result<ServerInfo>& server);
+    /// `url` is that of the database that is being worked in.
+    void setServer(const Result<ServerInfo>& server, const Url& url);
 
 private:
     void fillPicker();

@@ -25,7 +25,7 @@ LoadMeter::LoadMeter(int percent)
         QAction* action =
             group->addAction(menu()->addAction(tr("At most %1% of a core").arg(limit), this, [this, limit] {
                 m_percent = limit;
-                apply();
+                display(m_load);
                 emit limitChosen(limit);
             }));
         action->setCheckable(true);
@@ -33,20 +33,8 @@ LoadMeter::LoadMeter(int percent)
     }
 }
 
-void LoadMeter::attach(const std::shared_ptr<ops::Session>& session, const MonitorFeed& monitor) {
-    m_session = session;
-    m_load = {};
-    connect(&monitor, &MonitorFeed::serverRead, this, [this, &monitor] {
-        m_load = monitor.snapshot().load;
-        apply();
-    });
-    apply();
-}
-
-void LoadMeter::apply() {
-    if (const auto session = m_session.lock()) {
-        session->loadLimit = m_percent / 100.0;
-    }
+void LoadMeter::display(const ops::LoadRate& load) {
+    m_load = load;
     const double now = m_load.coreShare * 100;
     setText(tr("This window: %L1 commands/s, %L2% of a core · average limit %3%")
                 .arg(m_load.commandsPerSecond)

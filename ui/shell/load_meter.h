@@ -15,18 +15,16 @@ public:
     /// A `percent` that is not on the menu gives the default.
     explicit LoadMeter(int percent);
 
-    /// Until another is attached, its limit follows the menu.
-    void attach(const std::shared_ptr<ops::Session>& session, const MonitorFeed& monitor);
+    /// As a share of a core.
+    [[nodiscard]] double limit() const { return m_percent / 100.0; }
+    void display(const ops::LoadRate& load);
 
 signals:
     void limitChosen(int percent);
 
 private:
-    void apply();
-
     int m_percent;
     ops::LoadRate m_load{};
-    std::weak_ptr<ops::Session> m_session;
 };
 
 } // namespace herdlock::ui

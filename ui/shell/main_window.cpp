@@ -1,7 +1,9 @@
 #include "ui/shell/main_window.h"
 
+#include "diagnosis/health/finding_text.h"
 #include "ui/common/question.h"
 #include "ui/common/tab_order.h"
+#include "ui/shell/desktop_notice.h"
 #include "ui/shell/shortcuts_dialog.h"
 
 #include <QActionGroup>
@@ -17,7 +19,8 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
     : m_pool(pool),
       m_settings(home.windowLayout()),
       m_theme(static_cast<Theme::Mode>(std::clamp(m_settings.value("theme").toInt(), 0, 2))),
-      m_connector(home, pool, this) {
+      m_connector(home, pool, this),
+      m_fleet(home, pool) {
     // Workers mostly wait for a server, and a write must never queue behind them.
     pool.setMaxThreadCount(64);
     // Otherwise each worker would keep the memory of the largest sort that it has done.
@@ -25,6 +28,7 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
     setWindowIcon(QIcon(":/icons/herdlock.svg"));
     buildFrame();
     buildMenus();
+    attach(m_fleet);
     // The frame's size is not known before the window is shown.
     constexpr QMargins frame(4, 40, 4, 8);
     resize(QSize(1360, 820).boundedTo(screen()->availableSize().shrunkBy(frame)));
@@ -35,7 +39,7 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
         // With no cache of their own, the only locks that a trainee can mean are the drill's.
         const bool meansDrill = static_cast<PageId>(entry) == PageId::Locks && m_workspace == nullptr &&
                                 m_lab->drillPage() != nullptr;
-        showPage(meansDrill ? PageId::Lab : static_cast<PageId>(entry));
+        choosePage(meansDrill ? PageId::Lab : static_cast<PageId>(entry));
     });
     connect(m_welcome, &WelcomePage::labRequested, this, [this] {
         showPage(PageId::Lab);
@@ -46,6 +50,14 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
         setWindowState(m_lab->isPresenting() ? (before = windowState()) | Qt::WindowFullScreen : before);
         showCurrent();
     });
+    connect(m_welcome, &WelcomePage::allCachesRequested, this, [this] { showPage(PageId::Caches); });
+    m_connector.findOpen = [this](const ops::Profile& profile) {
+        const auto session = fleet().sessionOf(profile);
+        return session ? session : m_fleet.sessionOf(profile);
+    };
+    connect(&m_connector, &Connector::savedChanged, this, [this] { m_fleet.setProfiles(m_connector.saved()); });
+    connect(&m_connector, &Connector::demoChanged, this, &MainWindow::switchFleet);
+    connect(m_caches, &Page::statusChanged, this, &MainWindow::showStatus);
     connect(&m_connector, &Connector::opened, this, &MainWindow::showWorkspace);
     connect(&m_connector, &Connector::notice, m_activities, &ActivityList::notify);
     connect(&m_connector, &Connector::waiting, this, [this](const QString& what) {
@@ -58,7 +70,66 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
 MainWindow::~MainWindow() {
     // The widgets refer to members, which would go before any child does.
     delete m_workspace;
+    qDeleteAll(m_hidden);
     delete centralWidget();
+}
+
+void MainWindow::attach(Fleet& fleet) {
+    fleet.setLoadLimit(m_load->limit());
+    connect(m_load, &LoadMeter::limitChosen, &fleet, [this, &fleet] { fleet.setLoadLimit(m_load->limit()); });
+    connect(&fleet, &Fleet::changed, this, &MainWindow::showAlerts);
+    connect(&fleet, &Fleet::membersChanged, this, &MainWindow::dropUnmonitoredWorkspaces);
+    connect(&fleet, &Fleet::alarmed, this, [](const QString& cache, const std::vector<ops::Finding>& findings) {
+        QStringList sentences;
+        std::ranges::transform(findings, std::back_inserter(sentences),
+                               [](const ops::Finding& each) { return textOf(each).sentence; });
+        notifyDesktop(tr("%1 needs you").arg(cache), sentences.join('\n'));
+    });
+}
+
+void MainWindow::switchFleet() {
+    closeWorkspace();
+    fleet().close();
+    const ops::Demo* demo = m_connector.demo();
+    auto before =
+        std::exchange(m_demoFleet, demo == nullptr ? nullptr : std::make_unique<Fleet>(demo->home(), m_pool));
+    m_caches->setFleet(fleet());
+    before.reset();
+    dropUnmonitoredWorkspaces();
+    if (demo == nullptr) {
+        return;
+    }
+    std::vector<ops::ProfileStore::Listed> listed;
+    for (const ops::Profile& profile : demo->profiles()) {
+        listed.push_back({profile.name, profile});
+    }
+    attach(*m_demoFleet);
+    m_demoFleet->setProfiles(listed);
+    setWindowTitle({});
+    showPage(std::exchange(m_demoPage, std::nullopt).value_or(PageId::Caches));
+    if (m_page != PageId::Caches && m_page != PageId::Lab) {
+        m_connector.openNamed(listed.front().name);
+    }
+}
+
+void MainWindow::startDemo(std::optional<PageId> page) {
+    m_demoPage = page;
+    m_connector.startDemo();
+}
+
+void MainWindow::showStart() {
+    connect(
+        &m_connector, &Connector::savedChanged, this,
+        [this] {
+            const auto isMonitored = [](const ops::ProfileStore::Listed& each) {
+                return each.profile && each.profile->isMonitored;
+            };
+            if (std::ranges::any_of(m_connector.saved(), isMonitored)) {
+                showPage(PageId::Caches);
+            }
+        },
+        Qt::SingleShotConnection);
+    showWelcome();
 }
 
 void MainWindow::buildFrame() {
@@ -68,6 +139,7 @@ void MainWindow::buildFrame() {
     status->addWidget(m_load);
     m_status->setObjectName("status");
     m_centre->addWidget(m_welcome);
+    m_centre->addWidget(m_caches);
     m_centre->addWidget(m_lab);
     for (const PageInfo& page : allPages) {
         m_sidebar->addEntry(QObject::tr(page.title), page.name);
@@ -100,7 +172,7 @@ void MainWindow::buildMenus() {
         m_connector.startDemo();
     });
     m_disconnect = file->addAction(tr("Dis&connect"), QKeySequence("Ctrl+W"), this, [this] {
-        leaveLab();
+        showPage(m_cachePage);
         showWelcome();
     });
     file->addSeparator();
@@ -108,9 +180,9 @@ void MainWindow::buildMenus() {
     addAction(file->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close));
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
-    for (int number = 1; const PageInfo& page : allPages) {
+    for (int number = 0; const PageInfo& page : allPages) {
         view->addAction(QObject::tr(page.title), QKeySequence(QString("Ctrl+%1").arg(number++)), this,
-                        [this, page] { showPage(page.id); });
+                        [this, page] { choosePage(page.id); });
     }
     view->addSeparator();
     const auto onList = [this](void (Page::*act)()) {
@@ -151,73 +223,114 @@ void MainWindow::buildThemeMenu(QMenu& menu) {
 
 void MainWindow::showPage(PageId page) {
     m_page = page;
+    m_cachePage = page == PageId::Caches || page == PageId::Lab ? m_cachePage : page;
     m_sidebar->setCurrent(static_cast<int>(page));
     m_lab->stopPresenting();
+    if (page == PageId::Caches && !m_connector.isDemo()) {
+        m_connector.reloadSaved();
+    }
     showCurrent();
+}
+
+void MainWindow::choosePage(PageId page) {
+    const bool needsCache = m_workspace == nullptr && page != PageId::Lab;
+    showPage(needsCache && (m_page == PageId::Caches || m_demoFleet) ? PageId::Caches : page);
 }
 
 void MainWindow::showWelcome() {
     m_activities->dismissFinished();
     closeWorkspace();
     m_connector.leave();
+    m_fleet.close();
     m_connector.reloadSaved();
     setWindowTitle({});
     showCurrent();
 }
 
 void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
-    closeWorkspace();
-    m_showsDemo = m_connector.isDemo();
-    m_workspace = new Workspace(session, *m_activities,
-                                m_warmRuns[session->profile().title() + " " + session->profile().address()],
-                                m_settings, m_pool);
-    m_centre->addWidget(m_workspace);
+    // Who comes from the list wants to see why the cache is as it is, unless it is the one that was left.
+    const auto hasIt = [&](const Workspace* each) {
+        return each != nullptr && each->monitor().session() == session;
+    };
+    const bool isBack = hasIt(m_workspace);
+    const PageId fromList = isBack ? m_cachePage : PageId::Overview;
+    const PageId page = m_page == PageId::Caches ? fromList : m_page;
+    if (!isBack) {
+        closeWorkspace();
+        const auto monitor = fleet().open(session);
+        if (const auto hidden = std::ranges::find_if(m_hidden, hasIt); hidden != m_hidden.end()) {
+            m_workspace = *hidden;
+            m_hidden.erase(hidden);
+        } else {
+            m_workspace = newWorkspace(monitor);
+        }
+    }
     m_header->setProfile(session->profile());
     setWindowTitle(session->profile().title());
     for (const std::string& warning : session->profile().url.warnings()) {
         m_activities->notify(Tone::Warning, QString::fromStdString(warning));
     }
+    showPage(page);
+}
 
-    connect(m_workspace, &Workspace::pageRequested, this, &MainWindow::showPage);
-    connect(m_workspace, &Workspace::correctionRequested, this,
-            [this](const std::optional<Url>& url) { m_connector.edit(m_workspace->profile(), url); });
-    connect(m_workspace, &Workspace::statusChanged, this, &MainWindow::showStatus);
-    connect(m_workspace, &Workspace::alertsChanged, this,
-            [this](PageId page, int count) { m_sidebar->setAlerts(static_cast<int>(page), count); });
-    const MonitorFeed& monitor = m_workspace->monitor();
-    connect(&monitor, &MonitorFeed::serverRead, m_header,
-            [this, &monitor] { m_header->setServer(monitor.snapshot().server); });
-    m_load->attach(session, monitor);
-
-    showPage(m_page);
+Workspace* MainWindow::newWorkspace(const std::shared_ptr<MonitorFeed>& monitor) {
+    auto* workspace = new Workspace(monitor, *m_activities, m_warmRuns, m_settings, m_pool);
+    m_centre->addWidget(workspace);
+    connect(workspace, &Workspace::pageRequested, this, &MainWindow::showPage);
+    connect(workspace, &Workspace::correctionRequested, this,
+            [this, workspace](const std::optional<Url>& url) { m_connector.edit(workspace->profile(), url); });
+    connect(workspace, &Workspace::statusChanged, this, [this, workspace] {
+        if (workspace == m_workspace) {
+            showStatus();
+        }
+    });
+    return workspace;
 }
 
 void MainWindow::closeWorkspace() {
-    if (m_workspace != nullptr && !m_showsDemo) {
+    if (m_workspace == nullptr) {
+        return;
+    }
+    // The demo leaves no trace, not even a window size.
+    if (!m_demoFleet) {
         m_workspace->saveLayout();
     }
-    m_showsDemo = false;
-    for (const PageInfo& page : allPages) {
-        m_sidebar->setAlerts(static_cast<int>(page.id), 0);
+    m_hidden.push_back(std::exchange(m_workspace, nullptr));
+    dropUnmonitoredWorkspaces();
+}
+
+void MainWindow::dropUnmonitoredWorkspaces() {
+    for (Workspace* workspace : std::exchange(m_hidden, {})) {
+        if (fleet().keeps(workspace->monitor()) || m_fleet.keeps(workspace->monitor())) {
+            m_hidden.push_back(workspace);
+        } else {
+            delete workspace;
+        }
     }
-    delete std::exchange(m_workspace, nullptr);
+    m_sidebar->entry(static_cast<int>(PageId::Caches))
+        .setHidden(fleet().members().empty() && m_page != PageId::Caches);
 }
 
 void MainWindow::showCurrent() {
     const bool inLab = m_page == PageId::Lab;
+    const bool onList = m_page == PageId::Caches;
     const bool connected = m_workspace != nullptr;
     const bool presenting = m_lab->isPresenting();
-    m_edit->setEnabled(connected && !m_showsDemo);
-    m_disconnect->setEnabled(connected);
+    m_edit->setEnabled(connected && !m_demoFleet && !onList);
+    m_disconnect->setEnabled(connected || onList || m_demoFleet);
     menuBar()->setHidden(presenting);
-    m_sidebar->setVisible((connected || inLab) && !presenting);
-    m_footer->setVisible((connected || inLab) && !presenting);
-    m_header->setVisible(connected && !inLab);
-    m_load->setVisible(!inLab);
+    m_sidebar->setVisible((connected || inLab || onList) && !presenting);
+    m_footer->setVisible((connected || inLab || onList) && !presenting);
+    m_header->setVisible(connected && !inLab && !onList);
+    m_load->setVisible(!inLab && !onList);
+    for (const PageInfo& page : allPages) {
+        m_sidebar->entry(static_cast<int>(page.id))
+            .setEnabled(connected || !onList || page.id == PageId::Caches || page.id == PageId::Lab);
+    }
 
-    if (inLab) {
-        m_centre->setCurrentWidget(m_lab);
-        m_lab->setFocus();
+    if (inLab || onList) {
+        m_centre->setCurrentWidget(inLab ? static_cast<QWidget*>(m_lab) : m_caches);
+        m_centre->currentWidget()->setFocus();
     } else if (connected) {
         m_centre->setCurrentWidget(m_workspace);
         m_workspace->showPage(m_page);
@@ -234,11 +347,25 @@ void MainWindow::showStatus() {
     } else if (const Page* page = currentList()) {
         m_status->setText(page->status());
     }
+    if (m_workspace != nullptr) {
+        const ops::CacheSnapshot& snapshot = m_workspace->monitor().snapshot();
+        m_header->setServer(snapshot.server, m_workspace->shownUrl());
+        m_load->display(snapshot.load);
+    }
+    showAlerts();
+}
+
+void MainWindow::showAlerts() {
+    for (const PageInfo& page : allPages) {
+        const int alerts = m_workspace == nullptr ? 0 : m_workspace->alertsOn(page.id);
+        m_sidebar->setAlerts(static_cast<int>(page.id),
+                             page.id == PageId::Caches ? fleet().criticalCount() : alerts);
+    }
 }
 
 Page* MainWindow::currentList() const {
-    if (m_page == PageId::Lab) {
-        return m_lab->drillPage();
+    if (m_page == PageId::Lab || m_page == PageId::Caches) {
+        return m_page == PageId::Lab ? m_lab->drillPage() : m_caches;
     }
     return m_workspace == nullptr ? nullptr : m_workspace->currentPage();
 }
@@ -270,7 +397,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
                     });
         return;
     }
-    if (!m_showsDemo && !m_lab->isPresenting()) {
+    if (!m_demoFleet && !m_lab->isPresenting()) {
         m_settings.setValue("geometry", saveGeometry());
     }
     closeWorkspace();

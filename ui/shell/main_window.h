@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/common/theme.h"
+#include "ui/fleet/fleet_page.h"
 #include "ui/lab/lab_page.h"
 #include "ui/profiles/welcome_page.h"
 #include "ui/shell/header.h"
@@ -25,6 +26,10 @@ public:
     /// Now, or once a connection is open. The lab needs none.
     void showPage(PageId page);
     void showWelcome();
+    /// The welcome page, or All caches if any is monitored in the background.
+    void showStart();
+    /// Without a page, it opens on All caches.
+    void startDemo(std::optional<PageId> page);
 
 protected:
     bool focusNextPrevChild(bool next) override;
@@ -34,8 +39,17 @@ private:
     void buildFrame();
     void buildMenus();
     void buildThemeMenu(QMenu& menu);
+    /// As the operator does. A page of one cache needs one to be picked first.
+    void choosePage(PageId page);
     void showWorkspace(const std::shared_ptr<ops::Session>& session);
+    Workspace* newWorkspace(const std::shared_ptr<MonitorFeed>& monitor);
+    /// One whose cache is monitored in the background is kept, hidden, as the operator left it.
     void closeWorkspace();
+    void dropUnmonitoredWorkspaces();
+    void attach(Fleet& fleet);
+    void switchFleet();
+    [[nodiscard]] Fleet& fleet() { return m_demoFleet ? *m_demoFleet : m_fleet; }
+    void showAlerts();
     /// Shows the lab, the workspace or the welcome page, with the frame that goes with it.
     void showCurrent();
     void showStatus();
@@ -47,17 +61,21 @@ private:
     PrivateSettings m_settings;
     Theme m_theme;
     Connector m_connector;
-    std::map<QString, std::optional<WarmTicket>>
-        m_warmRuns; ///< For each connection, because a run outlives its page.
+    Fleet m_fleet;
+    std::unique_ptr<Fleet> m_demoFleet; ///< The saved caches are monitored meanwhile too.
+    WarmRuns m_warmRuns;
     PageId m_page = PageId::Overview;
-    bool m_showsDemo = false; ///< The demo leaves no trace, not even a window size.
+    PageId m_cachePage = PageId::Overview; ///< The last that was of one cache.
+    std::optional<PageId> m_demoPage;
     QAction* m_edit = nullptr;
     QAction* m_disconnect = nullptr;
     Sidebar* m_sidebar = new Sidebar;
     Header* m_header = new Header(m_connector);
     QStackedWidget* m_centre = new QStackedWidget;
     WelcomePage* m_welcome = new WelcomePage(m_connector);
+    FleetPage* m_caches = new FleetPage(m_connector, m_fleet);
     Workspace* m_workspace = nullptr;
+    std::vector<Workspace*> m_hidden;
     ActivityList* m_activities = new ActivityList(m_pool);
     LabPage* m_lab = new LabPage(*m_activities, m_pool);
     QFrame* m_footer = newFrame("footer");

@@ -6,7 +6,7 @@
 
 namespace herdlock::ui {
 
-enum class PageId { Overview, Locks, Keys, Warming, Recipes, Audit, Lab };
+enum class PageId { Caches, Overview, Locks, Keys, Warming, Recipes, Audit, Lab };
 
 struct PageInfo {
     PageId id;
@@ -15,7 +15,8 @@ struct PageInfo {
 };
 
 inline constexpr auto allPages =
-    std::to_array<PageInfo>({{PageId::Overview, "overview", QT_TRANSLATE_NOOP("QObject", "Overview")},
+    std::to_array<PageInfo>({{PageId::Caches, "caches", QT_TRANSLATE_NOOP("QObject", "All caches")},
+                             {PageId::Overview, "overview", QT_TRANSLATE_NOOP("QObject", "Overview")},
                              {PageId::Locks, "locks", QT_TRANSLATE_NOOP("QObject", "Locks")},
                              {PageId::Keys, "keys", QT_TRANSLATE_NOOP("QObject", "Keys")},
                              {PageId::Warming, "warming", QT_TRANSLATE_NOOP("QObject", "Warming")},

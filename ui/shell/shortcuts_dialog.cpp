@@ -12,7 +12,8 @@ ShortcutsDialog::ShortcutsDialog(QWidget* parent) : QDialog(parent) {
 
     auto* list = new FactList;
     list->setFacts(
-        {{tr("Ctrl+1 to 7"), tr("Overview, Locks, Keys, Warming, Recipes, Audit, Lab")},
+        {{"Ctrl+0", tr("All caches. There, M switches the monitoring of one on or off")},
+         {tr("Ctrl+1 to 7"), tr("Overview, Locks, Keys, Warming, Recipes, Audit, Lab")},
          {"Ctrl+F", tr("Filter. Enter there opens the key or lock of exactly that name")},
          {"F5", tr("Refresh now")},
          {tr("Space"), tr("Pause or resume the list, or a warm run")},

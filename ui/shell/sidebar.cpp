@@ -19,7 +19,9 @@ public:
     }
 
     void setAlerts(int count) {
-        m_alerts = count;
+        if (std::exchange(m_alerts, count) == count) {
+            return;
+        }
         setAccessibleDescription(count == 0 ? QString() : Sidebar::tr("Problems: %1").arg(count));
         update();
     }
@@ -29,6 +31,7 @@ protected:
         const Colours& colours = Colours::of(palette());
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
+        painter.setOpacity(isEnabled() ? 1 : 0.4);
         painter.setPen(hasFocus() ? QPen(colours.accent) : Qt::NoPen);
         const QColor idle = underMouse() ? colours.wash(Tone::Muted) : Qt::transparent;
         painter.setBrush(isChecked() ? colours.selection : idle);

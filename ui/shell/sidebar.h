@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QAbstractButton>
 #include <QButtonGroup>
 #include <QFrame>
 #include <QVBoxLayout>
@@ -15,6 +16,7 @@ public:
     /// Entries are numbered from 0, in the order added.
     void addEntry(const QString& title, const QString& icon);
     void setCurrent(int entry);
+    [[nodiscard]] QWidget& entry(int number) const { return *m_entries.button(number); }
     /// A red count beside an entry; 0 hides it.
     void setAlerts(int entry, int count);
 

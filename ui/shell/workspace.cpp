@@ -1,24 +1,21 @@
 #include "ui/shell/workspace.h"
 
-#include "diagnosis/health/finding_text.h"
 #include "ui/audit/audit_page.h"
 #include "ui/health/overview_page.h"
 #include "ui/keys/keys_page.h"
 #include "ui/locks/locks_page.h"
 #include "ui/recipes/recipes_page.h"
-#include "ui/shell/desktop_notice.h"
 #include "ui/warming/warming_page.h"
 
 namespace herdlock::ui {
 
-Workspace::Workspace(const std::shared_ptr<ops::Session>& session, ActivityList& activities,
-                     std::optional<WarmTicket>& warmRun, QSettings& settings, QThreadPool& pool)
-    : m_session(session),
+Workspace::Workspace(std::shared_ptr<MonitorFeed> monitor, ActivityList& activities, WarmRuns& warmRuns,
+                     QSettings& settings, QThreadPool& pool)
+    : m_monitor(std::move(monitor)),
       m_activities(activities),
-      m_warmRun(warmRun),
+      m_warmRuns(warmRuns),
       m_settings(settings),
-      m_pool(pool),
-      m_monitor(session, pool) {
+      m_pool(pool) {
     auto* row = new QVBoxLayout(m_outageRow);
     row->setContentsMargins(20, 16, 20, 0);
     row->addWidget(m_outage);
@@ -30,9 +27,13 @@ Workspace::Workspace(const std::shared_ptr<ops::Session>& session, ActivityList&
     column->addWidget(m_stack, 1);
     m_outageRow->hide();
 
-    connect(&m_monitor, &MonitorFeed::serverRead, this, &Workspace::showConnection);
-    connect(&m_monitor, &MonitorFeed::updated, this, &Workspace::alert);
-    connect(&activities, &ActivityList::finished, &m_monitor, &MonitorFeed::refresh);
+    connect(m_monitor.get(), &MonitorFeed::serverRead, this, &Workspace::showConnection);
+    connect(m_monitor.get(), &MonitorFeed::updated, this, &Workspace::statusChanged);
+    connect(&activities, &ActivityList::finished, this, [this] {
+        if (!m_session->budget().inBackground) {
+            m_monitor->refresh();
+        }
+    });
 }
 
 Workspace::~Workspace() {
@@ -49,7 +50,8 @@ auto Workspace::leadTo(PageId id, Act act) {
 }
 
 Page* Workspace::newPage(PageId id) {
-    const auto showLock = leadTo<LocksPage, std::optional<std::string>>(PageId::Locks, &LocksPage::reveal);
+    const auto showLock =
+        leadTo<LocksPage, std::uint32_t, std::optional<std::string>>(PageId::Locks, &LocksPage::reveal);
     const auto showKey = leadTo<KeysPage, std::string>(PageId::Keys, &KeysPage::reveal);
     const auto showRecipe = leadTo<RecipesPage, QString>(PageId::Recipes, &RecipesPage::reveal);
     const auto warm = leadTo<WarmingPage, std::optional<KeySupply>>(
@@ -58,9 +60,12 @@ Page* Workspace::newPage(PageId id) {
                 warming.offer(*supply);
             }
         });
+    const auto setDatabase = [this](std::uint32_t database) { m_database = database; };
+    const auto session = inDatabase(m_session, databaseOf(id));
     switch (id) {
     case PageId::Overview: {
-        auto* overview = new OverviewPage(m_session, m_monitor, m_activities, m_pool, m_stack);
+        auto* overview = new OverviewPage(session, *m_monitor, m_activities, m_pool, m_stack);
+        connect(overview, &OverviewPage::databaseRequested, this, setDatabase);
         connect(overview, &OverviewPage::lockRequested, this, showLock);
         connect(overview, &OverviewPage::keyRequested, this, showKey);
         connect(overview, &OverviewPage::listRequested, this,
@@ -72,39 +77,54 @@ Page* Workspace::newPage(PageId id) {
         return overview;
     }
     case PageId::Locks: {
-        auto* locks = new LocksPage(m_session, m_monitor, m_activities, m_pool, m_stack);
+        auto* locks = new LocksPage(session, *m_monitor, m_activities, m_pool, m_stack);
+        connect(locks, &LocksPage::databaseRequested, this, setDatabase);
         connect(locks, &LocksPage::keyRequested, this, showKey);
         connect(locks, &LocksPage::recipeRequested, this, showRecipe);
         return locks;
     }
     case PageId::Keys: {
-        auto* keys = new KeysPage(m_session, m_monitor, m_activities, m_pool, m_stack);
-        connect(keys, &KeysPage::lockRequested, this, showLock);
+        auto* keys = new KeysPage(session, *m_monitor, m_activities, m_pool, m_stack);
+        connect(keys, &KeysPage::databaseRequested, this, [this](std::uint32_t database) {
+            m_database = database;
+            emit pageRequested(PageId::Keys);
+        });
+        connect(keys, &KeysPage::lockRequested, this,
+                [showLock, session](const std::string& lock) { showLock(session->database(), lock); });
         connect(keys, &KeysPage::warmRequested, this, warm);
         connect(keys, &KeysPage::recipeRequested, this, showRecipe);
         return keys;
     }
     case PageId::Warming: {
-        auto* warming = new WarmingPage(m_session, m_activities, m_warmRun, m_pool, m_stack);
-        connect(warming, &WarmingPage::failingChanged, this,
-                [this](int keys) { emit alertsChanged(PageId::Warming, keys); });
+        auto* warming = new WarmingPage(
+            session, m_activities, m_warmRuns[session->profile().title() + " " + session->profile().address()],
+            m_pool, m_stack);
+        connect(warming, &WarmingPage::failingChanged, this, [this, database = session->database()](int keys) {
+            m_failingWarmKeys[database] = keys;
+            emit statusChanged();
+        });
         return warming;
     }
     case PageId::Recipes: {
-        auto* recipes = new RecipesPage(m_session, m_activities, m_pool, m_stack);
+        auto* recipes = new RecipesPage(session, m_activities, m_pool, m_stack);
         connect(recipes, &RecipesPage::warmRequested, this, warm);
         return recipes;
     }
     default: {
-        auto* audit = new AuditPage(m_session, m_activities, m_pool, m_stack);
+        auto* audit = new AuditPage(session, m_activities, m_pool, m_stack);
         connect(&m_activities, &ActivityList::finished, audit, &AuditPage::refresh);
         return audit;
     }
     }
 }
 
+std::uint32_t Workspace::databaseOf(PageId id) const {
+    const bool isOfOne = id == PageId::Keys || id == PageId::Warming || id == PageId::Recipes;
+    return isOfOne ? m_database : m_session->database();
+}
+
 Page& Workspace::page(PageId id) {
-    Page*& built = m_pages[id];
+    Page*& built = m_pages[{id, databaseOf(id)}];
     if (built == nullptr) {
         built = newPage(id);
         built->restoreLayout(m_settings.value("pages/" + built->objectName()).toList());
@@ -115,13 +135,14 @@ Page& Workspace::page(PageId id) {
 }
 
 void Workspace::showPage(PageId id) {
+    m_shown = id;
     m_stack->setCurrentWidget(&page(id));
     currentPage()->setFocus();
     showConnection();
 }
 
 void Workspace::showConnection() {
-    const auto& server = m_monitor.snapshot().server;
+    const auto& server = m_monitor->snapshot().server;
     m_outage->say(Tone::Bad, server
                                  ? QString()
                                  : tr("%1 What you see is the last known state. Herdlock reconnects by itself.")
@@ -134,20 +155,20 @@ void Workspace::showConnection() {
     emit statusChanged();
 }
 
-void Workspace::alert() {
-    QStringList news;
-    for (const ops::Finding& finding : m_monitor.snapshot().alarms) {
-        news += textOf(finding).sentence;
+int Workspace::alertsOn(PageId page) const {
+    const ops::CacheSnapshot& snapshot = m_monitor->snapshot();
+    switch (page) {
+    case PageId::Overview:
+        return static_cast<int>(
+            std::ranges::count(snapshot.findings, ops::Finding::Severity::Critical, &ops::Finding::severity));
+    case PageId::Locks:
+        return static_cast<int>(snapshot.verdictCounts().at(static_cast<std::size_t>(ops::Verdict::Stale)));
+    case PageId::Warming:
+        return std::transform_reduce(m_failingWarmKeys.begin(), m_failingWarmKeys.end(), 0, std::plus(),
+                                     [](const auto& each) { return each.second; });
+    default:
+        return 0;
     }
-    if (!news.isEmpty()) {
-        notifyDesktop(tr("%1 needs you").arg(profile().title()), news.join('\n'));
-    }
-    const auto isCritical = [](const ops::Finding& finding) {
-        return finding.severity == ops::Finding::Severity::Critical;
-    };
-    emit alertsChanged(PageId::Overview,
-                       static_cast<int>(std::ranges::count_if(m_monitor.snapshot().findings, isCritical)));
-    emit alertsChanged(PageId::Locks, m_monitor.locks()->count(ops::Verdict::Stale));
 }
 
 void Workspace::saveLayout() const {

@@ -11,17 +11,26 @@
 
 namespace herdlock::ui {
 
-/// The pages of one open connection, and the monitor that feeds them.
+/// By a connection's title and address, because a run outlives its page.
+using WarmRuns = std::map<QString, std::optional<WarmTicket>>;
+
+/// The pages of one connection. Keys, Warming and Recipes are there once for each database.
 class Workspace : public QWidget {
     Q_OBJECT
 
 public:
-    Workspace(const std::shared_ptr<ops::Session>& session, ActivityList& activities,
-              std::optional<WarmTicket>& warmRun, QSettings& settings, QThreadPool& pool);
+    Workspace(std::shared_ptr<MonitorFeed> monitor, ActivityList& activities, WarmRuns& warmRuns,
+              QSettings& settings, QThreadPool& pool);
     ~Workspace() override;
 
     [[nodiscard]] const ops::Profile& profile() const { return m_session->profile(); }
-    [[nodiscard]] MonitorFeed& monitor() { return m_monitor; }
+    [[nodiscard]] MonitorFeed& monitor() const { return *m_monitor; }
+    /// That of the database which the shown page works in.
+    [[nodiscard]] const Url& shownUrl() const {
+        return m_session->inDatabase(databaseOf(m_shown)).profile().url;
+    }
+    /// How many things on a page need the operator.
+    [[nodiscard]] int alertsOn(PageId page) const;
     /// Null until one has been shown.
     [[nodiscard]] Page* currentPage() const { return qobject_cast<Page*>(m_stack->currentWidget()); }
     void showPage(PageId id);
@@ -32,8 +41,6 @@ signals:
     void pageRequested(herdlock::ui::PageId page);
     void correctionRequested(const std::optional<herdlock::Url>& url);
     void statusChanged();
-    /// How many things on a page need the operator.
-    void alertsChanged(herdlock::ui::PageId page, int count);
 
 private:
     /// Each is built when it is first needed: all at once would stall the window for a quarter of a second.
@@ -43,15 +50,18 @@ private:
     template <class Target, class... Arguments, class Act>
     auto leadTo(PageId id, Act act);
     void showConnection();
-    void alert();
+    [[nodiscard]] std::uint32_t databaseOf(PageId id) const;
 
-    std::shared_ptr<ops::Session> m_session;
+    std::shared_ptr<MonitorFeed> m_monitor;
+    std::shared_ptr<ops::Session> m_session = m_monitor->session();
     ActivityList& m_activities;
-    std::optional<WarmTicket>& m_warmRun;
+    WarmRuns& m_warmRuns;
     QSettings& m_settings;
     QThreadPool& m_pool;
-    MonitorFeed m_monitor;
-    std::map<PageId, Page*> m_pages;
+    std::uint32_t m_database = m_session->database();
+    PageId m_shown = PageId::Overview;
+    std::map<std::pair<PageId, std::uint32_t>, Page*> m_pages;
+    std::map<std::uint32_t, int> m_failingWarmKeys; ///< By database.
     QWidget* m_outageRow = new QWidget;
     Banner* m_outage = new Banner;
     QStackedWidget* m_stack = new QStackedWidget;

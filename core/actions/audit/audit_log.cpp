@@ -54,6 +54,12 @@ bool AuditEntry::wasOn(const Url& cache) const {
     return cacheIdOf(*then) == cacheIdOf(cache) && placesAlike;
 }
 
+std::optional<std::uint32_t> AuditEntry::databaseUnder(const Url& cache) const {
+    const auto then = Url::parse(server.toStdString());
+    const Url narrowed = then && cache.coversEveryDatabase() ? cache.inDatabase(then->database) : cache;
+    return wasOn(narrowed) ? std::optional(narrowed.database) : std::nullopt;
+}
+
 QStringList AuditEntry::columns() {
     return {"id",     "time",   "who",    "program", "profile", "server",
             "action", "target", "detail", "reason",  "outcome", "message"};

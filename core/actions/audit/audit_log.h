@@ -18,6 +18,8 @@ struct AuditEntry {
     [[nodiscard]] bool isRelease() const { return action == "release" || action == "release-and-regenerate"; }
     /// Whether it was made on this cache, however its URL was spelt then.
     [[nodiscard]] bool wasOn(const Url& cache) const;
+    /// The database that it was made in, if this URL covers that.
+    [[nodiscard]] std::optional<std::uint32_t> databaseUnder(const Url& cache) const;
     /// As they are called in the table, in JSON and in an export.
     static QStringList columns();
     [[nodiscard]] QJsonArray cells() const;

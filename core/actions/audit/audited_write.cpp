@@ -8,12 +8,14 @@ Planned<void> checkWritable(const Profile& profile) {
     return profile.readOnly ? tl::unexpected(Outcome::of(ReadOnlyStore::refusal().value())) : Planned<void>();
 }
 
-Planned<void> checkWritable(const Session& session) {
+Planned<void> checkWritable(const Session& session, Change change) {
     return checkWritable(session.profile()).and_then([&] {
-        return session.inspector().checkWritesLand().map_error([](const Error& sign) {
-            return Outcome{Outcome::Kind::ReadOnly,
-                           QObject::tr("Nothing was changed. %1").arg(displayText(sign))};
-        });
+        Inspector& inspector = session.inspector();
+        return (change == Change::Write ? inspector.checkWritesLand() : inspector.checkRemovalsLand())
+            .map_error([](const Error& sign) {
+                return Outcome{Outcome::Kind::ReadOnly,
+                               QObject::tr("Nothing was changed. %1").arg(displayText(sign))};
+            });
     });
 }
 
@@ -79,7 +81,8 @@ Planned<void> checkApproval(const Profile& profile, const Approval& approval) {
 Outcome auditedWrite(const Session& session, const Intent& intent, const Approval& approval,
                      const std::function<Outcome(qint64 auditId)>& act) {
     const Profile& profile = session.profile();
-    if (const auto approved = checkApproval(profile, approval).and_then([&] { return checkWritable(session); });
+    if (const auto approved =
+            checkApproval(profile, approval).and_then([&] { return checkWritable(session, intent.change); });
         !approved) {
         return approved.error();
     }

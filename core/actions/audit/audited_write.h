@@ -21,16 +21,20 @@ struct Approval {
     QString typedName{}; ///< See Profile::nameToConfirm().
 };
 
+/// A removal finds its key on any node of a pool. A write has to go where the application will look.
+enum class Change { Write, Removal };
+
 struct Intent {
     QString action;
     std::string target;
     QString detail;
+    Change change = Change::Write;
 };
 
 /// Refuses a read-only profile. Plans call it too, so that nobody is asked to confirm in vain.
 Planned<void> checkWritable(const Profile& profile);
 /// Also refuses a replica, and a pool whose keys are not where the URL says. It may ask the server.
-Planned<void> checkWritable(const Session& session);
+Planned<void> checkWritable(const Session& session, Change change = Change::Write);
 /// Refuses a lock's name as a key: writing it as a value would get round its verdict and its instance.
 Planned<void> checkNotALock(const LockNames& names, std::string_view key);
 /// Also refuses a session, which is no cached copy of anything, and a key whose lock would be written over

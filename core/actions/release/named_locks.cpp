@@ -32,9 +32,46 @@ bool lookAgain(Session& session, std::vector<NamedLock>& all) {
 
 } // namespace
 
+std::vector<std::uint32_t> databasesInUse(Session& session) {
+    std::vector<std::uint32_t> numbers;
+    // If the server is down, the look at the lock says so.
+    const auto server =
+        session.profile().url.coversEveryDatabase() ? session.inspector().describe() : ServerInfo();
+    if (const auto keys = server ? server->keysByDatabase() : std::nullopt) {
+        std::ranges::transform(*keys, std::back_inserter(numbers), [](const auto& each) { return each.first; });
+    }
+    return numbers;
+}
+
+Planned<std::uint32_t> databaseHolding(Session& session, const std::vector<std::uint32_t>& databases,
+                                       const std::string& name) {
+    if (databases == std::vector{session.database()}) {
+        return session.database();
+    }
+    std::uint32_t found = session.database();
+    QStringList holding;
+    for (const std::uint32_t database : databases) {
+        const Session& there = session.inDatabase(database);
+        const auto facts = there.unmasked(name).and_then(
+            [&](const std::string& key) { return there.inspector().facts({&key, 1}, Detail::Expiry).front(); });
+        if (facts && *facts) {
+            found = database;
+            holding += QString::number(database);
+        } else if (!facts && facts.error().code != ErrorCode::Forbidden) {
+            return tl::unexpected(Outcome::of(facts.error()));
+        }
+    }
+    if (holding.size() > 1) {
+        return refusal(Outcome::Kind::Invalid,
+                       QObject::tr("%1 is in the databases %2. Say which with --database N.")
+                           .arg(session.masks().displayText(name), holding.join(", ")));
+    }
+    return found;
+}
+
 std::vector<NamedLock> observeLocks(Session& session, const std::vector<std::string>& names, Millis time) {
     std::vector<NamedLock> locks;
-    const auto writable = checkWritable(session);
+    const auto writable = checkWritable(session, Change::Removal);
     for (std::set<std::string> met; const std::string& given : names) {
         if (met.insert(given).second) {
             const auto name = writable.and_then([&] { return session.unmasked(given).map_error(Outcome::of); });

@@ -11,6 +11,13 @@ struct NamedLock {
     Planned<LockReport> seen{};
 };
 
+/// The database that holds a key of this name, among those that the session covers. Its own if none does. Fails
+/// if several do. `databases` are those that have keys.
+Planned<std::uint32_t> databaseHolding(Session& session, const std::vector<std::uint32_t>& databases,
+                                       const std::string& name);
+/// Empty unless the session covers every database, and the server tells which have keys.
+std::vector<std::uint32_t> databasesInUse(Session& session);
+
 /// Watches each of these locks for `time`, so that it can be judged and released. The names may be masked.
 std::vector<NamedLock> observeLocks(Session& session, const std::vector<std::string>& names, Millis time);
 

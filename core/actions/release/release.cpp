@@ -97,6 +97,9 @@ QString ReleasePlan::summary(Instant now) const {
             ? QObject::tr("%1 is a possible lock, and %2.").arg(lock.title, nameOf(lock.verdict()))
             : QObject::tr("%1 is %2. Holder: %3. Held for: %4.")
                   .arg(lock.title, nameOf(lock.verdict()), lock.holderText(), lock.ageText())};
+    if (lock.database != 0) {
+        sentences += QObject::tr("Database: %1.").arg(lock.database);
+    }
     if (const auto since = std::chrono::floor<std::chrono::seconds>(now - lock.seen); since > 0s) {
         sentences += QObject::tr("Seen: %1 earlier.").arg(displayText(since));
     }
@@ -171,25 +174,26 @@ Planned<ReleasePlan> planRelease(const Profile& profile, const ReleaseRequest& r
 
 Outcome applyRelease(Session& session, const ReleasePlan& plan, const Approval& approval) {
     const LockReport& lock = plan.lock;
-    return auditedWrite(
-        session, {"release", lock.name, plan.summary(session.clock()->now())}, approval, [&](qint64 auditId) {
-            const auto left = swapLock(session, {lock, plan.force, auditId}, std::nullopt);
-            if (const auto why = left ? *left : Outcome::of(left.error())) {
-                return *why;
-            }
-            if (lock.identity().token) {
-                session.client()->store->announce(lock.name);
-            }
-            Outcome released{Outcome::Kind::Released,
-                             QObject::tr("Released %1.").arg(lock.title) +
-                                 wakeWaiters(session, *conventionOfWaiters(session, lock), lock.name)};
-            if (const auto why = whyNotKept(lock)) {
-                released.message += " " + *why;
-            } else {
-                released.undoable = {auditId};
-            }
-            return released;
-        });
+    return auditedWrite(session, {"release", lock.name, plan.summary(session.clock()->now()), Change::Removal},
+                        approval, [&](qint64 auditId) {
+                            const auto left = swapLock(session, {lock, plan.force, auditId}, std::nullopt);
+                            if (const auto why = left ? *left : Outcome::of(left.error())) {
+                                return *why;
+                            }
+                            if (lock.identity().token) {
+                                session.client()->store->announce(lock.name);
+                            }
+                            Outcome released{
+                                Outcome::Kind::Released,
+                                QObject::tr("Released %1.").arg(lock.title) +
+                                    wakeWaiters(session, *conventionOfWaiters(session, lock), lock.name)};
+                            if (const auto why = whyNotKept(lock)) {
+                                released.message += " " + *why;
+                            } else {
+                                released.undoable = {auditId};
+                            }
+                            return released;
+                        });
 }
 
 Outcome applyReleases(Session& session, const std::vector<ReleasePlan>& plans, const Approval& approval,
@@ -293,6 +297,10 @@ std::optional<QString> whyNotKept(const LockReport& lock) {
     if (lock.title != displayText(lock.name)) {
         return QObject::tr(
             "This cannot be undone, because the name holds a session id, which Herdlock never stores.");
+    }
+    if (lock.head.isOutOfStoresReach) {
+        return QObject::tr(
+            "This cannot be undone, because Herdlock cannot write a key of that name on that node.");
     }
     if (lock.evidence.hidesTtl) {
         return QObject::tr(

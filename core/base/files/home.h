@@ -17,6 +17,7 @@ struct Home {
     [[nodiscard]] QString auditLog() const { return data + "/audit.sqlite"; }
     [[nodiscard]] QString releasedKeys() const { return data + "/released.sqlite"; }
     [[nodiscard]] QString firstSeenFile() const { return data + "/sightings.sqlite"; }
+    [[nodiscard]] QString nodeEvents() const { return data + "/nodes.sqlite"; }
     [[nodiscard]] QString watchList() const { return data + "/watched.sqlite"; }
 
     QString config;

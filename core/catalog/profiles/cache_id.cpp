@@ -41,11 +41,11 @@ QString cacheIdOf(const Url& url) {
     return QString::fromStdString(place.text());
 }
 
-bool mayShareKeys(const Url& one, const Url& other) {
+bool reachesKeysOf(const Url& one, const Url& other) {
     const std::vector<Endpoint> ours = namesAndAddressesOf(one);
     const bool shareAPlace = std::ranges::find_first_of(ours, namesAndAddressesOf(other)) != ours.end();
     return one.kind == other.kind && shareAPlace && one.sentinel.group == other.sentinel.group &&
-           one.database == other.database &&
+           (other.coversEveryDatabase() || one.database == other.database) &&
            (one.prefix.starts_with(other.prefix) || other.prefix.starts_with(one.prefix));
 }
 

@@ -9,8 +9,8 @@ namespace herdlock::ops {
 /// without the user, the timeout, TLS or any other setting that only says how to connect.
 QString cacheIdOf(const Url& url);
 
-/// Whether a key that is written over one of the URLs can be a key of the other.
-bool mayShareKeys(const Url& one, const Url& other);
+/// Whether a key that is written over `one` can be a key that `other` covers.
+bool reachesKeysOf(const Url& one, const Url& other);
 
 /// Replaces the URLs in the column `server` of this table by their ids. Of two rows that then have one key, the
 /// one called `other` stays if the SQL condition `otherWins` holds.

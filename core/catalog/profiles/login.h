@@ -3,6 +3,7 @@
 #include "catalog/profiles/profile.h"
 
 #include <QObject>
+#include <QRegularExpression>
 
 #include <array>
 
@@ -31,6 +32,9 @@ public:
     [[nodiscard]] auto& isNeeded(AnyProfile& profile) const {
         return m_isSentinels ? profile.hasSentinelPassword : profile.hasPassword;
     }
+    [[nodiscard]] bool isMissing(const Profile& profile) const {
+        return isNeeded(profile) && password(profile).empty();
+    }
     /// So that a password which is exported for one cache is not sent to a kind that wants none.
     [[nodiscard]] bool appliesTo(const Url& url) const {
         return m_isSentinels ? url.hasSentinels() : url.kind == ServerKind::Redis || !url.user.empty();
@@ -41,6 +45,10 @@ public:
     }
     [[nodiscard]] const char* variable() const {
         return m_isSentinels ? "HERDLOCK_SENTINEL_PASSWORD" : "HERDLOCK_PASSWORD";
+    }
+    /// The variable for one profile alone, such as HERDLOCK_PASSWORD_SHOP_EU for "shop-eu".
+    [[nodiscard]] QString variableOf(const QString& profile) const {
+        return variable() + ("_" + profile.toUpper().replace(QRegularExpression("[^A-Z0-9]"), "_"));
     }
     [[nodiscard]] QString question(const Profile& profile) const {
         return (m_isSentinels ? QObject::tr("Password for the Sentinels of %1")

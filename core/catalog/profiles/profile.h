@@ -32,7 +32,9 @@ struct Profile {
     LockName lockName{};
     std::optional<Millis> refreshAt{};
     bool hasSentinelPassword = false;
-    /// For a connection that is not saved: a production profile whose keys it reaches.
+    QString group{};          ///< Such as "staging", on the All caches page.
+    bool isMonitored = false; ///< The window may contact it without its being opened.
+    /// For a connection or a database that is not saved: a production profile whose keys it reaches.
     std::optional<QString> savedAsProduction{};
 };
 

@@ -1,6 +1,5 @@
 #include "catalog/profiles/profile_store.h"
 
-#include "catalog/profiles/cache_id.h"
 #include "herdlock/store/text.h"
 
 #include <QFile>
@@ -16,7 +15,9 @@ TomlFolder::Entry entryOf(const Profile& profile) {
              {"read_only", profile.readOnly},
              {"production", profile.production},
              {"lock_key", escapeKey(profile.lockName.pattern())},
-             {"refresh_at", profile.refreshAt ? TomlValue(durationText(*profile.refreshAt)) : TomlValue()}}};
+             {"refresh_at", profile.refreshAt ? TomlValue(durationText(*profile.refreshAt)) : TomlValue()},
+             {"group", profile.group.isEmpty() ? TomlValue() : TomlValue(profile.group.toStdString())},
+             {"monitored", profile.isMonitored ? TomlValue(true) : TomlValue()}}};
 }
 
 Result<Profile> readProfile(const QString& name, TomlReader& file) {
@@ -31,7 +32,9 @@ Result<Profile> readProfile(const QString& name, TomlReader& file) {
             file.parsed("lock_key", [](const std::string& text) { return LockName::parse(unescapeKey(text)); })
                 .value_or(LockName()),
         .refreshAt = file.duration("refresh_at"),
-        .hasSentinelPassword = file.flag("has_sentinel_password").value_or(false)};
+        .hasSentinelPassword = file.flag("has_sentinel_password").value_or(false),
+        .group = QString::fromStdString(file.text("group").value_or("")).simplified(),
+        .isMonitored = file.flag("monitored").value_or(false)};
     if (!profile.url.password.empty() || !profile.url.sentinel.password.empty()) {
         file.reportError(
             "url",
@@ -57,17 +60,18 @@ Result<Profile> ProfileStore::load(const QString& name) const {
     });
 }
 
-std::optional<QString> ProfileStore::productionReachedBy(const Url& url) const {
+std::vector<Profile> ProfileStore::production() const {
+    std::vector<Profile> profiles;
     for (const QString& name : m_folder.names()) {
         // A slip elsewhere in the file must not lift the protection.
         const QString path = m_folder.pathOf(name).value_or(QString());
-        const auto saved = TomlReader::salvage(path, "url").parsed("url", Url::parse);
-        if (saved && mayShareKeys(*saved, url) &&
-            TomlReader::salvage(path, "production").flag("production") == true) {
-            return name;
+        if (TomlReader::salvage(path, "production").flag("production") == true) {
+            if (const auto url = TomlReader::salvage(path, "url").parsed("url", Url::parse)) {
+                profiles.push_back({.name = name, .url = *url, .production = true});
+            }
         }
     }
-    return std::nullopt;
+    return profiles;
 }
 
 Result<void> ProfileStore::add(const Profile& profile) const {

@@ -17,8 +17,8 @@ public:
 
     [[nodiscard]] std::vector<Listed> list() const;
     [[nodiscard]] Result<Profile> load(const QString& name) const;
-    /// The name of the first production profile whose keys this URL reaches.
-    [[nodiscard]] std::optional<QString> productionReachedBy(const Url& url) const;
+    /// The names and URLs of those that are marked as production, also from files that are otherwise broken.
+    [[nodiscard]] std::vector<Profile> production() const;
     /// Fails if the name is taken.
     [[nodiscard]] Result<void> add(const Profile& profile) const;
     /// Changes only the fields that differ. Fails if the file no longer says what `before` does.

@@ -10,7 +10,7 @@ std::vector<Finding> Alarm::newsAmong(const std::vector<Finding>& findings, Inst
         }
         bool isNew = false;
         for (const QString& subject : finding.subjects) {
-            isNew |= m_lastCritical.insert_or_assign(subject, now).second;
+            isNew |= m_lastCritical.insert_or_assign({finding.kind, finding.database, subject}, now).second;
         }
         if (isNew) {
             news.push_back(finding);

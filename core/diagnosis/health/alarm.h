@@ -12,7 +12,7 @@ public:
     std::vector<Finding> newsAmong(const std::vector<Finding>& findings, Instant now);
 
 private:
-    std::map<QString, Instant> m_lastCritical;
+    std::map<std::tuple<Finding::Kind, std::optional<std::uint32_t>, QString>, Instant> m_lastCritical;
 };
 
 } // namespace herdlock::ops

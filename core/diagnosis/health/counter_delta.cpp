@@ -5,8 +5,8 @@
 namespace herdlock::ops {
 namespace {
 
-constexpr std::array allTotals{&Totals::hits, &Totals::misses, &Totals::commands, &Totals::evictions,
-                               &Totals::expiries};
+constexpr std::array allTotals{&Totals::hits,      &Totals::misses,   &Totals::commands,
+                               &Totals::evictions, &Totals::expiries, &Totals::changes};
 
 } // namespace
 
@@ -23,7 +23,7 @@ std::optional<CounterDelta> CounterDelta::between(const NodeStats& before, const
     CounterDelta delta{.span = elapsed};
     for (const auto counter : allTotals) {
         const std::int64_t gain = (*after.totals).*counter - (*before.totals).*counter;
-        if (gain < -countSlack && counter != &Totals::commands) {
+        if (gain < -countSlack && counter != &Totals::commands && counter != &Totals::changes) {
             return std::nullopt;
         }
         delta.gained.*counter = std::max<std::int64_t>(gain, 0);

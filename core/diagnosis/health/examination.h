@@ -1,23 +1,19 @@
 #pragma once
 
+#include "diagnosis/health/database_snapshot.h"
 #include "diagnosis/health/finding.h"
-#include "diagnosis/health/watched_key.h"
-#include "diagnosis/locks/lock_snapshot.h"
 
 namespace herdlock::ops {
 
 /// All that findings are drawn from.
 struct HealthEvidence {
     const HealthHistory& history;
-    const LockSnapshot& locks;
+    const DatabaseSnapshots& databases;
     Instant now{};
-    std::optional<Result<ScanSummary>> sweep{}; ///< Nothing before the first.
-    std::shared_ptr<const ExpiryForecast> forecast{};
-    std::span<const WatchedKey> watched{};
+    Url url{};
     QStringList brokenFiles{};
     Masks masks{};
-    /// Why `locks` is an old snapshot.
-    std::vector<Error> unreadable{};
+    std::optional<Error> whyNotRemembered{}; ///< Of the nodes' events, for the next run.
 };
 
 /// Worst first.

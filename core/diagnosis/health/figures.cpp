@@ -75,6 +75,23 @@ HealthSample sampleOf(const NodeHealth& node) {
             .roundTrip = node.stats->roundTrip};
 }
 
+QStringList locksText(const VerdictCounts& counts) {
+    QStringList parts;
+    for (int verdict = 0; const std::size_t count : counts) {
+        if (const QString title = titleOf(static_cast<Verdict>(verdict++)); count > 0) {
+            parts += QString("%L1 %2").arg(count).arg(title.toLower());
+        }
+    }
+    return parts.isEmpty() ? QStringList(QObject::tr("none")) : parts;
+}
+
+QString stateText(const Error& why) {
+    if (const auto refusal = refusalIn(why)) {
+        return refusal == Refusal::BusyScript ? QObject::tr("Busy") : QObject::tr("Full");
+    }
+    return why.code == ErrorCode::Unreachable ? QObject::tr("Down") : QObject::tr("Refused");
+}
+
 QString memoryText(const HealthSample& sample) {
     const QString used = figure(FigureId::Memory).text(asNumber(sample.memory));
     return sample.memory && sample.memoryLimit

@@ -26,6 +26,10 @@ const Figure& figure(FigureId id);
 
 /// One node's figures.
 HealthSample sampleOf(const NodeHealth& node);
+/// "2 stale" and so on, worst first, for each verdict that any lock has. "none" if there is no lock.
+QStringList locksText(const VerdictCounts& counts);
+/// In a word, of a node that gave no figures: "Down", "Busy", "Full" or "Refused".
+QString stateText(const Error& why);
 /// "12 MiB of 64 MiB"
 QString memoryText(const HealthSample& sample);
 

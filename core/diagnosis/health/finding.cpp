@@ -12,14 +12,22 @@ struct CodeRow {
     const char* name;
     Kind kind;
     Severity severity;
+    bool lingers = false;
 };
 
 constexpr auto codeRows = std::to_array<CodeRow>({
     {Code::CacheDown, "cache-down", Kind::NodeDown, Severity::Critical},
     {Code::NodeDown, "node-down", Kind::NodeDown, Severity::Critical},
     {Code::NodeRefuses, "node-refuses", Kind::Unseen, Severity::Unknown},
+    {Code::BusyScript, "busy-script", Kind::BusyScript, Severity::Critical},
+    {Code::NoConnectionLeft, "no-connection-left", Kind::ClientsNearLimit, Severity::Critical},
+    {Code::ClientsRefused, "clients-refused", Kind::ClientsNearLimit, Severity::Critical},
+    {Code::ClientsNearLimit, "clients-near-limit", Kind::ClientsNearLimit, Severity::Warning, true},
     {Code::WritesRefused, "writes-refused", Kind::NoWrites, Severity::Critical},
+    {Code::NoMemoryForItems, "no-memory-for-items", Kind::NoWrites, Severity::Critical},
+    {Code::MemoryNearLimit, "memory-near-limit", Kind::MemoryNearLimit, Severity::Warning, true},
     {Code::KeysMisplaced, "keys-misplaced", Kind::Misplacement, Severity::Unknown},
+    {Code::UnknownHashing, "unknown-hashing", Kind::Misplacement, Severity::Notice},
     {Code::StaleWithValueMissing, "stale-with-value-missing", Kind::StaleLock, Severity::Critical},
     {Code::Stale, "stale", Kind::StaleLock, Severity::Warning},
     {Code::SlowWithValueMissing, "slow-with-value-missing", Kind::BlockingLock, Severity::Warning},
@@ -27,11 +35,20 @@ constexpr auto codeRows = std::to_array<CodeRow>({
     {Code::PossiblyAbandoned, "possibly-abandoned", Kind::LockWithoutExpiry, Severity::Warning},
     {Code::WithoutExpiry, "without-expiry", Kind::LockWithoutExpiry, Severity::Notice},
     {Code::LeaseRanOut, "lease-ran-out", Kind::ShortLease, Severity::Warning},
-    {Code::RestartedCold, "restarted-cold", Kind::ColdRestart, Severity::Warning},
-    {Code::HitRateFell, "hit-rate-fell", Kind::HitRateCollapse, Severity::Warning},
+    {Code::RestartedCold, "restarted-cold", Kind::KeysLost, Severity::Warning},
+    {Code::Flushed, "flushed", Kind::KeysLost, Severity::Warning},
+    {Code::KeysRemoved, "keys-removed", Kind::KeysLost, Severity::Warning},
+    {Code::SlowCommands, "slow-commands", Kind::SlowCommands, Severity::Warning, true},
+    {Code::SlowRoundTrips, "slow-round-trips", Kind::SlowCommands, Severity::Warning, true},
+    {Code::LinkDown, "link-down", Kind::Replication, Severity::Warning, true},
+    {Code::PrimarySilent, "primary-silent", Kind::Replication, Severity::Warning, true},
+    {Code::ReplicaLags, "replica-lags", Kind::Replication, Severity::Warning, true},
+    {Code::ReplicaLost, "replica-lost", Kind::Replication, Severity::Warning},
+    {Code::HitRateFell, "hit-rate-fell", Kind::HitRateCollapse, Severity::Warning, true},
     {Code::WatchedKeyMissing, "watched-key-missing", Kind::WatchedKeyMissing, Severity::Warning},
     {Code::CliffAhead, "cliff-ahead", Kind::ExpiryCliff, Severity::Warning},
-    {Code::Evicting, "evicting", Kind::Evictions, Severity::Warning},
+    {Code::EvictionSurge, "eviction-surge", Kind::Evictions, Severity::Warning, true},
+    {Code::Evicting, "evicting", Kind::Evictions, Severity::Notice},
     {Code::HasEvicted, "has-evicted", Kind::Evictions, Severity::Notice},
     {Code::SpareDown, "spare-down", Kind::SpareDown, Severity::Warning},
     {Code::LocksUnreadable, "locks-unreadable", Kind::Unseen, Severity::Unknown},
@@ -39,6 +56,9 @@ constexpr auto codeRows = std::to_array<CodeRow>({
     {Code::TooManyLocks, "too-many-locks", Kind::Unseen, Severity::Unknown},
     {Code::BrokenFile, "broken-file", Kind::Unseen, Severity::Unknown},
     {Code::NoStatistics, "no-statistics", Kind::Unseen, Severity::Notice},
+    {Code::NotRemembered, "not-remembered", Kind::Unseen, Severity::Notice},
+    {Code::NoHitCounts, "no-hit-counts", Kind::Unseen, Severity::Notice},
+    {Code::BillsCommands, "bills-commands", Kind::Unseen, Severity::Notice},
     {Code::NoTtls, "no-ttls", Kind::Unseen, Severity::Notice},
     {Code::Replica, "replica", Kind::Unseen, Severity::Notice},
 });
@@ -54,7 +74,12 @@ constexpr auto kindRows = std::to_array<KindRow>({
     {Kind::Misplacement, "misplaced-keys"},
     {Kind::StaleLock, "stale-lock"},
     {Kind::BlockingLock, "blocking-lock"},
-    {Kind::ColdRestart, "cold-restart"},
+    {Kind::BusyScript, "busy-script"},
+    {Kind::ClientsNearLimit, "clients-near-limit"},
+    {Kind::KeysLost, "keys-lost"},
+    {Kind::MemoryNearLimit, "memory-near-limit"},
+    {Kind::SlowCommands, "slow-commands"},
+    {Kind::Replication, "replication"},
     {Kind::HitRateCollapse, "hit-rate-collapse"},
     {Kind::WatchedKeyMissing, "watched-key-missing"},
     {Kind::ExpiryCliff, "expiry-cliff"},
@@ -75,6 +100,10 @@ const CodeRow& rowOf(Code code) {
 Finding Finding::of(Code code, Facts facts, QStringList subjects) {
     QString id = (QStringList(nameOf(code)) + subjects).join('/');
     return {code, rowOf(code).kind, rowOf(code).severity, std::move(facts), std::move(subjects), std::move(id)};
+}
+
+bool Finding::lingers() const {
+    return rowOf(code).lingers;
 }
 
 QString nameOf(Severity severity) {

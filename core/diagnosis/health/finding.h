@@ -15,16 +15,21 @@ struct Finding {
     /// Among equals, the more pressing first.
     enum class Kind {
         NodeDown,
+        BusyScript,
         NoWrites,
+        ClientsNearLimit,
         Misplacement,
         StaleLock,
         BlockingLock,
-        ColdRestart,
+        KeysLost,
+        MemoryNearLimit,
+        SlowCommands,
         HitRateCollapse,
         WatchedKeyMissing,
         ExpiryCliff,
         ShortLease,
         Evictions,
+        Replication,
         SpareDown,
         LockWithoutExpiry,
         Unseen,
@@ -35,8 +40,15 @@ struct Finding {
         CacheDown,
         NodeDown,
         NodeRefuses,
+        BusyScript,
+        NoConnectionLeft,
+        ClientsRefused,
+        ClientsNearLimit,
         WritesRefused,
+        NoMemoryForItems,
+        MemoryNearLimit,
         KeysMisplaced,
+        UnknownHashing,
         StaleWithValueMissing,
         Stale,
         SlowWithValueMissing,
@@ -45,9 +57,18 @@ struct Finding {
         WithoutExpiry,
         LeaseRanOut,
         RestartedCold,
+        Flushed,
+        KeysRemoved,
+        SlowCommands,
+        SlowRoundTrips,
+        LinkDown,
+        PrimarySilent,
+        ReplicaLags,
+        ReplicaLost,
         HitRateFell,
         WatchedKeyMissing,
         CliffAhead,
+        EvictionSurge,
         Evicting,
         HasEvicted,
         SpareDown,
@@ -55,7 +76,10 @@ struct Finding {
         WatchedKeyUnreadable,
         TooManyLocks,
         BrokenFile,
+        NotRemembered,
         NoStatistics,
+        NoHitCounts,
+        BillsCommands,
         NoTtls,
         Replica,
     };
@@ -77,25 +101,50 @@ struct Finding {
         std::size_t keys;
         Millis span;
         bool sparesEternal;
+        double usualPerSecond;
+    };
+    struct Loss {
+        KeyLoss sum; ///< Over the databases.
+        std::optional<Millis> uptime;
+        WallTime now;
+        std::vector<std::uint32_t> databases{}; ///< Empty on memcached.
+    };
+    struct LostReplica {
+        QString primary;
+        Millis missedFor;
+    };
+    struct SlowLog {
+        static constexpr Millis shortest = 100ms;
+        static constexpr Millis span = 5min;
+
+        std::vector<SlowCommand> commands;
     };
     struct ShortLeases {
         ShortLease worst;
         std::size_t count;
     };
     /// A LockReport is that of the first lock. A QString is what the server or a file's reader said.
-    using Facts = std::variant<std::monostate, Outage, HitRates, Cliff, Evictions, ShortLeases, NodeHealth,
-                               LockReport, Error, QString>;
+    using Facts =
+        std::variant<std::monostate, Outage, HitRates, Cliff, Evictions, ShortLeases, Loss, LostReplica,
+                     SlowLog, PrimaryLink, Replica, NodeHealth, LockReport, Error, QString>;
 
     /// Its id is made of `subjects`. Those that come and go while it lasts are added afterwards.
     static Finding of(Code code, Facts facts = {}, QStringList subjects = {});
+
+    /// The lower, the sooner an operator should see it.
+    [[nodiscard]] std::pair<Severity, Kind> rank() const { return {severity, kind}; }
+    /// Whether it rests on a figure that wavers, so that it is kept for a while after its cause has gone.
+    [[nodiscard]] bool lingers() const;
 
     Code code;
     Kind kind;
     Severity severity;
     Facts facts{};
-    QStringList subjects{}; ///< The nodes, locks, keys or families that it is about, masked.
-    QString id{};           ///< The same for as long as it lasts, and no other finding's meanwhile.
-    WallTime since{};       ///< When a monitor first had it, without a break.
+    QStringList subjects{};             ///< The nodes, locks, keys or families that it is about, masked.
+    QString id{};                       ///< The same for as long as it lasts, and no other finding's meanwhile.
+    WallTime since{};                   ///< When a monitor first had it, without a break.
+    std::optional<WallTime> lastSeen{}; ///< Set while it lingers.
+    std::optional<std::uint32_t> database{}; ///< Set if it is about another than the URL's.
     // What the advice acts on.
     std::vector<std::string> names{}; ///< Of locks or keys.
     std::optional<KeySelection> selection{};

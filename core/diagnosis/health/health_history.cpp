@@ -23,20 +23,15 @@ void HealthSample::absorb(const HealthSample& later) {
     broken |= later.broken;
 }
 
-void HealthHistory::NodeMemory::noteAnswer(const NodeStats& now) {
-    if (now.life != lastAnswer.life || now.uptime < lastAnswer.uptime) {
-        // A node that keeps crashing is measured against what it had at first.
-        keysBeforeRestart = std::max(keysBeforeRestart, lastAnswer.keys);
-    }
-    if (now.uptime >= 15min || now.keys >= keysBeforeRestart.value_or(0) / 2) {
-        keysBeforeRestart.reset();
-    }
-    lastAnswer = now;
-}
-
 HealthHistory::HealthHistory(const Url& url) {
     std::ranges::transform(url.endpoints, std::back_inserter(m_server.nodes),
                            [](const Endpoint& host) { return NodeInfo{host.name()}; });
+}
+
+void HealthHistory::resume(const std::map<QString, NodeEvents>& earlier) {
+    for (const auto& [node, events] : earlier) {
+        m_nodeMemories[node].events = events;
+    }
 }
 
 void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<VerdictCounts>& locks,
@@ -47,8 +42,8 @@ void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<Ve
     std::vector<NodeHealth> nodes;
     bool everyNodeHasLimit = true;
     m_server = server.value_or(m_server);
-    std::erase_if(m_nodeMemories, [this](const auto& entry) {
-        return std::ranges::count(m_server.nodes, entry.first.toStdString(), &NodeInfo::name) == 0;
+    std::erase_if(m_nodeMemories, [&](const auto& entry) {
+        return server && std::ranges::count(m_server.nodes, entry.first.toStdString(), &NodeInfo::name) == 0;
     });
     for (const NodeInfo& known : m_server.nodes) {
         NodeHealth& node =
@@ -59,8 +54,8 @@ void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<Ve
         NodeMemory& memory = m_nodeMemories[node.name];
         std::ranges::for_each(memory.recent, [&](const CounterDelta& each) { node.delta += each; });
         if (const auto& stats = node.stats) {
-            memory.noteAnswer(*stats);
-            node.keysBeforeRestart = memory.keysBeforeRestart;
+            memory.events.note(*stats, clock.wallNow());
+            node.events = memory.events;
             sample.roundTrip = std::max(sample.roundTrip, std::optional(stats->roundTrip));
             sample.memory =
                 stats->memory ? sample.memory.value_or(0) + stats->memory.value_or(0) : sample.memory;

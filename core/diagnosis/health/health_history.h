@@ -1,6 +1,7 @@
 #pragma once
 
 #include "diagnosis/health/counter_delta.h"
+#include "diagnosis/health/node_events.h"
 #include "diagnosis/locks/lock_report.h"
 #include "herdlock/store/clock.h"
 #include "herdlock/store/url.h"
@@ -31,8 +32,7 @@ struct NodeHealth {
     QString name{};
     Result<NodeStats> stats{};
     CounterDelta delta{}; ///< Of the last few seconds.
-    /// If it was seen to restart in the last quarter of an hour, and has not had half of them since.
-    std::optional<std::uint64_t> keysBeforeRestart{};
+    NodeEvents events{};
 };
 
 /// The figures of the last 24 hours, more coarsely the longer the range, in under 200 KB. Not thread-safe.
@@ -46,6 +46,9 @@ public:
 
     /// The hosts of `url` stand for the nodes until one has answered.
     explicit HealthHistory(const Url& url);
+
+    /// Goes on from what an earlier run knew of these nodes. To be called before the first look.
+    void resume(const std::map<QString, NodeEvents>& earlier);
 
     /// `locks` is nothing while they are not known.
     void add(const Result<ServerInfo>& server, const std::optional<VerdictCounts>& locks, const Clock& clock);
@@ -66,11 +69,8 @@ public:
 private:
     /// What is remembered of a node, also while it is down.
     struct NodeMemory {
-        void noteAnswer(const NodeStats& now);
-
         std::deque<CounterDelta> recent;
-        NodeStats lastAnswer;
-        std::optional<std::uint64_t> keysBeforeRestart;
+        NodeEvents events;
     };
 
     /// What the node has done since the last look. Nothing if there is a break.

@@ -5,6 +5,7 @@ namespace herdlock::ops {
 FinishedLock FinishedLock::of(const LockReport& last, Ending ending) {
     return {.name = last.name,
             .title = last.title,
+            .database = last.database,
             .holder = last.holderText(),
             .convention = last.identity().listedUnder().title,
             .verdict = last.verdict(),

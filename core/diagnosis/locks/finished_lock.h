@@ -20,6 +20,7 @@ struct FinishedLock {
     std::uint64_t number = 0; ///< Counts up, so that each has a name of its own.
     std::string name{};
     QString title{};
+    std::uint32_t database = 0;
     QString holder{};
     QString convention{};
     std::optional<Verdict> verdict{}; ///< Nothing if it had gone before it could be read.

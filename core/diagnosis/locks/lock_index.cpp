@@ -29,8 +29,4 @@ const LockReport* LockIndex::firstOf(const LockFamily& family) const {
     return found == m_byFamily.end() ? nullptr : found->second;
 }
 
-int LockIndex::count(Verdict verdict) const {
-    return static_cast<int>(std::ranges::count(m_snapshot.locks, verdict, &LockReport::verdict));
-}
-
 } // namespace herdlock::ops

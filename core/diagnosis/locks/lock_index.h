@@ -19,7 +19,6 @@ public:
     [[nodiscard]] const LockReport* guarding(std::string_view key) const;
     /// The worst of a family's sample.
     [[nodiscard]] const LockReport* firstOf(const LockFamily& family) const;
-    [[nodiscard]] int count(Verdict verdict) const;
 
 private:
     using Index = std::unordered_map<std::string_view, const LockReport*>;

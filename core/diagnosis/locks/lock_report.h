@@ -57,7 +57,8 @@ struct LockReport {
     Judgement judgement{};
     Instant seen{};
     Millis fullLease{}; ///< From the token, or the longest TTL seen.
-    /// Of the guarded key, if that is not the connection's.
+    std::uint32_t database = 0;
+    /// Of the guarded key, if that is not the lock's.
     std::optional<std::uint32_t> valueDatabase{};
     std::vector<TimelineMark> timeline{};
     /// The tracker's number for this taking. 0 if it is not followed.

@@ -22,9 +22,6 @@ QStringList SweepCoverage::omissions(const Url& url) const {
     if (!url.prefix.empty()) {
         parts += QObject::tr("keys outside the prefix %1").arg(displayText(url.prefix));
     }
-    if (url.kind == ServerKind::Redis) {
-        parts += QObject::tr("databases other than %1").arg(url.database);
-    }
     return parts;
 }
 

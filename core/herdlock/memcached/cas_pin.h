@@ -1,39 +1,55 @@
 #pragma once
 
-#include "herdlock/memcached/node_pool.h"
+#include "herdlock/memcached/lookups.h"
+#include "herdlock/store/text.h"
 
 namespace herdlock::memcached {
 
-/// Every write gets a new CAS, so remembering it is all the grip that is needed.
+/// Every write gets a new CAS, so remembering it and its node is all the grip that is needed.
 class CasPin final : public Pin {
 public:
     CasPin(std::shared_ptr<NodePool> pool, std::string_view key) : m_pool(std::move(pool)), m_key(key) {}
 
-    Result<void> grip() {
-        return currentCas().map([this](std::uint64_t cas) { m_cas = cas; });
+    Result<void> grip(Search search) {
+        return headsOf(*m_pool, {&m_key, 1}, 0, search).front().map([this](const std::optional<Head>& found) {
+            m_pinned = found.value_or(Head());
+        });
     }
 
     Result<bool> intact() override {
-        return currentCas().map([this](std::uint64_t cas) { return cas != 0 && cas == m_cas; });
+        return onItsNode([this](Link& link, const std::string& stored) {
+            return link.get(stored, "c u", 0).map([this](const std::optional<Head>& item) {
+                return item && cas() != 0 && item->stamp == cas();
+            });
+        });
     }
 
     Result<bool> swap(const std::optional<Write>& write) override {
-        return m_pool->withKey(
-            m_key, [&](Link& link, const std::string& stored) { return link.swap(stored, m_cas, write); });
+        if (write && m_pinned.isOutOfStoresReach) {
+            return failure(
+                ErrorCode::Unsupported,
+                quote(m_key) +
+                    " can only be removed: it has a space in its name, or is on another node than the URL predicts.");
+        }
+        if (!m_pinned.stamp) {
+            return false;
+        }
+        return onItsNode(
+            [&](Link& link, const std::string& stored) { return link.swap(stored, cas(), write); });
     }
 
 private:
-    Result<std::uint64_t> currentCas() {
-        return m_pool->withKey(m_key, [](Link& link, const std::string& stored) {
-            return link.get(stored, "c u", 0).map([](const std::optional<Head>& item) {
-                return item ? item->stamp.value_or(0) : 0;
-            });
+    [[nodiscard]] std::uint64_t cas() const { return m_pinned.stamp.value_or(0); }
+
+    Result<bool> onItsNode(const std::function<Result<bool>(Link&, const std::string& stored)>& use) {
+        return m_pool->links(m_pinned.facts.node).with([&](Link& link) {
+            return use(link, m_pool->url.prefix + m_key);
         });
     }
 
     std::shared_ptr<NodePool> m_pool;
     std::string m_key;
-    std::uint64_t m_cas = 0;
+    Head m_pinned; ///< Without a stamp if the key was absent.
 };
 
 } // namespace herdlock::memcached

@@ -28,8 +28,10 @@ Answer tryText(Socket socket, const std::string& command, Dialect ifAnswered) {
     if (!line) {
         return connection.hasSpoken() ? failure(line) : hungUpOr(connection.socket(), line.error());
     }
-    if (*line == "MN" || *line == "ERROR" || line->starts_with("VERSION ")) {
-        return Handshake{*line == "ERROR" ? Dialect::Classic : ifAnswered, std::move(connection.socket())};
+    // From 1.5.19 to 1.5.22 the meta commands were a first draft, which answers EN.
+    const bool isClassic = *line == "ERROR" || *line == "EN";
+    if (*line == "MN" || isClassic || line->starts_with("VERSION ")) {
+        return Handshake{isClassic ? Dialect::Classic : ifAnswered, std::move(connection.socket())};
     }
     if (line->starts_with("CLIENT_ERROR unauthenticated")) {
         return failure(ErrorCode::Unsupported,

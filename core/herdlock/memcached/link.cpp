@@ -1,5 +1,7 @@
 #include "herdlock/memcached/link.h"
 
+#include "herdlock/store/text.h"
+
 namespace herdlock::memcached {
 namespace {
 
@@ -28,10 +30,14 @@ Result<Stats> Link::stats(const std::string& group) {
 
 Lookup<Head> Link::get(const std::string& key, std::string_view flags, std::size_t limit) {
     const auto looking = m_meta.ownTraffic().beginLookups();
+    if (m_dialect != Dialect::Meta && m_dialect != Dialect::Binary && !fitsTextProtocol(key)) {
+        return failure(ErrorCode::InvalidArgument, socket().peer() + " cannot be asked for the key " +
+                                                       quote(key) + ": it has a space or a control character.");
+    }
     if (m_dialect != Dialect::Meta) {
         return m_dialect == Dialect::Binary ? m_library.get(key, limit) : m_meta.getClassic(key, limit);
     }
-    return m_meta.send(("mg " + key + " ").append(flags).append("\r\n")).and_then([&] {
+    return m_meta.send(("mg " + metaKey(key) + " ").append(flags).append("\r\n")).and_then([&] {
         return m_meta.nextItem(limit);
     });
 }
@@ -51,9 +57,33 @@ Result<bool> Link::add(const std::string& key, const Write& write) {
 
 Result<bool> Link::swap(const std::string& key, std::uint64_t cas, const std::optional<Write>& write) {
     return prepare(key, write, Need::Compare).and_then([&](time_t expiry) {
+        if (m_dialect != Dialect::Binary && !fitsTextProtocol(key)) {
+            return removeByMeta(key, cas);
+        }
         const Value nothing;
         return m_library.swap(key, write ? write->value : nothing, expiry, cas);
     });
+}
+
+Result<bool> Link::removeByMeta(const std::string& key, std::uint64_t cas) {
+    return m_meta.send("md " + metaKey(key) + " C" + std::to_string(cas) + "\r\n")
+        .and_then([this] { return m_meta.nextLine(); })
+        .and_then([this](std::string_view line) -> Result<bool> {
+            const bool isRemoved = line.starts_with("HD") || line.starts_with("OK");
+            return isRemoved || line.starts_with("EX") || line.starts_with("NF") ? Result<bool>(isRemoved)
+                                                                                 : m_meta.reject(line);
+        });
+}
+
+Result<const Stats*> Link::settings() {
+    if (!m_settings) {
+        auto read = stats("settings");
+        if (!read) {
+            return failure(read);
+        }
+        m_settings = std::move(*read);
+    }
+    return &*m_settings;
 }
 
 Result<bool> Link::remove(const std::string& key) {
@@ -66,14 +96,12 @@ tl::unexpected<Error> Link::withoutCas() {
 }
 
 Result<time_t> Link::prepare(const std::string& key, const std::optional<Write>& write, Need need) {
-    if (!m_settings) {
-        auto settings = stats("settings");
-        if (!settings) {
-            return failure(settings);
-        }
-        m_settings = std::move(*settings);
+    const auto read = settings();
+    if (!read) {
+        return failure(read);
     }
-    if (need == Need::Compare && m_settings->text("cas_enabled") == "no") {
+    const Stats& set = **read;
+    if (need == Need::Compare && set.text("cas_enabled") == "no") {
         return withoutCas();
     }
     if (!write) {
@@ -81,7 +109,7 @@ Result<time_t> Link::prepare(const std::string& key, const std::optional<Write>&
     }
     // Checked here because memcached drops the old value when it refuses a new one.
     const std::size_t size = write->value.bytes.size();
-    if (const auto limit = m_settings->number("item_size_max");
+    if (const auto limit = set.number("item_size_max");
         limit && std::cmp_greater(size + key.size() + itemOverhead, *limit)) {
         return failure(ErrorCode::TooBig, "The value is too big: " + std::to_string(size) + " bytes, and " +
                                               socket().peer() + " holds items of at most " +

@@ -22,7 +22,9 @@ Lookup<Head> nextFacts(MetaConnection& connection) {
         const std::string_view fields = line.substr(std::min(line.find(' ', 3), line.size()));
         const auto expiry = numberField<std::int32_t>(fields, "exp");
         if (!line.starts_with("ME ") || !expiry) {
-            return connection.reject(line);
+            const bool isRefused = isErrorLine(line);
+            const auto rejected = connection.reject(line);
+            return isRefused ? failure(ErrorCode::Forbidden, rejected.value().message) : rejected;
         }
         // 1.6.18 prints the time left negated, and later releases do not.
         return Head{.facts = {.type = KeyType::String,
@@ -48,7 +50,11 @@ Result<std::vector<std::optional<Head>>> exchange(Link& link, std::span<const st
     } else {
         std::string commands;
         for (const std::string& key : stored) {
-            commands.append(question.verb).append(" ").append(key).append(question.options).append("\r\n");
+            commands.append(question.verb)
+                .append(" ")
+                .append(metaKey(key))
+                .append(question.options)
+                .append("\r\n");
         }
         const auto looking = connection.ownTraffic().beginLookups();
         going = connection.send(commands);
@@ -63,17 +69,44 @@ Result<std::vector<std::optional<Head>>> exchange(Link& link, std::span<const st
     });
 }
 
-std::vector<Lookup<Head>> askEach(NodePool& pool, std::span<const std::string> keys, const Question& question) {
+/// The keys that one node is to be asked for, and their places among the answers.
+struct Share {
+    std::vector<std::size_t> indices;
+    std::vector<std::string> stored;
+};
+
+void askNode(NodePool& pool, std::uint16_t node, const Share& share, const Question& question,
+             const std::function<void(std::size_t index, Lookup<Head> answer)>& take) {
     // Small enough for the socket buffers, so that sending never waits for our own reading.
     constexpr std::size_t batchSize = 100;
-    struct Share {
-        std::vector<std::size_t> indices;
-        std::vector<std::string> stored;
-    };
+    for (std::size_t done = 0; done < share.indices.size();) {
+        const auto batch =
+            std::span(share.stored).subspan(done, std::min(batchSize, share.stored.size() - done));
+        auto answers = pool.links(node).with([&](Link& link) { return exchange(link, batch, question); });
+        if (!answers && answers.error().code == ErrorCode::InvalidArgument) {
+            take(share.indices[done++], failure(answers));
+            continue;
+        }
+        // After one failure the node is not asked again: each try could cost a whole timeout.
+        while (!answers && done < share.indices.size()) {
+            take(share.indices[done++], failure(answers));
+        }
+        for (auto& answer : std::move(answers).value_or(std::vector<std::optional<Head>>())) {
+            if (answer) {
+                answer->facts.node = node;
+                answer->isOutOfStoresReach = !fitsTextProtocol(share.stored[done]);
+            }
+            take(share.indices[done++], std::move(answer));
+        }
+    }
+}
+
+std::vector<Lookup<Head>> askEach(NodePool& pool, std::span<const std::string> keys, const Question& question,
+                                  Search search) {
     std::vector<Lookup<Head>> found(keys.size());
     std::vector<Share> shares(pool.size());
     for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (auto placed = pool.place(keys[i])) {
+        if (auto placed = pool.place(keys[i], NodePool::Names::Any)) {
             shares[placed->node].indices.push_back(i);
             shares[placed->node].stored.push_back(std::move(placed->stored));
         } else {
@@ -81,32 +114,50 @@ std::vector<Lookup<Head>> askEach(NodePool& pool, std::span<const std::string> k
         }
     }
     for (std::uint16_t node = 0; node < pool.size(); ++node) {
-        const Share& share = shares[node];
-        for (std::size_t done = 0; done < share.indices.size();) {
-            const auto batch =
-                std::span(share.stored).subspan(done, std::min(batchSize, share.stored.size() - done));
-            auto answers = pool.links(node).with([&](Link& link) { return exchange(link, batch, question); });
-            // After one failure the node is not asked again: each try could cost a whole timeout.
-            while (!answers && done < share.indices.size()) {
-                found[share.indices[done++]] = failure(answers);
-            }
-            for (auto& answer : std::move(answers).value_or(std::vector<std::optional<Head>>())) {
-                if (Head* head = presentIn(found[share.indices[done++]] = std::move(answer))) {
-                    head->facts.node = node;
+        askNode(pool, node, shares[node], question,
+                [&](std::size_t index, Lookup<Head> answer) { found[index] = std::move(answer); });
+    }
+    for (std::uint16_t node = 0; search != Search::ByHash && node < pool.size(); ++node) {
+        Share others;
+        for (const Share& share : shares) {
+            for (std::size_t i = 0; &share != &shares[node] && i < share.indices.size(); ++i) {
+                if (presentIn(found[share.indices[i]]) == nullptr) {
+                    others.indices.push_back(share.indices[i]);
+                    others.stored.push_back(share.stored[i]);
                 }
             }
         }
+        askNode(pool, node, others, question, [&](std::size_t index, Lookup<Head> answer) {
+            if (Head* head = presentIn(answer)) {
+                head->isOutOfStoresReach = true;
+                found[index] = std::move(answer);
+            } else if (!answer && search == Search::EveryNode) {
+                found[index] = std::move(answer);
+            }
+        });
     }
     return found;
 }
 
 } // namespace
 
-std::vector<Lookup<KeyFacts>> factsOf(NodePool& pool, std::span<const std::string> keys) {
-    std::vector<Lookup<KeyFacts>> found;
-    for (const auto& item : askEach(pool, keys, {"me", "", 0})) {
-        found.push_back(
-            item.map([](const auto& head) { return head ? std::optional(head->facts) : std::nullopt; }));
+std::vector<Lookup<KeyFacts>> factsOf(NodePool& pool, std::span<const std::string> keys, Search search) {
+    const auto ask = [&](const Question& question) {
+        std::vector<Lookup<KeyFacts>> facts;
+        for (const auto& item : askEach(pool, keys, question, search)) {
+            facts.push_back(
+                item.map([](const auto& head) { return head ? std::optional(head->facts) : std::nullopt; }));
+        }
+        return facts;
+    };
+    if (pool.lacksDebugCommand) {
+        return ask({"mg", " t s u", 0});
+    }
+    auto found = ask({"me", "", 0});
+    if (std::ranges::any_of(
+            found, [](const auto& each) { return !each && each.error().code == ErrorCode::Forbidden; })) {
+        pool.lacksDebugCommand = true;
+        return ask({"mg", " t s u", 0});
     }
 
     // Where the time left is negated, -1 is either no expiry or one second. Only `mg` can tell which.
@@ -118,7 +169,7 @@ std::vector<Lookup<KeyFacts>> factsOf(NodePool& pool, std::span<const std::strin
             targets.push_back(facts);
         }
     }
-    const auto items = askEach(pool, unsure, {"mg", " t u", 0});
+    const auto items = askEach(pool, unsure, {"mg", " t u", 0}, search);
     for (std::size_t i = 0; i < items.size(); ++i) {
         if (const auto& item = items[i]) {
             targets[i]->ttl = item->value_or(Head{.facts = {.ttl = 0ms}}).facts.ttl;
@@ -127,8 +178,9 @@ std::vector<Lookup<KeyFacts>> factsOf(NodePool& pool, std::span<const std::strin
     return found;
 }
 
-std::vector<Lookup<Head>> headsOf(NodePool& pool, std::span<const std::string> keys, std::size_t limit) {
-    return askEach(pool, keys, {"mg", " v t f c u", limit});
+std::vector<Lookup<Head>> headsOf(NodePool& pool, std::span<const std::string> keys, std::size_t limit,
+                                  Search search) {
+    return askEach(pool, keys, {"mg", " v t f c u", limit}, search);
 }
 
 } // namespace herdlock::memcached

@@ -1,9 +1,10 @@
 #include "herdlock/memcached/memcached_inspector.h"
 
 #include "herdlock/memcached/cas_pin.h"
-#include "herdlock/memcached/lookups.h"
+#include "herdlock/memcached/discovery.h"
 #include "herdlock/memcached/metadump.h"
 #include "herdlock/memcached/stats.h"
+#include "herdlock/store/text.h"
 
 #include <fnmatch.h>
 
@@ -30,11 +31,47 @@ Result<ServerInfo> MemcachedInspector::describe() {
 }
 
 Result<void> MemcachedInspector::checkWritesLand() {
-    const auto refusalOver = [](const std::optional<Misplacement>& found) {
-        return found ? tl::unexpected(found->cause) : Result<void>();
-    };
+    const auto found = misplacement();
+    return found ? tl::unexpected(found->cause) : Result<void>();
+}
+
+Result<void> MemcachedInspector::checkRemovalsLand() {
+    // What it learns decides where keys are sought.
+    std::ignore = misplacement();
+    return {};
+}
+
+std::optional<Misplacement> MemcachedInspector::unnamedNodes() {
+    const Url& url = m_pool->url;
+    if (const std::scoped_lock lock(m_mutex);
+        !url.checksPlacement || Instant::clock::now() < m_discoveredUntil) {
+        return m_unnamedNodes;
+    }
+    const auto nodes = m_pool->links(0).with(discoverNodes);
+    const std::scoped_lock lock(m_mutex);
+    m_discoveredUntil = Instant::clock::now() + (nodes ? 10min : 10s);
+    if (nodes && nodes->size() > url.endpoints.size()) {
+        Url whole = url;
+        whole.endpoints = *nodes;
+        whole.addressMap.clear();
+        m_unnamedNodes = {
+            {ErrorCode::InvalidArgument, url.endpoints.front().name() + " is one node of a pool of " +
+                                             std::to_string(nodes->size()) + ", and the URL names only " +
+                                             std::to_string(url.endpoints.size()) + ". Use " + whole.text()},
+            whole,
+            true};
+    } else if (nodes) {
+        m_unnamedNodes.reset();
+    }
+    return m_unnamedNodes;
+}
+
+std::optional<Misplacement> MemcachedInspector::misplacement() {
+    if (auto unnamed = unnamedNodes()) {
+        return unnamed;
+    }
     if (const std::scoped_lock lock(m_mutex); !checksPlacement() || Instant::clock::now() < m_judgedUntil) {
-        return refusalOver(m_misplacement);
+        return m_misplacement;
     }
     constexpr int mostLines = 100'000;
     PlacementSample sample(m_pool->url);
@@ -46,7 +83,7 @@ Result<void> MemcachedInspector::checkWritesLand() {
         std::ignore = m_pool->links(node).with(
             [&](Link& link) { return metadump(link, {m_pool->url.timeout, 2s}, take, {}); });
     }
-    return refusalOver(judge(sample, false));
+    return judge(sample, false);
 }
 
 std::optional<Misplacement> MemcachedInspector::judge(const PlacementSample& sample, bool isWhole) {
@@ -92,21 +129,36 @@ Result<ScanSummary> MemcachedInspector::scan(std::string_view glob, Detail /*det
     }
     summary.keysSwept = swept;
     summary.nodesListed = summary.nodes - summary.gaps.size();
-    summary.misplacement = judge(sample, summary.gaps.empty());
+    const auto misplaced = judge(sample, summary.gaps.empty());
+    const auto unnamed = unnamedNodes();
+    summary.misplacement = unnamed ? unnamed : misplaced;
     return summary;
 }
 
+Search MemcachedInspector::search(Search usual) {
+    const std::scoped_lock lock(m_mutex);
+    return m_misplacement ? Search::EveryNode : usual;
+}
+
 std::vector<Lookup<KeyFacts>> MemcachedInspector::facts(std::span<const std::string> keys, Detail /*detail*/) {
-    return factsOf(*m_pool, keys);
+    // A copy that is left on another node must not pass for a value that the application can read.
+    auto found = factsOf(*m_pool, keys, search(Search::ByHash));
+    const std::scoped_lock lock(m_mutex);
+    for (auto& each : found) {
+        if (m_unnamedNodes && each && !*each) {
+            each = failure(ErrorCode::Unsupported, m_unnamedNodes->cause.message);
+        }
+    }
+    return found;
 }
 
 std::vector<Lookup<Head>> MemcachedInspector::heads(std::span<const std::string> keys, std::size_t limit) {
-    return headsOf(*m_pool, keys, limit);
+    return headsOf(*m_pool, keys, limit, search(Search::AlsoElsewhere));
 }
 
 Result<std::shared_ptr<Pin>> MemcachedInspector::pin(std::string_view key) {
     auto pin = std::make_shared<CasPin>(m_pool, key);
-    return pin->grip().map([&]() -> std::shared_ptr<Pin> { return pin; });
+    return pin->grip(search(Search::AlsoElsewhere)).map([&]() -> std::shared_ptr<Pin> { return pin; });
 }
 
 Result<std::unique_ptr<WriteWatch>> MemcachedInspector::watch(std::span<const std::string> /*keys*/) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "herdlock/memcached/node_pool.h"
+#include "herdlock/memcached/lookups.h"
 #include "herdlock/memcached/placement.h"
 
 namespace herdlock::memcached {
@@ -15,6 +15,7 @@ public:
     [[nodiscard]] bool listsOneAtATime() const override { return true; }
     Result<ServerInfo> describe() override;
     Result<void> checkWritesLand() override;
+    Result<void> checkRemovalsLand() override;
     Result<ScanSummary> scan(std::string_view glob, Detail detail, const KeySink& sink,
                              const std::stop_token& stop) override;
     std::vector<Lookup<KeyFacts>> facts(std::span<const std::string> keys, Detail detail) override;
@@ -28,6 +29,10 @@ public:
     Result<void> wake(const WakeUp& wakeUp) override;
 
 private:
+    /// Each asks the servers, unless it has done so lately.
+    std::optional<Misplacement> unnamedNodes();
+    std::optional<Misplacement> misplacement();
+    Search search(Search usual);
     /// Remembers the outcome, which spares the next writes a listing. A bad one stands until it is disproved.
     std::optional<Misplacement> judge(const PlacementSample& sample, bool isWhole);
     [[nodiscard]] bool checksPlacement() const { return m_pool->size() > 1 && m_pool->url.checksPlacement; }
@@ -36,6 +41,8 @@ private:
     std::mutex m_mutex;
     std::optional<Misplacement> m_misplacement;
     Instant m_judgedUntil;
+    std::optional<Misplacement> m_unnamedNodes;
+    Instant m_discoveredUntil;
 };
 
 } // namespace herdlock::memcached

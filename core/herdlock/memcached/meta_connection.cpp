@@ -20,7 +20,35 @@ std::optional<Number> metaFlag(std::span<const std::string_view> words, char let
     return word == words.end() ? std::nullopt : parseNumber<Number>(word->substr(1));
 }
 
+std::string base64(std::string_view bytes) {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::string text;
+    for (std::size_t start = 0; start < bytes.size(); start += 3) {
+        const std::string_view three = bytes.substr(start, 3);
+        std::uint32_t bits = 0;
+        for (std::size_t i = 0; i < 3; ++i) {
+            bits = (bits << 8U) | (i < three.size() ? static_cast<unsigned char>(three[i]) : 0U);
+        }
+        for (std::size_t i = 0; i < 4; ++i) {
+            text += i <= three.size() ? digits[(bits >> (18 - (6 * i))) & 63U] : '=';
+        }
+    }
+    return text;
+}
+
 } // namespace
+
+bool isErrorLine(std::string_view line) {
+    return line.starts_with("ERROR") || line.starts_with("SERVER_ERROR") || line.starts_with("CLIENT_ERROR");
+}
+
+bool fitsTextProtocol(std::string_view key) {
+    return std::ranges::none_of(key, [](unsigned char byte) { return byte <= ' ' || byte == 0x7f; });
+}
+
+std::string metaKey(std::string_view key) {
+    return fitsTextProtocol(key) ? std::string(key) : base64(key) + " b";
+}
 
 std::string_view Stats::text(std::string_view name) const {
     const auto found = m_values.find(name);
@@ -75,7 +103,9 @@ Lookup<Head> MetaConnection::nextItem(std::size_t limit) {
         return reject(*line);
     }
     const std::int32_t seconds = metaFlag<std::int32_t>(words, 't').value_or(-1);
-    Head head{.facts = {.type = KeyType::String, .ttl = seconds < 0 ? Ttl() : std::chrono::seconds(seconds)},
+    Head head{.facts = {.type = KeyType::String,
+                        .ttl = seconds < 0 ? Ttl() : std::chrono::seconds(seconds),
+                        .size = metaFlag<std::uint64_t>(words, 's')},
               .value = {"", metaFlag<std::uint32_t>(words, 'f').value_or(0)},
               .length = length.value_or(0),
               .whole = length.value_or(0) <= limit,
@@ -139,6 +169,9 @@ Result<Stats> MetaConnection::stats(std::string_view group) {
         if (!line) {
             return failure(line);
         }
+        if (!group.empty() && isErrorLine(*line)) {
+            return Stats();
+        }
         const auto words = split(*line, ' ');
         if (words.size() < 2 || words[0] != "STAT" || ++lines > mostStats) {
             return reject(*line);
@@ -149,7 +182,12 @@ Result<Stats> MetaConnection::stats(std::string_view group) {
 }
 
 tl::unexpected<Error> MetaConnection::reject(std::string_view line) {
-    if (line.starts_with("ERROR") || line.starts_with("SERVER_ERROR") || line.starts_with("CLIENT_ERROR")) {
+    if (line.starts_with("ERROR Too many open connections")) {
+        m_socket.close();
+        return failure(ErrorCode::Unreachable,
+                       std::string(wordsOf(Refusal::TooManyClients)).append(": ") + quote(line) + ".");
+    }
+    if (isErrorLine(line)) {
         return m_socket.abandon("turned the request down: " + quote(line));
     }
     return m_socket.abandon("does not answer as memcached does. Check the port");

@@ -8,6 +8,12 @@
 
 namespace herdlock::memcached {
 
+bool isErrorLine(std::string_view line);
+/// False if it has a space or a control character, as only the binary protocol and the meta commands allow.
+bool fitsTextProtocol(std::string_view key);
+/// As a meta command takes it: if need be in base64, with the flag that says so.
+std::string metaKey(std::string_view key);
+
 /// The figures of one `stats` command.
 class Stats {
 public:
@@ -38,6 +44,7 @@ public:
     Lookup<Head> nextItem(std::size_t limit);
     /// The same by `gets`, which tells no TTL.
     Lookup<Head> getClassic(const std::string& key, std::size_t limit);
+    /// Empty for a group that the server does not have.
     Result<Stats> stats(std::string_view group = {});
 
     [[nodiscard]] bool hasSpoken() const { return !m_input.empty(); }

@@ -27,11 +27,10 @@ private:
                 return failure(line);
             }
             const auto key = field(*line, "key");
-            // From 1.6.43 the listing starts with OK.
-            if (!key && *line != "OK") {
+            if (!key) {
                 return m_connection.reject(*line);
             }
-            if (key && !sink(percentDecode(*key), factsOf(*line))) {
+            if (!sink(percentDecode(*key), factsOf(*line))) {
                 m_connection.socket().close();
                 return false;
             }
@@ -55,10 +54,12 @@ private:
                 // "hash" is exact under traffic; "all" misses and repeats keys.
                 auto line =
                     m_connection.send("lru_crawler metadump hash\r\n").and_then([this] { return nextLine(); });
+                // From 1.6.43 an OK comes first, even if the answer is no.
+                if (line == "OK") {
+                    line = nextLine();
+                }
                 const bool busy = line && (line->starts_with("BUSY") || line->starts_with("ERROR locked"));
-                if (line && !busy &&
-                    (line->find("ERROR") < std::string_view("CLIENT_ERROR").size() ||
-                     line->starts_with("BADCLASS"))) {
+                if (line && !busy && (isErrorLine(*line) || line->starts_with("BADCLASS"))) {
                     return failure(
                         ErrorCode::Forbidden,
                         node + " does not allow listing its keys: " + quote(*line) +

@@ -19,7 +19,7 @@ NodePool::NodePool(Url address) : url(std::move(address)) {
 }
 
 // libmemcached's own check either lets a line break inject commands, or refuses UTF-8 as well.
-Result<PlacedKey> NodePool::place(std::string_view key) const {
+Result<PlacedKey> NodePool::place(std::string_view key, Names names) const {
     constexpr std::size_t longestKey = 250;
     std::string stored = std::string(url.prefix).append(key);
     const auto refuse = [&](const std::string& cause) {
@@ -33,7 +33,7 @@ Result<PlacedKey> NodePool::place(std::string_view key) const {
         return refuse("it has " + std::to_string(stored.size()) + " bytes, and the limit is " +
                       std::to_string(longestKey));
     }
-    if (std::ranges::any_of(stored, [](unsigned char byte) { return byte <= ' ' || byte == 0x7f; })) {
+    if (names == Names::Plain && !fitsTextProtocol(stored)) {
         return refuse("it has a space or a control character");
     }
     return PlacedKey{std::move(stored), m_hasher.nodeOf(key)};

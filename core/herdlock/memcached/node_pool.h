@@ -18,10 +18,13 @@ struct PlacedKey {
 /// and a lock could then have two holders. Thread-safe.
 class NodePool {
 public:
+    /// Others can write a key with spaces, so it can be read. Herdlock writes none.
+    enum class Names { Plain, Any };
+
     explicit NodePool(Url address);
 
     [[nodiscard]] std::uint16_t size() const { return static_cast<std::uint16_t>(m_links.size()); }
-    [[nodiscard]] Result<PlacedKey> place(std::string_view key) const;
+    [[nodiscard]] Result<PlacedKey> place(std::string_view key, Names names = Names::Plain) const;
     Pool<Link>& links(std::uint16_t node) { return m_links.at(node); }
     [[nodiscard]] const std::deque<OwnTraffic>& ownTraffic() const { return m_ownTraffic; }
 
@@ -34,6 +37,8 @@ public:
     }
 
     const Url url;
+    /// It has refused `me`, as ElastiCache Serverless does.
+    std::atomic<bool> lacksDebugCommand = false;
 
 private:
     Hasher m_hasher{url.endpoints, url.distribution};

@@ -31,7 +31,7 @@ std::optional<Misplacement> PlacementSample::misplacement() const {
         {ErrorCode::InvalidArgument,
          std::to_string(misplacedUnder(m_url)) + " of " + std::to_string(size()) +
              " sampled keys are on other nodes than " + std::string(nameOf(m_url.distribution)) +
-             " predicts, so locks would be sought and taken on the wrong node. " + adviceOn(fitting)},
+             " predicts, so values and locks would be written to the wrong node. " + adviceOn(fitting)},
         fitting};
 }
 

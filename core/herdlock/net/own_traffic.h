@@ -45,10 +45,12 @@ public:
 
     void addTo(Load& load) const {
         load.commands += commands;
+        load.notifications += notifications;
         load.busy = std::max(load.busy, std::chrono::nanoseconds(m_busy));
     }
 
     std::atomic<std::int64_t> commands = 0;
+    std::atomic<std::int64_t> notifications = 0;
     std::atomic<std::int64_t> hits = 0;
     std::atomic<std::int64_t> misses = 0;
 

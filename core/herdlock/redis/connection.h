@@ -29,6 +29,7 @@ public:
     Connection(Socket socket, Peer& peer);
 
     Socket& socket() { return m_socket; }
+    OwnTraffic& ownTraffic() { return m_peer.ownTraffic; }
 
     /// While this is set, a cluster node also serves the slots that it is still importing.
     void setAsking(bool asking) { m_asking = asking; }

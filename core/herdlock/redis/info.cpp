@@ -3,158 +3,124 @@
 #include "herdlock/store/text.h"
 
 #include <algorithm>
-#include <map>
 
 namespace herdlock::redis {
 namespace {
 
-class Info {
-public:
-    explicit Info(Reply reply) : m_reply(std::move(reply)) {
-        for (const std::string_view line : split(m_reply.text(), '\n')) {
-            if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
-                m_fields[line.substr(0, colon)] = trimmed(line.substr(colon + 1));
-            }
+/// Of a field such as `keys=3,expires=1`.
+std::string_view partOf(std::string_view line, std::string_view name) {
+    for (const std::string_view part : split(line, ',')) {
+        if (const auto value = field(part, name)) {
+            return *value;
         }
     }
-
-    [[nodiscard]] std::string_view text(std::string_view name) const {
-        const auto found = m_fields.find(name);
-        return found == m_fields.end() ? std::string_view() : found->second;
-    }
-
-    [[nodiscard]] std::optional<std::uint64_t> number(std::string_view name) const {
-        return parseNumber<std::uint64_t>(text(name));
-    }
-
-    [[nodiscard]] std::int64_t counter(std::string_view name) const {
-        return std::max<std::int64_t>(parseNumber<std::int64_t>(text(name)).value_or(0), 0);
-    }
-
-    [[nodiscard]] std::string product() const {
-        if (!text("valkey_version").empty()) {
-            return "Valkey " + escapeKey(text("valkey_version"));
-        }
-        return text("redis_version").empty() ? "Redis" : "Redis " + escapeKey(text("redis_version"));
-    }
-
-    [[nodiscard]] Evicts evicts() const {
-        if (number("maxmemory") == 0 || text("maxmemory_policy") == "noeviction") {
-            return Evicts::Nothing;
-        }
-        return text("maxmemory_policy").starts_with("volatile") ? Evicts::KeysWithExpiry : Evicts::AnyKey;
-    }
-
-    /// Over its limit, with nothing that it may evict.
-    [[nodiscard]] bool isOutOfMemory() const {
-        const std::int64_t limit = counter("maxmemory");
-        return limit > 0 && counter("used_memory") - counter("mem_not_counted_for_evict") > limit &&
-               (evicts() == Evicts::Nothing || (evicts() == Evicts::KeysWithExpiry && !hasKeysWithExpiry()));
-    }
-
-    /// Of `INFO commandstats`: how often the commands were called with which monitors look at keys.
-    [[nodiscard]] std::int64_t probes() const {
-        std::int64_t calls = 0;
-        for (const char* command : {"pttl", "ttl", "type", "pexpiretime", "getrange", "strlen"}) {
-            const std::string_view line = text(std::string("cmdstat_") + command);
-            calls += numberField<std::int64_t>(line.substr(0, line.find(',')), "calls").value_or(0);
-        }
-        return calls;
-    }
-
-    /// An empty database has no line.
-    [[nodiscard]] std::uint64_t keysIn(std::uint32_t database) const {
-        const std::string_view line = text("db" + std::to_string(database));
-        return numberField<std::uint64_t>(line.substr(0, line.find(',')), "keys").value_or(0);
-    }
-
-private:
-    [[nodiscard]] bool hasKeysWithExpiry() const {
-        return std::ranges::any_of(m_fields, [](const auto& field) {
-            return field.first.starts_with("db") && field.second.starts_with("keys=") &&
-                   field.second.find(",expires=0,") == std::string_view::npos;
-        });
-    }
-
-    Reply m_reply;
-    std::map<std::string_view, std::string_view> m_fields;
-};
-
-/// After a failed save Redis refuses PING as it does writes, and only then.
-std::optional<WriteStop> writeStopIn(const Reply& pong) {
-    using enum WriteStop::Cause;
-    const std::string_view said = pong.errorText();
-    if (!said.starts_with("MISCONF")) {
-        return std::nullopt;
-    }
-    return WriteStop{said.find("AOF") == std::string_view::npos ? FailedSnapshot : FailedAppendOnlyFile};
+    return {};
 }
 
-std::optional<WriteStop> writeStopIn(const Info& info, Connection& connection) {
-    if (info.text("role") == "slave") {
-        return std::nullopt;
-    }
-    if (info.isOutOfMemory()) {
-        return WriteStop{WriteStop::Cause::OutOfMemory};
-    }
-    // This field is there only if at least one replica is needed.
-    const auto inStep = info.number("min_slaves_good_slaves");
-    if (!inStep) {
-        return std::nullopt;
-    }
-    const auto setting = connection.call({"CONFIG", "GET", "min-replicas-to-write"});
-    const auto needed = setting ? parseNumber<std::uint64_t>((*setting)[1].text()) : std::nullopt;
-    return *inStep < needed.value_or(1)
-               ? std::optional(WriteStop{WriteStop::Cause::TooFewReplicas, *inStep, needed})
-               : std::nullopt;
+std::uint32_t smallNumber(std::string_view text) {
+    return parseNumber<std::uint32_t>(text).value_or(0);
 }
 
 } // namespace
 
-Result<NodeStats> readStats(Node& server, std::uint32_t database) {
-    return server.pool.with([&](Connection& connection) -> Result<NodeStats> {
-        const Instant start = Instant::clock::now();
-        const auto pong = connection.call({"PING"});
-        const auto failedSave = writeStopIn(connection.lastError());
-        if (!pong && pong.error().code != ErrorCode::Forbidden && !failedSave) {
-            return failure(pong);
+Info::Info(Reply reply) : m_reply(std::move(reply)) {
+    for (const std::string_view line : split(m_reply.text(), '\n')) {
+        if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
+            m_fields[line.substr(0, colon)] = trimmed(line.substr(colon + 1));
         }
-        NodeStats node{.roundTrip =
-                           std::chrono::ceil<std::chrono::microseconds>(Instant::clock::now() - start)};
+    }
+}
 
-        OwnTraffic& own = server.peer.ownTraffic;
-        const auto paused = own.pauseLookups();
-        const auto reply = connection.call({"INFO"});
-        if (!reply && reply.error().code != ErrorCode::Forbidden &&
-            reply.error().code != ErrorCode::ServerFault) {
-            return failure(reply);
+std::string_view Info::text(std::string_view name) const {
+    const auto found = m_fields.find(name);
+    return found == m_fields.end() ? std::string_view() : found->second;
+}
+
+std::optional<std::uint64_t> Info::number(std::string_view name) const {
+    return parseNumber<std::uint64_t>(text(name));
+}
+
+std::int64_t Info::counter(std::string_view name) const {
+    return std::max<std::int64_t>(parseNumber<std::int64_t>(text(name)).value_or(0), 0);
+}
+
+// Each of the others gives a redis_version too.
+std::string Info::product() const {
+    for (const std::string product : {"Valkey", "Dragonfly", "Garnet", "Upstash", "Redis"}) {
+        if (const std::string_view version = text(lowerCase(product) + "_version"); !version.empty()) {
+            return product + " " + escapeKey(version);
         }
-        const Info info(reply.value_or(Reply()));
-        node.product = server.peer.hangsUp ? "A Redis proxy" : info.product();
-        node.isReplica = info.text("role") == "slave";
-        node.writeStop = failedSave ? failedSave : writeStopIn(info, connection);
-        if (!reply) {
-            node.whyNoTotals = reply.error().message;
-        } else if (info.number("keyspace_hits")) {
-            node.life = info.text("run_id");
-            node.uptime = std::chrono::seconds(info.counter("uptime_in_seconds"));
-            node.totals = {.hits = info.counter("keyspace_hits") - own.hits,
-                           .misses = info.counter("keyspace_misses") - own.misses,
-                           .commands = info.counter("total_commands_processed") - own.commands,
-                           .evictions = info.counter("evicted_keys"),
-                           .expiries = info.counter("expired_keys")};
-            node.memory = info.number("used_memory");
-            node.memoryLimit = info.number("maxmemory") == 0 ? std::nullopt : info.number("maxmemory");
-            node.keys = info.keysIn(database);
-            node.clients = info.number("connected_clients");
-            node.evicts = info.evicts();
-            if (const auto calls = connection.call({"INFO", "commandstats"})) {
-                node.lifetimeHitRate = hitRateOf(info.counter("keyspace_hits") - Info(*calls).probes(),
-                                                 info.counter("keyspace_misses"));
-            }
+    }
+    return "Redis";
+}
+
+Evicts Info::evicts() const {
+    if (number("maxmemory") == 0 || text("maxmemory_policy") == "noeviction") {
+        return Evicts::Nothing;
+    }
+    return text("maxmemory_policy").starts_with("volatile") ? Evicts::KeysWithExpiry : Evicts::AnyKey;
+}
+
+std::map<std::uint32_t, std::uint64_t> Info::byDatabase(std::string_view name) const {
+    std::map<std::uint32_t, std::uint64_t> counts;
+    for (const auto& [title, line] : m_fields) {
+        const auto database =
+            title.starts_with("db") ? parseNumber<std::uint32_t>(title.substr(2)) : std::nullopt;
+        if (database && partOf(line, "keys") != "0") {
+            counts[*database] = parseNumber<std::uint64_t>(partOf(line, name)).value_or(0);
         }
-        return node;
-    });
+    }
+    return counts;
+}
+
+std::int64_t Info::callsOf(std::initializer_list<std::string_view> commands) const {
+    std::int64_t calls = 0;
+    for (const std::string_view command : commands) {
+        calls += parseNumber<std::int64_t>(partOf(text(std::string("cmdstat_").append(command)), "calls"))
+                     .value_or(0);
+    }
+    return calls;
+}
+
+std::optional<Persistence> Info::persistence() const {
+    const auto saved = parseNumber<std::uint32_t>(text("rdb_last_save_time"));
+    if (!saved) {
+        return std::nullopt;
+    }
+    return Persistence{.lastSave = WallTime(std::chrono::seconds(*saved)),
+                       .unsavedChanges = number("rdb_changes_since_last_save").value_or(0),
+                       .lastSaveFailed = text("rdb_last_bgsave_status") == "err",
+                       .appendsToFile = number("aof_enabled") == 1,
+                       .lastAppendFailed = text("aof_last_write_status") == "err"};
+}
+
+std::optional<PrimaryLink> Info::primaryLink() const {
+    if (!isReplica() || text("master_link_status").empty()) {
+        return std::nullopt;
+    }
+    const bool isUp = text("master_link_status") == "up";
+    const auto seconds = parseNumber<std::uint32_t>(
+        text(isUp ? "master_last_io_seconds_ago" : "master_link_down_since_seconds"));
+    return PrimaryLink{.primary = escapeKey(text("master_host")) + ":" + escapeKey(text("master_port")),
+                       .isUp = isUp,
+                       .isSyncing = number("master_sync_in_progress") == 1,
+                       .silence = seconds ? std::optional(std::chrono::seconds(*seconds)) : std::nullopt};
+}
+
+std::vector<Replica> Info::replicas() const {
+    const std::uint64_t written = number("master_repl_offset").value_or(0);
+    std::vector<Replica> all;
+    for (const auto& [title, line] : m_fields) {
+        if (title.starts_with("slave") && parseNumber<std::uint32_t>(title.substr(5))) {
+            const std::uint64_t confirmed =
+                parseNumber<std::uint64_t>(partOf(line, "offset")).value_or(written);
+            all.push_back({.name = escapeKey(partOf(line, "ip")) + ":" + escapeKey(partOf(line, "port")),
+                           .isOnline = partOf(line, "state") == "online",
+                           .silence = std::chrono::seconds(smallNumber(partOf(line, "lag"))),
+                           .bytesBehind = written - std::min(confirmed, written)});
+        }
+    }
+    return all;
 }
 
 } // namespace herdlock::redis

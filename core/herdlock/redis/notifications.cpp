@@ -116,7 +116,8 @@ private:
 
     Result<void> takeMessages(Connection& connection) {
         connection.socket().setDeadline(m_server.nextDeadline());
-        return connection.receivePushed().map([this](const std::vector<Reply>& messages) {
+        return connection.receivePushed().map([&](const std::vector<Reply>& messages) {
+            connection.ownTraffic().notifications += std::ssize(messages);
             for (const Reply& message : messages) {
                 const bool isNews = message[0].text() == "pmessage";
                 m_live |= isNews || m_trustsSilence;

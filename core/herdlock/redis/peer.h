@@ -12,6 +12,8 @@ struct Peer {
     OwnTraffic ownTraffic;
     /// It is a proxy that hangs up on a command which it does not know, as twemproxy does.
     std::atomic<bool> hangsUp = false;
+    /// So it is not asked again, which would fill its ACL log.
+    std::atomic<bool> refusesSlowLog = false;
 };
 
 /// Thread-safe.

@@ -1,10 +1,11 @@
 #include "herdlock/redis/redis_inspector.h"
 
-#include "herdlock/redis/info.h"
+#include "herdlock/redis/expiry_pin.h"
 #include "herdlock/redis/key_facts.h"
 #include "herdlock/redis/keyspace_scan.h"
 #include "herdlock/redis/notifications.h"
 #include "herdlock/redis/pipeline.h"
+#include "herdlock/redis/stats.h"
 #include "herdlock/redis/watch_pin.h"
 #include "herdlock/store/text.h"
 
@@ -72,8 +73,7 @@ Result<ServerInfo> RedisInspector::describe() {
         server.deployment = m_server->url.hasSentinels() ? Deployment::Sentinel : server.deployment;
         for (Node* node : layout->primaries()) {
             const auto& stats =
-                server.nodes.emplace_back(node->endpoint.name(), readStats(*node, m_server->url.database))
-                    .stats;
+                server.nodes.emplace_back(node->endpoint.name(), readStats(*node, m_server->url)).stats;
             node->isSuspect = !stats && m_server->router.canFailOver();
         }
         server.weaknesses = m_server->router.weaknesses();
@@ -179,7 +179,13 @@ Result<void> RedisInspector::readMembers(const std::string& key, Head& head, std
 }
 
 Result<std::shared_ptr<Pin>> RedisInspector::pin(std::string_view key) {
-    return WatchPin::open(m_server, key);
+    auto watched = WatchPin::open(m_server, key);
+    if (!watched && watched.error().code == ErrorCode::Forbidden) {
+        if (auto scripted = ExpiryPin::open(m_server, key)) {
+            return scripted;
+        }
+    }
+    return watched;
 }
 
 Result<std::unique_ptr<WriteWatch>> RedisInspector::watch(std::span<const std::string> keys) {

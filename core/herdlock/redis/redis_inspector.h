@@ -14,6 +14,7 @@ public:
 
     Result<ServerInfo> describe() override;
     Result<void> checkWritesLand() override;
+    Result<void> checkRemovalsLand() override { return checkWritesLand(); }
     Result<ScanSummary> scan(std::string_view glob, Detail detail, const KeySink& sink,
                              const std::stop_token& stop) override;
     std::vector<Lookup<KeyFacts>> facts(std::span<const std::string> keys, Detail detail) override;

@@ -124,7 +124,8 @@ std::optional<Result<bool>> RedisStore::runScript(std::string_view name, Command
     if (!reply &&
         (reply.error().code == ErrorCode::Forbidden || reply.error().code == ErrorCode::Unsupported)) {
         // A key that is out of bounds says nothing of the next.
-        m_scriptsForbidden = lowerCase(reply.error().message).find("'eval'") != std::string::npos;
+        m_scriptsForbidden = reply.error().code == ErrorCode::Forbidden &&
+                             lowerCase(reply.error().message).find("'eval'") != std::string::npos;
         return std::nullopt;
     }
     return reply.map([](const Reply& done) { return done.integer() == 1; });

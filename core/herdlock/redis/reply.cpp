@@ -1,5 +1,6 @@
 #include "herdlock/redis/reply.h"
 
+#include "herdlock/store/node_stats.h"
 #include "herdlock/store/text.h"
 
 #include <hiredis/hiredis.h>
@@ -27,6 +28,7 @@ constexpr auto knownErrors = std::to_array<KnownError>({
     {"ERR ACL failure in script", ErrorCode::Forbidden, "This Redis user lacks a permission"},
     {"ERR unknown command", ErrorCode::Forbidden, "A command is disabled or renamed on this server"},
     {"ERR unknown subcommand", ErrorCode::Forbidden, "A command is disabled or renamed on this server"},
+    {"ERR This instance has Lua", ErrorCode::Forbidden, "The command 'EVAL' is switched off on this server"},
     {"ERR unsupported command", ErrorCode::Forbidden, "A command is not passed on by this proxy"},
     {"unsupported command", ErrorCode::Forbidden, "A command is not passed on by this proxy"},
     {"ERR SELECT is not allowed in cluster", ErrorCode::InvalidArgument, "A cluster has only database 0"},
@@ -34,9 +36,9 @@ constexpr auto knownErrors = std::to_array<KnownError>({
     {"WRONGTYPE", ErrorCode::WrongType, "The key holds a Redis collection, not a plain value"},
     {"READONLY", ErrorCode::ReadOnly, "This server is a read-only replica"},
     {"LOADING", ErrorCode::Unreachable, "Redis is not ready"},
-    {"BUSY", ErrorCode::Unreachable, "Redis is not ready"},
+    {"BUSY ", ErrorCode::Unreachable, wordsOf(Refusal::BusyScript)},
     {"MASTERDOWN", ErrorCode::Unreachable, "Redis is not ready"},
-    {"ERR max number of clients", ErrorCode::Unreachable, "Redis takes no more connections"},
+    {"ERR max number of clients", ErrorCode::Unreachable, wordsOf(Refusal::TooManyClients)},
     {"MOVED", ErrorCode::Unreachable, "The nodes of the cluster disagree on who has this key"},
     {"ASK", ErrorCode::Unreachable, "The nodes of the cluster disagree on who has this key"},
     {"TRYAGAIN", ErrorCode::Unsupported, "The cluster is moving this key or its lock"},
@@ -144,8 +146,10 @@ Result<Reply> Reply::checked() const {
     }
     // Redis repeats the arguments of an unknown command, and one may be a password.
     said = said.substr(0, said.find(", with args"));
-    const auto* known =
-        std::ranges::find_if(knownErrors, [&](const KnownError& each) { return said.starts_with(each.start); });
+    // Proxies each have words of their own for this.
+    const std::string_view usual = said.find("same slot") == std::string_view::npos ? said : "CROSSSLOT";
+    const auto* known = std::ranges::find_if(
+        knownErrors, [&](const KnownError& each) { return usual.starts_with(each.start); });
     return failure(known->code, std::string(known->meaning) + ": " + quote(said) + "." + remedyFor(said));
 }
 

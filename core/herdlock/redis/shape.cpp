@@ -1,5 +1,7 @@
 #include "herdlock/redis/shape.h"
 
+#include "herdlock/redis/info.h"
+
 namespace herdlock::redis {
 namespace {
 
@@ -60,7 +62,14 @@ Result<Shape> shapeOf(Node& node) {
 }
 
 Result<bool> isReplica(Node& node) {
-    return greet(node).map([](const Reply& hello) { return hello.field("role").text() == "replica"; });
+    return greet(node).and_then([&](const Reply& hello) -> Result<bool> {
+        if (const std::string_view role = hello.field("role").text(); !role.empty()) {
+            return role == "replica" || role == "slave";
+        }
+        return ask(node, {"INFO", "replication"}).map([](Reply info) {
+            return Info(std::move(info)).isReplica();
+        });
+    });
 }
 
 } // namespace herdlock::redis

@@ -42,6 +42,8 @@ struct Head {
     std::optional<std::uint64_t> stamp{};
     /// Of a hash or a sorted set, byte for byte: each name, and after it its value or score.
     std::vector<std::string> members{};
+    /// A Store would put it on another node than it was found on, or refuse its name.
+    bool isOutOfStoresReach = false;
 };
 
 /// The answer for one key of several: its node failed, it is absent, or here it is.
@@ -68,6 +70,7 @@ enum class Detail {
 struct Misplacement {
     Error cause;
     std::optional<Url> fitting{}; ///< Under which they are in place.
+    bool lacksNodes = false;      ///< The pool has more than the URL names, so a listing is partial.
 };
 
 struct ScanSummary {
@@ -141,6 +144,8 @@ public:
     virtual Result<ServerInfo> describe() = 0;
     /// Fails if there is a sign that the application would not see what is written over this connection.
     virtual Result<void> checkWritesLand() = 0;
+    /// The same for removing a key through a Pin, which finds it on whichever node it is.
+    virtual Result<void> checkRemovalsLand() = 0;
     /// May repeat a key. Fails only if no node can be listed.
     virtual Result<ScanSummary> scan(std::string_view glob, Detail detail, const KeySink& sink,
                                      const std::stop_token& stop) = 0;

@@ -11,6 +11,42 @@ std::optional<double> hitRateOf(std::int64_t hits, std::int64_t misses) {
                             : std::optional(1 - static_cast<double>(misses) / static_cast<double>(lookups));
 }
 
+std::optional<Refusal> refusalIn(const Error& error) {
+    for (const Refusal refusal : {Refusal::BusyScript, Refusal::TooManyClients}) {
+        if (error.code == ErrorCode::Unreachable && error.message.starts_with(wordsOf(refusal))) {
+            return refusal;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<std::uint64_t> NodeStats::memoryTaken() const {
+    std::uint64_t inChunks = 0;
+    for (const SlabClass& slab : slabs) {
+        inChunks += slab.usedChunks * slab.chunkSize;
+    }
+    return slabs.empty() ? memory : inChunks;
+}
+
+std::optional<std::map<std::uint32_t, std::uint64_t>> ServerInfo::keysByDatabase() const {
+    std::map<std::uint32_t, std::uint64_t> sums;
+    bool isTold = false;
+    for (const auto& [name, stats] : nodes) {
+        if (stats && stats->keys) {
+            isTold = true;
+            for (const auto& [database, keys] : stats->keysByDatabase) {
+                sums[database] += keys;
+            }
+        }
+    }
+    return isTold ? std::optional(sums) : std::nullopt;
+}
+
+bool ServerInfo::billsCommands() const {
+    return std::ranges::any_of(nodes,
+                               [](const NodeInfo& node) { return node.stats && node.stats->billsCommands; });
+}
+
 Result<ServerInfo> ServerInfo::ifAnyAnswers(ServerInfo server) {
     if (server.missingNodes().size() == server.nodes.size()) {
         return failure(server.nodes.front().stats);

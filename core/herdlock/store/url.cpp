@@ -162,7 +162,7 @@ private:
         if (!number) {
             return wrongPart(text, "is not a database number");
         }
-        m_url.database = *number;
+        m_url = m_url.inDatabase(*number);
         return {};
     }
 
@@ -336,8 +336,9 @@ std::string Url::text() const {
     const auto option = [&](bool wanted, const std::string& setting) {
         text += wanted ? std::exchange(separator, '&') + setting : "";
     };
-    text += database != 0 && !socket ? "/" + std::to_string(database) : "";
-    option(database != 0 && socket, "db=" + std::to_string(database));
+    const bool hasDatabase = namesDatabase || database != 0;
+    text += hasDatabase && !socket ? "/" + std::to_string(database) : "";
+    option(hasDatabase && socket, "db=" + std::to_string(database));
     option(distribution != Distribution::Modula, "distribution=" + std::string(nameOf(distribution)));
     option(hasWeights(), "weights=" + weights.substr(1));
     option(!checksPlacement, "placement=unchecked");
@@ -356,6 +357,13 @@ std::string Url::text() const {
     }
     option(!map.empty(), map);
     return text;
+}
+
+Url Url::inDatabase(std::uint32_t number) const {
+    Url other = *this;
+    other.database = number;
+    other.namesDatabase = true;
+    return other;
 }
 
 Endpoint Url::addressOf(const Endpoint& node) const {

@@ -69,6 +69,8 @@ struct Url {
     std::optional<TlsOptions> tls{};
     std::vector<AddressMapping> addressMap{};
     SentinelOptions sentinel{};
+    /// Otherwise an operator's view covers every database, and all else uses database 0.
+    bool namesDatabase = false;
     bool checksPlacement = true; ///< Of a pool's keys, before an operator's write.
 
     static Result<Url> parse(std::string_view text);
@@ -77,6 +79,11 @@ struct Url {
     [[nodiscard]] std::string text() const;
     /// Where to dial a node. Keys are placed, and certificates checked, by its own name all the same.
     [[nodiscard]] Endpoint addressOf(const Endpoint& node) const;
+    [[nodiscard]] bool coversEveryDatabase() const {
+        return kind == ServerKind::Redis && !namesDatabase && database == 0;
+    }
+    /// The same, but naming this database.
+    [[nodiscard]] Url inDatabase(std::uint32_t number) const;
     [[nodiscard]] bool hasSentinels() const { return !sentinel.group.empty(); }
     [[nodiscard]] bool hasWeights() const;
     /// What is allowed but probably not meant.

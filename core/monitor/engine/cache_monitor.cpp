@@ -1,5 +1,7 @@
 #include "monitor/engine/cache_monitor.h"
 
+#include "catalog/profiles/cache_id.h"
+#include "catalog/profiles/passwords.h"
 #include "diagnosis/health/examination.h"
 #include "monitor/engine/sweep_result.h"
 #include "monitor/engine/watching.h"
@@ -9,15 +11,15 @@ namespace {
 
 using Part = CacheSnapshot::Part;
 
-QString noEventYet() {
-    return QObject::tr("No keyspace notification has come yet.");
-}
+/// Each takes a connection or two. Redis has 16 unless it is told otherwise.
+constexpr std::size_t mostDatabases = 64;
 
 /// How long it takes to settle the locks that up to 30 s more of watching would. Nothing if there are none.
-std::optional<Millis> timeToSettleAll(const LockSnapshot& snapshot) {
+std::optional<Millis> timeToSettleAll(const CacheSnapshot& snapshot) {
     std::optional<Millis> longest;
-    for (const LockReport& lock : snapshot.locks) {
-        if (const auto time = timeToSettle(lock.evidence); time && *time <= 30s && needsForce(lock.verdict())) {
+    for (const LockReport* lock : snapshot.locks()) {
+        if (const auto time = timeToSettle(lock->evidence);
+            time && *time <= 30s && needsForce(lock->verdict())) {
             longest = std::max(longest, time);
         }
     }
@@ -28,13 +30,18 @@ std::optional<Millis> timeToSettleAll(const LockSnapshot& snapshot) {
 
 CacheMonitor::CacheMonitor(Session& session)
     : m_session(session),
+      m_nodeEvents(session.home().nodeEvents(), cacheIdOf(session.profile().url)),
       m_loads{{m_clock.now(), session.inspector().load()}},
-      m_snapshot(std::make_shared<CacheSnapshot>(CacheSnapshot{
-          .history = std::make_shared<HealthHistory>(session.profile().url), .whyNoEvents = noEventYet()})),
-      m_whyNoEvents(noEventYet()) {}
+      m_snapshot(std::make_shared<CacheSnapshot>(
+          CacheSnapshot{.url = withoutPasswords(session.profile()).url,
+                        .history = std::make_shared<HealthHistory>(session.profile().url),
+                        .whyNoEvents = m_listening.whyNoEvents()})) {}
 
 void CacheMonitor::run(Listener listener, const std::stop_token& stop) {
     m_listener = std::move(listener);
+    recallNodes();
+    // It tells which databases there are to sweep, and what looking at them costs.
+    readServer();
     const auto start = [&](PacedTask& task, PacedTask::Work work) {
         return m_clock.start(
             [&task, stop, work = std::move(work)](const std::stop_token&) { task.repeat(work, stop); });
@@ -43,26 +50,39 @@ void CacheMonitor::run(Listener listener, const std::stop_token& stop) {
         start(m_sweeps, [this](const std::stop_token& token) { return sweep(token, true); }),
         start(m_polls, [this](const std::stop_token&) { return pollLocks(); }),
         start(m_watchListReads, [this](const std::stop_token&) { return readWatched({}); }),
-        start(m_events, std::bind_front(&CacheMonitor::listen, this))};
-    m_statistics.repeat([this](const std::stop_token&) { return readServer(); }, stop);
+        start(m_events, [this](const std::stop_token& token) { return m_listening.run(databases(), token); })};
+    m_statistics.repeat(
+        [this, isFirst = true](const std::stop_token&) mutable {
+            const Millis rest = std::exchange(isFirst, false) ? 1s : readServer();
+            if (m_clock.now() >= m_rememberDue) {
+                rememberNodes();
+            }
+            return rest;
+        },
+        stop);
 }
 
 std::shared_ptr<const CacheSnapshot> CacheMonitor::observe(const Observation& observation, Listener listener) {
     m_listener = std::move(listener);
+    m_depth = observation.depth;
+    if (!observation.locksOnly) {
+        recallNodes();
+    }
     // A cache that is down would otherwise cost a timeout for each reading.
-    if (const auto server = observation.locksOnly ? ServerInfo() : m_session.inspector().describe(); !server) {
+    const auto server = m_session.inspector().describe();
+    recordServer(server);
+    if (!server) {
         publish(Part::Locks, [&](CacheSnapshot& next) {
-            next.sweep = {failure(server), m_clock.now()};
-            next.forecast = failure(server);
+            next.databases[m_session.database()].sweep = {failure(server), m_clock.now()};
+            next.databases[m_session.database()].forecast = failure(server);
         });
-        recordServer(server);
         return snapshot();
     }
     sweep({}, !observation.locksOnly);
     const auto look = [&] {
         if (observation.locksOnly) {
             pollLocks();
-            return !snapshot()->locks->snapshot().locks.empty();
+            return !snapshot()->locks().empty();
         }
         readWatched(observation.alsoWatched);
         pollLocks();
@@ -70,9 +90,12 @@ std::shared_ptr<const CacheSnapshot> CacheMonitor::observe(const Observation& ob
         return snapshot()->server.has_value();
     };
     repeatFor(m_session, observation.time, look);
-    const auto timeToSettle = [this] { return timeToSettleAll(snapshot()->locks->snapshot()); };
+    const auto timeToSettle = [this] { return timeToSettleAll(*snapshot()); };
     if (const auto time = timeToSettle(); time && observation.settles && snapshot()->server) {
         repeatFor(m_session, *time + 1ms, [&] { return look() && timeToSettle(); });
+    }
+    if (!observation.locksOnly) {
+        rememberNodes();
     }
     return snapshot();
 }
@@ -82,12 +105,28 @@ std::shared_ptr<const CacheSnapshot> CacheMonitor::snapshot() const {
     return m_snapshot;
 }
 
+std::set<std::uint32_t> CacheMonitor::databases() const {
+    const std::scoped_lock lock(m_mutex);
+    return m_databases;
+}
+
 void CacheMonitor::refresh() {
     m_forecastDue = Instant();
+    m_statistics.endRest();
     m_events.endRest();
     m_polls.runAgain();
     // A sweep that is under way is nearer its end than a new one.
     m_sweeps.endRest();
+}
+
+void CacheMonitor::setInBackground(bool inBackground) {
+    if (m_session.budget().inBackground.exchange(inBackground) != inBackground) {
+        if (!inBackground) {
+            m_forecastDue = Instant();
+        }
+        m_events.interrupt();
+        m_events.endRest();
+    }
 }
 
 void CacheMonitor::setDepth(LockTracker::Depth depth) {
@@ -104,6 +143,26 @@ void CacheMonitor::setSweepsYield(bool yields) {
     }
 }
 
+void CacheMonitor::recallNodes() {
+    const auto earlier = m_nodeEvents.load();
+    const std::scoped_lock lock(m_mutex);
+    // If the file cannot be read, saving it fails too, and says why.
+    if (earlier && m_snapshot->history->nodes().empty()) {
+        auto history = std::make_shared<HealthHistory>(*m_snapshot->history);
+        history->resume(*earlier);
+        auto next = std::make_shared<CacheSnapshot>(*m_snapshot);
+        next->history = std::move(history);
+        m_snapshot = std::move(next);
+    }
+}
+
+void CacheMonitor::rememberNodes() {
+    m_rememberDue = m_clock.now() + 1min;
+    const auto saved = m_nodeEvents.save(snapshot()->history->nodes());
+    publish(Part::Server,
+            [&](CacheSnapshot&) { m_whyNotRemembered = saved ? std::nullopt : std::optional(saved.error()); });
+}
+
 Millis CacheMonitor::readServer() {
     recordServer(m_session.inspector().describe());
     return 1s;
@@ -111,51 +170,82 @@ Millis CacheMonitor::readServer() {
 
 void CacheMonitor::recordServer(const Result<ServerInfo>& server) {
     const LoadRate load = measureLoad();
+    bool hasNewDatabase = false;
+    if (server) {
+        m_session.budget().isMetered = server->billsCommands();
+    }
     publish(Part::Server, [&](CacheSnapshot& next) {
-        const auto& locks = next.locks->snapshot().locks;
-        const bool foundAll = next.sweep && next.sweep->summary && next.unreadable.empty();
+        const auto swept = next.sweep();
+        const VerdictCounts counts = next.verdictCounts();
+        const bool areKnown =
+            (swept && swept->summary && next.unreadable().empty()) || counts != VerdictCounts();
         auto history = std::make_shared<HealthHistory>(*next.history);
-        history->add(
-            server, server && (foundAll || !locks.empty()) ? std::optional(countVerdicts(locks)) : std::nullopt,
-            m_clock);
+        history->add(server, server && areKnown ? std::optional(counts) : std::nullopt, m_clock);
         next.history = std::move(history);
         next.server = server;
         next.load = load;
+        const auto keys = server && next.url.coversEveryDatabase() ? server->keysByDatabase() : std::nullopt;
+        for (const auto& [database, count] : keys.value_or(std::map<std::uint32_t, std::uint64_t>())) {
+            hasNewDatabase |= m_databases.size() < mostDatabases && m_databases.insert(database).second;
+        }
     });
+    const auto& [then, before] = m_loads[m_loads.size() - 2];
+    const auto& [now, after] = m_loads.back();
+    const double messages = static_cast<double>(after.notifications - before.notifications) /
+                            std::max<std::chrono::duration<double>>(now - then, 1s).count();
+    if (!m_listening.account(*snapshot()->history, messages) || hasNewDatabase) {
+        m_events.interrupt(hasNewDatabase);
+    }
+    if (hasNewDatabase) {
+        m_sweeps.endRest();
+    }
 }
 
 LoadRate CacheMonitor::measureLoad() {
     const auto [then, sentThen] = m_loads.front();
     const auto [now, sent] = m_loads.emplace_back(m_clock.now(), m_session.inspector().load());
-    if (now - then > 10s) {
+    if (now - then > 10s && m_loads.size() > 2) {
         m_loads.pop_front();
     }
     const auto span = std::max<std::chrono::duration<double>>(now - then, 1s);
     return {qRound(static_cast<double>(sent.commands - sentThen.commands) / span.count()),
-            std::min((sent.busy - sentThen.busy) / span, 1.0)};
+            std::min(((sent.busy - sentThen.busy) / span) + m_session.budget().listening, 1.0)};
 }
 
 // Now and then a sweep also gives an expiry forecast, so that this costs no pass of its own.
 Millis CacheMonitor::sweep(const std::stop_token& stop, bool mayForecast) {
-    m_session.recipes().reload();
-    m_session.conventions().reload();
-    const bool forecasts = mayForecast && m_clock.now() >= m_forecastDue.load();
+    const LoadBudget& budget = m_session.budget();
+    const bool forecasts = mayForecast && !budget.isMetered && m_clock.now() >= m_forecastDue.load();
     if (forecasts) {
-        m_forecastDue = m_clock.now() + 15s;
+        m_forecastDue = m_clock.now() + (budget.inBackground ? 5min : 15s);
     }
-    auto [summary, forecast] = forecasts ? SweepResult::take(m_session, m_depth, stop)
-                                         : SweepResult{m_session.locks().sweep(m_depth, stop)};
-    if (forecasts && (!forecast || stop.stop_requested())) {
+    std::map<std::uint32_t, SweepResult> results;
+    for (const std::uint32_t database : databases()) {
+        Session& session = m_session.inDatabase(database);
+        session.recipes().reload();
+        session.conventions().reload();
+        results[database] = forecasts ? SweepResult::take(session, m_depth, stop)
+                                      : SweepResult{session.locks().sweep(m_depth, stop)};
+    }
+    const SweepResult& own = results.at(m_session.database());
+    if (forecasts && (!own.forecast || stop.stop_requested())) {
         m_forecastDue = Instant();
     }
-    const Millis rest = !summary && summary.error().code == ErrorCode::Forbidden ? 30s : 1s;
+    const Millis rest = !own.sweep && own.sweep.error().code == ErrorCode::Forbidden ? 30s : 1s;
     if (!stop.stop_requested()) {
         const std::scoped_lock lock(m_mutex);
-        if (forecasts) {
-            m_forecast = std::move(forecast);
-        }
-        if (!std::exchange(m_lastSweep, CacheSnapshot::Sweep{std::move(summary), m_clock.now()})) {
+        if (m_swept.size() < results.size() || budget.inBackground || budget.isMetered) {
             m_polls.runAgain();
+        }
+        for (auto& [database, result] : results) {
+            DatabaseSnapshot& swept = m_swept[database];
+            swept.sweep = {std::move(result.sweep), m_clock.now()};
+            if (budget.isMetered) {
+                swept.forecast = failure(ErrorCode::Unsupported,
+                                         QObject::tr("A forecast would cost a command for each key."));
+            } else if (forecasts) {
+                swept.forecast = std::move(result.forecast);
+            }
         }
     }
     return rest;
@@ -163,47 +253,58 @@ Millis CacheMonitor::sweep(const std::stop_token& stop, bool mayForecast) {
 
 Millis CacheMonitor::pollLocks() {
     std::unique_lock lock(m_mutex);
-    const auto swept = m_lastSweep;
+    DatabaseSnapshots polled = m_swept;
     lock.unlock();
-    const auto locks = std::make_shared<const LockIndex>(m_session.locks().poll());
-    const LockSnapshot& polled = locks->snapshot();
+    polled.try_emplace(m_session.database());
+    for (auto& [database, its] : polled) {
+        its.locks = std::make_shared<const LockIndex>(m_session.inDatabase(database).locks().poll());
+    }
     publish(Part::Locks, [&](CacheSnapshot& next) {
-        // In an outage the last known locks say more than an empty list.
-        if (!polled.isOutage) {
-            next.locks = locks;
+        for (auto& [database, its] : polled) {
+            DatabaseSnapshot& known = next.databases[database];
+            known.unreadable = its.locks->snapshot().unreadable;
+            known.sweep = std::move(its.sweep);
+            known.forecast = std::move(its.forecast);
+            // In an outage the last known locks say more than an empty list.
+            if (!its.locks->snapshot().isOutage) {
+                known.locks = its.locks;
+            }
         }
-        next.unreadable = polled.unreadable;
-        next.sweep = swept;
-        next.forecast = m_forecast;
-        next.whyNoEvents = m_whyNoEvents;
+        next.whyNoEvents = m_listening.whyNoEvents();
         next.pollInterval = m_polls.rest();
     });
     return 1s;
 }
 
-// The list is read each time, because another program may have changed it.
+// The lists are read each time, because another program may have changed them.
 Millis CacheMonitor::readWatched(const std::vector<std::string>& more) {
-    const auto saved = m_session.watchList().keys();
-    std::set names(more.begin(), more.end());
-    if (saved) {
-        names.insert(saved->begin(), saved->end());
+    const auto withLists = m_session.watchList().databases();
+    std::optional<Error> problem = withLists ? std::nullopt : std::optional(withLists.error());
+    std::map<std::uint32_t, std::set<std::string>> names{{m_session.database(), {more.begin(), more.end()}}};
+    for (const std::uint32_t database : withLists ? *withLists : std::set<std::uint32_t>()) {
+        if (database != m_session.database() && !m_session.profile().url.coversEveryDatabase()) {
+            continue;
+        }
+        if (const auto saved = m_session.inDatabase(database).watchList().keys()) {
+            names[database].insert(saved->begin(), saved->end());
+        } else {
+            problem = saved.error();
+        }
     }
-    auto watched = lookAtWatched(m_session, {names.begin(), names.end()});
+    std::map<std::uint32_t, std::vector<WatchedKey>> watched;
+    for (const auto& [database, keys] : names) {
+        watched[database] = lookAtWatched(m_session.inDatabase(database), {keys.begin(), keys.end()});
+    }
     publish(Part::WatchedKeys, [&](CacheSnapshot& next) {
-        next.watched = std::move(watched);
-        next.watchListProblem = saved ? std::nullopt : std::optional(saved.error());
+        for (auto& [database, known] : next.databases) {
+            known.watched.clear();
+        }
+        for (auto& [database, keys] : watched) {
+            next.databases[database].watched = std::move(keys);
+        }
+        next.watchListProblem = problem;
     });
     return 1s;
-}
-
-Millis CacheMonitor::listen(const std::stop_token& stop) {
-    const auto note = [this](const std::optional<QString>& whyNoEvents) {
-        const std::scoped_lock lock(m_mutex);
-        m_whyNoEvents = whyNoEvents;
-    };
-    const auto ended = m_session.locks().listen([&] { note(std::nullopt); }, stop);
-    note(ended ? noEventYet() : displayText(ended.error()));
-    return ended || ended.error().code == ErrorCode::Unreachable ? 1s : 60s;
 }
 
 void CacheMonitor::publish(Part part, const std::function<void(CacheSnapshot&)>& change) {
@@ -217,20 +318,14 @@ void CacheMonitor::publish(Part part, const std::function<void(CacheSnapshot&)>&
     if (const auto& problem = next->watchListProblem) {
         brokenFiles += displayText(*problem);
     }
-    const auto& swept = next->sweep;
-    next->findings = findingsOf({.history = *next->history,
-                                 .locks = next->locks->snapshot(),
-                                 .now = m_clock.now(),
-                                 .sweep = swept ? std::optional(swept->summary) : std::nullopt,
-                                 .forecast = next->forecast ? *next->forecast : nullptr,
-                                 .watched = next->watched,
-                                 .brokenFiles = brokenFiles,
-                                 .masks = names.conventions().masks,
-                                 .unreadable = next->unreadable});
-    for (Finding& finding : next->findings) {
-        const auto before = std::ranges::find(m_snapshot->findings, finding.id, &Finding::id);
-        finding.since = before == m_snapshot->findings.end() ? m_clock.wallNow() : before->since;
-    }
+    next->findings = m_open.update(findingsOf({.history = *next->history,
+                                               .databases = next->databases,
+                                               .now = m_clock.now(),
+                                               .url = next->url,
+                                               .brokenFiles = brokenFiles,
+                                               .masks = names.conventions().masks,
+                                               .whyNotRemembered = m_whyNotRemembered}),
+                                   m_clock.wallNow());
     next->alarms = m_alarm.newsAmong(next->findings, m_clock.now());
     m_snapshot = std::move(next);
     if (m_listener) {

@@ -1,13 +1,17 @@
 #pragma once
 
 #include "diagnosis/health/alarm.h"
+#include "diagnosis/health/open_findings.h"
 #include "monitor/engine/cache_snapshot.h"
+#include "monitor/engine/listening.h"
+#include "monitor/engine/node_event_store.h"
 #include "monitor/engine/paced_task.h"
 
 namespace herdlock::ops {
 
-/// Reads one cache, has the readings diagnosed, and publishes a snapshot after each. It never writes to the
-/// cache. One thread calls run() or observe(). Any may call the rest, which do not block.
+/// Reads one cache, in every database that its URL covers, has the readings diagnosed, and publishes a snapshot
+/// after each. It never writes to the cache. One thread calls run() or observe(). Any may call the rest, which
+/// do not block.
 class CacheMonitor {
 public:
     /// Called for each snapshot in order, on one of the monitor's threads. It must not block.
@@ -19,6 +23,7 @@ public:
         /// Goes on for up to 30 s, if that shows whether a lock from earlier runs is stale.
         bool settles = false;
         std::vector<std::string> alsoWatched{};
+        LockTracker::Depth depth = LockTracker::Depth::ByName;
     };
 
     /// `session` must outlive it.
@@ -36,6 +41,8 @@ public:
     void refresh();
     void refreshLocks() { m_polls.runAgain(); }
     void refreshWatched() { m_watchListReads.runAgain(); }
+    /// In the background it looks less often, and listens to no notifications.
+    void setInBackground(bool inBackground);
     void setDepth(LockTracker::Depth depth);
     /// For a listing that the operator is waiting for, and that would queue behind a sweep.
     void setSweepsYield(bool yields);
@@ -46,8 +53,11 @@ private:
     Millis sweep(const std::stop_token& stop, bool mayForecast);
     Millis pollLocks();
     Millis readWatched(const std::vector<std::string>& more);
-    Millis listen(const std::stop_token& stop);
 
+    /// The URL's, and if it covers them all, every other that has been seen with keys.
+    std::set<std::uint32_t> databases() const;
+    void recallNodes();
+    void rememberNodes();
     void recordServer(const Result<ServerInfo>& server);
     LoadRate measureLoad();
     /// Publishes the last snapshot with these changes, and with the findings that follow from them.
@@ -58,21 +68,26 @@ private:
     Listener m_listener;
     std::atomic<LockTracker::Depth> m_depth = LockTracker::Depth::ByName;
     std::atomic<Instant> m_forecastDue{};
+    NodeEventStore m_nodeEvents;
+    Instant m_rememberDue{};
+    Listening m_listening{m_session};
     std::deque<std::pair<Instant, Load>> m_loads; ///< At recent moments, because sweeps come in bursts.
 
-    PacedTask m_statistics{m_session, PacedTask::Part::Unpaced};
+    PacedTask m_statistics{m_session, PacedTask::Part::Figures};
     PacedTask m_sweeps{m_session, PacedTask::Part::Sweeps};
     PacedTask m_polls{m_session, PacedTask::Part::LockPolls};
-    PacedTask m_watchListReads{m_session, PacedTask::Part::Unpaced};
+    PacedTask m_watchListReads{m_session, PacedTask::Part::Figures};
     PacedTask m_events{m_session, PacedTask::Part::Unpaced};
 
     mutable std::mutex m_mutex; ///< Never held across I/O.
     std::shared_ptr<const CacheSnapshot> m_snapshot;
+    OpenFindings m_open;
     Alarm m_alarm;
-    // These are published by the next poll, which shows the locks that they have led to.
-    std::optional<CacheSnapshot::Sweep> m_lastSweep;
-    Result<std::shared_ptr<const ExpiryForecast>> m_forecast;
-    std::optional<QString> m_whyNoEvents;
+    std::set<std::uint32_t> m_databases{m_session.database()};
+    std::optional<Error> m_whyNotRemembered;
+    /// Their sweeps and forecasts. These are published by the next poll, which shows the locks that they have
+    /// led to.
+    DatabaseSnapshots m_swept;
 };
 
 } // namespace herdlock::ops

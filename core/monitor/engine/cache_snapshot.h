@@ -1,8 +1,7 @@
 #pragma once
 
+#include "diagnosis/health/database_snapshot.h"
 #include "diagnosis/health/finding.h"
-#include "diagnosis/health/watched_key.h"
-#include "diagnosis/locks/lock_index.h"
 
 namespace herdlock::ops {
 
@@ -15,33 +14,40 @@ struct LoadRate {
 /// All that a monitor knows of a cache at one moment. Its large parts are shared with the snapshot before.
 struct CacheSnapshot {
     enum class Part { Server, Locks, WatchedKeys };
-    struct Sweep {
-        Result<ScanSummary> summary;
-        Instant finished;
-    };
 
     /// Until then, no finding is no good news.
-    [[nodiscard]] bool hasSeenAll() const { return !history->nodes().empty() && sweep; }
-    [[nodiscard]] bool isWatched(std::string_view key) const {
-        return std::ranges::count(watched, key, &WatchedKey::name) != 0;
-    }
+    [[nodiscard]] bool hasSeenAll() const { return !history->nodes().empty() && sweep(); }
+    /// That of the worst finding. Nothing if there are only notices, which leave the cache well.
+    [[nodiscard]] std::optional<Finding::Severity> severity() const;
 
+    /// Empty for one that has not been looked at.
+    [[nodiscard]] const DatabaseSnapshot& in(std::uint32_t database) const;
+    /// The URL's.
+    [[nodiscard]] const DatabaseSnapshot& own() const { return in(url.database); }
+
+    // These are of all databases together.
+    /// Worst first.
+    [[nodiscard]] std::vector<const LockReport*> locks() const;
+    [[nodiscard]] VerdictCounts verdictCounts() const;
+    /// Fails if the URL's own database could not be swept. Another that could not be is a gap.
+    [[nodiscard]] std::optional<FinishedSweep> sweep() const;
+    [[nodiscard]] std::vector<Error> unreadable() const;
+    /// Why some locks may be missing.
+    [[nodiscard]] std::vector<Error> gaps() const;
+    /// What was not searched for locks although nothing went wrong, each in a few words.
+    [[nodiscard]] QStringList omissions() const;
+
+    Url url{};                   ///< Without its passwords.
     Part renewed = Part::Server; ///< The one that has been read since the snapshot before.
 
     Result<ServerInfo> server{};
     LoadRate load{};
     std::shared_ptr<const HealthHistory> history{};
 
-    /// In an outage, the last that were known.
-    std::shared_ptr<const LockIndex> locks = std::make_shared<LockIndex>();
-    std::vector<Error> unreadable{}; ///< Why known locks are missing from `locks`, or why those are old.
-    std::optional<Sweep> sweep{};    ///< The last one that `locks` reflects.
-    Result<std::shared_ptr<const ExpiryForecast>> forecast{}; ///< Null before the first.
+    DatabaseSnapshots databases{};
     /// Why locks that are shorter than a sweep may be missed. Nothing while the server tells of them.
     std::optional<QString> whyNoEvents{};
     Millis pollInterval = 1s;
-
-    std::vector<WatchedKey> watched{};
     std::optional<Error> watchListProblem{};
 
     std::vector<Finding> findings{}; ///< Worst first. Those of the kind Unseen say what could not be seen.

@@ -3,6 +3,31 @@
 #include "herdlock/store/either_stop.h"
 
 namespace herdlock::ops {
+namespace {
+
+struct Pace {
+    double share; ///< Of the limit. What is left over is for the tasks that are too cheap to count.
+    Millis restInBackground;
+    Millis restIfMetered;
+};
+
+Pace paceOf(PacedTask::Part part) {
+    switch (part) {
+    case PacedTask::Part::Figures:
+        return {0, 3s, 30s};
+    case PacedTask::Part::Sweeps:
+        return {0.5, 20s, 5min};
+    case PacedTask::Part::ShownPage:
+        return {0.2, 0s, 1h};
+    case PacedTask::Part::LockPolls:
+        return {0.15, 3s, 10s};
+    case PacedTask::Part::Unpaced:
+        break;
+    }
+    return {};
+}
+
+} // namespace
 
 void PacedTask::repeat(const Work& work, const std::stop_token& stop) {
     const Clock& clock = *m_session.clock();
@@ -60,9 +85,9 @@ void PacedTask::runAgain() {
     change([this] { m_isDue = true; });
 }
 
-void PacedTask::interrupt() {
-    change([this] {
-        m_isDue |= m_isRunning;
+void PacedTask::interrupt(bool restarts) {
+    change([&] {
+        m_isDue |= m_isRunning && restarts;
         m_interrupted.request_stop();
     });
 }
@@ -77,11 +102,13 @@ Millis PacedTask::rest() const {
 }
 
 Millis PacedTask::restUnlocked() const {
-    if (m_part == Part::Unpaced) {
-        return m_leastRest;
-    }
-    const double share = m_session.loadLimit * static_cast<int>(m_part) / 100;
-    return std::max(std::chrono::ceil<Millis>(m_cost / share), m_leastRest);
+    const Pace pace = paceOf(m_part);
+    const LoadBudget& budget = m_session.budget();
+    const double limit = budget.limit;
+    const double share = (limit - std::min(budget.listening.load(), limit / 2)) * pace.share;
+    return std::max({m_leastRest, share > 0 ? std::chrono::ceil<Millis>(m_cost / share) : 0ms,
+                     budget.inBackground ? pace.restInBackground : 0ms,
+                     budget.isMetered ? pace.restIfMetered : 0ms});
 }
 
 void repeatFor(const Session& session, Millis time, const std::function<bool()>& look) {

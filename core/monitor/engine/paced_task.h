@@ -8,8 +8,8 @@ namespace herdlock::ops {
 /// to its part of the session's load limit. One thread calls repeat(), and any may call the rest.
 class PacedTask {
 public:
-    /// In hundredths of the limit. What is left over is for the tasks that are too cheap to pace.
-    enum class Part { Unpaced = 0, Sweeps = 50, ShownPage = 20, LockPolls = 15 };
+    /// What a task is for. That decides its part of the limit, and its pace in the background.
+    enum class Part { Unpaced, Figures, Sweeps, ShownPage, LockPolls };
     /// Gives the least time to rest, or nothing to end the loop.
     using Work = std::function<std::optional<Millis>(const std::stop_token&)>;
 
@@ -23,8 +23,8 @@ public:
     void endRest();
     /// Has a run start now, or right after the one that is under way.
     void runAgain();
-    /// Asks a run that is under way to stop, and has it start again.
-    void interrupt();
+    /// Asks a run that is under way to stop. The next starts at once, or else after its rest.
+    void interrupt(bool restarts = true);
     /// No run starts while it is paused.
     void setPaused(bool paused);
     /// After the last run.

@@ -72,7 +72,8 @@ LockReport LockReader::reportOf(const LockNames& names, const std::string& name,
                       .evidence = {.identity = std::move(identity),
                                    .ttl = head.facts.ttl,
                                    .hidesTtl = head.facts.hidesTtl,
-                                   .tick = m_tick}};
+                                   .tick = m_tick},
+                      .database = m_options.database};
     if (recipe != nullptr) {
         // Too narrow a guess would make a leftover of a lock whose holder is at work.
         report.evidence.refreshWindow =

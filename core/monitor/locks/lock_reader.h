@@ -11,6 +11,7 @@ public:
     struct Options {
         ServerKind server{};
         Millis refreshWindow{}; ///< The profile's.
+        std::uint32_t database = 0;
     };
     struct Reading {
         Lookup<LockReport> lock{}; ///< Not judged yet.
@@ -21,6 +22,7 @@ public:
 
     [[nodiscard]] Inspector& inspector() const { return *m_databases.at().inspector; }
     [[nodiscard]] ServerKind server() const { return m_options.server; }
+    [[nodiscard]] std::uint32_t database() const { return m_options.database; }
     [[nodiscard]] LockNames names() const { return m_names(); }
 
     [[nodiscard]] std::vector<Reading> read(std::span<const std::string> locks) const;

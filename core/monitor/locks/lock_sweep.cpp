@@ -81,8 +81,8 @@ LockSweep::Found LockSweep::list(const LockNames& names, Depth depth, Candidates
     if (summary && coverage.isDeep && !isTyped && !summary->notes.empty()) {
         summary->gaps.push_back(summary->notes.front());
     }
-    // Locks are read where they should be, so one that was listed elsewhere will not be found.
-    if (const auto misplacement = summary ? summary->misplacement : std::nullopt) {
+    if (const auto misplacement = summary ? summary->misplacement : std::nullopt;
+        misplacement && misplacement->lacksNodes) {
         summary->gaps.push_back(misplacement->cause);
     }
     return {.summary = std::move(summary), .coverage = coverage};

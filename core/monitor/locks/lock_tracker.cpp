@@ -349,6 +349,7 @@ void LockTracker::takeEvents() {
             const LockNames names = m_reader.names();
             file({.name = ended.name,
                   .title = names.conventions().masks.displayText(ended.name),
+                  .database = m_reader.database(),
                   .holder = names.keyOf(ended.name) ? QObject::tr("not read in time")
                                                     : QObject::tr("perhaps no lock"),
                   .ending = ending,

@@ -27,6 +27,7 @@ QJsonObject jsonOfNode(const NodeHealth& node) {
     object.insert("uptime_ms", jsonOf(Ttl(stats.uptime)));
     object.insert("keys", jsonOf(stats.keys));
     object.insert("clients", jsonOf(stats.clients));
+    object.insert("client_limit", jsonOf(stats.clientLimit));
     return object;
 }
 
@@ -37,6 +38,7 @@ QJsonObject jsonOfFinding(const Finding& finding) {
             {"severity", nameOf(finding.severity)},
             {"kind", nameOf(finding.kind)},
             {"reason_code", nameOf(finding.code)},
+            {"database", jsonOf(std::optional<std::uint64_t>(finding.database))},
             {"message", sentence},
             {"advice", advice},
             {"subjects", QJsonArray::fromStringList(isUnseen ? QStringList() : finding.subjects)}};
@@ -44,28 +46,38 @@ QJsonObject jsonOfFinding(const Finding& finding) {
 
 } // namespace
 
-HealthReport::HealthReport(std::shared_ptr<const CacheSnapshot> snapshot, const Url& url, Instant now)
+HealthReport::HealthReport(std::shared_ptr<const CacheSnapshot> snapshot, Instant now)
     : m_snapshot(std::move(snapshot)) {
-    if (const auto& sweep = m_snapshot->sweep; sweep && sweep->summary) {
-        m_omissions = m_snapshot->locks->snapshot().coverage.omissions(url);
+    if (const auto sweep = m_snapshot->sweep(); sweep && sweep->summary) {
+        m_omissions = m_snapshot->omissions();
     }
-    if (const auto& forecast = m_snapshot->forecast; forecast && *forecast) {
-        for (const Millis within : std::initializer_list<Millis>{1min, 10min, 1h, 24h}) {
-            m_expiring.emplace_back(within, (*forecast)->between(now, now + within).keys);
+    std::map<Millis, std::size_t> sums;
+    for (const auto& [number, database] : m_snapshot->databases) {
+        if (const auto& forecast = database.forecast; forecast && *forecast) {
+            m_isEstimate |= (*forecast)->isEstimate();
+            for (const Millis within : std::initializer_list<Millis>{1min, 10min, 1h, 24h}) {
+                sums[within] += (*forecast)->between(now, now + within).keys;
+            }
         }
     }
+    m_expiring.assign(sums.begin(), sums.end());
 }
 
-bool HealthReport::isWell() const {
-    return m_snapshot->findings.empty() || m_snapshot->findings.front().severity == Finding::Severity::Notice;
+QString HealthReport::headline() const {
+    return isWell() ? QObject::tr("The cache is well.") : textOf(m_snapshot->findings.front()).sentence;
 }
 
 QString HealthReport::status() const {
-    return isWell() ? "ok" : nameOf(m_snapshot->findings.front().severity);
+    const auto severity = m_snapshot->severity();
+    return severity ? nameOf(*severity) : "ok";
 }
 
 int HealthReport::pluginCode() const {
-    switch (isWell() ? Finding::Severity::Notice : m_snapshot->findings.front().severity) {
+    return pluginCodeOf(m_snapshot->severity());
+}
+
+int pluginCodeOf(std::optional<Finding::Severity> severity) {
+    switch (severity.value_or(Finding::Severity::Notice)) {
     case Finding::Severity::Critical:
         return 2;
     case Finding::Severity::Warning:
@@ -97,6 +109,13 @@ QJsonObject HealthReport::json() const {
     for (const auto& [within, keys] : m_expiring) {
         forecast += QJsonObject{{"within_ms", jsonOf(Ttl(within))}, {"keys", static_cast<qint64>(keys)}};
     }
+    QJsonObject databases;
+    const auto keys = m_snapshot->url.kind == ServerKind::Redis ? m_snapshot->history->server().keysByDatabase()
+                                                                : std::nullopt;
+    for (const auto& [number, count] : keys.value_or(std::map<std::uint32_t, std::uint64_t>())) {
+        databases.insert(QString::number(number), jsonOf(std::optional(count)));
+    }
+    object.insert("keys_by_database", keys ? QJsonValue(databases) : QJsonValue());
     object.insert("status", status());
     object.insert("locks", now.locks ? QJsonValue(counts) : QJsonValue());
     object.insert("not_looked_at", QJsonArray::fromStringList(m_omissions));

@@ -7,7 +7,7 @@
 
 namespace herdlock::ops {
 
-QJsonObject jsonOf(const LockReport& lock, const Masks& masks) {
+QJsonObject jsonOf(const LockReport& lock, const Masks& masks, ServerKind server) {
     const LockIdentity& identity = lock.identity();
     QJsonArray codes;
     std::ranges::transform(lock.judgement.reasons, std::back_inserter(codes),
@@ -28,6 +28,7 @@ QJsonObject jsonOf(const LockReport& lock, const Masks& masks) {
             {"reason_codes", codes},
             {"instance", jsonOf(identity.instance)},
             {"node", lock.node},
+            {"database", server == ServerKind::Redis ? QJsonValue(qint64{lock.database}) : QJsonValue()},
             {"family", lock.family ? lock.family->title : QJsonValue()},
             {"family_size", lock.family ? static_cast<qint64>(lock.family->locks) : QJsonValue()}};
 }

@@ -6,6 +6,6 @@
 
 namespace herdlock::ops {
 
-QJsonObject jsonOf(const LockReport& lock, const Masks& masks);
+QJsonObject jsonOf(const LockReport& lock, const Masks& masks, ServerKind server);
 
 } // namespace herdlock::ops

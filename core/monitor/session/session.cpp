@@ -5,18 +5,46 @@
 
 namespace herdlock::ops {
 
+namespace {
+
+Profile withProduction(Profile profile, const std::vector<Profile>& production) {
+    const auto reached = std::ranges::find_if(
+        production, [&](const Profile& each) { return reachesKeysOf(profile.url, each.url); });
+    profile.savedAsProduction = reached == production.end() ? std::nullopt : std::optional(reached->name);
+    return profile;
+}
+
+} // namespace
+
 Result<std::shared_ptr<Session>> Session::open(const Profile& profile, const Home& home,
                                                const Options& options) {
     return Backend::open(profile.url).map([&](const Backend& backend) {
-        Profile opened = profile;
-        opened.savedAsProduction = profile.name.isEmpty()
-                                       ? ProfileStore(home.profiles()).productionReachedBy(profile.url)
-                                       : std::nullopt;
-        return std::make_shared<Session>(std::move(opened), backend, home, options);
+        const auto production = ProfileStore(home.profiles()).production();
+        // A saved profile has rules of its own, for its own database.
+        return std::make_shared<Session>(
+            profile.name.isEmpty() || options.hasDatabaseOption ? withProduction(profile, production) : profile,
+            backend, home, options, production);
     });
 }
 
-Session::Session(Profile profile, const Backend& backend, const Home& home, const Options& options)
+Session& Session::inDatabase(std::uint32_t number) {
+    if (number == database()) {
+        return *this;
+    }
+    Q_ASSERT(m_profile.url.coversEveryDatabase());
+    const std::scoped_lock lock(m_mutex);
+    std::unique_ptr<Session>& other = m_others[number];
+    if (!other) {
+        Profile profile = m_profile;
+        profile.url = profile.url.inDatabase(number);
+        other = std::make_unique<Session>(withProduction(profile, m_production), m_openDatabase(number), m_home,
+                                          m_options, std::vector<Profile>(), m_budget);
+    }
+    return *other;
+}
+
+Session::Session(Profile profile, const Backend& backend, const Home& home, const Options& options,
+                 std::vector<Profile> production, std::shared_ptr<LoadBudget> budget)
     : m_profile(std::move(profile)),
       m_databases(backend, m_profile),
       m_inspector(backend.inspector),
@@ -27,8 +55,12 @@ Session::Session(Profile profile, const Backend& backend, const Home& home, cons
       m_watchList(home.watchList(), cacheIdOf(m_profile.url)),
       m_naming{m_profile.lockName, options.lockName, options.expect},
       m_locks(LockReader(m_databases, *options.clock, [this] { return lockNames(); },
-                         {m_profile.url.kind, m_profile.refreshWindow()}),
-              *options.clock, FirstSeenStore(home.firstSeenFile(), cacheIdOf(m_profile.url))) {}
+                         {m_profile.url.kind, m_profile.refreshWindow(), m_profile.url.database}),
+              *options.clock, FirstSeenStore(home.firstSeenFile(), cacheIdOf(m_profile.url))),
+      m_options(options),
+      m_production(std::move(production)),
+      m_budget(std::move(budget)),
+      m_openDatabase(backend.inDatabase) {}
 
 Result<std::string> Session::unmasked(const std::string& name, const std::stop_token& stop) const {
     const Masks hiding = masks();

@@ -4,18 +4,18 @@
 #include "catalog/profiles/profile.h"
 #include "herdlock/guard/client.h"
 #include "monitor/locks/lock_tracker.h"
+#include "monitor/session/load_budget.h"
 #include "monitor/session/watch_list.h"
 
 namespace herdlock::ops {
 
-inline constexpr double defaultLoadLimit = 0.05;
-
-/// One operator's connection to one cache, and what the actions need with it. Thread-safe.
+/// One operator's connection to one database of one cache, and what the actions need with it. Thread-safe.
 class Session {
 public:
     struct Options {
         std::optional<Millis> expect{};     ///< See LockNaming.
         std::optional<LockName> lockName{}; ///< Wins over the profile and the recipes.
+        bool hasDatabaseOption = false;     ///< The profile's database was chosen for this run, not saved.
         std::shared_ptr<Clock> clock = systemClock();
     };
 
@@ -23,7 +23,15 @@ public:
     static Result<std::shared_ptr<Session>> open(const Profile& profile, const Home& home,
                                                  const Options& options);
 
-    Session(Profile profile, const Backend& backend, const Home& home, const Options& options);
+    /// `production` has the saved profiles of that kind, whose names a write may need.
+    Session(Profile profile, const Backend& backend, const Home& home, const Options& options,
+            std::vector<Profile> production = {},
+            std::shared_ptr<LoadBudget> budget = std::make_shared<LoadBudget>());
+
+    [[nodiscard]] std::uint32_t database() const { return m_profile.url.database; }
+    /// This session, or the one for another database of its server, which lives as long as this does. Contacts
+    /// no server. Another may only be asked for if the URL covers every database.
+    Session& inDatabase(std::uint32_t number);
 
     [[nodiscard]] const Profile& profile() const { return m_profile; }
     [[nodiscard]] const std::shared_ptr<Clock>& clock() const { return m_client->clock; }
@@ -47,9 +55,7 @@ public:
     ConventionBook& conventions() { return m_conventions; }
     RecipeBook& recipes() { return m_recipes; }
     LockTracker& locks() { return m_locks; }
-
-    /// The share of one server core that work which repeats by itself may take, on average.
-    std::atomic<double> loadLimit = defaultLoadLimit;
+    [[nodiscard]] LoadBudget& budget() const { return *m_budget; }
 
 private:
     Profile m_profile;
@@ -62,6 +68,18 @@ private:
     WatchList m_watchList;
     LockNaming m_naming;
     LockTracker m_locks;
+
+    Options m_options;
+    std::vector<Profile> m_production;
+    std::shared_ptr<LoadBudget> m_budget;
+    std::function<Backend(std::uint32_t)> m_openDatabase;
+    std::mutex m_mutex;
+    std::map<std::uint32_t, std::unique_ptr<Session>> m_others;
 };
+
+/// Session::inDatabase(), to keep.
+inline std::shared_ptr<Session> inDatabase(const std::shared_ptr<Session>& session, std::uint32_t number) {
+    return {session, &session->inDatabase(number)};
+}
 
 } // namespace herdlock::ops

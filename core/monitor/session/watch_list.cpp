@@ -24,6 +24,22 @@ Result<std::vector<std::string>> WatchList::keys() const {
     return m_database.read(select).map([&] { return std::move(keys); });
 }
 
+Result<std::set<std::uint32_t>> WatchList::databases() const {
+    const Url own = Url::parse(m_cacheId.toStdString()).value_or(Url());
+    std::set<std::uint32_t> numbers;
+    const auto select = [&](const Database::Transaction& transaction) {
+        return transaction.run("SELECT DISTINCT server FROM watched").map([&](QSqlQuery query) {
+            while (query.next()) {
+                const auto url = Url::parse(query.value(0).toString().toStdString());
+                if (url && cacheIdOf(url->inDatabase(own.database)) == m_cacheId) {
+                    numbers.insert(url->database);
+                }
+            }
+        });
+    };
+    return m_database.read(select).map([&] { return std::move(numbers); });
+}
+
 Result<void> WatchList::add(const std::string& key) const {
     return m_database.write([&](const Database::Transaction& transaction) {
         return transaction.run("REPLACE INTO watched VALUES (?, ?)", {m_cacheId, displayText(key)})

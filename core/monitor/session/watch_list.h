@@ -2,6 +2,7 @@
 
 #include "base/files/database.h"
 
+#include <set>
 #include <vector>
 
 namespace herdlock::ops {
@@ -17,6 +18,8 @@ public:
 
     /// In the order of their names.
     [[nodiscard]] Result<std::vector<std::string>> keys() const;
+    /// Of this cache's server, those in which any key is watched.
+    [[nodiscard]] Result<std::set<std::uint32_t>> databases() const;
     [[nodiscard]] Result<void> add(const std::string& key) const;
     [[nodiscard]] Result<void> remove(const std::string& key) const;
 

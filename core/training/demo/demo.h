@@ -8,7 +8,7 @@
 
 namespace herdlock::ops {
 
-/// A private Redis and a private memcached, each serving a shop, with files of their own.
+/// Three private caches, each serving a shop, with files of their own. The first is ill.
 class Demo {
 public:
     static Result<std::shared_ptr<Demo>> start();
@@ -19,12 +19,13 @@ public:
 
 private:
     struct Site {
+        Profile profile;
         std::unique_ptr<PrivateServer> server;
         std::shared_ptr<Store> store;
         std::unique_ptr<Shop> shop;
     };
 
-    Result<void> openSite(ServerKind kind);
+    Result<void> openSite(const QString& name, const QString& group, ServerKind kind, Shop::State state);
     Result<void> openOffice();
 
     std::vector<Site> m_sites;

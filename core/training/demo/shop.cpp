@@ -52,9 +52,9 @@ Item catalogueItem(int index) {
 
 } // namespace
 
-Result<std::unique_ptr<Shop>> Shop::open(std::shared_ptr<Store> store) {
+Result<std::unique_ptr<Shop>> Shop::open(std::shared_ptr<Store> store, State state) {
     auto shop = std::make_unique<Shop>(std::move(store));
-    return shop->plantIncidents().map([&] {
+    return (state == State::Well ? Result<void>() : shop->plantIncidents()).map([&] {
         // Before any window looks, or the rush would dwarf all else in its charts.
         for (int index = 0; index < catalogueSize; ++index) {
             shop->stock(index);

@@ -8,11 +8,13 @@
 
 namespace herdlock::ops {
 
-/// A small shop's traffic through the real guard, with two incidents for an operator to repair.
+/// A small shop's traffic through the real guard.
 class Shop {
 public:
-    /// Plants the incidents, and starts the traffic. It runs until the shop is destroyed.
-    static Result<std::unique_ptr<Shop>> open(std::shared_ptr<Store> store);
+    enum class State { Well, WithIncidents };
+
+    /// Starts the traffic, which runs until the shop is destroyed. The incidents are for an operator to repair.
+    static Result<std::unique_ptr<Shop>> open(std::shared_ptr<Store> store, State state);
 
     static constexpr const char* hotItems = "hot_items";
     /// The values that the shop caches.
