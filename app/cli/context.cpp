@@ -1,5 +1,6 @@
 #include "app/cli/context.h"
 
+#include "actions/release/named_locks.h"
 #include "app/cli/terminal.h"
 #include "catalog/profiles/passwords.h"
 #include "catalog/profiles/profile_store.h"
@@ -15,10 +16,14 @@ using ops::failure;
 /// A password that is exported without a profile's name is meant for one cache, and must not reach the others.
 enum class PasswordScope { OneCache, AllCaches };
 
-Result<ops::Profile> withPasswords(ops::Profile profile, PasswordScope scope) {
+Result<ops::Profile> withPasswords(ops::Profile profile, PasswordScope scope, const ops::Home& home) {
+    const auto variableOf = [](const QString& name) { return ops::Login::ofCache().variableOf(name); };
+    const bool hasOwnVariable =
+        !profile.name.isEmpty() &&
+        std::ranges::count(ops::TomlFolder(home.profiles()).names(), variableOf(profile.name), variableOf) == 1;
     for (const ops::Login login : ops::Login::all()) {
         std::string& password = login.password(profile);
-        if (password.empty() && login.appliesTo(profile.url) && !profile.name.isEmpty()) {
+        if (password.empty() && login.appliesTo(profile.url) && hasOwnVariable) {
             password = qgetenv(qPrintable(login.variableOf(profile.name))).toStdString();
         }
         if (password.empty() && login.appliesTo(profile.url) && scope == PasswordScope::OneCache) {
@@ -30,6 +35,13 @@ Result<ops::Profile> withPasswords(ops::Profile profile, PasswordScope scope) {
         std::string& password = login->password(profile);
         password =
             scope == PasswordScope::OneCache && canAsk() ? askSecret(login->question(profile) + ": ") : "";
+        if (password.empty() && scope == PasswordScope::AllCaches && !hasOwnVariable) {
+            return failure(
+                ErrorCode::LoginRefused,
+                QObject::tr(
+                    "'%1' needs a password, and the keychain has none. %2 would also fit another profile, so rename one.")
+                    .arg(profile.name, login->variableOf(profile.name)));
+        }
         if (password.empty()) {
             return failure(ErrorCode::LoginRefused,
                            QObject::tr("'%1' needs a password, and the keychain has none. Set %2.")
@@ -86,7 +98,7 @@ Result<ops::Profile> Context::profile() const {
         return (lockKey ? LockName::parse(unescapeKey(*lockKey)) : named.lockName)
             .and_then([&](const LockName& lockName) {
                 named.lockName = lockName;
-                return withPasswords(named, PasswordScope::OneCache);
+                return withPasswords(named, PasswordScope::OneCache, home);
             });
     });
 }
@@ -101,8 +113,8 @@ Result<std::vector<ops::NamedSession>> Context::openAllSessions() const {
     std::vector<ops::NamedSession> sessions;
     for (const auto& [name, saved] : ops::ProfileStore(home.profiles()).list()) {
         sessions.emplace_back(name, saved
-                                        .and_then([](const ops::Profile& each) {
-                                            return withPasswords(each, PasswordScope::AllCaches);
+                                        .and_then([this](const ops::Profile& each) {
+                                            return withPasswords(each, PasswordScope::AllCaches, home);
                                         })
                                         .and_then([this](const ops::Profile& each) {
                                             return ops::Session::open(each, home, {.expect = expect});
@@ -163,6 +175,17 @@ ExitCode reportGaps(const std::vector<Error>& gaps) {
         warn(QObject::tr("this listing is incomplete. %1").arg(ops::displayText(gap)));
     }
     return gaps.empty() ? ExitCode::Done : exitCodeOf(ops::Outcome::of(gaps.front()));
+}
+
+void warnOfOtherDatabases(ops::Session& session, const std::string& key) {
+    auto others = databasesInUse(session);
+    std::erase(others, session.database());
+    for (const std::string& name : {key, session.lockNames().of(key).lockOf(key)}) {
+        if (const ops::Holding holding = databasesHolding(session, others, name); !holding.databases.empty()) {
+            warn(QObject::tr("this is about database 0, but %1 is in %2. To go there, add --database N.")
+                     .arg(session.masks().displayText(name), holding.text()));
+        }
+    }
 }
 
 void await(const std::function<void(QObject*, std::function<void()>)>& start) {

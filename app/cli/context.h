@@ -40,6 +40,9 @@ ExitCode report(const Error& error);
 /// A listing with something missing must not pass for a whole one.
 ExitCode reportGaps(const std::vector<Error>& gaps);
 
+/// For a verb that stays in database 0, although the URL names none.
+void warnOfOtherDatabases(ops::Session& session, const std::string& key);
+
 /// Runs an event loop until `start` has called the function that it is given.
 void await(const std::function<void(QObject* context, std::function<void()> done)>& start);
 

@@ -33,7 +33,7 @@ struct ReleaseVerb {
         std::ranges::transform(more, std::back_inserter(names), unescapeKey);
         std::map<std::uint32_t, std::vector<std::string>> byDatabase;
         for (const auto inUse = databasesInUse(session); const std::string& name : names) {
-            if (const auto database = databaseHolding(session, inUse, name)) {
+            if (const auto database = databaseOfLock(session, inUse, name)) {
                 byDatabase[*database].push_back(name);
             } else {
                 note(name, database.error());

@@ -44,6 +44,7 @@ template <class Verb>
 Run onKey(std::shared_ptr<Verb> verb) {
     return [verb] {
         return verb->context.withSession([&](ops::Session& session) {
+            warnOfOtherDatabases(session, verb->key);
             const auto found =
                 session.unmasked(verb->key).map([&](const std::string& key) { verb->key = key; });
             return found ? verb->run(session) : report(found.error());

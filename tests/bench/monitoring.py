@@ -75,4 +75,4 @@ def load(report: Report) -> None:
         )
         subject = f"{per_second:,} writes a second, limit {percent}%:"
         report.target(f"{subject} within the limit", f"{added:.1%}", added <= percent / 100)
-        report.target(f"{subject} shown, within a point, is at least what is added", f"{shown:.1%}", shown >= added - 0.01)
+        report.target(f"{subject} at most a point less is shown", f"{shown:.1%}", shown >= added - 0.01)

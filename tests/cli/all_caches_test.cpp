@@ -70,6 +70,9 @@ private slots:
         VERIFY_MENTIONS(without.output, "Set HERDLOCK_PASSWORD_SHOP_EU.");
         ctl.environment.insert("HERDLOCK_PASSWORD_SHOP_EU", "hunter2");
         QCOMPARE(ctl(check).code, 0);
+        writeFile(ctl.path("config/herdlock/profiles/shop_eu.toml"),
+                  "version = 1\nurl = '" + addressOf(open.url()).toUtf8() + "'");
+        VERIFY_MENTIONS(ctl(check).output, "would also fit another profile");
         QVERIFY(!replyHas(open.nodes().front(), {"INFO", "commandstats"}, "cmdstat_auth"));
     }
 };

@@ -92,6 +92,26 @@ private slots:
         const Ran check = Ctl(cache)({"check", "--observe", "0"});
         VERIFY_MENTIONS(check.output, "Database 5: Some locks cannot be seen");
         QCOMPARE(check.code, 3);
+        VERIFY_MENTIONS(Ctl(cache)({"release", "lock:hot", "--yes"}).errors, "+select");
+    }
+
+    void aVerbThatStaysInDatabase0SaysWhereElseTheKeyIs() {
+        const TestCache cache(Topology::Redis);
+        must(cache.database(4)->set("hot", {std::string("v"), 1h}));
+        VERIFY_ENDS(Ctl(cache)({"invalidate", "hot", "--yes"}), 0, "but hot is in database 4");
+        QVERIFY(has(cache, 4, "hot"));
+    }
+
+    void manyDatabasesDoNotUseUpAServersConnections() {
+        const TestCache cache(Topology::Redis, {"--maxclients", "10"});
+        cache.redis({"EVAL",
+                     "for i = 0, 15 do redis.call('SELECT', i) redis.call('SET', 'lock:a', '1', 'EX', 600) end",
+                     "0"});
+        const Ctl ctl(cache);
+        QCOMPARE(ctl({"locks", "--json", "--observe", "0"}).objects().size(), 16);
+        QCOMPARE(ctl({"check", "--observe", "0"}).code, 0);
+        QCOMPARE(ctl({"release", "lock:a", "--yes"}).code, 2);
+        QCOMPARE(cache.figure("rejected_connections"), 0);
     }
 
     void memcachedHasNone() {

@@ -209,6 +209,15 @@ private slots:
         }
     }
 
+    void keysThatExpireWhileAnotherDatabaseIsFlushedAreNotLost() {
+        Scene scene;
+        scene.pass(1);
+        scene.flushes = 1;
+        scene.keys = 0;
+        scene.pass(1, {.expiries = 5000});
+        QCOMPARE(scene.found(), "");
+    }
+
     void aFlushThatIsCountedBeforeItsKeysGoIsStillOne() {
         Scene scene;
         scene.pass(1);

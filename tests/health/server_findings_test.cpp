@@ -91,6 +91,7 @@ private slots:
             QRegularExpression(
                 R"(\(9[34]%\), and cannot evict. Its policy is noeviction. At this rate it is full in \d+ min)"));
         cache.redis({"CONFIG", "SET", "maxmemory-policy", "volatile-lru"});
+        cache.put("expiring", "v");
         QCOMPARE(seen.look(2min), "warning memory-near-limit");
         cache.redis({"CONFIG", "SET", "maxmemory-policy", "allkeys-lru"});
         QCOMPARE(seen.look(), "warning memory-near-limit");
@@ -190,6 +191,14 @@ private slots:
         QCOMPARE(ofPrimary.look(1min) + ofReplica.look(1min), "");
     }
 
+    void aBackupIsNoReplica() {
+        const TestCache cache(Topology::Redis);
+        Socket backup = connectTo(cache);
+        must(backup.send("SYNC\r\n"));
+        await([&] { return replyHas(cache.nodes().front(), {"INFO"}, "port=0,"); }, "the backup");
+        QCOMPARE(Monitored(cache.url()).look(), "");
+    }
+
     void slowCommandsAreNamedWithoutTheirArguments() {
         const TestCache cache(Topology::Redis);
         const auto stall = [&](std::string_view key) {
@@ -203,6 +212,11 @@ private slots:
         QCOMPARE(seen.look(), "");
         stall("secret-name");
         stall("5ecret:1");
+        cache.redis({"CONFIG", "SET", "slowlog-log-slower-than", "0"});
+        for (int quick = 0; quick < 60; ++quick) {
+            cache.redis({"PING"});
+        }
+        cache.redis({"CONFIG", "SET", "slowlog-log-slower-than", "-1"});
         QCOMPARE(seen.look(), "warning slow-commands");
         VERIFY_MENTIONS(seen.words(), "EVAL on report:*");
         for (const QString& said :

@@ -134,7 +134,9 @@ private slots:
         QCOMPARE(ctl({"show", "page:40", "--json"}).objects().at(0)["node"],
                  QString::fromStdString(nodeFor(40 / 7).name()));
         VERIFY_ENDS(ctl({"regenerate", "page:1"}, {"printf", "new"}), 3, "No distribution fits");
-        QCOMPARE(ctl(release).code, 0);
+        const Ran released = ctl(release);
+        QCOMPARE(std::pair(released.code, released.errors.count("cannot be undone")),
+                 std::pair(0, qsizetype{9}));
         QCOMPARE(ctl({"locks", "--json", "--observe", "0"}).objects().size(), 0);
     }
 

@@ -31,6 +31,9 @@ private slots:
         driver.awaitRow(R"(Critical\|b-quiet\|lock:hot is stale.*\|1 stale\|.*\|On)");
         driver.await([&] { return driver.rows().front().contains("b-quiet"); }, "the worst to come first");
         QVERIFY(must(ops::ProfileStore(driver.home().profiles()).load("b-quiet")).isMonitored);
+        driver.press(Qt::Key_Return);
+        driver.find<ui::Page>("overview");
+        driver.press(Qt::Key_0, Qt::ControlModifier);
         driver.press(Qt::Key_M);
         driver.awaitRow(R"(Not seen\|b-quiet)");
         driver.await([&] { return quiet.figure("connected_clients") <= 2; }, "its connections to close");
@@ -133,7 +136,7 @@ private slots:
         driver.awaitText("Database 3: The watched key only-here is missing");
 
         driver.press(Qt::Key_6, Qt::ControlModifier);
-        driver.pickRow("lock:hot");
+        driver.pickRow(R"(.*\|lock:hot)");
         driver.click("undoRelease");
         driver.click("confirm");
         driver.awaitText("Restored lock:hot");

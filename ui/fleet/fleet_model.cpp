@@ -37,6 +37,9 @@ Cell nameCell(const Row& row) {
         return {row.name};
     }
     QStringList notes{row.profile->url.kind == ServerKind::Redis ? "Redis" : "memcached"};
+    if (row.snapshot && !row.profile->isMonitored) {
+        notes = {FleetModel::tr("open now")};
+    }
     if (!row.profile->group.isEmpty()) {
         notes.prepend(row.profile->group);
     }

@@ -92,7 +92,11 @@ void FleetPage::toggleMonitoring(int row) {
     if (m_connector.isDemo()) {
         emit m_connector.notice(Tone::Muted, tr("The demo's caches are always monitored."));
     } else if (const auto& profile = m_model->at(row).profile) {
-        m_connector.setMonitored(profile->name, !profile->isMonitored);
+        const ops::Profile toggled = *profile;
+        m_connector.setMonitored(toggled.name, !toggled.isMonitored);
+        if (toggled.isMonitored) {
+            emit monitoringStopped(toggled.name);
+        }
     }
 }
 

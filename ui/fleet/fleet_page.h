@@ -27,6 +27,10 @@ public:
     [[nodiscard]] QVariantList saveLayout() const override { return {}; }
     void restoreLayout(const QVariantList& /*saved*/) override {}
 
+signals:
+    /// By the operator, who then wants no contact with it.
+    void monitoringStopped(const QString& name);
+
 private:
     void createActions();
     void showRows(bool mayHoldStill);

@@ -57,6 +57,11 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
     };
     connect(&m_connector, &Connector::savedChanged, this, [this] { m_fleet.setProfiles(m_connector.saved()); });
     connect(&m_connector, &Connector::demoChanged, this, &MainWindow::switchFleet);
+    connect(m_caches, &FleetPage::monitoringStopped, this, [this](const QString& name) {
+        if (m_workspace != nullptr && m_workspace->profile().name == name) {
+            showWelcome();
+        }
+    });
     connect(m_caches, &Page::statusChanged, this, &MainWindow::showStatus);
     connect(&m_connector, &Connector::opened, this, &MainWindow::showWorkspace);
     connect(&m_connector, &Connector::notice, m_activities, &ActivityList::notify);

@@ -43,30 +43,48 @@ std::vector<std::uint32_t> databasesInUse(Session& session) {
     return numbers;
 }
 
-Planned<std::uint32_t> databaseHolding(Session& session, const std::vector<std::uint32_t>& databases,
-                                       const std::string& name) {
-    if (databases == std::vector{session.database()}) {
-        return session.database();
-    }
-    std::uint32_t found = session.database();
-    QStringList holding;
+Holding databasesHolding(Session& session, const std::vector<std::uint32_t>& databases,
+                         const std::string& name) {
+    Holding holding;
     for (const std::uint32_t database : databases) {
         const Session& there = session.inDatabase(database);
         const auto facts = there.unmasked(name).and_then(
             [&](const std::string& key) { return there.inspector().facts({&key, 1}, Detail::Expiry).front(); });
         if (facts && *facts) {
-            found = database;
-            holding += QString::number(database);
-        } else if (!facts && facts.error().code != ErrorCode::Forbidden) {
-            return tl::unexpected(Outcome::of(facts.error()));
+            holding.databases.push_back(database);
+        } else if (!facts) {
+            holding.gap = facts.error();
+        }
+        if (&there != &session) {
+            there.inspector().closeIdleConnections();
         }
     }
-    if (holding.size() > 1) {
-        return refusal(Outcome::Kind::Invalid,
-                       QObject::tr("%1 is in the databases %2. Say which with --database N.")
-                           .arg(session.masks().displayText(name), holding.join(", ")));
+    return holding;
+}
+
+QString Holding::text() const {
+    QStringList numbers;
+    std::ranges::transform(databases, std::back_inserter(numbers),
+                           [](std::uint32_t each) { return QString::number(each); });
+    return (numbers.size() == 1 ? QObject::tr("database %1") : QObject::tr("the databases %1"))
+        .arg(numbers.join(", "));
+}
+
+Planned<std::uint32_t> databaseOfLock(Session& session, const std::vector<std::uint32_t>& databases,
+                                      const std::string& name) {
+    if (databases == std::vector{session.database()}) {
+        return session.database();
     }
-    return found;
+    const Holding holding = databasesHolding(session, databases, name);
+    // A database that this user may not enter cannot be the one that is meant, if another has the name.
+    if (holding.gap && (holding.databases.empty() || holding.gap->code != ErrorCode::Forbidden)) {
+        return tl::unexpected(Outcome::of(*holding.gap));
+    }
+    if (holding.databases.size() > 1) {
+        return refusal(Outcome::Kind::Invalid, QObject::tr("%1 is in %2. Say which with --database N.")
+                                                   .arg(session.masks().displayText(name), holding.text()));
+    }
+    return holding.databases.empty() ? session.database() : holding.databases.front();
 }
 
 std::vector<NamedLock> observeLocks(Session& session, const std::vector<std::string>& names, Millis time) {

@@ -115,7 +115,6 @@ struct Finding {
     };
     struct SlowLog {
         static constexpr Millis shortest = 100ms;
-        static constexpr Millis span = 5min;
 
         std::vector<SlowCommand> commands;
     };

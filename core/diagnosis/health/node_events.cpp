@@ -85,9 +85,11 @@ void NodeEvents::noteLosses(const Reading& before, const Reading& now, bool hasR
     for (const auto& [database, had] : before.keys) {
         const auto stored = isFlushed ? before.lifetime.itemsStored : std::nullopt;
         const std::uint64_t has = keysIn(now, database, stored);
-        const bool isUnexplained =
-            !countsFlushes && now.at - before.at <= 1min && has + wentByThemselves < had / 2;
-        if (had >= fewestKeys && has < had / 2 && (hasRestarted || mayBeFlushed || isUnexplained)) {
+        // Redis does not say which database was flushed, so what has expired or was evicted is not put down to
+        // that.
+        const bool wereRemoved = stored || has + wentByThemselves < had / 2;
+        const bool isSudden = mayBeFlushed || (!countsFlushes && now.at - before.at <= 1min);
+        if (had >= fewestKeys && has < had / 2 && (hasRestarted || (wereRemoved && isSudden))) {
             KeyLoss loss{mayBeFlushed ? KeyLoss::Cause::Flush : KeyLoss::Cause::Unknown,
                          had,
                          has,

@@ -117,10 +117,10 @@ FindingText ofMemory(const NodeHealth& node) {
     QStringList sentences{QObject::tr("%1 uses %2 of its %3 (%4%), and cannot evict.")
                               .arg(node.name, displaySize(taken), displaySize(limit),
                                    QString::number(((taken * 100) + (limit / 2)) / limit))};
-    sentences +=
-        stats.evicts == Evicts::Nothing
-            ? QObject::tr("Its policy is %1.").arg(displayText(stats.evictionPolicy))
-            : QObject::tr("Its policy is %1, and no key has an expiry.").arg(displayText(stats.evictionPolicy));
+    sentences += stats.evicts == Evicts::Nothing
+                     ? QObject::tr("Its policy is %1.").arg(displayText(stats.evictionPolicy))
+                     : QObject::tr("Its policy is %1, and hardly any key has an expiry.")
+                           .arg(displayText(stats.evictionPolicy));
     if (const auto left = node.events.timeUntil(limit); taken < limit) {
         sentences += left ? QObject::tr("At this rate it is full in %1.").arg(displayTtl(*left))
                           : QObject::tr("No growth was seen, so the time left is not known.");
@@ -128,7 +128,7 @@ FindingText ofMemory(const NodeHealth& node) {
     return {
         sentences.join(' '),
         QObject::tr(
-            "Once it is full it refuses every write and every lock. Raise its memory limit, shrink the largest key families, or let it evict.")};
+            "A full server refuses every write and every lock. Raise its memory limit, shrink the largest key families, or let it evict.")};
 }
 
 FindingText ofLoss(const Finding::Loss& loss, const QString& node) {
@@ -175,7 +175,7 @@ FindingText ofSlowLog(const Finding::SlowLog& log, const QString& node) {
                                                    : QObject::tr("%L1 slow commands").arg(log.commands.size());
     return {
         QObject::tr("%1 was held up for %2 in the last %3, by %4: %5.")
-            .arg(node, displayText(total), displayText(Finding::SlowLog::span), count, parts.join(", ")),
+            .arg(node, displayText(total), displayText(SlowCommand::mattersFor), count, parts.join(", ")),
         QObject::tr(
             "Every other client waits meanwhile, and a lease can run out. Find the caller with SLOWLOG GET, and have it work in smaller steps.")};
 }

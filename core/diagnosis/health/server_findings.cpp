@@ -122,7 +122,7 @@ private:
         Finding::SlowLog slow;
         Millis total{};
         for (const SlowCommand& command : stats.slowCommands.value_or(std::vector<SlowCommand>())) {
-            if (command.took >= Finding::SlowLog::shortest && command.age <= Finding::SlowLog::span) {
+            if (command.took >= Finding::SlowLog::shortest && command.age <= SlowCommand::mattersFor) {
                 slow.commands.push_back(command);
                 total += command.took;
             }
@@ -161,7 +161,7 @@ private:
         std::int64_t ever = 0;
         bool sparesEternal = true;
         for (const NodeHealth& node : m_history.nodes()) {
-            if (node.stats && node.stats->evicts != Evicts::Nothing) {
+            if (node.stats && !node.stats->cannotEvict()) {
                 ever += node.stats->totals.value_or(Totals()).evictions;
                 sparesEternal &= node.stats->evicts == Evicts::KeysWithExpiry;
             }

@@ -153,7 +153,19 @@ std::vector<Lookup<KeyFacts>> MemcachedInspector::facts(std::span<const std::str
 }
 
 std::vector<Lookup<Head>> MemcachedInspector::heads(std::span<const std::string> keys, std::size_t limit) {
-    return headsOf(*m_pool, keys, limit, search(Search::AlsoElsewhere));
+    return headsOf(*m_pool, keys, limit, search(Search::ByHash));
+}
+
+std::vector<Lookup<Head>> MemcachedInspector::headsOfLocks(std::span<const std::string> locks,
+                                                           std::size_t limit) {
+    auto found = headsOf(*m_pool, locks, limit, search(Search::AlsoElsewhere));
+    const std::scoped_lock lock(m_mutex);
+    for (auto& each : found) {
+        if (Head* head = presentIn(each)) {
+            head->isOutOfStoresReach |= m_misplacement || m_unnamedNodes;
+        }
+    }
+    return found;
 }
 
 Result<std::shared_ptr<Pin>> MemcachedInspector::pin(std::string_view key) {

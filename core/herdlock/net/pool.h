@@ -69,6 +69,11 @@ public:
         }
     }
 
+    void closeIdle() {
+        const std::scoped_lock lock(m_mutex);
+        m_idle.clear();
+    }
+
     [[nodiscard]] Instant nextDeadline() const { return std::chrono::steady_clock::now() + m_timeout; }
 
 private:

@@ -111,7 +111,9 @@ std::vector<Replica> Info::replicas() const {
     const std::uint64_t written = number("master_repl_offset").value_or(0);
     std::vector<Replica> all;
     for (const auto& [title, line] : m_fields) {
-        if (title.starts_with("slave") && parseNumber<std::uint32_t>(title.substr(5))) {
+        // A backup with redis-cli --rdb is listed too, without a port.
+        if (title.starts_with("slave") && parseNumber<std::uint32_t>(title.substr(5)) &&
+            partOf(line, "port") != "0") {
             const std::uint64_t confirmed =
                 parseNumber<std::uint64_t>(partOf(line, "offset")).value_or(written);
             all.push_back({.name = escapeKey(partOf(line, "ip")) + ":" + escapeKey(partOf(line, "port")),

@@ -66,6 +66,10 @@ Load RedisInspector::load() const {
     return load;
 }
 
+void RedisInspector::closeIdleConnections() {
+    std::ranges::for_each(m_server->router.nodes(), [](Node* node) { node->pool.closeIdle(); });
+}
+
 Result<ServerInfo> RedisInspector::describe() {
     return m_server->router.layout().and_then([this](const Router::SharedLayout& layout) {
         const bool isCluster = layout->shape == Shape::Cluster;

@@ -11,6 +11,7 @@ public:
 
     [[nodiscard]] std::vector<std::string> nodes() const override;
     [[nodiscard]] Load load() const override;
+    void closeIdleConnections() override;
 
     Result<ServerInfo> describe() override;
     Result<void> checkWritesLand() override;

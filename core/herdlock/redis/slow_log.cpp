@@ -87,13 +87,18 @@ std::optional<std::vector<SlowCommand>> readSlowLog(Connection& connection, cons
                                                     std::string_view prefix) {
     using std::chrono::microseconds;
     using std::chrono::seconds;
-    const auto log = connection.call({"SLOWLOG", "GET", "32"});
-    if (!log) {
-        return std::nullopt;
-    }
     const std::int64_t told = info.counter("server_time_usec");
     const auto now = std::chrono::floor<seconds>(told > 0 ? microseconds(told)
                                                           : systemClock()->wallNow().time_since_epoch());
+    // Entries are long, so the whole log is read only if the latest ones do not reach back far enough.
+    constexpr std::size_t few = 16;
+    auto log = connection.call({"SLOWLOG", "GET", std::to_string(few)});
+    if (log && log->size() == few && (*log)[few - 1][1].integer() >= (now - SlowCommand::mattersFor).count()) {
+        log = connection.call({"SLOWLOG", "GET", "128"});
+    }
+    if (!log) {
+        return std::nullopt;
+    }
     std::vector<SlowCommand> commands;
     for (std::size_t i = 0; i < log->size(); ++i) {
         const Reply entry = (*log)[i];

@@ -28,7 +28,7 @@ std::optional<WriteStop> writeStopIn(const Info& info, const NodeStats& node, Co
     }
     if (const std::int64_t limit = info.counter("maxmemory");
         limit > 0 && info.counter("used_memory") - info.counter("mem_not_counted_for_evict") > limit &&
-        node.cannotEvict()) {
+        node.cannotEvict() && (node.evicts == Evicts::Nothing || node.keysWithExpiry == 0U)) {
         return WriteStop{WriteStop::Cause::OutOfMemory};
     }
     // This field is there only if at least one replica is needed.

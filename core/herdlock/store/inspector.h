@@ -42,7 +42,7 @@ struct Head {
     std::optional<std::uint64_t> stamp{};
     /// Of a hash or a sorted set, byte for byte: each name, and after it its value or score.
     std::vector<std::string> members{};
-    /// A Store would put it on another node than it was found on, or refuse its name.
+    /// A Store may put it on another node than it was found on, or would refuse its name.
     bool isOutOfStoresReach = false;
 };
 
@@ -140,6 +140,9 @@ public:
     /// A node lists its keys to one scan at a time, and the others wait.
     [[nodiscard]] virtual bool listsOneAtATime() const { return false; }
 
+    /// Gives the server back the connections that are not in use.
+    virtual void closeIdleConnections() {}
+
     /// Fails only if no node answers.
     virtual Result<ServerInfo> describe() = 0;
     /// Fails if there is a sign that the application would not see what is written over this connection.
@@ -153,6 +156,10 @@ public:
     virtual std::vector<Lookup<KeyFacts>> facts(std::span<const std::string> keys, Detail detail) = 0;
     /// Reads at most `limit` bytes of each value.
     virtual std::vector<Lookup<Head>> heads(std::span<const std::string> keys, std::size_t limit) = 0;
+    /// The same, but in a pool also from the nodes where a client that hashes otherwise may have put a lock.
+    virtual std::vector<Lookup<Head>> headsOfLocks(std::span<const std::string> locks, std::size_t limit) {
+        return heads(locks, limit);
+    }
     virtual Result<std::shared_ptr<Pin>> pin(std::string_view key) = 0;
     /// For keys of one node that have no stamp. It keeps one connection, however many they are.
     virtual Result<std::unique_ptr<WriteWatch>> watch(std::span<const std::string> keys) = 0;

@@ -42,6 +42,22 @@ std::optional<std::map<std::uint32_t, std::uint64_t>> ServerInfo::keysByDatabase
     return isTold ? std::optional(sums) : std::nullopt;
 }
 
+bool NodeStats::cannotEvict() const {
+    std::uint64_t all = 0;
+    for (const auto& [database, count] : keysByDatabase) {
+        all += count;
+    }
+    return evicts == Evicts::Nothing ||
+           (evicts == Evicts::KeysWithExpiry && keysWithExpiry && *keysWithExpiry * 20 <= all);
+}
+
+bool ServerInfo::hasRoomFor(std::uint64_t connections) const {
+    return std::ranges::none_of(nodes, [&](const NodeInfo& node) {
+        const auto limit = node.stats ? node.stats->clientLimit : std::nullopt;
+        return limit && (node.stats->clients.value_or(0) + connections) * 3 > *limit * 2;
+    });
+}
+
 bool ServerInfo::billsCommands() const {
     return std::ranges::any_of(nodes,
                                [](const NodeInfo& node) { return node.stats && node.stats->billsCommands; });

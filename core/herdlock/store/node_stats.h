@@ -89,6 +89,8 @@ struct Persistence {
 
 /// An entry of the slow log, without its arguments.
 struct SlowCommand {
+    static constexpr std::chrono::seconds mattersFor = 5min;
+
     bool operator==(const SlowCommand&) const = default;
 
     std::string name{};
@@ -115,10 +117,9 @@ struct NodeStats {
 
     /// The memory that counts against the limit. On memcached that includes the unused ends of chunks.
     [[nodiscard]] std::optional<std::uint64_t> memoryTaken() const;
-    /// Whether it refuses writes, and evicts nothing, once its memory is full.
-    [[nodiscard]] bool cannotEvict() const {
-        return evicts == Evicts::Nothing || (evicts == Evicts::KeysWithExpiry && keysWithExpiry == 0U);
-    }
+    /// Whether it refuses writes once its memory is full: it evicts nothing, or only the few keys with an
+    /// expiry.
+    [[nodiscard]] bool cannotEvict() const;
 
     std::string product{}; ///< With its version, where the server tells.
     std::chrono::microseconds roundTrip{};
@@ -181,6 +182,8 @@ struct ServerInfo {
     /// Summed over the nodes. Nothing if none tells.
     [[nodiscard]] std::optional<std::map<std::uint32_t, std::uint64_t>> keysByDatabase() const;
     [[nodiscard]] bool billsCommands() const;
+    /// Whether every node could take this many more connections, and still have a third of them free.
+    [[nodiscard]] bool hasRoomFor(std::uint64_t connections) const;
 
     std::vector<NodeInfo> nodes{}; ///< Those that hold keys.
     Deployment deployment = Deployment::Plain;

@@ -143,6 +143,12 @@ void CacheMonitor::setSweepsYield(bool yields) {
     }
 }
 
+void CacheMonitor::spareConnections(Session& session) const {
+    if (&session != &m_session && !snapshot()->history->server().hasRoomFor(2 * databases().size())) {
+        session.inspector().closeIdleConnections();
+    }
+}
+
 void CacheMonitor::recallNodes() {
     const auto earlier = m_nodeEvents.load();
     const std::scoped_lock lock(m_mutex);
@@ -226,6 +232,7 @@ Millis CacheMonitor::sweep(const std::stop_token& stop, bool mayForecast) {
         session.conventions().reload();
         results[database] = forecasts ? SweepResult::take(session, m_depth, stop)
                                       : SweepResult{session.locks().sweep(m_depth, stop)};
+        spareConnections(session);
     }
     const SweepResult& own = results.at(m_session.database());
     if (forecasts && (!own.forecast || stop.stop_requested())) {
@@ -258,6 +265,7 @@ Millis CacheMonitor::pollLocks() {
     polled.try_emplace(m_session.database());
     for (auto& [database, its] : polled) {
         its.locks = std::make_shared<const LockIndex>(m_session.inDatabase(database).locks().poll());
+        spareConnections(m_session.inDatabase(database));
     }
     publish(Part::Locks, [&](CacheSnapshot& next) {
         for (auto& [database, its] : polled) {
@@ -294,6 +302,7 @@ Millis CacheMonitor::readWatched(const std::vector<std::string>& more) {
     std::map<std::uint32_t, std::vector<WatchedKey>> watched;
     for (const auto& [database, keys] : names) {
         watched[database] = lookAtWatched(m_session.inDatabase(database), {keys.begin(), keys.end()});
+        spareConnections(m_session.inDatabase(database));
     }
     publish(Part::WatchedKeys, [&](CacheSnapshot& next) {
         for (auto& [database, known] : next.databases) {

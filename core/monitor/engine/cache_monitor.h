@@ -56,6 +56,8 @@ private:
 
     /// The URL's, and if it covers them all, every other that has been seen with keys.
     std::set<std::uint32_t> databases() const;
+    /// On a server that is short of connections, none is kept for another database than the URL's.
+    void spareConnections(Session& session) const;
     void recallNodes();
     void rememberNodes();
     void recordServer(const Result<ServerInfo>& server);

@@ -32,6 +32,9 @@ std::optional<QString> Listening::whyNot(std::size_t patterns, double messagesPe
         return QObject::tr(
             "Herdlock does not listen to keyspace notifications in the background, or where each command is charged for.");
     }
+    if (m_isShortOfConnections) {
+        return QObject::tr("This server is short of connections, so Herdlock keeps none for listening.");
+    }
     if (!m_changesPerSecond) {
         return QObject::tr(
             "This server does not tell how many writes it takes, so the cost of listening to them is unknown.");
@@ -84,6 +87,11 @@ Millis Listening::run(const std::set<std::uint32_t>& databases, const std::stop_
 
 bool Listening::account(const HealthHistory& history, double messagesPerSecond) {
     const std::scoped_lock lock(m_mutex);
+    const ServerInfo& server = history.server();
+    const auto databases =
+        m_session.profile().url.coversEveryDatabase() ? server.keysByDatabase() : std::nullopt;
+    m_isShortOfConnections =
+        !server.hasRoomFor(m_patterns == 0 ? 2 * (1 + (databases ? databases->size() : 0)) : 0);
     m_changesPerSecond = 0;
     for (const NodeHealth& node : history.nodes()) {
         if (node.stats && !node.stats->persistence) {

@@ -31,6 +31,7 @@ private:
     std::optional<double> m_changesPerSecond = 0; ///< Of the busiest node. Nothing if the server does not tell.
     std::size_t m_patterns = 0;                   ///< 0 unless it is listening.
     std::optional<QString> m_whyNoEvents;
+    bool m_isShortOfConnections = false;
     bool m_wasTooCostly = false;
 };
 

@@ -8,7 +8,7 @@ LockReader::LockReader(Databases& databases, const Clock& clock, std::function<L
 
 std::vector<LockReader::Reading> LockReader::read(std::span<const std::string> locks) const {
     const LockNames named = names();
-    auto heads = inspector().heads(locks, longestLockValue);
+    auto heads = inspector().headsOfLocks(locks, longestLockValue);
     const auto nodes = inspector().nodes();
     const Instant seen = m_clock.now();
     const WallTime now = m_clock.wallNow();
