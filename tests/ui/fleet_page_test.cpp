@@ -161,7 +161,7 @@ private slots:
         driver.window().connector().open({.url = memcached.url()});
         driver.awaitText("memcached 1.");
         driver.click("serverFigures");
-        driver.awaitRow(R"(\|25 of )");
+        driver.awaitRow(R"(96 bytes\|25 of )");
     }
 };
 

@@ -153,7 +153,12 @@ std::vector<Lookup<KeyFacts>> MemcachedInspector::facts(std::span<const std::str
 }
 
 std::vector<Lookup<Head>> MemcachedInspector::heads(std::span<const std::string> keys, std::size_t limit) {
-    return headsOf(*m_pool, keys, limit, search(Search::ByHash));
+    const Search first = search(Search::ByHash);
+    auto found = headsOf(*m_pool, keys, limit, first);
+    // A key is only missing if the pool is hashed as the URL says.
+    const bool isInDoubt = first == Search::ByHash && checksPlacement() &&
+                           std::ranges::any_of(found, [](const auto& each) { return each && !*each; });
+    return isInDoubt && misplacement() ? headsOf(*m_pool, keys, limit, Search::EveryNode) : std::move(found);
 }
 
 std::vector<Lookup<Head>> MemcachedInspector::headsOfLocks(std::span<const std::string> locks,
