@@ -14,12 +14,13 @@ struct LocksVerb {
         if (const auto failed = sweepFailureIn(*observed)) {
             return report(*failed);
         }
-        if (const auto sweep = observed->sweep();
-            sweep && sweep->summary->misplacement && observed->gaps().empty()) {
-            warn(ops::displayText(sweep->summary->misplacement->cause));
-        }
         const auto locks = observed->locks();
         const auto gaps = observed->gaps();
+        const auto sweep = observed->sweep();
+        if (const auto misplacement = sweep ? sweep->summary->misplacement : std::nullopt;
+            misplacement && gaps.empty()) {
+            warn(ops::displayText(misplacement->cause));
+        }
         if (context.json) {
             const ops::Masks masks = session.masks();
             for (const ops::LockReport* lock : locks) {

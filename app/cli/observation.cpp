@@ -1,8 +1,20 @@
 #include "app/cli/observation.h"
 
+#include "catalog/profiles/login.h"
 #include "herdlock/store/text.h"
 
 namespace herdlock::cli {
+namespace {
+
+void warnOfRefusedLogin(const ops::CacheReport& cache) {
+    const auto failed = cache.health ? sweepFailureIn(cache.health->snapshot()) : std::nullopt;
+    if (const auto login = failed ? ops::Login::refusedIn(*failed) : std::nullopt) {
+        warn(QObject::tr("'%1' refused the login. With --all, its password is taken from %2 or the keychain.")
+                 .arg(cache.name, login->variableOf(cache.name)));
+    }
+}
+
+} // namespace
 
 void Observation::addTo(CLI::App& verb, Context& context) {
     addParsed(verb, "--observe", options.time, parseDuration, "How long to watch before judging (2s)")
@@ -31,8 +43,11 @@ ops::HealthReport Observation::report(ops::Session& session) const {
 }
 
 Result<std::vector<ops::CacheReport>> Observation::reportAll(const Context& context) const {
-    return context.openAllSessions().map(
-        [this](const auto& sessions) { return observeAll(sessions, options); });
+    return context.openAllSessions().map([this](const auto& sessions) {
+        auto caches = observeAll(sessions, options);
+        std::ranges::for_each(caches, warnOfRefusedLogin);
+        return caches;
+    });
 }
 
 std::optional<Error> sweepFailureIn(const ops::CacheSnapshot& snapshot) {

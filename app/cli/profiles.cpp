@@ -6,6 +6,13 @@
 namespace herdlock::cli {
 namespace {
 
+QString rulesOf(const ops::Profile& profile) {
+    QStringList rules{profile.production ? "production" : "", profile.readOnly ? "read-only" : "",
+                      profile.isMonitored ? "monitored" : ""};
+    rules.removeAll("");
+    return rules.isEmpty() ? "-" : rules.join(", ");
+}
+
 struct ProfilesVerb {
     [[nodiscard]] ExitCode list() const {
         ExitCode code = ExitCode::Done;
@@ -23,11 +30,8 @@ struct ProfilesVerb {
                            {"has_password", profile->hasPassword},
                            {"lock_key", ops::displayText(profile->lockName.pattern())}});
             } else {
-                QStringList rules{profile->production ? "production" : "", profile->readOnly ? "read-only" : "",
-                                  profile->isMonitored ? "monitored" : ""};
-                rules.removeAll("");
-                rows.push_back({listedName, profile->group.isEmpty() ? "-" : profile->group,
-                                rules.isEmpty() ? "-" : rules.join(", "), profile->address()});
+                rows.push_back({listedName, profile->group.isEmpty() ? "-" : profile->group, rulesOf(*profile),
+                                profile->address()});
             }
         }
         if (rows.size() > 1) {

@@ -75,6 +75,17 @@ private slots:
         VERIFY_MENTIONS(ctl(check).output, "would also fit another profile");
         QVERIFY(!replyHas(open.nodes().front(), {"INFO", "commandstats"}, "cmdstat_auth"));
     }
+
+    void aRefusedLoginNamesTheVariableOfItsProfile() {
+        const TestCache guarded(Topology::Redis, {"--requirepass", "hunter2"});
+        Ctl ctl;
+        save(ctl, "shop", guarded.url());
+        const QStringList check{"check", "--all", "--observe", "0"};
+        VERIFY_MENTIONS(ctl(check).errors, "taken from HERDLOCK_PASSWORD_SHOP");
+        ctl.environment.insert("HERDLOCK_PASSWORD_SHOP", "hunter2");
+        const Ran with = ctl(check);
+        QCOMPARE(std::pair(with.code, with.errors), std::pair(0, QString()));
+    }
 };
 
 HERDLOCK_TEST(AllCachesTest)

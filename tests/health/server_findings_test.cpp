@@ -34,7 +34,8 @@ class ServerFindingsTest : public QObject {
 
     static QStringList reasonsIn(const Ran& check) {
         QStringList reasons;
-        for (const QJsonValue& finding : check.objects().at(0)["findings"].toArray()) {
+        for (const auto& each : check.objects().at(0)["findings"].toArray()) {
+            const QJsonObject finding = each.toObject();
             reasons += finding["kind"].toString() + " " + finding["reason_code"].toString();
         }
         return reasons;

@@ -126,14 +126,18 @@ void Proxy::relay(const Descriptor& client, const Endpoint& node, const std::sto
             }
             const std::string_view request(buffer.data(), static_cast<std::size_t>(count));
             fault = faultFor(request);
-            while (fault == Fault::Delay && !m_released && !stop.stop_requested()) {
-                poll(nullptr, 0, pollMillis);
-            }
+            holdBack(fault, stop);
             if (fault != Fault::Drop &&
                 !server->send(m_imitator ? imitate(pending.append(request), client) : std::string(request))) {
                 return;
             }
         }
+    }
+}
+
+void Proxy::holdBack(Fault fault, const std::stop_token& stop) const {
+    while (fault == Fault::Delay && !m_released && !stop.stop_requested()) {
+        poll(nullptr, 0, pollMillis);
     }
 }
 

@@ -45,6 +45,7 @@ public:
 private:
     void accept(const Descriptor& listener, const Endpoint& node, const std::stop_token& stop);
     void relay(const Descriptor& client, const Endpoint& node, const std::stop_token& stop);
+    void holdBack(Fault fault, const std::stop_token& stop) const;
     /// Takes the whole requests out of `pending`, answers those that it can, and gives what is to be passed on.
     std::string imitate(std::string& pending, const Descriptor& client) const;
     Fault faultFor(std::string_view request);

@@ -16,7 +16,8 @@ class SameFindingsTest : public OnEachServer {
 
     static QStringList findingsIn(const QJsonObject& health) {
         QStringList lines;
-        for (const QJsonValue& finding : health["findings"].toArray()) {
+        for (const auto& each : health["findings"].toArray()) {
+            const QJsonObject finding = each.toObject();
             lines += finding["severity"].toString() + " " +
                      finding["id"].toString().remove(QRegularExpression(R"(/127.*|(?<=broken-file)/.*)"));
         }

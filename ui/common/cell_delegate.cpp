@@ -78,7 +78,7 @@ QString inTwoLines(const QString& text, const QFont& font, int width) {
 
 /// Leaves in `area` the room for the text.
 void paintExtras(QPainter& painter, QRect& area, const Cell& cell, const QStyleOptionViewItem& option,
-                 Qt::Alignment alignment) {
+                 int alignment) {
     const Colours& colours = Colours::of(option.palette);
     if (cell.bar) {
         constexpr int barWidth = 46;
@@ -106,7 +106,7 @@ void paintExtras(QPainter& painter, QRect& area, const Cell& cell, const QStyleO
     if (cell.curve.isEmpty()) {
         painter.setFont(smallOf(option.font));
         painter.setPen(colours.muted);
-        painter.drawText(below, alignment.toInt(),
+        painter.drawText(below, alignment,
                          painter.fontMetrics().elidedText(cell.note, Qt::ElideRight, below.width()));
     } else {
         paintCurve(painter, below, cell.curve, colours);
@@ -135,17 +135,17 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                                        pill.size(option.font), area),
                    option.font, colours);
     } else {
-        const auto alignment = Qt::Alignment::fromInt(index.data(Qt::TextAlignmentRole).toInt());
+        const int alignment = index.data(Qt::TextAlignmentRole).toInt();
         paintExtras(*painter, area, cell, option, alignment);
         const bool isName = cell.form == Cell::Form::Name;
         painter->setFont(isName ? fixedFont() : option.font);
         painter->setPen(cell.bar ? colours.text : colours.ink(cell.tone));
         const QString line = cell.text.left(2000);
         if (cell.form == Cell::Form::TwoLines) {
-            painter->drawText(area, alignment.toInt(), inTwoLines(line, option.font, area.width()));
+            painter->drawText(area, alignment, inTwoLines(line, option.font, area.width()));
         } else {
             // Keys of one family differ at their ends.
-            painter->drawText(area, alignment.toInt() | Qt::TextSingleLine,
+            painter->drawText(area, alignment | Qt::TextSingleLine,
                               painter->fontMetrics().elidedText(line, isName ? Qt::ElideMiddle : Qt::ElideRight,
                                                                 area.width()));
         }

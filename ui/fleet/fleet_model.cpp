@@ -108,7 +108,7 @@ QList<QPointF> curveOf(const ops::HealthHistory& history, const ops::Figure& fig
             const double span = std::max<double>(
                 static_cast<double>((samples.back().start - samples.front().start).count()), 1);
             curve.emplace_back(static_cast<double>((sample.start - samples.front().start).count()) / span,
-                               sample.broken ? qQNaN() : *value);
+                               sample.broken ? qQNaN() : value.value_or(0));
             highest = std::fmax(highest, curve.back().y());
         }
     }

@@ -59,16 +59,16 @@ std::vector<Fact> memoryFacts(const ops::NodeHealth& node) {
     }
     const auto left =
         stats.cannotEvict() && stats.memoryLimit ? node.events.timeUntil(*stats.memoryLimit) : std::nullopt;
-    return {{QObject::tr("Used"), shareText(sizeText(stats.memoryTaken()), sizeText(stats.memoryLimit),
-                                            stats.memoryTaken(), stats.memoryLimit)},
-            {QObject::tr("Limit"), stats.memoryLimit ? QString() : QObject::tr("none")},
-            {QObject::tr("Full in"),
-             left ? QObject::tr("%1, at this rate").arg(ops::displayTtl(*left)) : QString()},
-            {QObject::tr("Peak"), sizeText(stats.peakMemory)},
-            {QObject::tr("Resident"), sizeText(stats.residentMemory)},
-            {QObject::tr("Policy"), QString::fromStdString(stats.evictionPolicy)},
-            {QObject::tr("Evicted"),
-             stats.totals ? QObject::tr("%L1 since its start").arg(stats.totals->evictions) : QString()}};
+    return {
+        {QObject::tr("Used"), shareText(sizeText(stats.memoryTaken()), sizeText(stats.memoryLimit),
+                                        stats.memoryTaken(), stats.memoryLimit)},
+        {QObject::tr("Limit"), stats.memoryLimit ? QString() : QObject::tr("none")},
+        {QObject::tr("Full in"), left ? QObject::tr("%1, at this rate").arg(ops::displayTtl(left)) : QString()},
+        {QObject::tr("Peak"), sizeText(stats.peakMemory)},
+        {QObject::tr("Resident"), sizeText(stats.residentMemory)},
+        {QObject::tr("Policy"), QString::fromStdString(stats.evictionPolicy)},
+        {QObject::tr("Evicted"),
+         stats.totals ? QObject::tr("%L1 since its start").arg(stats.totals->evictions) : QString()}};
 }
 
 std::vector<Fact> persistenceFacts(const ops::NodeHealth& node) {

@@ -284,9 +284,10 @@ void KeysPage::showEmptiness() {
         const std::string& prefix = m_session->profile().url.prefix;
         const bool isOneOfSeveral =
             m_session->profile().url.namesDatabase || m_monitor.snapshot().databases.size() > 1;
+        const QString emptiness = isOneOfSeveral ? tr("Database %1 is empty.").arg(m_session->database())
+                                                 : tr("This cache is empty.");
         empty.explain(tr("No keys"),
-                      prefix.empty() ? (isOneOfSeveral ? tr("Database %1 is empty.").arg(m_session->database())
-                                                       : tr("This cache is empty."))
+                      prefix.empty() ? emptiness
                                      : tr("No key starts with the prefix %1").arg(ops::displayText(prefix)));
     } else {
         explainFailure(

@@ -60,15 +60,15 @@ void NodeEvents::note(const NodeStats& node, WallTime now) {
     noteRefusals(refusedClients, node.lifetime.refusedClients - counted.lifetime.refusedClients, counted.at,
                  now);
     noteRefusals(refusedWrites, node.lifetime.refusedWrites - counted.lifetime.refusedWrites, counted.at, now);
-    if (last) {
-        noteLosses(*last, reading, isNewLife);
-        noteReplicas(*last, reading);
+    if (const auto before = std::exchange(last, reading)) {
+        noteLosses(*before, reading, isNewLife);
+        noteReplicas(*before, reading);
     }
+    noteRefilling(reading);
     if (isNewLife) {
         memory.clear();
     }
     noteMemory(node.memoryTaken(), now);
-    last = reading;
 }
 
 void NodeEvents::noteLosses(const Reading& before, const Reading& now, bool hasRestarted) {
@@ -103,6 +103,9 @@ void NodeEvents::noteLosses(const Reading& before, const Reading& now, bool hasR
             losses.insert_or_assign(database, loss);
         }
     }
+}
+
+void NodeEvents::noteRefilling(const Reading& now) {
     for (auto& [database, loss] : losses) {
         loss.now = keysIn(now, database, loss.itemsStored);
     }

@@ -70,6 +70,7 @@ struct NodeEvents {
 
 private:
     void noteLosses(const Reading& before, const Reading& now, bool hasRestarted);
+    void noteRefilling(const Reading& now);
     void noteReplicas(const Reading& before, const Reading& now);
     void noteMemory(std::optional<std::uint64_t> bytes, WallTime now);
     void noteRoundTrip(std::chrono::microseconds took, WallTime now);

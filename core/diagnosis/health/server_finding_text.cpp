@@ -122,7 +122,7 @@ FindingText ofMemory(const NodeHealth& node) {
                      : QObject::tr("Its policy is %1, and hardly any key has an expiry.")
                            .arg(displayText(stats.evictionPolicy));
     if (const auto left = node.events.timeUntil(limit); taken < limit) {
-        sentences += left ? QObject::tr("At this rate it is full in %1.").arg(displayTtl(*left))
+        sentences += left ? QObject::tr("At this rate it is full in %1.").arg(displayTtl(left))
                           : QObject::tr("No growth was seen, so the time left is not known.");
     }
     return {

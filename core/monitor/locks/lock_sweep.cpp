@@ -3,6 +3,20 @@
 #include "catalog/conventions/lock_clues.h"
 
 namespace herdlock::ops {
+namespace {
+
+/// What a mere listing can do without, but a search for locks cannot.
+void addGapsTo(ScanSummary& summary, bool lacksNeededTypes) {
+    // Without types, a deep sweep is an ordinary one.
+    if (lacksNeededTypes && !summary.notes.empty()) {
+        summary.gaps.push_back(summary.notes.front());
+    }
+    if (summary.misplacement && summary.misplacement->lacksNodes) {
+        summary.gaps.push_back(summary.misplacement->cause);
+    }
+}
+
+} // namespace
 
 LockSweep::LockSweep(const LockReader& reader, const Clock& clock)
     : m_reader(reader),
@@ -77,13 +91,8 @@ LockSweep::Found LockSweep::list(const LockNames& names, Depth depth, Candidates
         return true;
     };
     auto summary = m_reader.inspector().scan("*", coverage.isDeep ? Detail::Full : Detail::Name, collect, stop);
-    // Without types, a deep sweep is an ordinary one.
-    if (summary && coverage.isDeep && !isTyped && !summary->notes.empty()) {
-        summary->gaps.push_back(summary->notes.front());
-    }
-    if (const auto misplacement = summary ? summary->misplacement : std::nullopt;
-        misplacement && misplacement->lacksNodes) {
-        summary->gaps.push_back(misplacement->cause);
+    if (summary) {
+        addGapsTo(*summary, coverage.isDeep && !isTyped);
     }
     return {.summary = std::move(summary), .coverage = coverage};
 }
