@@ -104,7 +104,7 @@ private slots:
         QFETCH_GLOBAL(Topology, topology);
         Store& store = *cache().store();
         const std::array listeners{store.listen("lock"), store.listen("other")};
-        // Redis 7 gives a new ACL user no channels, and the proxy has none.
+        // The ACL user may use no channels, and the proxy has none.
         if (topology == Topology::RedisOnSocket || topology == Topology::RedisBehindProxy) {
             QTRY_VERIFY(!store.listen("lock"));
             QVERIFY(!listeners[0]->arm().live);

@@ -202,12 +202,7 @@ private slots:
 
     void slowCommandsAreNamedWithoutTheirArguments() {
         const TestCache cache(Topology::Redis);
-        const auto stall = [&](std::string_view key) {
-            cache.redis(
-                {"EVAL",
-                 "local function now() local t = redis.call('TIME') return t[1] * 1e6 + t[2] end local start = now() while now() - start < 110000 do end",
-                 "1", key, "secret-argument"});
-        };
+        const auto stall = [&](std::string_view key) { cache.stall(110ms, key, "secret-argument"); };
         Monitored seen(cache.url());
         stall("report:secret-id");
         QCOMPARE(seen.look(), "");

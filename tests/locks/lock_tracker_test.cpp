@@ -64,6 +64,9 @@ private slots:
         }
         census(ops::LockTracker::Depth::AlsoByValue);
         clock().advance(1min);
+        if (cache().isRedis()) {
+            cache().runDownTtl("lock:expiring", 1min);
+        }
         cache().put("lock:renewed", std::string(32, 'a'), 2h);
         reopen({});
         const auto locks = sweptLocks(ops::LockTracker::Depth::AlsoByValue);

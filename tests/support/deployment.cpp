@@ -1,18 +1,47 @@
 #include "tests/support/deployment.h"
 
+#include "herdlock/net/socket.h"
+
 namespace herdlock::test {
 namespace {
 
 std::unique_ptr<ops::PrivateServer> startClusterNode(ops::Arguments options) {
-    options.insert(options.end(),
-                   {"--cluster-enabled", "yes", "--cluster-port", std::to_string(ops::reservePort()),
-                    "--cluster-node-timeout", "600000", "--repl-diskless-sync-delay", "0"});
-    return must(ops::PrivateServer::start(ServerKind::Redis, options));
+    options.insert(options.end(), {"--cluster-enabled", "yes", "--cluster-node-timeout", "600000",
+                                   "--repl-diskless-sync-delay", "0"});
+    if (!isBeforeRedis7()) {
+        options.insert(options.end(), {"--cluster-port", std::to_string(ops::reservePort())});
+        return must(ops::PrivateServer::start(ServerKind::Redis, options));
+    }
+    // The bus is then 10,000 ports higher, and that port may be taken, or not exist.
+    std::unique_ptr<ops::PrivateServer> node;
+    await(
+        [&] {
+            node = ops::PrivateServer::start(ServerKind::Redis, options).value_or(nullptr);
+            return node && tryCommand(endpointOf(*node), {"PING"});
+        },
+        "a node with a free port for its bus");
+    return node;
+}
+
+void addSlots(const Endpoint& node, std::size_t first, std::size_t end) {
+    if (!isBeforeRedis7()) {
+        command(node, {"CLUSTER", "ADDSLOTSRANGE", std::to_string(first), std::to_string(end - 1)});
+        return;
+    }
+    std::string request = "CLUSTER ADDSLOTS";
+    for (std::size_t slot = first; slot < end; ++slot) {
+        request += " " + std::to_string(slot);
+    }
+    Socket socket = must(Socket::open(node, Instant::clock::now() + 1min));
+    must(socket.send(request + "\r\n"));
+    QCOMPARE(must(socket.receive()), "+OK\r\n");
 }
 
 /// Each to each, because gossip takes seconds.
 void introduce(const Servers& cluster, const Endpoint& newcomer) {
-    const std::string bus(command(newcomer, {"CONFIG", "GET", "cluster-port"})[1].text());
+    const std::string bus = isBeforeRedis7()
+                                ? std::to_string(newcomer.port + 10'000)
+                                : std::string(command(newcomer, {"CONFIG", "GET", "cluster-port"})[1].text());
     for (const auto& server : cluster) {
         if (endpointOf(*server) != newcomer) {
             command(endpointOf(*server),
@@ -36,14 +65,19 @@ bool replyHas(const Endpoint& node, redis::Command command, std::string_view par
     return tryCommand(node, command).value_or(redis::Reply()).text().find(part) != std::string_view::npos;
 }
 
+bool isBeforeRedis7() {
+    static const bool isBefore = replyHas(endpointOf(*must(ops::PrivateServer::start(ServerKind::Redis, {}))),
+                                          {"INFO"}, "redis_version:6.");
+    return isBefore;
+}
+
 Servers startCluster(const ops::Arguments& options) {
     constexpr std::size_t primaries = 3;
     Servers cluster;
     for (std::size_t i = 0; i < primaries; ++i) {
         const Endpoint node = endpointOf(*cluster.emplace_back(startClusterNode(options)));
         command(node, {"CLUSTER", "SET-CONFIG-EPOCH", std::to_string(i + 1)});
-        command(node, {"CLUSTER", "ADDSLOTSRANGE", std::to_string(redis::slotCount * i / primaries),
-                       std::to_string((redis::slotCount * (i + 1) / primaries) - 1)});
+        addSlots(node, redis::slotCount * i / primaries, redis::slotCount * (i + 1) / primaries);
         introduce(cluster, node);
     }
     awaitCluster(cluster);

@@ -15,6 +15,8 @@ inline redis::Reply command(const Endpoint& node, redis::Command words) {
     return must(tryCommand(node, words));
 }
 bool replyHas(const Endpoint& node, redis::Command command, std::string_view part);
+/// Whether the redis-server on the PATH is.
+bool isBeforeRedis7();
 
 /// Three primaries with a third of the slots each. They never fail over by themselves.
 Servers startCluster(const ops::Arguments& options);

@@ -35,11 +35,7 @@ protected:
     ops::LockReport watchFor(Millis span, const std::string& lock = "lock:hot") {
         look(lock);
         clock().advance(span);
-        // Time passes only for us. Redis tells when a key expires, but on memcached a TTL that has not run down
-        // with our clock would look renewed.
-        if (const Millis left = cache().isRedis() ? 0s : cache().ttlOf(lock).value_or(0s); left > span) {
-            cache().touch(lock, left - span);
-        }
+        cache().runDownTtl(lock, span);
         return look(lock);
     }
 

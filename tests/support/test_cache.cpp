@@ -65,7 +65,7 @@ void TestCache::startServers(const ops::Arguments& options) {
         break;
     case Topology::RedisOnSocket:
         start(1, {"--unixsocket", m_directory.filePath("redis.sock").toStdString(), "--requirepass", "other",
-                  "--user", "ada", "on", ">p@ss/w:rd", "~*", "+@all"});
+                  "--user", "ada", "on", ">p@ss/w:rd", "~*", "resetchannels", "+@all"});
         break;
     case Topology::RedisOverTls:
         m_certificates = std::make_unique<Certificates>();
@@ -154,6 +154,25 @@ void TestCache::touch(const std::string& key, Millis ttl) const {
     Socket socket = must(Socket::open(m_url.endpoints.front(), Instant::clock::now() + 60s));
     must(socket.send("touch " + key + " " + std::to_string(seconds) + "\r\n"));
     must(socket.receive());
+}
+
+void TestCache::runDownTtl(const std::string& key, Millis span) const {
+    const Millis left = isRedis() && !isBeforeRedis7() ? 0s : ttlOf(key).value_or(0s);
+    if (left > span && isRedis()) {
+        redis({"PEXPIRE", key, std::to_string((left - span).count())});
+    } else if (left > span) {
+        touch(key, left - span);
+    }
+}
+
+void TestCache::stall(Millis time, std::string_view key, std::string_view argument) const {
+    // In later releases TIME stands still during a script, but they have os.clock().
+    constexpr std::string_view script = R"(
+        local function time() local t = redis.call('TIME') return t[1] + t[2] / 1e6 end
+        local now = rawget(_G, 'os') and os.clock or time
+        local finish = now() + ARGV[1] / 1000
+        while now() < finish do end)";
+    redis({"EVAL", script, "1", key, std::to_string(time.count()), argument});
 }
 
 void TestCache::fill(const std::string& stem, int count, const std::string& value,

@@ -73,6 +73,11 @@ public:
               std::chrono::seconds ttl = 600s) const;
     /// Changes only the TTL of a key on one memcached, as the passing of time does. Its CAS stays.
     void touch(const std::string& key, Millis ttl) const;
+    /// To go with injected time. Where a server does not tell when a key expires, a TTL that has not run down
+    /// would look renewed.
+    void runDownTtl(const std::string& key, Millis span) const;
+    /// Keeps its Redis busy, with a script that is given this key and argument.
+    void stall(Millis time, std::string_view key, std::string_view argument = {}) const;
     /// "(absent)" for a miss.
     [[nodiscard]] std::string get(std::string_view key) const;
     [[nodiscard]] Ttl ttlOf(std::string_view key) const;

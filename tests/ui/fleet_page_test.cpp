@@ -145,10 +145,7 @@ private slots:
 
     void theServerPaneShowsTheFiguresBehindAFinding() {
         const TestCache redis(Topology::Redis, {"--maxclients", "200"});
-        redis.redis(
-            {"EVAL",
-             "local function now() local t = redis.call('TIME') return t[1] * 1e6 + t[2] end local start = now() while now() - start < 1100000 do end",
-             "1", "report:7"});
+        redis.stall(1100ms, "report:7");
         WindowDriver driver;
         driver.window().connector().open({.url = redis.url()});
         driver.click("showFigures");
