@@ -87,6 +87,7 @@ add_library(herdlock_ui STATIC
     recipes/secret_dialog.cpp
     recipes/trial_pane.cpp
     shell/desktop_notice.cpp
+    shell/fleets.cpp
     shell/header.cpp
     shell/load_meter.cpp
     shell/main_window.cpp

@@ -1,9 +1,7 @@
 #include "ui/shell/main_window.h"
 
-#include "diagnosis/health/finding_text.h"
 #include "ui/common/question.h"
 #include "ui/common/tab_order.h"
-#include "ui/shell/desktop_notice.h"
 #include "ui/shell/shortcuts_dialog.h"
 
 #include <QActionGroup>
@@ -20,7 +18,7 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
       m_settings(home.windowLayout()),
       m_theme(static_cast<Theme::Mode>(std::clamp(m_settings.value("theme").toInt(), 0, 2))),
       m_connector(home, pool, this),
-      m_fleet(home, pool) {
+      m_fleets(home, pool) {
     // Workers mostly wait for a server, and a write must never queue behind them.
     pool.setMaxThreadCount(64);
     // Otherwise each worker would keep the memory of the largest sort that it has done.
@@ -28,7 +26,11 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
     setWindowIcon(QIcon(":/icons/herdlock.svg"));
     buildFrame();
     buildMenus();
-    attach(m_fleet);
+    m_fleets.setLoadLimit(m_load->limit());
+    connect(m_load, &LoadMeter::limitChosen, &m_fleets, [this] { m_fleets.setLoadLimit(m_load->limit()); });
+    connect(&m_fleets, &Fleets::shownChanged, m_caches, &FleetPage::setFleet);
+    connect(&m_fleets, &Fleets::changed, this, &MainWindow::showAlerts);
+    connect(&m_fleets, &Fleets::membersChanged, this, &MainWindow::dropUnmonitoredWorkspaces);
     // The frame's size is not known before the window is shown.
     constexpr QMargins frame(4, 40, 4, 8);
     resize(QSize(1360, 820).boundedTo(screen()->availableSize().shrunkBy(frame)));
@@ -51,12 +53,10 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
         showCurrent();
     });
     connect(m_welcome, &WelcomePage::allCachesRequested, this, [this] { showPage(PageId::Caches); });
-    m_connector.findOpen = [this](const ops::Profile& profile) {
-        const auto session = fleet().sessionOf(profile);
-        return session ? session : m_fleet.sessionOf(profile);
-    };
-    connect(&m_connector, &Connector::savedChanged, this, [this] { m_fleet.setProfiles(m_connector.saved()); });
-    connect(&m_connector, &Connector::demoChanged, this, &MainWindow::switchFleet);
+    m_connector.findOpen = [this](const ops::Profile& profile) { return m_fleets.sessionOf(profile); };
+    connect(&m_connector, &Connector::savedChanged, this,
+            [this] { m_fleets.saved().setProfiles(m_connector.saved()); });
+    connect(&m_connector, &Connector::demoChanged, this, &MainWindow::followDemo);
     connect(m_caches, &FleetPage::monitoringStopped, this, [this](const QString& name) {
         if (m_workspace != nullptr && m_workspace->profile().name == name) {
             showWelcome();
@@ -79,41 +79,17 @@ MainWindow::~MainWindow() {
     delete centralWidget();
 }
 
-void MainWindow::attach(Fleet& fleet) {
-    fleet.setLoadLimit(m_load->limit());
-    connect(m_load, &LoadMeter::limitChosen, &fleet, [this, &fleet] { fleet.setLoadLimit(m_load->limit()); });
-    connect(&fleet, &Fleet::changed, this, &MainWindow::showAlerts);
-    connect(&fleet, &Fleet::membersChanged, this, &MainWindow::dropUnmonitoredWorkspaces);
-    connect(&fleet, &Fleet::alarmed, this, [](const QString& cache, const std::vector<ops::Finding>& findings) {
-        QStringList sentences;
-        std::ranges::transform(findings, std::back_inserter(sentences),
-                               [](const ops::Finding& each) { return textOf(each).sentence; });
-        notifyDesktop(tr("%1 needs you").arg(cache), sentences.join('\n'));
-    });
-}
-
-void MainWindow::switchFleet() {
+void MainWindow::followDemo() {
     closeWorkspace();
-    fleet().close();
     const ops::Demo* demo = m_connector.demo();
-    auto before =
-        std::exchange(m_demoFleet, demo == nullptr ? nullptr : std::make_unique<Fleet>(demo->home(), m_pool));
-    m_caches->setFleet(fleet());
-    before.reset();
-    dropUnmonitoredWorkspaces();
+    m_fleets.setDemo(demo);
     if (demo == nullptr) {
         return;
     }
-    std::vector<ops::ProfileStore::Listed> listed;
-    for (const ops::Profile& profile : demo->profiles()) {
-        listed.push_back({profile.name, profile});
-    }
-    attach(*m_demoFleet);
-    m_demoFleet->setProfiles(listed);
     setWindowTitle({});
     showPage(std::exchange(m_demoPage, std::nullopt).value_or(PageId::Caches));
     if (m_page != PageId::Caches && m_page != PageId::Lab) {
-        m_connector.openNamed(listed.front().name);
+        m_connector.openNamed(demo->profiles().front().name);
     }
 }
 
@@ -239,14 +215,14 @@ void MainWindow::showPage(PageId page) {
 
 void MainWindow::choosePage(PageId page) {
     const bool needsCache = m_workspace == nullptr && page != PageId::Lab;
-    showPage(needsCache && (m_page == PageId::Caches || m_demoFleet) ? PageId::Caches : page);
+    showPage(needsCache && (m_page == PageId::Caches || m_fleets.showsDemo()) ? PageId::Caches : page);
 }
 
 void MainWindow::showWelcome() {
     m_activities->dismissFinished();
     closeWorkspace();
     m_connector.leave();
-    m_fleet.close();
+    m_fleets.saved().close();
     m_connector.reloadSaved();
     setWindowTitle({});
     showCurrent();
@@ -262,7 +238,7 @@ void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
     const PageId page = m_page == PageId::Caches ? fromList : m_page;
     if (!isBack) {
         closeWorkspace();
-        const auto monitor = fleet().open(session);
+        const auto monitor = m_fleets.shown().open(session);
         if (const auto hidden = std::ranges::find_if(m_hidden, hasIt); hidden != m_hidden.end()) {
             m_workspace = *hidden;
             m_hidden.erase(hidden);
@@ -297,7 +273,7 @@ void MainWindow::closeWorkspace() {
         return;
     }
     // The demo leaves no trace, not even a window size.
-    if (!m_demoFleet) {
+    if (!m_fleets.showsDemo()) {
         m_workspace->saveLayout();
     }
     m_hidden.push_back(std::exchange(m_workspace, nullptr));
@@ -306,14 +282,14 @@ void MainWindow::closeWorkspace() {
 
 void MainWindow::dropUnmonitoredWorkspaces() {
     for (Workspace* workspace : std::exchange(m_hidden, {})) {
-        if (fleet().keeps(workspace->monitor()) || m_fleet.keeps(workspace->monitor())) {
+        if (m_fleets.keeps(workspace->monitor())) {
             m_hidden.push_back(workspace);
         } else {
             delete workspace;
         }
     }
     m_sidebar->entry(static_cast<int>(PageId::Caches))
-        .setHidden(fleet().members().empty() && m_page != PageId::Caches);
+        .setHidden(m_fleets.shown().members().empty() && m_page != PageId::Caches);
 }
 
 void MainWindow::showCurrent() {
@@ -321,8 +297,8 @@ void MainWindow::showCurrent() {
     const bool onList = m_page == PageId::Caches;
     const bool connected = m_workspace != nullptr;
     const bool presenting = m_lab->isPresenting();
-    m_edit->setEnabled(connected && !m_demoFleet && !onList);
-    m_disconnect->setEnabled(connected || onList || m_demoFleet);
+    m_edit->setEnabled(connected && !m_fleets.showsDemo() && !onList);
+    m_disconnect->setEnabled(connected || onList || m_fleets.showsDemo());
     menuBar()->setHidden(presenting);
     m_sidebar->setVisible((connected || inLab || onList) && !presenting);
     m_footer->setVisible((connected || inLab || onList) && !presenting);
@@ -364,7 +340,7 @@ void MainWindow::showAlerts() {
     for (const PageInfo& page : allPages) {
         const int alerts = m_workspace == nullptr ? 0 : m_workspace->alertsOn(page.id);
         m_sidebar->setAlerts(static_cast<int>(page.id),
-                             page.id == PageId::Caches ? fleet().criticalCount() : alerts);
+                             page.id == PageId::Caches ? m_fleets.shown().criticalCount() : alerts);
     }
 }
 
@@ -402,7 +378,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
                     });
         return;
     }
-    if (!m_demoFleet && !m_lab->isPresenting()) {
+    if (!m_fleets.showsDemo() && !m_lab->isPresenting()) {
         m_settings.setValue("geometry", saveGeometry());
     }
     closeWorkspace();

@@ -4,6 +4,7 @@
 #include "ui/fleet/fleet_page.h"
 #include "ui/lab/lab_page.h"
 #include "ui/profiles/welcome_page.h"
+#include "ui/shell/fleets.h"
 #include "ui/shell/header.h"
 #include "ui/shell/load_meter.h"
 #include "ui/shell/private_settings.h"
@@ -46,9 +47,7 @@ private:
     /// One whose cache is monitored in the background is kept, hidden, as the operator left it.
     void closeWorkspace();
     void dropUnmonitoredWorkspaces();
-    void attach(Fleet& fleet);
-    void switchFleet();
-    [[nodiscard]] Fleet& fleet() { return m_demoFleet ? *m_demoFleet : m_fleet; }
+    void followDemo();
     void showAlerts();
     /// Shows the lab, the workspace or the welcome page, with the frame that goes with it.
     void showCurrent();
@@ -61,8 +60,7 @@ private:
     PrivateSettings m_settings;
     Theme m_theme;
     Connector m_connector;
-    Fleet m_fleet;
-    std::unique_ptr<Fleet> m_demoFleet; ///< The saved caches are monitored meanwhile too.
+    Fleets m_fleets;
     WarmRuns m_warmRuns;
     PageId m_page = PageId::Overview;
     PageId m_cachePage = PageId::Overview; ///< The last that was of one cache.
@@ -73,7 +71,7 @@ private:
     Header* m_header = new Header(m_connector);
     QStackedWidget* m_centre = new QStackedWidget;
     WelcomePage* m_welcome = new WelcomePage(m_connector);
-    FleetPage* m_caches = new FleetPage(m_connector, m_fleet);
+    FleetPage* m_caches = new FleetPage(m_connector, m_fleets.saved());
     Workspace* m_workspace = nullptr;
     std::vector<Workspace*> m_hidden;
     ActivityList* m_activities = new ActivityList(m_pool);
