@@ -32,9 +32,7 @@ void addSlots(const Endpoint& node, std::size_t first, std::size_t end) {
     for (std::size_t slot = first; slot < end; ++slot) {
         request += " " + std::to_string(slot);
     }
-    Socket socket = must(Socket::open(node, Instant::clock::now() + 1min));
-    must(socket.send(request + "\r\n"));
-    QCOMPARE(must(socket.receive()), "+OK\r\n");
+    QCOMPARE(sendLines(node, request + "\r\n"), "+OK\r\n");
 }
 
 /// Each to each, because gossip takes seconds.
@@ -63,6 +61,12 @@ Result<redis::Reply> tryCommand(const Endpoint& node, redis::Command command, co
 
 bool replyHas(const Endpoint& node, redis::Command command, std::string_view part) {
     return tryCommand(node, command).value_or(redis::Reply()).text().find(part) != std::string_view::npos;
+}
+
+std::string sendLines(const Endpoint& node, std::string_view lines) {
+    Socket socket = must(Socket::open(node, Instant::clock::now() + 1min));
+    must(socket.send(lines));
+    return std::string(must(socket.receive()));
 }
 
 bool isBeforeRedis7() {

@@ -15,7 +15,9 @@ inline redis::Reply command(const Endpoint& node, redis::Command words) {
     return must(tryCommand(node, words));
 }
 bool replyHas(const Endpoint& node, redis::Command command, std::string_view part);
-/// Whether the redis-server on the PATH is.
+/// Sends lines as they are, to a server of either kind, and gives the first bytes of its answer.
+std::string sendLines(const Endpoint& node, std::string_view lines);
+/// Whether the redis-server on the PATH is older than Redis 7.
 bool isBeforeRedis7();
 
 /// Three primaries with a third of the slots each. They never fail over by themselves.

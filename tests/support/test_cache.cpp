@@ -151,9 +151,7 @@ void TestCache::put(std::string_view key, const Value& value, Ttl ttl) const {
 
 void TestCache::touch(const std::string& key, Millis ttl) const {
     const auto seconds = std::chrono::round<std::chrono::seconds>(ttl).count();
-    Socket socket = must(Socket::open(m_url.endpoints.front(), Instant::clock::now() + 60s));
-    must(socket.send("touch " + key + " " + std::to_string(seconds) + "\r\n"));
-    must(socket.receive());
+    sendLines(m_url.endpoints.front(), "touch " + key + " " + std::to_string(seconds) + "\r\n");
 }
 
 void TestCache::runDownTtl(const std::string& key, Millis span) const {
@@ -193,9 +191,7 @@ void TestCache::fill(const std::string& stem, int count, const std::string& valu
                 .append(" ");
             commands.append(std::to_string(value.size())).append(" noreply\r\n").append(value).append("\r\n");
         }
-        Socket socket = must(Socket::open(m_url.endpoints.front(), Instant::clock::now() + 60s));
-        must(socket.send(commands + "version\r\n"));
-        must(socket.receive());
+        sendLines(m_url.endpoints.front(), commands + "version\r\n");
     } else {
         for (int i = 0; i < count; ++i) {
             put(stem + std::to_string(i), value, ttl);
