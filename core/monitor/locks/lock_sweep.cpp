@@ -5,7 +5,7 @@
 namespace herdlock::ops {
 namespace {
 
-/// What a mere listing can do without, but a search for locks cannot.
+/// Missing types or nodes are only a note to a listing of keys, but they can hide a lock.
 void addGapsTo(ScanSummary& summary, bool lacksNeededTypes) {
     // Without types, a deep sweep is an ordinary one.
     if (lacksNeededTypes && !summary.notes.empty()) {
