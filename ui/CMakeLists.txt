@@ -23,6 +23,7 @@ add_library(herdlock_ui STATIC
     common/fact_list.cpp
     common/figure_row.cpp
     common/form.cpp
+    common/html_report.cpp
     common/job_runner.cpp
     common/label.cpp
     common/list_page.cpp
@@ -43,6 +44,7 @@ add_library(herdlock_ui STATIC
     health/finding_list.cpp
     health/forecast_card.cpp
     health/history_card.cpp
+    health/measure.cpp
     health/node_table.cpp
     health/overview_page.cpp
     health/server_facts.cpp
@@ -71,6 +73,7 @@ add_library(herdlock_ui STATIC
     locks/lock_model.cpp
     locks/locks_page.cpp
     locks/timeline.cpp
+    monitor/history_feed.cpp
     monitor/monitor_feed.cpp
     profiles/connection_dialog.cpp
     profiles/connector.cpp
@@ -94,6 +97,15 @@ add_library(herdlock_ui STATIC
     shell/shortcuts_dialog.cpp
     shell/sidebar.cpp
     shell/workspace.cpp
+    timeline/entry_list.cpp
+    timeline/hold_times_list.cpp
+    timeline/note_dialog.cpp
+    timeline/timeline_chart.cpp
+    timeline/timeline_entry.cpp
+    timeline/timeline_page.cpp
+    timeline/timeline_picture.cpp
+    timeline/timeline_report.cpp
+    timeline/token_dialog.cpp
     warming/keep_warm_panel.cpp
     warming/run_pane.cpp
     warming/schedule_model.cpp

@@ -6,6 +6,7 @@ add_executable(herdlockctl
     consent.cpp
     context.cpp
     conventions.cpp
+    event_lines.cpp
     fetch.cpp
     health.cpp
     interruption.cpp
@@ -24,8 +25,10 @@ add_executable(herdlockctl
     restore.cpp
     show.cpp
     terminal.cpp
+    timeline.cpp
     verb.cpp
-    warm.cpp)
+    warm.cpp
+    watch.cpp)
 
 set_target_properties(herdlockctl PROPERTIES AUTOMOC OFF UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(herdlockctl PRIVATE HERDLOCK_VERSION="${PROJECT_VERSION}")

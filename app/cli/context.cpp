@@ -3,7 +3,6 @@
 #include "actions/release/named_locks.h"
 #include "app/cli/terminal.h"
 #include "catalog/profiles/passwords.h"
-#include "catalog/profiles/profile_store.h"
 #include "herdlock/store/text.h"
 
 #include <QEventLoop>
@@ -14,7 +13,7 @@ namespace {
 using ops::failure;
 
 /// A password that is exported without a profile's name is meant for one cache, and must not reach the others.
-enum class PasswordScope { OneCache, AllCaches };
+enum class PasswordScope { OneCache, OneCacheUnattended, AllCaches };
 
 Result<ops::Profile> withPasswords(ops::Profile profile, PasswordScope scope, const ops::Home& home) {
     const auto variableOf = [](const QString& name) { return ops::Login::ofCache().variableOf(name); };
@@ -26,7 +25,7 @@ Result<ops::Profile> withPasswords(ops::Profile profile, PasswordScope scope, co
         if (password.empty() && login.appliesTo(profile.url) && hasOwnVariable) {
             password = qgetenv(qPrintable(login.variableOf(profile.name))).toStdString();
         }
-        if (password.empty() && login.appliesTo(profile.url) && scope == PasswordScope::OneCache) {
+        if (password.empty() && login.appliesTo(profile.url) && scope != PasswordScope::AllCaches) {
             password = qgetenv(login.variable()).toStdString();
         }
     }
@@ -45,7 +44,7 @@ Result<ops::Profile> withPasswords(ops::Profile profile, PasswordScope scope, co
         if (password.empty()) {
             return failure(ErrorCode::LoginRefused,
                            QObject::tr("'%1' needs a password, and the keychain has none. Set %2.")
-                               .arg(profile.name, scope == PasswordScope::OneCache
+                               .arg(profile.name, scope != PasswordScope::AllCaches
                                                       ? login->variable()
                                                       : login->variableOf(profile.name)));
         }
@@ -66,6 +65,22 @@ Result<ops::Profile> inDatabase(ops::Profile profile, std::uint32_t database) {
     }
     profile.url = profile.url.inDatabase(database);
     return profile;
+}
+
+/// With its passwords, and the lock name of --lock-key.
+Result<ops::Profile> completed(ops::Profile named, const Context& context, PasswordScope scope) {
+    return (context.lockKey ? LockName::parse(unescapeKey(*context.lockKey)) : named.lockName)
+        .and_then([&](const LockName& lockName) {
+            named.lockName = lockName;
+            return withPasswords(named, scope, context.home);
+        });
+}
+
+Result<std::shared_ptr<ops::Session>> sessionOn(const ops::Profile& profile, const Context& context) {
+    return ops::Session::open(profile, context.home,
+                              {.expect = context.expect,
+                               .lockName = context.lockKey ? std::optional(profile.lockName) : std::nullopt,
+                               .hasDatabaseOption = context.database.has_value()});
 }
 
 ExitCode exitCodeOf(const ops::Outcome& outcome) {
@@ -94,48 +109,53 @@ Result<ops::Profile> Context::namedProfile() const {
 }
 
 Result<ops::Profile> Context::profile() const {
-    return namedProfile().and_then([this](ops::Profile named) {
-        return (lockKey ? LockName::parse(unescapeKey(*lockKey)) : named.lockName)
-            .and_then([&](const LockName& lockName) {
-                named.lockName = lockName;
-                return withPasswords(named, PasswordScope::OneCache, home);
-            });
-    });
+    return namedProfile().and_then(
+        [this](const ops::Profile& named) { return completed(named, *this, PasswordScope::OneCache); });
 }
 
-Result<std::vector<ops::NamedSession>> Context::openAllSessions() const {
+Result<void> Context::checkNamesNoCache() const {
     if (url || profileName || database || lockKey) {
         return failure(
             ErrorCode::InvalidArgument,
             QObject::tr(
                 "--all takes every saved profile as it is, so it does not go with --url, --profile, --database or --lock-key."));
     }
-    std::vector<ops::NamedSession> sessions;
-    for (const auto& [name, saved] : ops::ProfileStore(home.profiles()).list()) {
-        sessions.emplace_back(name, saved
-                                        .and_then([this](const ops::Profile& each) {
-                                            return withPasswords(each, PasswordScope::AllCaches, home);
-                                        })
-                                        .and_then([this](const ops::Profile& each) {
-                                            return ops::Session::open(each, home, {.expect = expect});
-                                        }));
-    }
-    if (sessions.empty()) {
-        return failure(
-            ErrorCode::InvalidArgument,
-            QObject::tr("No profile is saved. Add one with: herdlockctl profiles add NAME --url URL"));
-    }
-    return sessions;
+    return {};
+}
+
+Result<std::vector<ops::ProfileStore::Listed>> Context::savedProfiles() const {
+    return checkNamesNoCache().and_then([this]() -> Result<std::vector<ops::ProfileStore::Listed>> {
+        auto saved = ops::ProfileStore(home.profiles()).list();
+        if (saved.empty()) {
+            return failure(
+                ErrorCode::InvalidArgument,
+                QObject::tr("No profile is saved. Add one with: herdlockctl profiles add NAME --url URL"));
+        }
+        return saved;
+    });
+}
+
+Result<std::shared_ptr<ops::Session>> Context::openUnattended(const ops::Profile& named,
+                                                              bool isOneOfAll) const {
+    return completed(named, *this, isOneOfAll ? PasswordScope::AllCaches : PasswordScope::OneCacheUnattended)
+        .and_then([this](const ops::Profile& profile) { return sessionOn(profile, *this); });
+}
+
+Result<std::vector<ops::NamedSession>> Context::openAllSessions() const {
+    return savedProfiles().map([this](const std::vector<ops::ProfileStore::Listed>& profiles) {
+        std::vector<ops::NamedSession> sessions;
+        sessions.reserve(profiles.size());
+        for (const auto& [name, saved] : profiles) {
+            sessions.emplace_back(
+                name, saved.and_then([this](const ops::Profile& each) { return openUnattended(each, true); }));
+        }
+        return sessions;
+    });
 }
 
 Result<std::shared_ptr<ops::Session>> Context::openSession() const {
     return profile()
-        .and_then([this](const ops::Profile& named) {
-            return ops::Session::open(named, home,
-                                      {.expect = expect,
-                                       .lockName = lockKey ? std::optional(named.lockName) : std::nullopt,
-                                       .hasDatabaseOption = database.has_value()});
-        })
+        .and_then([this](const ops::Profile& named) { return sessionOn(named, *this); })
         .map([](std::shared_ptr<ops::Session> session) {
             maskOutput(session->masks());
             return session;

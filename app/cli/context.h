@@ -1,6 +1,7 @@
 #pragma once
 
 #include "actions/audit/audited_write.h"
+#include "catalog/profiles/profile_store.h"
 #include "monitor/reports/fleet_report.h"
 
 namespace herdlock::cli {
@@ -17,7 +18,14 @@ struct Context {
     /// The same, with its password. Asks for that on a terminal if the keychain has none.
     [[nodiscard]] Result<ops::Profile> profile() const;
     [[nodiscard]] Result<std::shared_ptr<ops::Session>> openSession() const;
-    /// One for each saved profile. Nothing is asked for.
+    /// For --all.
+    [[nodiscard]] Result<void> checkNamesNoCache() const;
+    /// For --all. Fails if there is none.
+    [[nodiscard]] Result<std::vector<ops::ProfileStore::Listed>> savedProfiles() const;
+    /// Nothing is asked for. HERDLOCK_PASSWORD is not used for one cache of several.
+    [[nodiscard]] Result<std::shared_ptr<ops::Session>> openUnattended(const ops::Profile& named,
+                                                                       bool isOneOfAll) const;
+    /// One for each saved profile.
     [[nodiscard]] Result<std::vector<ops::NamedSession>> openAllSessions() const;
     /// Runs `work` on a session with the named cache, or says why there is none.
     ExitCode withSession(const std::function<ExitCode(ops::Session&)>& work) const;

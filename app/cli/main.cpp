@@ -21,6 +21,8 @@ struct VerbEntry {
 constexpr auto verbs = std::to_array<VerbEntry>({
     {"health", "Print the findings and figures of a cache, also for Prometheus", defineHealth},
     {"check", "Say whether a cache is well, as a monitoring plugin", defineCheck},
+    {"watch", "Monitor until stopped: record history, post alerts and serve metrics", defineWatch},
+    {"timeline", "Print what happened and what was done, or add a note", defineTimeline},
     {"keys", "List keys", defineKeys},
     {"locks", "List locks, each with a verdict and its reasons", defineLocks},
     {"show", "Show one key, its lock and the start of its value", defineShow},
@@ -56,9 +58,12 @@ void addGlobalOptions(CLI::App& app, Context& context) {
 }
 
 ExitCode wrongUsage(const CLI::App& app, const Context& context, QString message) {
-    // The parser repeats arguments that it did not expect, and one may be a URL with its password.
+    // The parser repeats arguments that it did not expect, and one may be a URL with its password,
+    // or a webhook.
     static const QRegularExpression login("://.*@");
-    message = message.replace(login, "://...@") + "\n" + QObject::tr("See herdlockctl --help.");
+    static const QRegularExpression webAddress(R"((https?://)\S+)", QRegularExpression::CaseInsensitiveOption);
+    message = message.replace(login, "://...@").replace(webAddress, "\\1...") + "\n" +
+              QObject::tr("See herdlockctl --help.");
     return app.got_subcommand("check") ? cannotCheck(context, message)
                                        : report({ops::Outcome::Kind::Invalid, message});
 }

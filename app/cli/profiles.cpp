@@ -27,6 +27,7 @@ struct ProfilesVerb {
                            {"production", profile->production},
                            {"group", profile->group.isEmpty() ? QJsonValue() : profile->group},
                            {"monitored", profile->isMonitored},
+                           {"watcher", profile->watcher.isEmpty() ? QJsonValue() : profile->watcher.toString()},
                            {"has_password", profile->hasPassword},
                            {"lock_key", ops::displayText(profile->lockName.pattern())}});
             } else {
@@ -53,6 +54,7 @@ struct ProfilesVerb {
             added.isMonitored |= monitored;
             added.group = group ? QString::fromStdString(*group).simplified() : added.group;
             added.refreshAt = refreshAt ? refreshAt : added.refreshAt;
+            added.watcher = watcher.value_or(added.watcher);
             return store.add(added);
         });
         if (!saved) {
@@ -105,6 +107,7 @@ struct ProfilesVerb {
     bool monitored = false;
     std::optional<std::string> group{};
     std::optional<Millis> refreshAt{};
+    std::optional<QUrl> watcher{};
 };
 
 } // namespace
@@ -123,6 +126,9 @@ Run defineProfiles(CLI::App& verb, Context& context) {
     add->add_option("--group", self->group, "Its group on the All caches page, such as staging")
         ->type_name("NAME");
     addDuration(*add, "--refresh-at", self->refreshAt, "The application's refresh window (100s)");
+    addParsed(*add, "--watcher", self->watcher, ops::parseWatcherUrl,
+              "The watcher whose history the window shows")
+        ->type_name("URL");
     CLI::App* remove = verb.add_subcommand("remove", "Remove one, and its password");
     remove->add_option("NAME", self->name)->required();
     return [self, add, remove] {

@@ -1,7 +1,5 @@
 #include "app/cli/terminal.h"
 
-#include <QJsonDocument>
-
 #include <unistd.h>
 
 #include <iostream>
@@ -39,7 +37,7 @@ void printUtf8Line(std::string_view line) {
 }
 
 void printJson(const QJsonObject& object) {
-    printUtf8Line(QJsonDocument(object).toJson(QJsonDocument::Compact).toStdString());
+    printUtf8Line(ops::jsonLine(object).toStdString());
 }
 
 void printTable(const std::vector<QStringList>& rows) {

@@ -17,6 +17,7 @@ herdlock_add_layer(actions
     release/named_locks.cpp
     release/release.cpp
     release/restore.cpp
+    timeline/timeline.cpp
     warming/keep_warm.cpp
     warming/key_column.cpp
     warming/key_list.cpp

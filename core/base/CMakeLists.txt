@@ -20,6 +20,7 @@ herdlock_add_layer(base
     text/json_values.cpp
     text/masks.cpp
     text/placeholders.cpp
+    text/time_span.cpp
     values/encoding.cpp
     values/format.cpp
     values/json.cpp

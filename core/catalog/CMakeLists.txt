@@ -17,6 +17,7 @@ herdlock_add_layer(catalog
     keys/usual_ttl.cpp
     profiles/cache_id.cpp
     profiles/passwords.cpp
+    profiles/profile.cpp
     profiles/profile_store.cpp
     recipes/recipe.cpp
     recipes/recipe_book.cpp

@@ -14,7 +14,12 @@ herdlock_add_layer(diagnosis
     health/repair.cpp
     health/server_finding_text.cpp
     health/server_findings.cpp
+    history/episode.cpp
+    history/episode_tracker.cpp
+    history/series.cpp
+    history/standing.cpp
     locks/finished_lock.cpp
+    locks/hold_times.cpp
     locks/instance_record.cpp
     locks/lock_families.cpp
     locks/lock_identity.cpp

@@ -15,6 +15,7 @@ from report import Report
 from scale import heavy, in_window, listing, soak, window
 from servers import Server, private_server
 from warming import warm
+from watching import alerts, churn, history
 
 KINDS = ("redis", "memcached")
 
@@ -154,7 +155,9 @@ def memory(report: Report) -> None:
 
 
 def main() -> int:
-    in_order = (hits, cold, crowd, warm, lab, listing, window, heavy, fleet, load, soak, steady, memory)
+    in_order = (
+        hits, cold, crowd, warm, lab, listing, window, heavy, fleet, load, history, alerts, churn, soak, steady, memory
+    )
     parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")

@@ -72,6 +72,9 @@ void stayOpen(ui::MainWindow& window, const Url& url, int minutes);
 /// time in thousandths of a core, the peak of resident bytes and the longest stall. Then, before the stop and
 /// after it, the greatest age of any other cache's figures and sweep; and the number of critical caches.
 void monitorFleet(ui::MainWindow& window, const ops::Home& home, pid_t firstServer, const QStringList& urls);
+/// Records 31 days with injected time, and opens the last 30. Prints the file's bytes, the time until the
+/// events are drawn, the same for the hold times, and the longest stall.
+void openMonth(ui::MainWindow& window, const ops::Home& home, const Url& url);
 /// Stays on the Locks page, with a limit in percent. Prints "ready" once settled, and `seconds` later the mean
 /// load that it showed, in millionths of a core, and 1 if it was listening.
 void showLoad(ui::MainWindow& window, const Url& url, int percent, int seconds);

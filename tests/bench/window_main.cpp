@@ -17,6 +17,8 @@ int main(int argc, char** argv) {
         bench::browseKeys(window, pool, url);
     } else if (words.value(1) == "fleet") {
         bench::monitorFleet(window, ops::Home::under(home.path()), words.value(2).toInt(), words.mid(3));
+    } else if (words.value(1) == "history") {
+        bench::openMonth(window, ops::Home::under(home.path()), url);
     } else if (words.value(1) == "load") {
         bench::showLoad(window, url, words.value(3).toInt(), words.value(4).toInt());
     } else if (words.value(1) == "value") {

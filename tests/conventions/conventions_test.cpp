@@ -1,6 +1,7 @@
 #include "actions/invalidate/invalidate.h"
 #include "actions/regenerate/regenerate.h"
 #include "actions/warming/warm.h"
+#include "diagnosis/locks/hold_times.h"
 #include "monitor/queries/convention_draft.h"
 #include "tests/support/gate.h"
 #include "tests/support/operator_test.h"

@@ -30,6 +30,19 @@ class SentinelTest : public QObject {
     }
 
 private slots:
+    void aFailoverBetweenTwoChecksIsInTheTimeline() {
+        const TestCache cache(Topology::RedisSentinel);
+        const Ctl ctl(cache);
+        ctl({"check", "--observe", "1ms"});
+        failOver(cache);
+        ctl({"check", "--observe", "1ms"});
+        ctl({"check", "--observe", "1ms"});
+        const QString events = ctl({"timeline"}).output;
+        VERIFY_MENTIONS(events,
+                        (cache.nodes()[1].name() + " took over from " + cache.nodes()[0].name()).c_str());
+        QCOMPARE(events.count("took over"), 1);
+    }
+
     void namesEachMistakeWithoutThePassword() {
         const TestCache cache(Topology::RedisSentinel);
         Url url = cache.url();

@@ -110,7 +110,7 @@ private slots:
             scene.uptime += 59s;
             scene.pass(1);
         }
-        QCOMPARE(scene.history.samples(3).size(), 241U);
+        QCOMPARE(scene.history.samples(1).size(), 61U);
         QVERIFY(scene.history.samples(0).size() <= 6);
     }
 

@@ -90,9 +90,13 @@ void WindowDriver::connectTo(const TestCache& cache, const QString& name, const 
 }
 
 QByteArray WindowDriver::exportAs(const QString& suffix) {
+    find<QPushButton>("export").menu()->findChild<QAction*>(suffix)->trigger();
+    return saveAs(suffix);
+}
+
+QByteArray WindowDriver::saveAs(const QString& suffix) {
     const QTemporaryDir folder;
     const QString path = folder.filePath("out." + suffix);
-    find<QPushButton>("export").menu()->findChild<QAction*>(suffix)->trigger();
     awaitDialog();
     find<QLineEdit>("fileNameEdit").setText(path);
     QTest::keyClick(&find<QLineEdit>("fileNameEdit"), Qt::Key_Return);

@@ -44,6 +44,8 @@ public:
 
     /// Through the page's Export menu and the file dialog. Gives what the file then holds.
     QByteArray exportAs(const QString& suffix);
+    /// The same, for a file dialog that is opening.
+    QByteArray saveAs(const QString& suffix);
 
     ui::LiveTable& table() { return find<ui::LiveTable>(); }
     /// Each row's cells, joined by bars.

@@ -1,5 +1,7 @@
 #include "ui/common/time_chart.h"
 
+#include <QPainterPath>
+
 #include <cmath>
 #include <span>
 
@@ -74,6 +76,26 @@ double TimeChart::roundedUp(double value) {
     return decade * *std::ranges::lower_bound(steps, std::min(value / decade, 10.0));
 }
 
+// As lines, because an SVG takes no pattern brush, and no clipping.
+void TimeChart::paintGap(QPainter& painter, const QRectF& band, const Colours& colours) {
+    constexpr double spacing = 9;
+    QColor shade = colours.muted;
+    shade.setAlphaF(band.width() < spacing ? 0.3F : 0.06F);
+    painter.fillRect(band, shade);
+    shade.setAlphaF(0.16F);
+    painter.setPen(QPen(shade, 1));
+    QPainterPath lines;
+    for (int line = qFloor((band.left() - band.height()) / spacing); line * spacing < band.right(); ++line) {
+        const double foot = line * spacing;
+        const double from = std::max(foot, band.left());
+        if (const double to = std::min(foot + band.height(), band.right()); from < to) {
+            lines.moveTo(from, band.bottom() - (from - foot));
+            lines.lineTo(to, band.bottom() - (to - foot));
+        }
+    }
+    painter.strokePath(lines, painter.pen());
+}
+
 void TimeChart::paint(QPainter& painter, const QRectF& plot, const Colours& colours) const {
     const QTransform toPlot(plot.width() / seconds, 0, 0, -plot.height() / top, plot.left(), plot.bottom());
     const double lineHeight = painter.fontMetrics().height();
@@ -89,6 +111,9 @@ void TimeChart::paint(QPainter& painter, const QRectF& plot, const Colours& colo
         painter.setPen(pen);
         painter.drawLine(toPlot.map(QLineF(0, value, seconds, value)));
     };
+    for (const auto& [from, until] : gaps) {
+        paintGap(painter, toPlot.mapRect(QRectF(from, 0, until - from, top)), colours);
+    }
     write(plot.topLeft() - QPointF(0, lineHeight * 0.65), Qt::AlignLeft, title);
     for (const double value : {0.0, top / 2, top}) {
         if (value != top / 2 || plot.height() > 4 * lineHeight) {

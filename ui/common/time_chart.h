@@ -29,6 +29,9 @@ struct TimeChart {
     /// The least round number that is not below `value`.
     static double roundedUp(double value);
 
+    /// Hatched, so that it cannot pass for calm.
+    static void paintGap(QPainter& painter, const QRectF& band, const Colours& colours);
+
     /// The title goes above `plot`, the values to its left, and the times below it.
     void paint(QPainter& painter, const QRectF& plot, const Colours& colours) const;
 
@@ -42,7 +45,8 @@ struct TimeChart {
     std::vector<Event> events{};
     bool showsTimes = true;
     double lineWidth = 1.8;
-    std::vector<Layer> stack{}; ///< Parts of a whole, as running sums, the greatest first.
+    std::vector<Layer> stack{};                    ///< Parts of a whole, as running sums, the greatest first.
+    std::vector<std::pair<double, double>> gaps{}; ///< From and until when nobody was watching.
 };
 
 } // namespace herdlock::ui

@@ -3,27 +3,13 @@
 #include "catalog/profiles/passwords.h"
 
 namespace herdlock::ui {
-namespace {
-
-/// Where it is listed, and whether it is monitored, change nothing about a session.
-bool connectsAlike(const ops::Profile& one, const ops::Profile& other) {
-    const auto essenceOf = [](const ops::Profile& profile) {
-        ops::Profile essence = withoutPasswords(profile);
-        essence.group.clear();
-        essence.isMonitored = false;
-        return essence;
-    };
-    return essenceOf(one) == essenceOf(other);
-}
-
-} // namespace
 
 void Fleet::setProfiles(const std::vector<ops::ProfileStore::Listed>& profiles) {
     std::map<QString, Member> members;
     for (const auto& [name, profile] : profiles) {
         const auto known = m_members.find(name);
         const bool isSame = known != m_members.end() && profile && known->second.profile &&
-                            connectsAlike(*profile, *known->second.profile);
+                            profile->connectsAs(*known->second.profile);
         Member& member =
             members.emplace(name, isSame ? std::move(known->second) : Member{profile}).first->second;
         member.profile = profile;
@@ -57,7 +43,7 @@ std::shared_ptr<ops::Session> Fleet::sessionOf(const ops::Profile& profile) cons
     }
     const auto& session = member->second.feed->session();
     const bool hasOtherPassword = profile != withoutPasswords(profile) && profile.url != session->profile().url;
-    return connectsAlike(profile, session->profile()) && !hasOtherPassword ? session : nullptr;
+    return profile.connectsAs(session->profile()) && !hasOtherPassword ? session : nullptr;
 }
 
 std::shared_ptr<MonitorFeed> Fleet::open(const std::shared_ptr<ops::Session>& session) {
@@ -82,7 +68,7 @@ bool Fleet::keeps(const MonitorFeed& feed) const {
 
 void Fleet::reconcile() {
     for (auto& [name, member] : m_members) {
-        if (m_open && member.profile && connectsAlike(*member.profile, m_open->session()->profile())) {
+        if (m_open && member.profile && member.profile->connectsAs(m_open->session()->profile())) {
             member = {member.profile, m_open};
         } else if (!member.profile || !member.profile->isMonitored) {
             member = {member.profile};

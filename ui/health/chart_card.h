@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/colours.h"
+#include "ui/health/measure.h"
 
 #include <QFrame>
 
@@ -24,13 +24,6 @@ signals:
     void pointed(std::optional<double> position);
 
 protected:
-    struct Readout {
-        QString value{};
-        QString note{};
-        Tone tone = Tone::Plain;
-        QString when{}; ///< Follows the title.
-    };
-
     ChartCard(QString title, const char* name);
 
     /// Of what is under the cursor, or else of the present.

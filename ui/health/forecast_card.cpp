@@ -60,7 +60,7 @@ const ForecastCard::Bar* ForecastCard::pointedBar() const {
                : nullptr;
 }
 
-ChartCard::Readout ForecastCard::readout() const {
+Readout ForecastCard::readout() const {
     if (!m_forecast) {
         return {"–", m_problem.isEmpty() ? tr("looking at the keys…") : QString()};
     }

@@ -13,11 +13,13 @@ OverviewPage::OverviewPage(std::shared_ptr<ops::Session> session, MonitorFeed& m
     : Page("overview", parent),
       m_session(std::move(session)),
       m_monitor(monitor),
-      m_history(*monitor.snapshot().history),
       m_activities(activities),
       m_pool(pool),
       m_findings(new FindingList(std::bind_front(&OverviewPage::remediesFor, this))),
-      m_nodes(new NodeTable) {
+      m_nodes(new NodeTable),
+      m_feed(m_session, pool, *this,
+             [this] { return ops::HistoryQuery{chartedSpan(), ops::HistoryQuery::Parts::Figures}; }) {
+    m_caption->setText(tr("Without Herdlock's own look-ups"));
     m_splitter->setHandleWidth(14);
     m_splitter->setChildrenCollapsible(false);
     m_splitter->addWidget(m_findings);
@@ -29,7 +31,14 @@ OverviewPage::OverviewPage(std::shared_ptr<ops::Session> session, MonitorFeed& m
     frame->addWidget(m_splitter);
 
     connect(&m_monitor, &MonitorFeed::updated, this, &OverviewPage::showHealth);
-    connect(m_ranges, &Segments::changed, this, &OverviewPage::showHealth);
+    connect(m_ranges, &Segments::changed, this, &OverviewPage::readStoredFigures);
+    // If they cannot be read they cannot be saved either, and a finding says why.
+    connect(&m_feed, &HistoryFeed::read, this, [this](const auto& timeline) {
+        if (timeline) {
+            m_stored = (*timeline)->history.series;
+            showHealth();
+        }
+    });
     connect(m_views, &Segments::changed, this, &OverviewPage::showHealth);
     connect(m_forecast, &ForecastCard::listRequested, this, [this](const ops::KeySelection& keys) {
         emit databaseRequested(largestDatabase());
@@ -65,9 +74,9 @@ QLayout* OverviewPage::newCharts() {
     using enum ops::FigureId;
     constexpr int columns = 3;
     for (const ops::FigureId id : {HitRate, Commands, Memory, Evictions, Expiries, RoundTrip}) {
-        m_cards.push_back(new FigureCard(id, m_history));
+        m_cards.push_back(new HistoryCard(Measure(id), m_series));
     }
-    m_cards.push_back(new LocksCard(m_history));
+    m_cards.push_back(new HistoryCard(Measure::locks(), m_series));
     auto* grid = new QGridLayout;
     grid->setSpacing(10);
     for (int place = 0; HistoryCard * card : m_cards) {
@@ -96,6 +105,21 @@ void OverviewPage::restoreLayout(const QVariantList& saved) {
     m_ranges->choose(saved.value(1).toInt());
 }
 
+ops::TimeSpan OverviewPage::chartedSpan() const {
+    constexpr auto ranges = std::to_array<Millis>({5min, 1h, 6h, 24h, 7 * 24h, 30 * 24h});
+    const WallTime now = m_session->clock()->wallNow();
+    return {now - ranges.at(static_cast<std::size_t>(m_ranges->chosen())), now};
+}
+
+void OverviewPage::readStoredFigures() {
+    if (const ops::TimeSpan span = chartedSpan(); span.length() != m_stored.span.length()) {
+        m_stored = ops::Series::over(span);
+        m_stored.gaps = {{span}};
+    }
+    m_feed.reload();
+    showHealth();
+}
+
 void OverviewPage::showHealth() {
     if (!isVisible()) {
         return;
@@ -103,22 +127,25 @@ void OverviewPage::showHealth() {
     const Clock& clock = *m_session->clock();
     const ops::CacheSnapshot& snapshot = m_monitor.snapshot();
     const bool showsCharts = m_views->chosen() == 0;
-    m_history = *snapshot.history;
+    const ops::HealthHistory& live = *snapshot.history;
     m_findings->display(snapshot.findings, snapshot.hasSeenAll(), snapshot.omissions());
     m_right->setCurrentIndex(m_views->chosen());
     m_caption->setVisible(showsCharts);
     m_ranges->setVisible(showsCharts);
     if (showsCharts) {
+        m_series = m_stored;
+        m_series.moveTo(chartedSpan());
+        m_series.completeFrom(live);
         for (HistoryCard* card : m_cards) {
-            card->display(static_cast<std::size_t>(m_ranges->chosen()), clock.wallNow());
+            card->display(live.current());
         }
         const std::uint32_t database = largestDatabase();
         m_forecast->setTitle(snapshot.databases.size() > 1 ? tr("Expiry forecast, database %1").arg(database)
                                                            : tr("Expiry forecast"));
         m_forecast->display(snapshot.in(database).forecast, clock.now());
-        m_nodes->display(m_history.nodes());
+        m_nodes->display(live.nodes());
     } else {
-        m_server->display(m_history.nodes(), snapshot.url.kind);
+        m_server->display(live.nodes(), snapshot.url.kind);
     }
     emit statusChanged();
 }
@@ -188,6 +215,7 @@ std::vector<Remedy> OverviewPage::remediesFor(const ops::Finding& finding) {
     case BusyScript:
     case SpareDown:
     case ShortLease:
+    case NotRecorded:
     case Unseen:
         break;
     }

@@ -8,6 +8,7 @@
 #include "ui/health/history_card.h"
 #include "ui/health/node_table.h"
 #include "ui/health/server_pane.h"
+#include "ui/monitor/history_feed.h"
 #include "ui/monitor/monitor_feed.h"
 
 #include <QSplitter>
@@ -46,6 +47,9 @@ private:
     QLayout* newCharts();
     QWidget* newRightSide();
     void showHealth();
+    [[nodiscard]] ops::TimeSpan chartedSpan() const;
+    /// Until they have been read, the charts have only what the monitor remembers.
+    void readStoredFigures();
     /// The one with the most keys, whose forecast is shown.
     [[nodiscard]] std::uint32_t largestDatabase() const;
     [[nodiscard]] std::shared_ptr<ops::Session> sessionOf(const ops::Finding& finding) const {
@@ -59,24 +63,30 @@ private:
     [[nodiscard]] std::vector<Remedy> remediesForWatched(const ops::Finding& finding);
     void releaseAll(const std::shared_ptr<ops::Session>& session, const ops::LockIndex& locks,
                     const std::vector<std::string>& names);
-    void showEvent(QShowEvent* /*event*/) override { showHealth(); }
+    void showEvent(QShowEvent* /*event*/) override { readStoredFigures(); }
 
     std::shared_ptr<ops::Session> m_session;
     MonitorFeed& m_monitor;
-    ops::HealthHistory m_history; ///< The one that the charts draw.
+    ops::Series m_stored;
+    ops::Series m_series; ///< The one that the charts draw.
     ActivityList& m_activities;
     QThreadPool& m_pool;
     QSplitter* m_splitter = new QSplitter;
     FindingList* m_findings;
-    Segments* m_ranges = new Segments(
-        {{tr("5 min"), "last5m"}, {tr("1 h"), "last1h"}, {tr("6 h"), "last6h"}, {tr("24 h"), "last24h"}});
+    Segments* m_ranges = new Segments({{tr("5 min"), "last5m"},
+                                       {tr("1 h"), "last1h"},
+                                       {tr("6 h"), "last6h"},
+                                       {tr("24 h"), "last24h"},
+                                       {tr("7 d"), "last7d"},
+                                       {tr("30 d"), "last30d"}});
     std::vector<HistoryCard*> m_cards;
     ForecastCard* m_forecast = new ForecastCard;
     NodeTable* m_nodes;
     Segments* m_views = new Segments({{tr("Charts"), "charts"}, {tr("Server"), "serverFigures"}}, "tab");
-    Label* m_caption = new Label(tr("Without this window's own look-ups"), "small");
+    ElidedLabel* m_caption = new ElidedLabel("small");
     QStackedWidget* m_right = new QStackedWidget;
     ServerPane* m_server = new ServerPane;
+    HistoryFeed m_feed;
 };
 
 } // namespace herdlock::ui

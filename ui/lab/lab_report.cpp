@@ -1,32 +1,20 @@
 #include "ui/lab/lab_report.h"
 
 #include "ui/actions/outcome_look.h"
+#include "ui/common/html_report.h"
 #include "ui/lab/lane_picture.h"
 
-#include <QBuffer>
 #include <QDateTime>
-#include <QSvgGenerator>
 
 namespace herdlock::ui {
 namespace {
 
-QString element(const char* tag, const QString& text) {
-    return text.isEmpty() ? QString() : QString("<%1>%2</%1>\n").arg(tag, text.toHtmlEscaped());
-}
+using html::element;
 
 QString chartsOf(const lab::Frame& frame) {
-    const QRect area(0, 0, 1000, 240 * static_cast<int>(frame.lanes.size()));
-    QBuffer buffer;
-    QSvgGenerator svg;
-    svg.setOutputDevice(&buffer);
-    svg.setViewBox(area);
-    svg.setTitle(QObject::tr("The lanes at the end of the run"));
-    svg.setDescription(frame.setup.text());
-    QPainter painter(&svg);
-    painter.setFont(QFont("Inter, sans-serif"));
-    paintLanes(painter, area.size(), frame, Colours::light());
-    painter.end();
-    return buffer.data().mid(buffer.data().indexOf("<svg"));
+    const QSize size(1000, 240 * static_cast<int>(frame.lanes.size()));
+    return html::drawing(size, QObject::tr("The lanes at the end of the run"), frame.setup.text(),
+                         [&](QPainter& painter) { paintLanes(painter, size, frame, Colours::light()); });
 }
 
 QString tableOf(const lab::Frame& frame) {
@@ -63,16 +51,12 @@ QByteArray labReportOf(const lab::Frame& frame, const lab::Lesson* lesson) {
         QObject::tr(
             "A run of %1 in the stampede lab of Herdlock, saved on %2. Latency counts from when a request was due.")
             .arg(ops::displayText(frame.elapsed), QDateTime::currentDateTime().toString("yyyy-MM-dd HH:mm"));
-    return ("<!DOCTYPE html>\n<meta charset=\"utf-8\">\n" + element("title", title) +
-            "<style>body{font:15px/1.5 Inter,sans-serif;color:#1b2230;max-width:1000px;margin:2em auto;padding:0 1em}"
-            "table{border-collapse:collapse}td,th{padding:.2em 1em;border-bottom:1px solid #e3e6ea;text-align:right}"
-            "th:first-child{text-align:left;font-weight:400}small{display:block;margin-top:1em;color:#5d6778}</style>\n" +
-            element("h1", title) +
-            (lesson == nullptr ? QString()
-                               : element("p", lesson->watch) + element("strong", lesson->conclusionOf(frame))) +
-            element("p", frame.strain()) + "<p>" + chartsOf(frame) + "</p>\n" + tableOf(frame) +
-            element("small", frame.setup.text()) + element("small", about))
-        .toUtf8();
+    return html::page(title, "td,th{text-align:right}th:first-child{text-align:left;font-weight:400}",
+                      (lesson == nullptr
+                           ? QString()
+                           : element("p", lesson->watch) + element("strong", lesson->conclusionOf(frame))) +
+                          element("p", frame.strain()) + chartsOf(frame) + tableOf(frame) +
+                          element("small", frame.setup.text()) + element("small", about));
 }
 
 } // namespace herdlock::ui

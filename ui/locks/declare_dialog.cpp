@@ -135,6 +135,12 @@ void DeclareDialog::fill(const ops::ConventionDraft& guess) {
     }
 }
 
+void DeclareDialog::offer(const ops::HoldTimes& times) {
+    m_offered.emplace(m_pattern->text(), times);
+    m_expect->setText(QString::fromStdString(durationText(times.suggestion())));
+    check();
+}
+
 ops::ConventionDraft DeclareDialog::draft() const {
     const auto kind = m_kind->currentIndex() < 0
                           ? std::nullopt
@@ -225,7 +231,9 @@ QString DeclareDialog::warningOfStale(const ops::Convention& convention) const {
 }
 
 void DeclareDialog::showHoldTimes(const ops::Convention& convention) {
-    const auto times = ops::HoldTimes::of(convention, m_monitor.locksIn(*m_session)->snapshot().finished);
+    const auto times = m_offered && m_offered->first == m_pattern->text()
+                           ? m_offered->second
+                           : ops::HoldTimes::of(convention, m_monitor.locksIn(*m_session)->snapshot().finished);
     m_suggest->setVisible(times.has_value());
     if (!times) {
         m_holdTimes->display(tr("None has been seen to end while this connection was open."));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "diagnosis/locks/hold_times.h"
 #include "monitor/queries/convention_draft.h"
 #include "ui/actions/activity_list.h"
 #include "ui/common/cells_table.h"
@@ -15,6 +16,8 @@ public:
     DeclareDialog(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, ActivityList& activities,
                   QThreadPool& pool, const std::string& key, QWidget* parent);
 
+    /// Fills in the time that these suggest, and shows them in place of those that this connection has seen.
+    void offer(const ops::HoldTimes& times);
     /// Saves, and closes only if that worked.
     void accept() override;
 
@@ -39,6 +42,7 @@ private:
     std::optional<ops::ConventionDraft> m_saved; ///< The declaration that the key has already.
     std::string m_type;                          ///< The key's, which is not for the operator to choose.
     Millis m_suggestion{};
+    std::optional<std::pair<QString, ops::HoldTimes>> m_offered; ///< With the pattern that they are for.
     JobRunner m_sampler;
     JobRunner m_searcher;
     JobRunner m_writer;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "monitor/locks/lock_tracker.h"
+#include "monitor/engine/cache_snapshot.h"
 #include "ui/common/cells_table.h"
 
 namespace herdlock::ui {

@@ -90,6 +90,8 @@ void ConnectionDialog::buildForm() {
     addRow(tr("&Refresh window"), m_refreshAt, "refreshAt",
            tr("%1, for keys without a recipe")
                .arg(ops::displayText(durationText(ops::Profile().refreshWindow()))));
+    addRow(tr("&Watcher"), m_watcher, "watcher",
+           tr("Optional: where its history is recorded, such as http://monitor:9479"));
     m_password->setEchoMode(QLineEdit::Password);
     m_sentinelPassword->setEchoMode(QLineEdit::Password);
     m_password->setEnabled(false);
@@ -108,6 +110,7 @@ void ConnectionDialog::fill(const ops::Profile& profile) {
     m_hasPassword->setChecked(profile.hasPassword || (!m_edited && !profile.url.password.empty()));
     m_name->setText(profile.name);
     m_group->setText(profile.group);
+    m_watcher->setText(profile.watcher.toString());
     m_monitored->setChecked(profile.isMonitored);
     m_readOnly->setChecked(profile.readOnly);
     m_production->setChecked(profile.production);
@@ -185,7 +188,11 @@ Result<ops::Profile> ConnectionDialog::readProfile() const {
                                              profile.refreshAt = window;
                                          });
         })
-        .map([&] { return profile; });
+        .and_then([this] { return ops::parseWatcherUrl(m_watcher->text().toStdString()); })
+        .map([&](const QUrl& watcher) {
+            profile.watcher = watcher;
+            return profile;
+        });
 }
 
 void ConnectionDialog::test() {

@@ -53,6 +53,7 @@ private:
     QCheckBox* m_monitored = new QCheckBox(tr("Monitor it in the background while the window is open"));
     QLineEdit* m_lockName = new QLineEdit;
     QLineEdit* m_refreshAt = new QLineEdit;
+    QLineEdit* m_watcher = new QLineEdit;
     Banner* m_result = new Banner;
     QPushButton* m_connect = newButton(tr("Connect"), "connect", "primary");
 };

@@ -2,6 +2,7 @@
 
 #include "base/keychain/keychain.h"
 #include "catalog/profiles/passwords.h"
+#include "monitor/history/history_store.h"
 #include "ui/profiles/connection_dialog.h"
 #include "ui/profiles/password_dialog.h"
 
@@ -131,8 +132,14 @@ void Connector::dial(const ops::Profile& profile) {
             session->recipes().reload();
             // A server that is busy or full is the right one, and its Overview says what to do.
             const auto server = session->inspector().describe();
-            return server || refusalIn(server.error()) ? Result<std::shared_ptr<ops::Session>>(session)
-                                                       : failure(server);
+            // So is a saved one that is down but has a past, which is then what the operator has come for.
+            const ops::Profile& saved = session->profile();
+            const bool isKnown =
+                !server && server.error().code == ErrorCode::Unreachable && !saved.name.isEmpty() &&
+                (!saved.watcher.isEmpty() || ops::HistoryStore(session->home(), saved).exists());
+            return server || refusalIn(server.error()) || isKnown
+                       ? Result<std::shared_ptr<ops::Session>>(session)
+                       : failure(server);
         });
     };
     m_dialler.run(work, [this, profile, demo](const Result<std::shared_ptr<ops::Session>>& session) {

@@ -161,8 +161,8 @@ void MainWindow::buildMenus() {
     addAction(file->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close));
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
-    for (int number = 0; const PageInfo& page : allPages) {
-        view->addAction(QObject::tr(page.title), QKeySequence(QString("Ctrl+%1").arg(number++)), this,
+    for (const PageInfo& page : allPages) {
+        view->addAction(QObject::tr(page.title), QKeySequence(Qt::CTRL | page.key), this,
                         [this, page] { choosePage(page.id); });
     }
     view->addSeparator();

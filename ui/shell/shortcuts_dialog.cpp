@@ -14,6 +14,8 @@ ShortcutsDialog::ShortcutsDialog(QWidget* parent) : QDialog(parent) {
     list->setFacts(
         {{"Ctrl+0", tr("All caches. There, M switches the monitoring of one on or off")},
          {tr("Ctrl+1 to 7"), tr("Overview, Locks, Keys, Warming, Recipes, Audit, Lab")},
+         {"Ctrl+8",
+          tr("Timeline. In its charts, Shift+Left and Right pick a span, Enter zooms in and Escape goes back")},
          {"Ctrl+F", tr("Filter. Enter there opens the key or lock of exactly that name")},
          {"F5", tr("Refresh now")},
          {tr("Space"), tr("Pause or resume the list, or a warm run")},

@@ -5,6 +5,7 @@
 #include "ui/keys/keys_page.h"
 #include "ui/locks/locks_page.h"
 #include "ui/recipes/recipes_page.h"
+#include "ui/timeline/timeline_page.h"
 #include "ui/warming/warming_page.h"
 
 namespace herdlock::ui {
@@ -76,6 +77,8 @@ Page* Workspace::newPage(PageId id) {
         connect(overview, &OverviewPage::correctionRequested, this, &Workspace::correctionRequested);
         return overview;
     }
+    case PageId::Timeline:
+        return new TimelinePage(session, *m_monitor, m_activities, m_pool, m_stack);
     case PageId::Locks: {
         auto* locks = new LocksPage(session, *m_monitor, m_activities, m_pool, m_stack);
         connect(locks, &LocksPage::databaseRequested, this, setDatabase);

@@ -14,16 +14,6 @@
 namespace herdlock::ops {
 namespace {
 
-/// From the account rather than from $USER, which anyone can set.
-QString operatorName() {
-    passwd account{};
-    passwd* found = nullptr;
-    std::array<char, 16384> buffer{};
-    getpwuid_r(getuid(), &account, buffer.data(), buffer.size(), &found);
-    return (found != nullptr ? QString(found->pw_name) : QString::number(getuid())) + "@" +
-           QSysInfo::machineHostName();
-}
-
 AuditEntry auditEntryIn(const QSqlQuery& row, const Masks& masks) {
     const auto text = [&](const char* column) { return row.value(column).toString(); };
     const auto masked = [&](const char* column) { return masks.in(text(column)); };
@@ -42,6 +32,15 @@ AuditEntry auditEntryIn(const QSqlQuery& row, const Masks& masks) {
 }
 
 } // namespace
+
+QString operatorName() {
+    passwd account{};
+    passwd* found = nullptr;
+    std::array<char, 16384> buffer{};
+    getpwuid_r(getuid(), &account, buffer.data(), buffer.size(), &found);
+    return (found != nullptr ? QString(found->pw_name) : QString::number(getuid())) + "@" +
+           QSysInfo::machineHostName();
+}
 
 bool AuditEntry::wasOn(const Url& cache) const {
     const auto then = Url::parse(server.toStdString());
@@ -126,6 +125,27 @@ Result<std::vector<AuditEntry>> AuditLog::latest(std::optional<qint64> limit, co
         return transaction.run("SELECT * FROM audit ORDER BY id DESC").map(collect);
     };
     return m_database.read(select).map([&] { return std::move(entries); });
+}
+
+Result<std::vector<AuditEntry>> AuditLog::during(const TimeSpan& span, const Masks& masks) const {
+    std::vector<AuditEntry> entries;
+    const auto select = [&](const Database::Transaction& transaction) {
+        transaction.each("SELECT * FROM audit WHERE time BETWEEN ? AND ? ORDER BY id",
+                         {isoText(span.from), isoText(span.until)},
+                         [&](const QSqlQuery& row) { entries.push_back(auditEntryIn(row, masks)); });
+        return Result<void>();
+    };
+    return m_database.read(select).map([&] { return std::move(entries); });
+}
+
+Result<QStringList> AuditLog::servers() const {
+    QStringList servers;
+    const auto select = [&](const Database::Transaction& transaction) {
+        transaction.each("SELECT DISTINCT server FROM audit", {},
+                         [&](const QSqlQuery& row) { servers += row.value(0).toString(); });
+        return Result<void>();
+    };
+    return m_database.read(select).map([&] { return servers; });
 }
 
 Result<std::optional<AuditEntry>> AuditLog::find(qint64 id) const {

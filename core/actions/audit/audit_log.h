@@ -2,6 +2,7 @@
 
 #include "base/files/database.h"
 #include "base/text/masks.h"
+#include "base/text/time_span.h"
 #include "herdlock/store/url.h"
 
 #include <QDateTime>
@@ -10,6 +11,9 @@
 #include <vector>
 
 namespace herdlock::ops {
+
+/// `account@host`, from the account rather than from $USER, which anyone can set.
+QString operatorName();
 
 struct AuditEntry {
     [[nodiscard]] QString localTime() const { return when.toLocalTime().toString("yyyy-MM-dd HH:mm:ss"); }
@@ -61,7 +65,10 @@ public:
     /// Newest first.
     [[nodiscard]] Result<std::vector<AuditEntry>> latest(std::optional<qint64> limit,
                                                          const AuditFilter& filter = {}) const;
-
+    /// Oldest first.
+    [[nodiscard]] Result<std::vector<AuditEntry>> during(const TimeSpan& span, const Masks& masks) const;
+    /// Each URL that has an entry.
+    [[nodiscard]] Result<QStringList> servers() const;
     [[nodiscard]] Result<std::optional<AuditEntry>> find(qint64 id) const;
 
 private:

@@ -1,11 +1,9 @@
 #include "actions/audit/released_keys.h"
 
+#include "base/text/time_span.h"
+
 namespace herdlock::ops {
 namespace {
-
-qint64 millisOf(WallTime time) {
-    return time.time_since_epoch().count();
-}
 
 ReleasedKey releasedKeyIn(const QSqlQuery& row) {
     const auto text = [&](const char* column) { return parseKey(row.value(column).toString()); };

@@ -31,7 +31,7 @@ Planned<Builder> Builder::of(const Session& session, Recipe recipe, const Lockin
 Planned<void> Builder::prepare(const std::stop_token& stop) {
     const auto* command = std::get_if<CommandSource>(&m_recipe.source);
     return (command == nullptr ? Result<void>() : checkProgram(command->command.front()))
-        .and_then([&] { return findSecrets(m_recipe.source, stop); })
+        .and_then([&] { return findSecrets(secretsOf(m_recipe.source), stop); })
         .map([this](Placeholders secrets) { m_secrets = std::move(secrets); })
         .map_error(Outcome::of);
 }

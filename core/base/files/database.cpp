@@ -8,6 +8,14 @@
 #include <QUuid>
 
 namespace herdlock::ops {
+namespace {
+
+class StatementFailed : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+} // namespace
 
 Result<QSqlQuery> Database::Transaction::run(const QString& statement, const QVariantList& values) const {
     QSqlQuery query(m_connection);
@@ -20,6 +28,26 @@ Result<QSqlQuery> Database::Transaction::run(const QString& statement, const QVa
         return failure(ErrorCode::LocalFault, query.lastError().databaseText());
     }
     return query;
+}
+
+void Database::Transaction::each(const QString& statement, const QVariantList& values,
+                                 const std::function<void(const QSqlQuery&)>& take) const {
+    auto query = run(statement, values);
+    if (!query) {
+        throw StatementFailed(query.error().message);
+    }
+    while (take && query->next()) {
+        take(*query);
+    }
+    if (query->lastError().isValid()) {
+        throw StatementFailed(query->lastError().databaseText().toStdString());
+    }
+}
+
+QVariant Database::Transaction::value(const QString& statement) const {
+    QVariant found;
+    each(statement, {}, [&](const QSqlQuery& row) { found = row.value(0); });
+    return found;
 }
 
 Result<void> Database::Transaction::runAll(const QString& statements) const {
@@ -73,7 +101,13 @@ Result<void> Database::transact(Access access, const VersionedWork& work) const 
         // IMMEDIATE, so that two writers queue up instead of deadlocking.
         .and_then([&] { return transaction.run(access == Access::Write ? "BEGIN IMMEDIATE" : "BEGIN"); })
         .and_then([&](const QSqlQuery&) { return versionOf(transaction); })
-        .and_then([&](int version) { return work(transaction, version); })
+        .and_then([&](int version) -> Result<void> {
+            try {
+                return work(transaction, version);
+            } catch (const StatementFailed& error) {
+                return failure(ErrorCode::LocalFault, std::string(error.what()));
+            }
+        })
         .and_then([&] { return transaction.run("COMMIT").map([](const QSqlQuery&) {}); })
         .map_error(
             [&](const Error& error) { return Error{error.code, m_path.toStdString() + ": " + error.message}; });

@@ -18,6 +18,11 @@ public:
     public:
         explicit Transaction(const QSqlDatabase& connection) : m_connection(connection) {}
         Result<QSqlQuery> run(const QString& statement, const QVariantList& values = {}) const;
+        /// For work of many statements. A failure throws, and read() or write() gives it back as its result.
+        void each(const QString& statement, const QVariantList& values = {},
+                  const std::function<void(const QSqlQuery& row)>& take = {}) const;
+        /// The same, for a statement that gives one value.
+        [[nodiscard]] QVariant value(const QString& statement) const;
         /// Semicolons separate the statements.
         [[nodiscard]] Result<void> runAll(const QString& statements) const;
 

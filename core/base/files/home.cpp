@@ -2,6 +2,7 @@
 
 #include "base/files/permissions.h"
 
+#include <QCryptographicHash>
 #include <QStandardPaths>
 
 namespace herdlock::ops {
@@ -12,6 +13,10 @@ Home Home::standard() {
     restrictToOwner(home.config);
     restrictToOwner(home.data);
     return home;
+}
+
+QString fileNameFor(const QString& name) {
+    return QCryptographicHash::hash(name.toUtf8(), QCryptographicHash::Sha256).toHex().left(24);
 }
 
 } // namespace herdlock::ops

@@ -19,9 +19,14 @@ struct Home {
     [[nodiscard]] QString firstSeenFile() const { return data + "/sightings.sqlite"; }
     [[nodiscard]] QString nodeEvents() const { return data + "/nodes.sqlite"; }
     [[nodiscard]] QString watchList() const { return data + "/watched.sqlite"; }
+    [[nodiscard]] QString histories() const { return data + "/history"; }
+    [[nodiscard]] QString alerts() const { return data + "/alerts"; }
 
     QString config;
     QString data;
 };
+
+/// For a file that belongs to something whose name is too long, or too secret, to be the file's.
+QString fileNameFor(const QString& name);
 
 } // namespace herdlock::ops

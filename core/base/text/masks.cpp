@@ -53,6 +53,12 @@ QString Masks::in(const QString& text) const {
     return copied == 0 ? text : masked + text.mid(copied);
 }
 
+QString Masks::withSampleIds(QString masked) {
+    static const QRegularExpression mask(QRegularExpression::escape(ops::displayText(stars)) +
+                                         QString("[0-9a-f]{%1}").arg(maskDigits));
+    return masked.replace(mask, QString(32, '0'));
+}
+
 bool Masks::hides(std::string_view name) const {
     const auto holds = [&](const std::string& prefix) { return name.find(prefix) != std::string_view::npos; };
     return (m_urlPrefixCutsMask || std::ranges::any_of(m_maskPrefixes, holds)) &&

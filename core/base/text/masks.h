@@ -24,6 +24,8 @@ public:
     [[nodiscard]] bool hides(std::string_view name) const;
     /// Nothing unless this is a masked name; else a glob for the names that it may stand for.
     [[nodiscard]] std::optional<std::string> globBehind(std::string_view name) const;
+    /// A name that is like a masked one, with a made-up id for each mask.
+    static QString withSampleIds(QString masked);
 
 private:
     std::vector<std::string> m_maskPrefixes;

@@ -9,6 +9,11 @@
 
 namespace herdlock::ops {
 
+/// An environment variable for one profile or host alone, such as HERDLOCK_PASSWORD_SHOP_EU for "shop-eu".
+inline QString variableFor(const QString& stem, const QString& name) {
+    return stem + "_" + name.toUpper().replace(QRegularExpression("[^A-Z0-9]"), "_");
+}
+
 /// One of the two passwords that a profile can have, and where it is found.
 class Login {
 public:
@@ -46,10 +51,7 @@ public:
     [[nodiscard]] const char* variable() const {
         return m_isSentinels ? "HERDLOCK_SENTINEL_PASSWORD" : "HERDLOCK_PASSWORD";
     }
-    /// The variable for one profile alone, such as HERDLOCK_PASSWORD_SHOP_EU for "shop-eu".
-    [[nodiscard]] QString variableOf(const QString& profile) const {
-        return variable() + ("_" + profile.toUpper().replace(QRegularExpression("[^A-Z0-9]"), "_"));
-    }
+    [[nodiscard]] QString variableOf(const QString& profile) const { return variableFor(variable(), profile); }
     [[nodiscard]] QString question(const Profile& profile) const {
         return (m_isSentinels ? QObject::tr("Password for the Sentinels of %1")
                               : QObject::tr("Password for %1"))

@@ -4,7 +4,7 @@
 #include "herdlock/guard/strategy.h"
 #include "herdlock/store/url.h"
 
-#include <QString>
+#include <QUrl>
 
 namespace herdlock::ops {
 
@@ -22,6 +22,9 @@ struct Profile {
         return production ? title() : savedAsProduction;
     }
 
+    /// Whether one session would serve both. The passwords do not count, nor do the group and `isMonitored`.
+    [[nodiscard]] bool connectsAs(const Profile& other) const;
+
     bool operator==(const Profile&) const = default;
 
     QString name{}; ///< Empty for a connection that is not saved.
@@ -34,8 +37,12 @@ struct Profile {
     bool hasSentinelPassword = false;
     QString group{};          ///< Such as "staging", on the All caches page.
     bool isMonitored = false; ///< The window may contact it without its being opened.
+    QUrl watcher{};           ///< Whose history the window shows, in place of this machine's.
     /// For a connection or a database that is not saved: a production profile whose keys it reaches.
     std::optional<QString> savedAsProduction{};
 };
+
+/// For Profile::watcher. Empty text gives an empty URL.
+Result<QUrl> parseWatcherUrl(const std::string& text);
 
 } // namespace herdlock::ops

@@ -17,7 +17,9 @@ TomlFolder::Entry entryOf(const Profile& profile) {
              {"lock_key", escapeKey(profile.lockName.pattern())},
              {"refresh_at", profile.refreshAt ? TomlValue(durationText(*profile.refreshAt)) : TomlValue()},
              {"group", profile.group.isEmpty() ? TomlValue() : TomlValue(profile.group.toStdString())},
-             {"monitored", profile.isMonitored ? TomlValue(true) : TomlValue()}}};
+             {"monitored", profile.isMonitored ? TomlValue(true) : TomlValue()},
+             {"watcher",
+              profile.watcher.isEmpty() ? TomlValue() : TomlValue(profile.watcher.toString().toStdString())}}};
 }
 
 Result<Profile> readProfile(const QString& name, TomlReader& file) {
@@ -34,7 +36,8 @@ Result<Profile> readProfile(const QString& name, TomlReader& file) {
         .refreshAt = file.duration("refresh_at"),
         .hasSentinelPassword = file.flag("has_sentinel_password").value_or(false),
         .group = QString::fromStdString(file.text("group").value_or("")).simplified(),
-        .isMonitored = file.flag("monitored").value_or(false)};
+        .isMonitored = file.flag("monitored").value_or(false),
+        .watcher = file.parsed("watcher", parseWatcherUrl).value_or(QUrl())};
     if (!profile.url.password.empty() || !profile.url.sentinel.password.empty()) {
         file.reportError(
             "url",

@@ -1,6 +1,7 @@
 #include "catalog/sources/http_client.h"
 
-#include <QRegularExpression>
+#include "base/text/web_address.h"
+
 #include <QScopeGuard>
 
 #include <curl/curl.h>
@@ -29,19 +30,18 @@ curl_slist* listOf(const HttpHeaders& headers) {
 }
 
 void aim(CURL* transfer, const HttpRequest& request) {
-    static const QRegularExpression loopback(R"(\A(localhost|127[.\d]+|::1)\z)");
     curl_easy_reset(transfer);
     curl_easy_setopt(transfer, CURLOPT_URL, request.url.toEncoded().constData());
     curl_easy_setopt(transfer, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(transfer, CURLOPT_PROTOCOLS_STR, "http,https");
     if (request.isPost) {
-        curl_easy_setopt(transfer, CURLOPT_POSTFIELDS, "");
+        curl_easy_setopt(transfer, CURLOPT_POSTFIELDS, request.body.c_str());
     }
     if (!request.mayBeRepeated) {
         curl_easy_setopt(transfer, CURLOPT_FRESH_CONNECT, 1L);
         curl_easy_setopt(transfer, CURLOPT_FORBID_REUSE, 1L);
     }
-    if (loopback.match(request.url.host()).hasMatch()) {
+    if (isLoopback(request.url.host())) {
         curl_easy_setopt(transfer, CURLOPT_PROXY, "");
     }
     if (const QByteArray authorities = qgetenv("SSL_CERT_FILE"); !authorities.isEmpty()) {

@@ -16,9 +16,10 @@ using HttpHeaders = QMap<QByteArray, QByteArray>;
 
 struct HttpRequest {
     QUrl url{};
-    bool isPost = false; ///< With an empty body.
+    bool isPost = false;
     HttpHeaders headers{};
     bool mayBeRepeated = true; ///< As it is when a connection that was kept closes without an answer.
+    std::string body{};        ///< Of a POST.
 };
 
 struct HttpResponse {

@@ -8,9 +8,9 @@
 
 namespace herdlock::ops {
 
-Result<Placeholders> findSecrets(const Source& source, const std::stop_token& stop) {
+Result<Placeholders> findSecrets(const std::vector<std::string>& placeholders, const std::stop_token& stop) {
     Placeholders secrets;
-    for (const std::string& placeholder : secretsOf(source)) {
+    for (const std::string& placeholder : placeholders) {
         const QString name = QString::fromStdString(placeholder).section(':', 1);
         const bool inEnvironment = placeholder.starts_with("env:");
         const std::string value = inEnvironment
@@ -20,7 +20,7 @@ Result<Placeholders> findSecrets(const Source& source, const std::stop_token& st
             return failure(
                 ErrorCode::InvalidArgument,
                 (inEnvironment
-                     ? QObject::tr("The recipe needs the environment variable %1, which is not set.")
+                     ? QObject::tr("This needs the environment variable %1, which is not set.")
                      : QObject::tr(
                            "The keychain has no secret '%1'. Store it with: herdlockctl recipes secret %1"))
                     .arg(name));
@@ -28,6 +28,14 @@ Result<Placeholders> findSecrets(const Source& source, const std::stop_token& st
         secrets[placeholder] = value;
     }
     return secrets;
+}
+
+Result<std::string> withSecrets(const std::string& text, const std::stop_token& stop) {
+    std::vector<std::string> placeholders;
+    std::ranges::copy_if(placeholdersIn(text), std::back_inserter(placeholders), isSecret);
+    return findSecrets(placeholders, stop).map([&](const Placeholders& secrets) {
+        return std::string(trimmed(fillIn(text, secrets)));
+    });
 }
 
 std::string withoutSecrets(const std::string& text, const Placeholders& secrets) {

@@ -1,14 +1,15 @@
 #pragma once
 
 #include "base/text/placeholders.h"
-#include "catalog/sources/source.h"
 
 #include <stop_token>
 
 namespace herdlock::ops {
 
-/// Looks up every secret that the source names. See keychain::await() for the threads that may call it.
-Result<Placeholders> findSecrets(const Source& source, const std::stop_token& stop);
+/// Looks up these secrets. See keychain::await() for the threads that may call it.
+Result<Placeholders> findSecrets(const std::vector<std::string>& placeholders, const std::stop_token& stop);
+/// The text with each `{env:NAME}` and `{keychain:NAME}` filled in as it is.
+Result<std::string> withSecrets(const std::string& text, const std::stop_token& stop = {});
 
 /// An origin may repeat in its error what it was sent.
 std::string withoutSecrets(const std::string& text, const Placeholders& secrets);

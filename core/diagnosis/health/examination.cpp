@@ -30,6 +30,7 @@ public:
             }
             checkFiles();
         }
+        checkRecording();
         std::ranges::stable_sort(m_found, {}, &Finding::rank);
         makeIdsUnique(m_found);
         return std::move(m_found);
@@ -127,6 +128,14 @@ private:
         }
         if (const auto& why = m_seen.whyNotRemembered) {
             add(Code::NotRemembered, *why);
+        }
+    }
+
+    void checkRecording() {
+        if (const auto& why = m_seen.whyNotRecorded) {
+            // A check answers for the cache, and often runs as a user who has no folder to write to.
+            add(Code::NotRecorded, *why).severity =
+                m_seen.isOneOff ? Finding::Severity::Notice : Finding::Severity::Warning;
         }
     }
 

@@ -14,6 +14,8 @@ struct HealthEvidence {
     QStringList brokenFiles{};
     Masks masks{};
     std::optional<Error> whyNotRemembered{}; ///< Of the nodes' events, for the next run.
+    std::optional<Error> whyNotRecorded{};   ///< Of the history.
+    bool isOneOff = false;                   ///< The run ends after a few looks, as `check` does.
 };
 
 /// Worst first.

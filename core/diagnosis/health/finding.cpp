@@ -51,6 +51,7 @@ constexpr auto codeRows = std::to_array<CodeRow>({
     {Code::Evicting, "evicting", Kind::Evictions, Severity::Notice},
     {Code::HasEvicted, "has-evicted", Kind::Evictions, Severity::Notice},
     {Code::SpareDown, "spare-down", Kind::SpareDown, Severity::Warning},
+    {Code::NotRecorded, "not-recorded", Kind::NotRecorded, Severity::Warning},
     {Code::LocksUnreadable, "locks-unreadable", Kind::Unseen, Severity::Unknown},
     {Code::WatchedKeyUnreadable, "watched-key-unreadable", Kind::Unseen, Severity::Unknown},
     {Code::TooManyLocks, "too-many-locks", Kind::Unseen, Severity::Unknown},
@@ -87,6 +88,7 @@ constexpr auto kindRows = std::to_array<KindRow>({
     {Kind::Evictions, "evictions"},
     {Kind::SpareDown, "spare-down"},
     {Kind::LockWithoutExpiry, "lock-without-expiry"},
+    {Kind::NotRecorded, "not-recorded"},
     {Kind::Unseen, "unseen"},
 });
 
@@ -118,6 +120,15 @@ QString nameOf(Severity severity) {
         break;
     }
     return "notice";
+}
+
+Severity severityNamed(const QString& name) {
+    for (const Severity severity : {Severity::Critical, Severity::Warning, Severity::Notice}) {
+        if (nameOf(severity) == name) {
+            return severity;
+        }
+    }
+    return Severity::Unknown;
 }
 
 QString nameOf(Kind kind) {

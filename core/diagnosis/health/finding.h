@@ -32,6 +32,7 @@ struct Finding {
         Replication,
         SpareDown,
         LockWithoutExpiry,
+        NotRecorded,
         Unseen,
     };
 
@@ -76,6 +77,7 @@ struct Finding {
         WatchedKeyUnreadable,
         TooManyLocks,
         BrokenFile,
+        NotRecorded,
         NotRemembered,
         NoStatistics,
         NoHitCounts,
@@ -127,6 +129,9 @@ struct Finding {
         std::variant<std::monostate, Outage, HitRates, Cliff, Evictions, ShortLeases, Loss, LostReplica,
                      SlowLog, PrimaryLink, Replica, NodeHealth, LockReport, Error, QString>;
 
+    /// More locks of one code share a finding.
+    static constexpr std::size_t mostNamedSingly = 3;
+
     /// Its id is made of `subjects`. Those that come and go while it lasts are added afterwards.
     static Finding of(Code code, Facts facts = {}, QStringList subjects = {});
 
@@ -155,5 +160,11 @@ QString nameOf(Finding::Severity severity);
 QString nameOf(Finding::Kind kind);
 QString nameOf(Finding::Code code);
 std::vector<Finding::Kind> allFindingKinds();
+/// Unknown for a name that is none of theirs.
+Finding::Severity severityNamed(const QString& name);
+
+inline bool isAtLeast(Finding::Severity severity, Finding::Severity bound) {
+    return severity <= bound;
+}
 
 } // namespace herdlock::ops

@@ -91,6 +91,10 @@ FindingText textOfCode(const Finding& finding) {
             std::get<QString>(facts),
             QObject::tr(
                 "Mend the file. Until then it is left out, and no lock that it may be meant for is stale.")};
+    case Code::NotRecorded:
+        return {QObject::tr("The history of this cache cannot be saved. %1.")
+                    .arg(displayText(std::get<Error>(facts))),
+                QObject::tr("Make room on that disk, or mend the cause that is named. Monitoring goes on.")};
     case Code::NotRemembered:
         return {QObject::tr("A flush or a restart between two runs will not be noticed. %1.")
                     .arg(displayText(std::get<Error>(facts))),

@@ -42,9 +42,9 @@ void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<Ve
     std::vector<NodeHealth> nodes;
     bool everyNodeHasLimit = true;
     m_server = server.value_or(m_server);
-    std::erase_if(m_nodeMemories, [&](const auto& entry) {
-        return server && std::ranges::count(m_server.nodes, entry.first.toStdString(), &NodeInfo::name) == 0;
-    });
+    if (server) {
+        followNodes(sample.start);
+    }
     for (const NodeInfo& known : m_server.nodes) {
         NodeHealth& node =
             nodes.emplace_back(QString::fromStdString(known.name), server ? known.stats : failure(server));
@@ -67,6 +67,27 @@ void HealthHistory::add(const Result<ServerInfo>& server, const std::optional<Ve
     m_nodes = std::move(nodes);
     m_last = sample;
     file(sample);
+}
+
+// A node that goes while another comes is a failover. A pool's nodes are those of its URL, and never change.
+void HealthHistory::followNodes(WallTime now) {
+    std::vector<NodeChange> departures;
+    std::erase_if(m_nodeMemories, [&](const auto& entry) {
+        const std::string name = entry.first.toStdString();
+        const bool hasGone = std::ranges::count(m_server.nodes, name, &NodeInfo::name) == 0;
+        if (const auto& last = entry.second.events.last; hasGone && last) {
+            departures.push_back({.lastRead = last->at, .noticed = now, .replaced = name});
+        }
+        return hasGone;
+    });
+    for (const NodeInfo& node : m_server.nodes) {
+        const auto [memory, isNew] = m_nodeMemories.try_emplace(QString::fromStdString(node.name));
+        if (isNew && !departures.empty() && m_server.deployment != Deployment::Plain) {
+            departures.back().life = departures.back().replaced;
+            memory->second.events.change = departures.back();
+            departures.pop_back();
+        }
+    }
 }
 
 // A node that stays down is no break: the rest of its pool is still worth a chart.

@@ -35,14 +35,14 @@ struct NodeHealth {
     NodeEvents events{};
 };
 
-/// The figures of the last 24 hours, more coarsely the longer the range, in under 200 KB. Not thread-safe.
+/// The figures of the last hour, which findings are drawn from. Older ones are stored. Not thread-safe.
 class HealthHistory {
 public:
     struct Range {
         Millis span;
         Millis step;
     };
-    static constexpr auto ranges = std::to_array<Range>({{5min, 2s}, {1h, 15s}, {6h, 90s}, {24h, 6min}});
+    static constexpr auto ranges = std::to_array<Range>({{5min, 2s}, {1h, 15s}});
 
     /// The hosts of `url` stand for the nodes until one has answered.
     explicit HealthHistory(const Url& url);
@@ -59,6 +59,8 @@ public:
     }
     /// Of the last look, with the rates of the last few seconds. Broken only if no node answers.
     [[nodiscard]] HealthSample current() const;
+    /// Of the last look, with what was counted since the one before.
+    [[nodiscard]] const HealthSample& last() const { return m_last; }
     /// Empty before the first look.
     [[nodiscard]] const std::vector<NodeHealth>& nodes() const { return m_nodes; }
     /// Of the last look that was answered.
@@ -75,6 +77,7 @@ private:
 
     /// What the node has done since the last look. Nothing if there is a break.
     std::optional<CounterDelta> advance(const NodeHealth& node, Millis elapsed);
+    void followNodes(WallTime now);
     void file(const HealthSample& sample);
 
     ServerInfo m_server;

@@ -34,7 +34,7 @@ std::vector<Finding> findingsOfLocks(const LockSnapshot& snapshot) {
     }
     std::vector<Finding> findings;
     for (const auto& [code, locks] : byCode) {
-        const bool singly = code != Code::WithoutExpiry && locks.size() <= 3;
+        const bool singly = code != Code::WithoutExpiry && locks.size() <= Finding::mostNamedSingly;
         for (const LockReport* lock : locks) {
             if (singly || lock == locks.front()) {
                 findings.push_back(Finding::of(code, *lock));

@@ -60,8 +60,14 @@ void NodeEvents::note(const NodeStats& node, WallTime now) {
     noteRefusals(refusedClients, node.lifetime.refusedClients - counted.lifetime.refusedClients, counted.at,
                  now);
     noteRefusals(refusedWrites, node.lifetime.refusedWrites - counted.lifetime.refusedWrites, counted.at, now);
+    if (change && now - change->noticed > 1min) {
+        change.reset();
+    }
     if (const auto before = std::exchange(last, reading)) {
         noteLosses(*before, reading, isNewLife);
+        if (isNewLife) {
+            noteRestart(*before, reading);
+        }
         noteReplicas(*before, reading);
     }
     noteRefilling(reading);
@@ -102,6 +108,24 @@ void NodeEvents::noteLosses(const Reading& before, const Reading& now, bool hasR
             loss.before = earlier == losses.end() ? had : std::max(had, earlier->second.before);
             losses.insert_or_assign(database, loss);
         }
+    }
+}
+
+void NodeEvents::noteRestart(const Reading& before, const Reading& now) {
+    constexpr Millis clockSlack = 1min;
+    NodeChange& restart = change.emplace(before.at, now.at, now.life);
+    restart.isAnotherServer = now.uptime > now.at - before.at + clockSlack;
+    for (const auto& [database, keys] : before.keys) {
+        const auto loss = losses.find(database);
+        const bool isLost = loss != losses.end();
+        // After a flush, memcached still counts what it no longer has.
+        restart.keysBefore += isLost && loss->second.until != now.at ? loss->second.now : keys;
+        if (isLost && loss->second.until == now.at) {
+            restart.emptiedDatabases.push_back(database);
+        }
+    }
+    for (const auto& [database, keys] : now.keys) {
+        restart.keysAfter += keys;
     }
 }
 

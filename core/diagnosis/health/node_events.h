@@ -30,6 +30,21 @@ struct Refused {
     WallTime until;
 };
 
+/// Between two readings the node restarted, or another took its place.
+struct NodeChange {
+    /// Programs that notice it at times this far apart have noticed the same one.
+    static constexpr Millis sameWithin = 10min;
+
+    WallTime lastRead{};
+    WallTime noticed{};
+    std::string life{};
+    std::string replaced{};       ///< The node that this one has taken over from, if any.
+    bool isAnotherServer = false; ///< It has the same address, but has been up for too long to have restarted.
+    std::uint64_t keysBefore = 0;
+    std::uint64_t keysAfter = 0;
+    std::vector<std::uint32_t> emptiedDatabases{}; ///< Each has a KeyLoss.
+};
+
 /// What has lately happened to one node. Its readings may be a second apart, or come from runs of `check` that
 /// are hours apart.
 struct NodeEvents {
@@ -57,6 +72,7 @@ struct NodeEvents {
     [[nodiscard]] std::optional<Millis> timeUntil(std::uint64_t memoryLimit) const;
 
     std::optional<Reading> last{};
+    std::optional<NodeChange> change{}; ///< It stays for a minute.
     /// By database. Each stays for a quarter of an hour, or until half of its keys are back.
     std::map<std::uint32_t, KeyLoss> losses{};
     // These stay for five minutes after the last refusal.
@@ -70,6 +86,7 @@ struct NodeEvents {
 
 private:
     void noteLosses(const Reading& before, const Reading& now, bool hasRestarted);
+    void noteRestart(const Reading& before, const Reading& now);
     void noteRefilling(const Reading& now);
     void noteReplicas(const Reading& before, const Reading& now);
     void noteMemory(std::optional<std::uint64_t> bytes, WallTime now);

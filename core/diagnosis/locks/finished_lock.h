@@ -14,12 +14,18 @@ struct FinishedLock {
     /// As it was last seen.
     static FinishedLock of(const LockReport& last, Ending ending);
 
+    /// Otherwise its time says nothing of how long a live holder needs.
+    [[nodiscard]] bool endedNormally() const { return verdict != Verdict::Stale && ending != Ending::Evicted; }
     [[nodiscard]] QString endingText() const;
     [[nodiscard]] QString heldText() const;
 
     std::uint64_t number = 0; ///< Counts up, so that each has a name of its own.
     std::string name{};
     QString title{};
+    /// The pattern of its declaration, or else its title with a star for each id.
+    QString family{};
+    /// Of the convention or the connection that names it. There are few of these, and none is made of a key.
+    QString pattern{};
     std::uint32_t database = 0;
     QString holder{};
     QString convention{};

@@ -37,7 +37,8 @@ CacheMonitor::CacheMonitor(Session& session)
                         .history = std::make_shared<HealthHistory>(session.profile().url),
                         .whyNoEvents = m_listening.whyNoEvents()})) {}
 
-void CacheMonitor::run(Listener listener, const std::stop_token& stop) {
+void CacheMonitor::run(Listener listener, const std::stop_token& stop,
+                       const std::vector<std::string>& alsoWatched) {
     m_listener = std::move(listener);
     recallNodes();
     // It tells which databases there are to sweep, and what looking at them costs.
@@ -46,37 +47,48 @@ void CacheMonitor::run(Listener listener, const std::stop_token& stop) {
         return m_clock.start(
             [&task, stop, work = std::move(work)](const std::stop_token&) { task.repeat(work, stop); });
     };
-    const std::array threads{
-        start(m_sweeps, [this](const std::stop_token& token) { return sweep(token, true); }),
-        start(m_polls, [this](const std::stop_token&) { return pollLocks(); }),
-        start(m_watchListReads, [this](const std::stop_token&) { return readWatched({}); }),
-        start(m_events, [this](const std::stop_token& token) { return m_listening.run(databases(), token); })};
-    m_statistics.repeat(
-        [this, isFirst = true](const std::stop_token&) mutable {
-            const Millis rest = std::exchange(isFirst, false) ? 1s : readServer();
-            if (m_clock.now() >= m_rememberDue) {
-                rememberNodes();
-            }
-            return rest;
-        },
-        stop);
+    {
+        const std::array threads{
+            start(m_sweeps, [this](const std::stop_token& token) { return sweep(token, true); }),
+            start(m_polls, [this](const std::stop_token&) { return pollLocks(); }),
+            start(m_watchListReads, [&](const std::stop_token&) { return readWatched(alsoWatched); }),
+            start(m_events,
+                  [this](const std::stop_token& token) { return m_listening.run(databases(), token); }),
+            start(m_saves, [this](const std::stop_token&) {
+                record(Recorder::Then::GoesOn);
+                return Recorder::interval;
+            })};
+        m_statistics.repeat(
+            [this, isFirst = true](const std::stop_token&) mutable {
+                return std::exchange(isFirst, false) ? 1s : readServer();
+            },
+            stop);
+    }
+    record(Recorder::Then::Ends);
 }
 
 std::shared_ptr<const CacheSnapshot> CacheMonitor::observe(const Observation& observation, Listener listener) {
     m_listener = std::move(listener);
     m_depth = observation.depth;
+    m_isOneOff = true;
+    const auto recordAtEnd = [&] {
+        if (!observation.locksOnly) {
+            record(Recorder::Then::Ends);
+        }
+        return snapshot();
+    };
     if (!observation.locksOnly) {
         recallNodes();
     }
     // A cache that is down would otherwise cost a timeout for each reading.
     const auto server = m_session.inspector().describe();
-    recordServer(server);
+    publishServer(server);
     if (!server) {
         publish(Part::Locks, [&](CacheSnapshot& next) {
             next.databases[m_session.database()].sweep = {failure(server), m_clock.now()};
             next.databases[m_session.database()].forecast = failure(server);
         });
-        return snapshot();
+        return recordAtEnd();
     }
     sweep({}, !observation.locksOnly);
     const auto look = [&] {
@@ -94,10 +106,7 @@ std::shared_ptr<const CacheSnapshot> CacheMonitor::observe(const Observation& ob
     if (const auto time = timeToSettle(); time && observation.settles && snapshot()->server) {
         repeatFor(m_session, *time + 1ms, [&] { return look() && timeToSettle(); });
     }
-    if (!observation.locksOnly) {
-        rememberNodes();
-    }
-    return snapshot();
+    return recordAtEnd();
 }
 
 std::shared_ptr<const CacheSnapshot> CacheMonitor::snapshot() const {
@@ -162,19 +171,30 @@ void CacheMonitor::recallNodes() {
     }
 }
 
-void CacheMonitor::rememberNodes() {
-    m_rememberDue = m_clock.now() + 1min;
-    const auto saved = m_nodeEvents.save(snapshot()->history->nodes());
-    publish(Part::Server,
-            [&](CacheSnapshot&) { m_whyNotRemembered = saved ? std::nullopt : std::optional(saved.error()); });
+void CacheMonitor::record(Recorder::Then then) {
+    const auto errorOf = [](const Result<void>& saved) {
+        return saved ? std::nullopt : std::optional(saved.error());
+    };
+    std::unique_lock lock(m_mutex);
+    const std::pair before(m_whyNotRemembered, m_whyNotRecorded);
+    lock.unlock();
+    auto now = before;
+    if (then == Recorder::Then::Ends || m_clock.now() >= m_rememberDue.load()) {
+        m_rememberDue = m_clock.now() + 1min;
+        now.first = errorOf(m_nodeEvents.save(snapshot()->history->nodes()));
+    }
+    now.second = errorOf(m_recorder.save(then));
+    if (now != before) {
+        publish(Part::Server, [&](CacheSnapshot&) { std::tie(m_whyNotRemembered, m_whyNotRecorded) = now; });
+    }
 }
 
 Millis CacheMonitor::readServer() {
-    recordServer(m_session.inspector().describe());
+    publishServer(m_session.inspector().describe());
     return 1s;
 }
 
-void CacheMonitor::recordServer(const Result<ServerInfo>& server) {
+void CacheMonitor::publishServer(const Result<ServerInfo>& server) {
     const LoadRate load = measureLoad();
     bool hasNewDatabase = false;
     if (server) {
@@ -263,8 +283,14 @@ Millis CacheMonitor::pollLocks() {
     DatabaseSnapshots polled = m_swept;
     lock.unlock();
     polled.try_emplace(m_session.database());
+    std::vector<FinishedLock> finished;
     for (auto& [database, its] : polled) {
         its.locks = std::make_shared<const LockIndex>(m_session.inDatabase(database).locks().poll());
+        const auto& ended = its.locks->snapshot().finished;
+        const std::uint64_t known =
+            std::exchange(m_lastFinished[database], ended.empty() ? 0 : ended.front().number);
+        std::ranges::copy_if(ended, std::back_inserter(finished),
+                             [&](const FinishedLock& each) { return each.number > known; });
         spareConnections(m_session.inDatabase(database));
     }
     publish(Part::Locks, [&](CacheSnapshot& next) {
@@ -279,6 +305,7 @@ Millis CacheMonitor::pollLocks() {
             }
         }
         next.whyNoEvents = m_listening.whyNoEvents();
+        next.justFinished = std::move(finished);
         next.pollInterval = m_polls.rest();
     });
     return 1s;
@@ -321,6 +348,9 @@ void CacheMonitor::publish(Part part, const std::function<void(CacheSnapshot&)>&
     const std::scoped_lock lock(m_mutex);
     auto next = std::make_shared<CacheSnapshot>(*m_snapshot);
     next->renewed = part;
+    next->taken = m_clock.wallNow();
+    next->masks = names.conventions().masks;
+    next->justFinished.clear();
     change(*next);
 
     QStringList brokenFiles = names.brokenFiles();
@@ -332,11 +362,21 @@ void CacheMonitor::publish(Part part, const std::function<void(CacheSnapshot&)>&
                                                .now = m_clock.now(),
                                                .url = next->url,
                                                .brokenFiles = brokenFiles,
-                                               .masks = names.conventions().masks,
-                                               .whyNotRemembered = m_whyNotRemembered}),
-                                   m_clock.wallNow());
+                                               .masks = next->masks,
+                                               .whyNotRemembered = m_whyNotRemembered,
+                                               .whyNotRecorded = m_whyNotRecorded,
+                                               .isOneOff = m_isOneOff}),
+                                   next->taken);
     next->alarms = m_alarm.newsAmong(next->findings, m_clock.now());
+    next->changes = m_episodes.update(next->look());
+    next->episodes = m_episodes.current();
     m_snapshot = std::move(next);
+    m_recorder.note(m_snapshot);
+    if (!m_snapshot->changes.empty()) {
+        // With the nodes' readings, or a run after a kill would notice a flush a second time.
+        m_rememberDue = Instant();
+        m_saves.runAgain();
+    }
     if (m_listener) {
         m_listener(m_snapshot);
     }

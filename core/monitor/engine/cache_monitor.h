@@ -2,16 +2,17 @@
 
 #include "diagnosis/health/alarm.h"
 #include "diagnosis/health/open_findings.h"
-#include "monitor/engine/cache_snapshot.h"
+#include "diagnosis/history/episode_tracker.h"
 #include "monitor/engine/listening.h"
 #include "monitor/engine/node_event_store.h"
 #include "monitor/engine/paced_task.h"
+#include "monitor/engine/recorder.h"
 
 namespace herdlock::ops {
 
 /// Reads one cache, in every database that its URL covers, has the readings diagnosed, and publishes a snapshot
-/// after each. It never writes to the cache. One thread calls run() or observe(). Any may call the rest, which
-/// do not block.
+/// after each. It records the history of the cache, and never writes to the cache. One thread calls run() or
+/// observe(). Any may call the rest, which do not block.
 class CacheMonitor {
 public:
     /// Called for each snapshot in order, on one of the monitor's threads. It must not block.
@@ -19,7 +20,7 @@ public:
 
     struct Observation {
         Millis time = 2s;       ///< For how long each lock is watched.
-        bool locksOnly = false; ///< No figures, forecast or watched keys are read.
+        bool locksOnly = false; ///< No figures, forecast or watched keys are read, and nothing is recorded.
         /// Goes on for up to 30 s, if that shows whether a lock from earlier runs is stale.
         bool settles = false;
         std::vector<std::string> alsoWatched{};
@@ -31,7 +32,7 @@ public:
 
     /// Keeps to the session's load limit until `stop` fires. Each kind of reading has a thread of its own, so
     /// that a long sweep delays none of the others.
-    void run(Listener listener, const std::stop_token& stop);
+    void run(Listener listener, const std::stop_token& stop, const std::vector<std::string>& alsoWatched = {});
     /// Sweeps once and watches for a while, on this thread and at full speed. Gives the last snapshot.
     std::shared_ptr<const CacheSnapshot> observe(const Observation& observation, Listener listener = {});
 
@@ -59,8 +60,9 @@ private:
     /// On a server that is short of connections, none is kept for another database than the URL's.
     void spareConnections(Session& session) const;
     void recallNodes();
-    void rememberNodes();
-    void recordServer(const Result<ServerInfo>& server);
+    /// Saves the history and the nodes' last readings, and publishes a finding if that fails.
+    void record(Recorder::Then then);
+    void publishServer(const Result<ServerInfo>& server);
     LoadRate measureLoad();
     /// Publishes the last snapshot with these changes, and with the findings that follow from them.
     void publish(CacheSnapshot::Part part, const std::function<void(CacheSnapshot&)>& change);
@@ -71,7 +73,10 @@ private:
     std::atomic<LockTracker::Depth> m_depth = LockTracker::Depth::ByName;
     std::atomic<Instant> m_forecastDue{};
     NodeEventStore m_nodeEvents;
-    Instant m_rememberDue{};
+    std::atomic<Instant> m_rememberDue{};
+    Recorder m_recorder{m_session};
+    std::map<std::uint32_t, std::uint64_t>
+        m_lastFinished; ///< By database, the number of the last that was published.
     Listening m_listening{m_session};
     std::deque<std::pair<Instant, Load>> m_loads; ///< At recent moments, because sweeps come in bursts.
 
@@ -80,13 +85,17 @@ private:
     PacedTask m_polls{m_session, PacedTask::Part::LockPolls};
     PacedTask m_watchListReads{m_session, PacedTask::Part::Figures};
     PacedTask m_events{m_session, PacedTask::Part::Unpaced};
+    PacedTask m_saves{m_session, PacedTask::Part::Unpaced};
 
     mutable std::mutex m_mutex; ///< Never held across I/O.
     std::shared_ptr<const CacheSnapshot> m_snapshot;
     OpenFindings m_open;
     Alarm m_alarm;
+    EpisodeTracker m_episodes;
+    bool m_isOneOff = false;
     std::set<std::uint32_t> m_databases{m_session.database()};
     std::optional<Error> m_whyNotRemembered;
+    std::optional<Error> m_whyNotRecorded;
     /// Their sweeps and forecasts. These are published by the next poll, which shows the locks that they have
     /// led to.
     DatabaseSnapshots m_swept;

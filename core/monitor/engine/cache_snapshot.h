@@ -1,7 +1,6 @@
 #pragma once
 
-#include "diagnosis/health/database_snapshot.h"
-#include "diagnosis/health/finding.h"
+#include "diagnosis/history/episode.h"
 
 namespace herdlock::ops {
 
@@ -19,6 +18,8 @@ struct CacheSnapshot {
     [[nodiscard]] bool hasSeenAll() const { return !history->nodes().empty() && sweep(); }
     /// That of the worst finding. Nothing if there are only notices, which leave the cache well.
     [[nodiscard]] std::optional<Finding::Severity> severity() const;
+
+    [[nodiscard]] Look look() const { return {findings, *history, databases, url, masks, taken}; }
 
     /// Empty for one that has not been looked at.
     [[nodiscard]] const DatabaseSnapshot& in(std::uint32_t database) const;
@@ -39,6 +40,8 @@ struct CacheSnapshot {
 
     Url url{};                   ///< Without its passwords.
     Part renewed = Part::Server; ///< The one that has been read since the snapshot before.
+    WallTime taken{};
+    Masks masks{};
 
     Result<ServerInfo> server{};
     LoadRate load{};
@@ -52,6 +55,9 @@ struct CacheSnapshot {
 
     std::vector<Finding> findings{}; ///< Worst first. Those of the kind Unseen say what could not be seen.
     std::vector<Finding> alarms{};   ///< The critical ones that are new in this snapshot.
+    std::vector<Episode> episodes{}; ///< See EpisodeTracker::current().
+    std::vector<Episode> changes{};  ///< Those that this snapshot opens or resolves.
+    std::vector<FinishedLock> justFinished{}; ///< The locks whose end is new in this snapshot.
 };
 
 } // namespace herdlock::ops

@@ -42,8 +42,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refused, count, from, until)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeEvents::Reading, at, life, uptime, keys, lifetime, expiredOrEvicted,
                                    replicas)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeEvents::MemoryUse, at, bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeEvents, last, losses, refusedClients, refusedWrites, lostReplicas,
-                                   memory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeChange, lastRead, noticed, life, replaced, isAnotherServer, keysBefore,
+                                   keysAfter, emptiedDatabases)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NodeEvents, last, change, losses, refusedClients, refusedWrites,
+                                                lostReplicas, memory)
 // NOLINTEND(readability-identifier-naming)
 
 NodeEventStore::NodeEventStore(const QString& path, QString cacheId)
@@ -84,6 +86,11 @@ Result<void> NodeEventStore::save(const std::vector<NodeHealth>& nodes) const {
             going =
                 going.and_then([&] { return transaction.run(statement, values).map([](const QSqlQuery&) {}); });
         };
+        QStringList names;
+        std::ranges::transform(nodes, std::back_inserter(names), &NodeHealth::name);
+        // Or a later run would take a node that is added for the successor of one that has long gone.
+        run("DELETE FROM nodes WHERE server = ? AND instr(?, char(10) || node || char(10)) = 0",
+            {m_cacheId, '\n' + names.join('\n') + '\n'});
         for (const NodeHealth& node : nodes) {
             if (const auto& last = node.events.last) {
                 const auto millis = [&](Millis ago) {

@@ -371,6 +371,16 @@ void LockTracker::finishWithoutEvent(const LockReport& last, FinishedLock::Endin
 
 void LockTracker::file(FinishedLock lock, Instant ended) {
     lock.ended = m_clock.wallNow() - m_clock.since(ended);
+    const LockNames names = m_reader.names();
+    const Convention* convention = names.firstNaming(lock.name);
+    if (convention != nullptr && convention->pattern) {
+        lock.pattern = displayText(convention->pattern->text());
+    } else if (const auto key = names.keyOf(lock.name)) {
+        lock.pattern = displayText(names.of(*key).pattern());
+    }
+    lock.family = convention != nullptr && convention->pattern && convention->isDeclaration
+                      ? lock.pattern
+                      : QString::fromStdString(KeyFamilies::shapeOf(lock.title.toStdString()));
     m_finished.add(std::move(lock));
 }
 

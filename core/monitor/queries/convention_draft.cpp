@@ -162,23 +162,4 @@ ConventionPreview ConventionPreview::of(const Session& session, const Convention
     return preview;
 }
 
-std::optional<HoldTimes> HoldTimes::of(const Convention& convention, const std::deque<FinishedLock>& finished) {
-    std::vector<Millis> times;
-    for (const FinishedLock& lock : finished) {
-        if (lock.verdict != Verdict::Stale && lock.ending != FinishedLock::Ending::Evicted &&
-            convention.partsOf(lock.name)) {
-            times.push_back(lock.held);
-        }
-    }
-    std::ranges::sort(times);
-    return times.empty() ? std::nullopt
-                         : std::optional(HoldTimes{times.size(), times[times.size() / 2], times.back()});
-}
-
-Millis HoldTimes::suggestion() const {
-    constexpr auto steps = std::to_array<Millis>({30s, 1min, 2min, 5min, 10min, 30min});
-    const auto* step = std::ranges::lower_bound(steps, 3 * longest);
-    return step != steps.end() ? *step : std::chrono::ceil<std::chrono::hours>(3 * longest);
-}
-
 } // namespace herdlock::ops

@@ -47,17 +47,4 @@ struct ConventionPreview {
     std::optional<Error> problem{};
 };
 
-/// How long the locks of a convention's names were seen to be held.
-struct HoldTimes {
-    /// Nothing if none has been seen to end. Those that were stale, or were evicted, do not count.
-    static std::optional<HoldTimes> of(const Convention& convention, const std::deque<FinishedLock>& finished);
-
-    /// Three times the longest, rounded up, because a slow day is yet to come.
-    [[nodiscard]] Millis suggestion() const;
-
-    std::size_t count = 0;
-    Millis median{};
-    Millis longest{};
-};
-
 } // namespace herdlock::ops

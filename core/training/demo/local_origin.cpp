@@ -9,7 +9,7 @@ namespace {
 
 void answer(const LocalOrigin::Handler& handler, const std::stop_token& closing, const httplib::Request& asked,
             httplib::Response& response) {
-    LocalOrigin::Request request{asked.method, asked.target, {}, closing};
+    LocalOrigin::Request request{asked.method, asked.target, {}, closing, asked.body};
     for (const auto& [name, value] : asked.headers) {
         request.headers[lowerCase(name)] = value;
     }

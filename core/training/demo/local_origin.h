@@ -20,6 +20,7 @@ public:
         std::string target;                         ///< As it was sent.
         std::map<std::string, std::string> headers; ///< Their names in lower case.
         std::stop_token closing;
+        std::string body{};
     };
     struct Reply {
         int status = 200;
