@@ -3,6 +3,7 @@
 #include "app/cli/interruption.h"
 #include "app/cli/observation.h"
 #include "base/text/web_address.h"
+#include "catalog/profiles/login.h"
 #include "catalog/sources/secrets.h"
 #include "monitor/watcher/watch_server.h"
 
@@ -79,7 +80,7 @@ struct WatchVerb {
         if (!listen) {
             return nullptr;
         }
-        return ops::withSecrets(token.value_or(qgetenv("HERDLOCK_WATCH_TOKEN").toStdString()))
+        return ops::withSecrets(token.value_or(qgetenv(ops::watcherTokenVariable).toStdString()))
             .and_then([&](const std::string& secret) {
                 if (secret.empty() && !ops::isLoopback(QString::fromStdString(listen->host))) {
                     warn(QObject::tr(

@@ -249,7 +249,10 @@ private slots:
         const TestCache redis(Topology::Redis, {"--requirepass", "hunter2"});
         const QString node = ops::displayText(redis.url().endpoints.front().name());
         Ctl ctl;
-        ctl.environment.insert("HERDLOCK_SENTINEL_PASSWORD", "hunter2");
+        for (const char* name :
+             {"HERDLOCK_SENTINEL_PASSWORD", "HERDLOCK_PASSWORD_SHOP", "HERDLOCK_WATCH_TOKEN_MONITOR"}) {
+            ctl.environment.insert(name, "hunter2");
+        }
         ctl.environment.insert("HERDLOCK_URL", "redis://:hunter2@" + node);
         const Ran byUrl = ctl({"fetch", "a"}, {"env"});
         ctl.environment.insert("HERDLOCK_URL", "redis://" + node);

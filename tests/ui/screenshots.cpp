@@ -64,6 +64,22 @@ private slots:
         driver.click("confirm");
         QTest::qWait(12'000);
         take(driver.window(), "warming");
+
+        openPage(driver, Qt::Key_2);
+        driver.pickRow(R"(Stale\|lock:hot_items)");
+        driver.click("release");
+        driver.click("confirm");
+        QTest::qWait(30'000);
+        openPage(driver, Qt::Key_8);
+        driver.pickRow(".*Critical.lock:hot_items");
+        auto& chart = driver.find<QWidget>("timelineChart");
+        QTest::mousePress(&chart, Qt::LeftButton, {}, {chart.width() - 190, 60});
+        QTest::mouseMove(&chart, {chart.width() - 2, 60});
+        QTest::mouseRelease(&chart, Qt::LeftButton, {}, {chart.width() - 2, 60});
+        driver.click("zoomIn");
+        QTest::qWait(1000);
+        driver.pickRow(".*Critical.lock:hot_items");
+        take(driver.window(), "timeline");
     }
 
     void theDarkTheme() {

@@ -142,7 +142,7 @@ private slots:
         const QByteArray report = driver.saveAs("html");
         for (const char* part : {"<svg", "lock:&lt;script&gt;x", "deployed &lt;b&gt;4.2",
                                  "It was never renewed.", "lock:report:*"}) {
-            VERIFY_MENTIONS(report, part);
+            QVERIFY2(report.contains(part), part);
         }
         QVERIFY(!report.contains("<script") && !report.contains("Nobody was watching for"));
 

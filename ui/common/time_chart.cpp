@@ -114,6 +114,9 @@ void TimeChart::paint(QPainter& painter, const QRectF& plot, const Colours& colo
     for (const auto& [from, until] : gaps) {
         paintGap(painter, toPlot.mapRect(QRectF(from, 0, until - from, top)), colours);
     }
+    for (const auto& [from, until] : outages) {
+        painter.fillRect(toPlot.mapRect(QRectF(from, 0, until - from, top)), colours.wash(Tone::Bad));
+    }
     write(plot.topLeft() - QPointF(0, lineHeight * 0.65), Qt::AlignLeft, title);
     for (const double value : {0.0, top / 2, top}) {
         if (value != top / 2 || plot.height() > 4 * lineHeight) {

@@ -47,6 +47,7 @@ struct TimeChart {
     double lineWidth = 1.8;
     std::vector<Layer> stack{};                    ///< Parts of a whole, as running sums, the greatest first.
     std::vector<std::pair<double, double>> gaps{}; ///< From and until when nobody was watching.
+    std::vector<std::pair<double, double>> outages{};
 };
 
 } // namespace herdlock::ui

@@ -15,10 +15,11 @@ QList<QPointF> pointsOf(const ops::Series& series,
     for (const ops::HealthSample& sample : series.samples) {
         const double x = secondsInto(series, std::min(sample.start + series.step / 2, series.span.until));
         const auto value = valueOf(sample);
-        if (sample.broken || (value && sample.start - std::exchange(previous, sample.start) > series.reach())) {
+        if (!series.hasFigures(sample) ||
+            (value && sample.start - std::exchange(previous, sample.start) > series.reach())) {
             points.emplace_back(x, qQNaN());
         }
-        if (value && !sample.broken && x >= 0) {
+        if (value && series.hasFigures(sample) && x >= 0) {
             points.emplace_back(x, *value);
         }
     }
@@ -130,6 +131,13 @@ TimeChart Measure::chartOf(const ops::Series& series, const Colours& colours) co
         chart.gaps.emplace_back(std::max(secondsInto(series, gap.span.from), 0.0),
                                 std::max(secondsInto(series, gap.span.until), 0.0));
     }
+    for (const ops::HealthSample& sample : series.samples) {
+        if (sample.broken && sample.start + series.step > series.span.from) {
+            chart.outages.emplace_back(
+                std::max(secondsInto(series, sample.start), 0.0),
+                std::min(secondsInto(series, sample.start + series.step), chart.seconds));
+        }
+    }
     if (m_id) {
         addFigure(chart, *m_id, series, colours);
     } else {
@@ -146,8 +154,8 @@ Readout Measure::readoutAt(const ops::Series& series, WallTime time) const {
     const ops::HealthSample* sample = series.at(time);
     Readout shown{"–", QObject::tr("not watched"), Tone::Muted};
     if (sample != nullptr) {
-        shown =
-            sample->broken ? Readout{"–", QObject::tr("outage or restart"), Tone::Muted} : readoutOf(*sample);
+        shown = series.hasFigures(*sample) ? readoutOf(*sample) : Readout{"–", {}, Tone::Muted};
+        shown.note = sample->broken ? QObject::tr("outage or restart") : shown.note;
     }
     const char* minutes = series.span.length() > 24h ? "MM-dd HH:mm" : "HH:mm";
     shown.when = ops::dateTimeOf(time).toString(series.step < 1min ? "HH:mm:ss" : minutes);

@@ -15,7 +15,7 @@ namespace {
 
 using Parts = ops::HistoryQuery::Parts;
 
-constexpr auto timelineRanges = std::to_array<Millis>({1h, 6h, 24h, 7 * 24h, 30 * 24h});
+constexpr auto timelineRanges = std::to_array<Millis>({15min, 1h, 6h, 24h, 7 * 24h, 30 * 24h});
 constexpr std::size_t mostFindingsListed = 5000;
 
 ops::Outcome saveReport(const std::shared_ptr<ops::Session>& session, const ops::TimeSpan& span,
@@ -48,7 +48,7 @@ TimelinePage::TimelinePage(std::shared_ptr<ops::Session> session, MonitorFeed& m
              [this] { return ops::HistoryQuery{span(), Parts::EventsAndFigures, mostFindingsListed}; }),
       m_holdTimesFeed(m_session, pool, *m_holdTimes,
                       [this] { return ops::HistoryQuery{chosenSpan(), Parts::HoldTimes}; }) {
-    m_ranges->choose(2);
+    m_ranges->choose(3);
     m_problem->append(m_enterToken);
     m_splitter->setHandleWidth(8);
     m_splitter->setChildrenCollapsible(false);
@@ -68,7 +68,10 @@ TimelinePage::TimelinePage(std::shared_ptr<ops::Session> session, MonitorFeed& m
     connect(&m_feed, &HistoryFeed::read, this, &TimelinePage::take);
     connect(&m_holdTimesFeed, &HistoryFeed::read, this, &TimelinePage::takeHoldTimes);
     connect(&activities, &ActivityList::finished, this, &TimelinePage::refresh);
-    connect(m_chart, &TimelineChart::selectionChanged, this, &TimelinePage::showSelection);
+    connect(m_chart, &TimelineChart::selectionChanged, this, [this] {
+        m_events->table().clearSelection();
+        showSelection();
+    });
     connect(m_chart, &TimelineChart::zoomRequested, this, &TimelinePage::zoomIn);
     connect(m_events, &EntryList::picked, m_chart, &TimelineChart::highlight);
     connect(m_events, &EntryList::noteRemovalRequested, this, &TimelinePage::removeNote);
@@ -93,6 +96,7 @@ QLayout* TimelinePage::newTools() {
     // On a click, so that the range which is chosen already also ends a zoom.
     for (int index = 0; index < std::ssize(timelineRanges); ++index) {
         connect(&m_ranges->button(index), &QAbstractButton::clicked, this, [this] {
+            m_isRangeSettled = true;
             m_zooms.clear();
             m_chart->select(std::nullopt);
             refresh();
@@ -135,11 +139,6 @@ QWidget* TimelinePage::newLowerHalf() {
     return half;
 }
 
-void TimelinePage::restoreLayout(const QVariantList& saved) {
-    m_splitter->restoreState(saved.value(0).toByteArray());
-    m_ranges->choose(saved.value(1, m_ranges->chosen()).toInt());
-}
-
 void TimelinePage::focusFilter() {
     m_filter->setFocus();
     m_filter->selectAll();
@@ -177,11 +176,30 @@ void TimelinePage::take(const Read& read) {
                        ? tr("The watcher at %1 cannot be read, so this is only what this machine recorded. %2")
                              .arg(m_session->profile().watcher.authority(), ops::displayText(*problem))
                        : QString());
+    std::vector<TimelineEntry> entries = TimelineEntry::allOf((*read)->history);
+    if (!std::exchange(m_isRangeSettled, true) && fitRangeTo(entries)) {
+        refresh();
+        return;
+    }
     // The list refers into the reading before, until it has been given the new one.
-    const auto before =
-        std::exchange(m_shown, std::make_unique<Shown>(*read, TimelineEntry::allOf((*read)->history)));
+    const auto before = std::exchange(m_shown, std::make_unique<Shown>(*read, std::move(entries)));
     m_chart->display(m_shown->timeline->history.series, m_shown->entries);
     showEntries();
+}
+
+bool TimelinePage::fitRangeTo(const std::vector<TimelineEntry>& entries) {
+    const ops::TimeSpan whole = span();
+    if (entries.empty() || entries[0].gap == nullptr || entries[0].gap->looks > 0 ||
+        entries[0].span.from - whole.from > 1min) {
+        return false;
+    }
+    const WallTime first =
+        entries.size() == 1 ? entries[0].span.until : std::min(entries[0].span.until, entries[1].span.from);
+    const auto fitting = static_cast<int>(std::ranges::upper_bound(timelineRanges, whole.until - first + 1min) -
+                                          timelineRanges.begin());
+    const bool narrows = fitting < m_ranges->chosen();
+    m_ranges->choose(std::min(fitting, m_ranges->chosen()));
+    return narrows;
 }
 
 void TimelinePage::takeHoldTimes(const Read& read) {

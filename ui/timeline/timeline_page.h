@@ -25,10 +25,10 @@ public:
     [[nodiscard]] QString status() const override;
     void refresh() override;
     void focusFilter() override;
-    [[nodiscard]] QVariantList saveLayout() const override {
-        return {m_splitter->saveState(), m_ranges->chosen()};
+    [[nodiscard]] QVariantList saveLayout() const override { return {m_splitter->saveState()}; }
+    void restoreLayout(const QVariantList& saved) override {
+        m_splitter->restoreState(saved.value(0).toByteArray());
     }
-    void restoreLayout(const QVariantList& saved) override;
 
 private:
     /// A reading of the history, with the entries that refer into it.
@@ -45,6 +45,8 @@ private:
     /// The span that is selected, or else all of it.
     [[nodiscard]] ops::TimeSpan chosenSpan() const;
     void take(const Read& read);
+    /// Narrows the range to what has been recorded. Gives false if there is nothing to leave out.
+    bool fitRangeTo(const std::vector<TimelineEntry>& entries);
     void takeHoldTimes(const Read& read);
     void showEntries();
     void showSelection();
@@ -62,7 +64,9 @@ private:
     QThreadPool& m_pool;
     std::vector<ops::TimeSpan> m_zooms; ///< The last is shown. Without any, the span ends now.
     std::unique_ptr<Shown> m_shown;
-    Segments* m_ranges = new Segments({{tr("1 h"), "last1h"},
+    bool m_isRangeSettled = false;
+    Segments* m_ranges = new Segments({{tr("15 min"), "last15m"},
+                                       {tr("1 h"), "last1h"},
                                        {tr("6 h"), "last6h"},
                                        {tr("24 h"), "last24h"},
                                        {tr("7 days"), "last7d"},

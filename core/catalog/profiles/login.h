@@ -9,6 +9,8 @@
 
 namespace herdlock::ops {
 
+inline constexpr const char* watcherTokenVariable = "HERDLOCK_WATCH_TOKEN";
+
 /// An environment variable for one profile or host alone, such as HERDLOCK_PASSWORD_SHOP_EU for "shop-eu".
 inline QString variableFor(const QString& stem, const QString& name) {
     return stem + "_" + name.toUpper().replace(QRegularExpression("[^A-Z0-9]"), "_");

@@ -6,6 +6,7 @@
 #include "catalog/sources/command_arguments.h"
 #include "herdlock/store/text.h"
 
+#include <QProcessEnvironment>
 #include <QRegularExpression>
 
 #include <sysexits.h>
@@ -36,7 +37,13 @@ OriginError::Sign signOf(const CommandError& error) {
 /// A command has no use for the cache's passwords, and may print or log its environment.
 Arguments variablesWithPasswords() {
     Arguments names;
-    std::ranges::transform(Login::all(), std::back_inserter(names), &Login::variable);
+    for (const QString& name : QProcessEnvironment::systemEnvironment().keys()) {
+        // Each also comes with the name of a profile or a host after it.
+        const auto isItsPassword = [&](Login login) { return name.startsWith(login.variable()); };
+        if (std::ranges::any_of(Login::all(), isItsPassword) || name.startsWith(watcherTokenVariable)) {
+            names.push_back(name.toStdString());
+        }
+    }
     const auto url = Url::parse(qgetenv("HERDLOCK_URL").toStdString());
     if (!url || !url->password.empty() || !url->sentinel.password.empty()) {
         names.emplace_back("HERDLOCK_URL");

@@ -143,21 +143,24 @@ bool Episode::covers(const Episode& other) const {
 }
 
 QString Episode::resolutionText() const {
-    const QString said = message.section(". ", 0, 0, QString::SectionIncludeTrailingSep).trimmed();
     const WallTime end = span().until;
-    if (wasUnchecked) {
-        return QObject::tr("Closed, because no program has checked it since %1: %2")
-            .arg(displayTime(lastSeen, end), said);
-    }
-    if (end - lastSeen > 1min) {
-        return QObject::tr("Resolved between %1 and %2: %3")
-            .arg(displayTime(lastSeen, end), displayTime(end, end), said);
-    }
     // Such a finding ends after a set time, whatever has been done.
     const bool isOfThePast =
         kind == nameOf(Finding::Kind::KeysLost) || kind == nameOf(Finding::Kind::ShortLease);
-    return (isOfThePast ? QObject::tr("No longer reported after %1: %2") : QObject::tr("Resolved after %1: %2"))
-        .arg(displayTtl(span().length()), said);
+    QString ending =
+        (isOfThePast ? QObject::tr("No longer reported after %1") : QObject::tr("Resolved after %1"))
+            .arg(displayTtl(span().length()));
+    if (wasUnchecked) {
+        ending =
+            QObject::tr("Closed, because no program has checked it since %1").arg(displayTime(lastSeen, end));
+    } else if (end - lastSeen > 1min) {
+        ending = (isOfThePast ? QObject::tr("No longer reported at %2, and last at %1")
+                              : QObject::tr("Resolved between %1 and %2"))
+                     .arg(displayTime(lastSeen, end), displayTime(end, end));
+    }
+    return QObject::tr("%1; at %2 it read: %3")
+        .arg(ending, displayTime(opened, end),
+             message.section(". ", 0, 0, QString::SectionIncludeTrailingSep).trimmed());
 }
 
 QJsonObject Episode::json() const {

@@ -3,6 +3,17 @@
 #include "diagnosis/history/standing.h"
 
 namespace herdlock::ops {
+namespace {
+
+bool makesEpisode(const Finding& finding, WallTime now) {
+    // A sweep can run into an outage a moment before the look that finds the node down.
+    const auto* error = std::get_if<Error>(&finding.facts);
+    const bool mayBeOutage =
+        error != nullptr && error->code == ErrorCode::Unreachable && now - finding.since < 5s;
+    return finding.severity != Finding::Severity::Notice && !mayBeOutage;
+}
+
+} // namespace
 
 EpisodeTracker::EpisodeTracker(const std::vector<Episode>& earlier) {
     std::ranges::transform(earlier, std::back_inserter(m_tracked),
@@ -36,7 +47,7 @@ std::vector<Episode> EpisodeTracker::update(const Look& look) {
         }
     }
     for (const Finding& finding : look.findings) {
-        if (finding.severity != Finding::Severity::Notice && isNews(Episode::outlineOf(finding, look.now))) {
+        if (makesEpisode(finding, look.now) && isNews(Episode::outlineOf(finding, look.now))) {
             open(Episode::of(finding, look));
         }
     }

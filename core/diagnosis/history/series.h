@@ -32,6 +32,10 @@ struct Series {
     /// Null if there is none near that time.
     [[nodiscard]] const HealthSample* at(WallTime time) const;
     [[nodiscard]] Millis unwatched() const;
+    /// A long step with an outage in it still has the figures of the rest of its time.
+    [[nodiscard]] bool hasFigures(const HealthSample& sample) const {
+        return !sample.broken || (step >= 30s && sample.delta.span > 0ms);
+    }
     /// How far apart two samples may be, and still be neighbours.
     [[nodiscard]] Millis reach() const { return step + 5s; }
 

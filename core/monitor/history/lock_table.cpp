@@ -24,15 +24,15 @@ struct Merged {
 
 std::vector<Merged> merged(const std::vector<const FinishedLock*>& locks) {
     const bool areMany = locks.size() > mostRowsAtOnce;
-    std::map<std::tuple<QString, bool, int, const FinishedLock*>, Merged> groups;
+    std::map<std::tuple<std::int64_t, QString, bool, int, const FinishedLock*>, Merged> groups;
     QSet<QString> families;
     for (const FinishedLock* lock : locks) {
         if (std::cmp_less(families.size(), mostFamilies)) {
             families.insert(lock->family);
         }
         if (!areMany || families.contains(lock->family)) {
-            const std::tuple key(lock->family, lock->endedNormally(), bandOf(lock->held),
-                                 areMany ? nullptr : lock);
+            const std::tuple key(lock->ended.time_since_epoch() / 1min, lock->family, lock->endedNormally(),
+                                 bandOf(lock->held), areMany ? nullptr : lock);
             Merged& group = groups.try_emplace(key, lock).first->second;
             group.longest = lock->held > group.longest->held ? lock : group.longest;
             group.areExact &= lock->heldIsExact;

@@ -47,7 +47,7 @@ Result<History> historyIn(const Result<HttpResponse>& answer) {
 } // namespace
 
 QString tokenVariableOf(const QUrl& watcher) {
-    return variableFor("HERDLOCK_WATCH_TOKEN", watcher.host());
+    return variableFor(watcherTokenVariable, watcher.host());
 }
 
 QString tokenEntryOf(const QUrl& watcher) {
