@@ -11,43 +11,37 @@ std::optional<QString> textOf(const std::optional<std::string>& option) {
 }
 
 struct TimelineVerb {
-    [[nodiscard]] Result<std::vector<ops::Profile>> caches() const {
+    [[nodiscard]] Result<std::vector<ops::Profile>> caches() {
         if (!all) {
             return context.namedProfile().map([](const ops::Profile& one) { return std::vector{one}; });
         }
-        return context.checkNamesNoCache().and_then([this] { return cachesWithTimelines(context.home); });
+        return context.checkNamesNoCache().and_then(
+            [this] { return cachesWithTimelines(context.home, problems); });
     }
 
-    [[nodiscard]] Result<std::vector<ops::History>> read(const ops::TimeSpan& span) const {
-        return caches().and_then(
-            [&](const std::vector<ops::Profile>& wanted) -> Result<std::vector<ops::History>> {
-                std::vector<ops::History> histories;
-                for (const ops::Profile& cache : wanted) {
-                    auto history =
-                        readTimeline(context.home, cache, {span, ops::HistoryQuery::Parts::Events}, now);
-                    if (!history) {
-                        return failure(history);
-                    }
-                    histories.push_back(std::move(*history));
-                }
-                return histories;
-            });
-    }
-
-    [[nodiscard]] ExitCode print() const {
-        const auto histories = ops::TimeSpan::parse(textOf(since), textOf(until), now)
-                                   .and_then(std::bind_front(&TimelineVerb::read, this));
-        if (!histories) {
-            return report(histories.error());
+    [[nodiscard]] ExitCode print() {
+        const auto span = ops::TimeSpan::parse(textOf(since), textOf(until), now);
+        const auto wanted = span.and_then([this](const ops::TimeSpan&) { return caches(); });
+        if (!wanted) {
+            return report(wanted.error());
         }
-        if (histories->empty()) {
+        std::vector<ops::History> histories;
+        for (const ops::Profile& cache : *wanted) {
+            if (auto history =
+                    readTimeline(context.home, cache, {*span, ops::HistoryQuery::Parts::Events}, now)) {
+                histories.push_back(std::move(*history));
+            } else {
+                problems.push_back(history.error());
+            }
+        }
+        if (context.json) {
+            printEvents(histories);
+        } else if (!histories.empty()) {
+            printForPeople(histories);
+        } else if (problems.empty()) {
             tell(QObject::tr("Nothing has been recorded on this machine."));
-        } else if (context.json) {
-            printEvents(*histories);
-        } else {
-            printForPeople(*histories);
         }
-        return ExitCode::Done;
+        return reportProblems();
     }
 
     static void printEvents(const std::vector<ops::History>& histories) {
@@ -55,7 +49,7 @@ struct TimelineVerb {
             printJson(event.json(cache));
         }
         for (const ops::History& history : histories) {
-            if (const Millis unwatched = history.series.unwatched(); unwatched > 0ms) {
+            if (const Millis unwatched = history.series.unwatched(); !history.series.gaps.empty()) {
                 tell(QObject::tr("%1 was not watched for %2 of this time.")
                          .arg(history.cache, ops::displaySeconds(unwatched)));
             }
@@ -95,7 +89,7 @@ struct TimelineVerb {
         printTable(rows);
     }
 
-    [[nodiscard]] ExitCode addNote() const {
+    [[nodiscard]] ExitCode addNote() {
         const auto time = at ? ops::parseTime(QString::fromStdString(*at), now) : now;
         const auto wanted = time.and_then([this](WallTime) { return caches(); });
         if (!wanted) {
@@ -106,14 +100,27 @@ struct TimelineVerb {
                            QObject::tr("No cache is saved or recorded, so the note has no place.")});
         }
         for (const ops::Profile& cache : *wanted) {
-            if (const auto added = ops::addNote(context.home, cache, *time, QString::fromStdString(text));
+            if (const auto added = ops::addNote(context.home, cache, *time, QString::fromStdString(text), now);
                 !added) {
-                return report(added.error());
+                problems.push_back(added.error());
+                continue;
             }
             tell(QObject::tr("Added the note to the timeline of %1, at %2.")
                      .arg(cache.title(), ops::displayDateTime(*time)));
         }
-        return ExitCode::Done;
+        return reportProblems();
+    }
+
+    /// One history that cannot be read hides no other.
+    [[nodiscard]] ExitCode reportProblems() {
+        ExitCode code = ExitCode::Done;
+        for (QStringList told; const Error& problem : problems) {
+            if (!told.contains(ops::displayText(problem))) {
+                told += ops::displayText(problem);
+                code = report(problem);
+            }
+        }
+        return code;
     }
 
     const Context& context;
@@ -123,6 +130,7 @@ struct TimelineVerb {
     std::optional<std::string> at{};
     std::string text{};
     bool all = false;
+    std::vector<Error> problems{};
 };
 
 } // namespace

@@ -150,6 +150,7 @@ private slots:
             QCOMPARE(get(port, "/timeline", {{"host", "rebound.example"}}).status, 403);
             QCOMPARE(get(port, "/timeline?since=soon").status, 400);
             QCOMPARE(get(port, "/timeline?cache=other").status, 404);
+            QCOMPARE(get(port, "/timeline?parts=all&id=redis://other:6379").status, 404);
             VERIFY_ENDS(ctl({"watch", "--listen", QString::number(port)}), 1, "Address already in use");
             watcher.end(SIGTERM);
         }

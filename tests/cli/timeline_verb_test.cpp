@@ -49,11 +49,17 @@ private slots:
             caches += event["cache"].toString();
         }
         QCOMPARE(caches, (QStringList{"memcached://pool.invalid:11211", cache.address(), "shop"}));
+
+        writeFile(homeOf(ctl).histories() + "/damaged.sqlite", QByteArray(5000, 'x'));
+        const Ran others = ctl({"timeline", "--all", "--json"});
+        VERIFY_ENDS(others, 1, "damaged.sqlite");
+        QCOMPARE(others.objects().size(), 3);
     }
 
     void badInputIsNamed() {
         const Ctl ctl(must(Url::parse("redis://shop.invalid")));
         VERIFY_ENDS(ctl({"timeline", "--since", "yesterday"}), 2, "'yesterday' is not a time");
+        VERIFY_ENDS(ctl({"timeline", "note", "x", "--at", "2999-01-01"}), 2, "is in the future");
         VERIFY_ENDS(ctl({"timeline", "note", " "}), 2, "A note has from 1");
         VERIFY_ENDS(ctl({"timeline", "note", QString(2001, 'x')}), 2, "A note has from 1");
         VERIFY_ENDS(ctl({"watch", "--listen", "localhost"}), 2, "is not HOST:PORT");

@@ -51,22 +51,53 @@ private slots:
         QCOMPARE(events().size(), 3);
     }
 
-    void locksThatJoinAGroupOrLeaveItAreNotResolved() {
-        cache().plantLock("lock:a", 1min);
+    void eachNewLockIsToldAndAGroupLastsUntilItsLastHasGone() {
+        const auto plant = [&](int from, int until) {
+            for (int lock = from; lock < until; ++lock) {
+                cache().plantLock("lock:" + std::to_string(lock), 1min);
+            }
+        };
+        plant(10, 11);
         check();
-        for (const char* lock : {"lock:b", "lock:c", "lock:d"}) {
-            cache().plantLock(lock, 1min);
+        plant(11, 15);
+        check();
+        plant(15, 60);
+        check();
+        QCOMPARE(events().size(), 2);
+        QCOMPARE(history().episodes.at(1).subjects.size(), 49);
+        VERIFY_MENTIONS(history().episodes.at(1).message, "50 locks are stale");
+        plant(99, 100);
+        check({}, 1min);
+        VERIFY_MENTIONS(history().episodes.at(2).message, "lock:99 is stale");
+        for (int lock = 10; lock < 59; ++lock) {
+            must(cache().store()->remove("lock:" + std::to_string(lock)));
         }
         check();
-        cache().plantLock("lock:e", 1min);
+        QCOMPARE(events().mid(2), (QStringList{"opened stale-lock lock:99", "resolved stale-lock lock:10"}));
+    }
+
+    void aSweepForOtherNamesResolvesNoLock() {
+        cache().put("busy/page", "1", std::nullopt);
+        const auto other =
+            must(ops::Session::open({.url = cache().url(), .lockName = must(LockName::parse("busy/{key}"))},
+                                    home(), {.clock = session().clock()}));
+        ops::CacheMonitor(*other).observe({.time = 0s});
+        // Or its age, which is remembered, would lead the next run to it.
+        QVERIFY(QFile::remove(home().firstSeenFile()));
         check();
-        QStringList expected{"opened stale-lock lock:a", "opened stale-lock lock:a+lock:b+lock:c+lock:d"};
-        QCOMPARE(events(), expected);
-        for (const char* lock : {"lock:a", "lock:c", "lock:d", "lock:e"}) {
-            must(cache().store()->remove(lock));
+        QCOMPARE(events(), QStringList("opened lock-without-expiry busy/page"));
+    }
+
+    void eachLossOfKeysIsTold() {
+        cache().fill("page:", 2000, "v", 24h);
+        check();
+        for (int crash = 0; crash < 3; ++crash) {
+            cache().restart();
+            check();
+            cache().fill("page:", 300, "v", 24h);
+            check();
         }
-        check();
-        QCOMPARE(events(), expected << "resolved stale-lock lock:a");
+        QCOMPARE(events().count("opened keys-lost"), 3);
     }
 
     void aLockThatGetsWorseIsNewsButOneThatGetsBetterIsNot() {
@@ -170,6 +201,10 @@ private slots:
         QCOMPARE(series.gaps.size(), 1U);
         QCOMPARE(series.gaps[0].looks, 3U);
         QCOMPARE(series.unwatched(), 48h);
+        const WallTime between = clock().wallNow() - 2min;
+        QCOMPARE(must(readTimeline(home(), session().profile(), {{between, between + 1s}}, clock().wallNow()))
+                     .series.unwatched(),
+                 1s);
         QVERIFY(series.at(clock().wallNow()) != nullptr);
         QVERIFY(series.at(clock().wallNow() - 1h) == nullptr);
     }
@@ -185,7 +220,8 @@ private slots:
         must(cache().store()->remove(lock));
         must(cache().store()->remove("lock:hot"));
         monitor.observe({.time = 0s});
-        must(addNote(home(), session().profile(), clock().wallNow(), QString::fromStdString("stuck: " + lock)));
+        must(addNote(home(), session().profile(), clock().wallNow(), QString::fromStdString("stuck: " + lock),
+                     clock().wallNow()));
         const QByteArray stored =
             readFile(QDir(home().histories()).entryInfoList({"*.sqlite"}).at(0).filePath());
         QVERIFY(stored.contains("PHPREDIS_SESSION:***"));

@@ -24,6 +24,8 @@ private slots:
         row("2026-03-01t03:10", "2026-03-01 03:20:30.250", "2026-03-01 03:10:00 to 03:20:30");
         row("1h", "2h", "comes after the end");
         row("last night", "", "'last night' is not a time");
+        row("0310", "", "is not a time");
+        row("2027-01-01", "2027-01-02", "is in the future");
         row("25:00", "", "is not a time");
         row("2026-02-30", "", "is not a time");
     }

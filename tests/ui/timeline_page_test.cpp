@@ -93,6 +93,7 @@ private slots:
         receiver.awaitEvent("opened watched-key-missing");
         QCOMPARE(next.end(SIGTERM), 0);
         QCOMPARE(theThree(receiver.events()), expected);
+        QCOMPARE(theThree(next.events()), QStringList());
 
         driver.connectTo(cache());
         openTimeline(driver);
@@ -182,7 +183,8 @@ private slots:
         watcher.awaitEvent("opened node-down");
 
         WindowDriver driver;
-        must(addNote(driver.home(), {.url = cache().url()}, systemClock()->wallNow(), "my own"));
+        must(addNote(driver.home(), {.url = cache().url()}, systemClock()->wallNow() - 1s, "my own",
+                     systemClock()->wallNow()));
         qputenv("HERDLOCK_WATCH_TOKEN_127_0_0_1", "t0ken");
         driver.click("connect");
         driver.type("url", cache().address());

@@ -29,7 +29,7 @@ void NoteDialog::accept() {
     const auto save = [session = m_session, text = m_text->text(), when = m_time->text().trimmed()](Job&) {
         const WallTime now = session->clock()->wallNow();
         return (when.isEmpty() ? now : ops::parseTime(when, now)).and_then([&](WallTime time) {
-            return addNote(session->home(), session->profile(), time, text);
+            return addNote(session->home(), session->profile(), time, text, now);
         });
     };
     m_writer.run(save, [this](const Result<void>& saved) {

@@ -11,8 +11,8 @@ bool isMoment(const ops::Episode& episode) {
 }
 
 std::vector<Fact> factsOfEpisode(const ops::Episode& episode) {
-    const QString subjects = episode.subjects.join(", ");
-    const bool isCut = episode.subjects.size() == ops::Episode::mostSubjects;
+    const QString subjects = episode.subjects.mid(0, ops::HistoryEvent::mostSubjects).join(", ");
+    const qsizetype more = episode.subjects.size() - ops::HistoryEvent::mostSubjects;
     std::vector<Fact> facts{{isMoment(episode) ? QObject::tr("Noticed") : QObject::tr("Opened"),
                              ops::displayDateTime(episode.opened)}};
     if (!isMoment(episode)) {
@@ -25,7 +25,8 @@ std::vector<Fact> factsOfEpisode(const ops::Episode& episode) {
     }
     facts.push_back({QObject::tr("Kind"), episode.kind});
     facts.push_back(
-        {QObject::tr("About"), isCut ? QObject::tr("%1, and perhaps more").arg(subjects) : subjects});
+        {QObject::tr("About"),
+         more > 0 ? QObject::tr("%1, and at least %2 more").arg(subjects, QString::number(more)) : subjects});
     facts.push_back({QObject::tr("Advice then"), episode.advice});
     return facts;
 }
@@ -59,7 +60,7 @@ Pill TimelineEntry::pill() const {
         return isMoment(*episode) ? Pill{inWords(episode->kind), Tone::Warning} : pillOf(episode->severity);
     }
     if (remark != nullptr) {
-        return remark->type == ops::HistoryEvent::Type::Note ? Pill{QObject::tr("Note"), Tone::Accent}
+        return remark->type == ops::HistoryEvent::Type::Note ? Pill{QObject::tr("Note"), Tone::Plain}
                                                              : Pill{QObject::tr("Action"), Tone::Good};
     }
     return {QObject::tr("Gap"), Tone::Muted};

@@ -326,8 +326,8 @@ QString TimelinePage::status() const {
         history.lacksEpisodes
             ? tr("The latest %L1 findings. Zoom in or export for the others").arg(mostFindingsListed)
             : tr("Findings and restarts: %L1").arg(history.episodes.size()),
-        unwatched == 0ms ? tr("watched all the time")
-                         : tr("not watched for %1").arg(ops::displaySeconds(unwatched)),
+        history.series.gaps.empty() ? tr("watched all the time")
+                                    : tr("not watched for %1").arg(ops::displaySeconds(unwatched)),
         m_shown->timeline->isFromWatcher ? tr("recorded as %1 by the watcher at %2")
                                                .arg(history.cache, m_session->profile().watcher.authority())
                                          : tr("recorded on this machine")};

@@ -96,7 +96,7 @@ Result<ShownTimeline> fetchTimeline(const Home& home, const Profile& cache, cons
     return ShownTimeline{std::move(*remote), true};
 }
 
-Result<std::vector<Profile>> cachesWithTimelines(const Home& home) {
+Result<std::vector<Profile>> cachesWithTimelines(const Home& home, std::vector<Error>& problems) {
     std::vector<Profile> caches;
     const auto add = [&](const Profile& cache) {
         const auto hasItsId = [id = cacheIdOf(cache.url)](const Profile& each) {
@@ -111,25 +111,26 @@ Result<std::vector<Profile>> cachesWithTimelines(const Home& home) {
             add(*profile);
         }
     }
-    return HistoryStore::cachesIn(home)
-        .and_then([&](const std::vector<Profile>& recorded) {
-            std::ranges::for_each(recorded, add);
-            return AuditLog(home.auditLog()).servers();
-        })
-        .map([&](const QStringList& servers) {
-            for (const QString& server : servers) {
-                const auto coversIt = [&](const Profile& each) { return coversServer(each.url, server); };
-                if (const auto url = Url::parse(server.toStdString());
-                    url && std::ranges::none_of(caches, coversIt)) {
-                    add({.url = *url});
-                }
+    std::ranges::for_each(HistoryStore::cachesIn(home, problems), add);
+    return AuditLog(home.auditLog()).servers().map([&](const QStringList& servers) {
+        for (const QString& server : servers) {
+            const auto coversIt = [&](const Profile& each) { return coversServer(each.url, server); };
+            if (const auto url = Url::parse(server.toStdString());
+                url && std::ranges::none_of(caches, coversIt)) {
+                add({.url = *url});
             }
-            return caches;
-        });
+        }
+        return caches;
+    });
 }
 
-Result<void> addNote(const Home& home, const Profile& cache, WallTime time, const QString& text) {
-    return HistoryStore(home, cache).addNote(time, operatorName(), masksFor(home, cache).in(text.simplified()));
+Result<void> addNote(const Home& home, const Profile& cache, WallTime time, const QString& text, WallTime now) {
+    if (time > now) {
+        return failure(ErrorCode::InvalidArgument,
+                       QObject::tr("%1 is in the future.").arg(displayDateTime(time)));
+    }
+    return HistoryStore(home, cache)
+        .addNote(time, operatorName(), masksFor(home, cache).in(displayText(text.simplified().toStdString())));
 }
 
 } // namespace herdlock::ops

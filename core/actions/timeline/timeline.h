@@ -20,10 +20,11 @@ struct ShownTimeline {
 Result<ShownTimeline> fetchTimeline(const Home& home, const Profile& cache, const HistoryQuery& query,
                                     WallTime now, const std::stop_token& stop);
 
-/// Each saved profile, and each other cache that has a history or an entry in the audit log.
-Result<std::vector<Profile>> cachesWithTimelines(const Home& home);
+/// Each saved profile, and each other cache that has a history or an entry in the audit log. A history that
+/// cannot be read adds to `problems`.
+Result<std::vector<Profile>> cachesWithTimelines(const Home& home, std::vector<Error>& problems);
 
 /// Its session ids are masked.
-Result<void> addNote(const Home& home, const Profile& cache, WallTime time, const QString& text);
+Result<void> addNote(const Home& home, const Profile& cache, WallTime time, const QString& text, WallTime now);
 
 } // namespace herdlock::ops

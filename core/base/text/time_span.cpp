@@ -2,6 +2,8 @@
 
 #include "herdlock/store/text.h"
 
+#include <QRegularExpression>
+
 namespace herdlock::ops {
 namespace {
 
@@ -16,7 +18,9 @@ WallTime afterDays(WallTime time, int days) {
 } // namespace
 
 Result<WallTime> parseTime(const QString& text, WallTime now) {
-    if (const auto ago = parseDuration(text.trimmed().toStdString())) {
+    // Who types 0310 does not mean 310 seconds.
+    static const QRegularExpression clockDigits(R"(\A\s*0\d+\s*\z)");
+    if (const auto ago = parseDuration(text.trimmed().toStdString()); ago && !text.contains(clockDigits)) {
         return now - *ago;
     }
     if (const QTime time = timeOfDayIn(text); time.isValid()) {
@@ -53,6 +57,11 @@ Result<TimeSpan> TimeSpan::parse(const std::optional<QString>& since, const std:
     if (*end < *start) {
         return failure(ErrorCode::InvalidArgument, QObject::tr("The start, %1, comes after the end, %2.")
                                                        .arg(displayDateTime(*start), displayDateTime(*end)));
+    }
+    // The clock of a window that asks a watcher may be ahead.
+    if (*start > now + 10min) {
+        return failure(ErrorCode::InvalidArgument,
+                       QObject::tr("The start, %1, is in the future.").arg(displayDateTime(*start)));
     }
     return TimeSpan{*start, *end};
 }

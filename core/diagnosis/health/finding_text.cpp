@@ -94,7 +94,8 @@ FindingText textOfCode(const Finding& finding) {
     case Code::NotRecorded:
         return {QObject::tr("The history of this cache cannot be saved. %1.")
                     .arg(displayText(std::get<Error>(facts))),
-                QObject::tr("Make room on that disk, or mend the cause that is named. Monitoring goes on.")};
+                QObject::tr(
+                    "Make room on that disk or, if the file is damaged, move it away. Monitoring goes on.")};
     case Code::NotRemembered:
         return {QObject::tr("A flush or a restart between two runs will not be noticed. %1.")
                     .arg(displayText(std::get<Error>(facts))),

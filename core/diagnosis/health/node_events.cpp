@@ -103,6 +103,7 @@ void NodeEvents::noteLosses(const Reading& before, const Reading& now, bool hasR
                          now.at,
                          stored};
             loss.cause = hasRestarted ? KeyLoss::Cause::Restart : loss.cause;
+            loss.occasion = now.life + "/" + std::to_string(now.lifetime.flushes.value_or(0));
             // A node that keeps crashing is measured against what it had at first.
             const auto earlier = losses.find(database);
             loss.before = earlier == losses.end() ? had : std::max(had, earlier->second.before);

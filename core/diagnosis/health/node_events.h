@@ -12,13 +12,14 @@ struct KeyLoss {
 
     bool operator==(const KeyLoss&) const = default;
 
-    Cause cause;
-    std::uint64_t before;
-    std::uint64_t now;
-    WallTime from;
-    WallTime until;
+    Cause cause = Cause::Unknown;
+    std::uint64_t before = 0;
+    std::uint64_t now = 0;
+    WallTime from{};
+    WallTime until{};
     /// On memcached after a flush: its count of stored items before that. See Lifetime::itemsStored.
     std::optional<std::int64_t> itemsStored{};
+    std::string occasion{}; ///< The same for all programs that notice this loss, and another for the next.
 };
 
 /// Something that a node has refused lately.

@@ -78,8 +78,11 @@ private:
                 continue;
             }
             if (total) {
-                total->sum.before += loss.before;
-                total->sum.now += loss.now;
+                // The latest is the one that is told.
+                KeyLoss sum = loss.until > total->sum.until ? loss : total->sum;
+                sum.before = total->sum.before + loss.before;
+                sum.now = total->sum.now + loss.now;
+                total->sum = sum;
             } else {
                 total = {loss, node.stats->uptime, node.events.last ? node.events.last->at : loss.until};
             }

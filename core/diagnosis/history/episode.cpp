@@ -1,9 +1,11 @@
 #include "diagnosis/history/episode.h"
 
 #include "base/text/json_values.h"
+#include "catalog/conventions/lock_clues.h"
 #include "diagnosis/health/finding_text.h"
 
 #include <QJsonArray>
+#include <QSet>
 
 namespace herdlock::ops {
 namespace {
@@ -83,9 +85,13 @@ QString topicOf(const Finding& finding) {
     if (const Basis basis = basisOf(finding); basis == Basis::Lock || basis == Basis::WatchedKey) {
         return nameOfBasis(basis) + (finding.database ? "@" + QString::number(*finding.database) : QString());
     }
+    if (const auto* loss = std::get_if<Finding::Loss>(&finding.facts)) {
+        return finding.id + "/" + QString::fromStdString(loss->sum.occasion);
+    }
     // The codes of the other kinds are stages of one matter.
-    const bool differsByCode = finding.kind == Finding::Kind::KeysLost || finding.kind == Finding::Kind::Unseen;
-    return differsByCode ? finding.id : nameOf(finding.kind) + finding.id.mid(nameOf(finding.code).size());
+    return finding.kind == Finding::Kind::Unseen
+               ? finding.id
+               : nameOf(finding.kind) + finding.id.mid(nameOf(finding.code).size());
 }
 
 Episode Episode::outlineOf(const Finding& finding, WallTime now) {
@@ -95,7 +101,7 @@ Episode Episode::outlineOf(const Finding& finding, WallTime now) {
             .severity = finding.severity,
             .database = finding.database,
             .subjects = finding.subjects.mid(0, mostSubjects),
-            .isGroup = finding.names.size() > Finding::mostNamedSingly,
+            .lacksSubjects = finding.subjects.size() > mostSubjects,
             .opened = now,
             .lastSeen = now};
 }
@@ -106,6 +112,7 @@ Episode Episode::of(const Finding& finding, const Look& look) {
     episode.message = look.masks.in(sentence);
     episode.advice = look.masks.in(advice);
     if (const auto* lock = std::get_if<LockReport>(&finding.facts)) {
+        episode.search = std::ranges::all_of(finding.names, hasLockWord) ? QString() : look.search;
         for (const QString& reason : evidenceOfLock(*lock)) {
             if (!sentence.contains(reason)) {
                 episode.evidence += look.masks.in(reason);
@@ -126,20 +133,40 @@ std::vector<Episode> Episode::momentsIn(const Look& look) {
     return moments;
 }
 
-bool Episode::covers(const Episode& other) const {
+bool Episode::saysAsMuchAs(const Episode& other) const {
     if (topic != other.topic || !isAtLeast(severity, other.severity)) {
         return false;
     }
     if (basis == Basis::Moment) {
         return std::chrono::abs(opened - other.opened) <= NodeChange::sameWithin;
     }
-    if (basis != Basis::Lock && basis != Basis::WatchedKey) {
-        return true;
-    }
     // After a break in watching it, a stale lock is only suspect for a while.
-    const bool saysAsMuch = kind == other.kind || kind == nameOf(Finding::Kind::StaleLock);
-    const auto isKnown = [this](const QString& subject) { return subjects.contains(subject); };
-    return saysAsMuch && (other.isGroup ? isGroup : std::ranges::all_of(other.subjects, isKnown));
+    return basis != Basis::Lock || kind == other.kind || kind == nameOf(Finding::Kind::StaleLock);
+}
+
+std::optional<QStringList> Episode::newsBeside(const std::vector<const Episode*>& known) const {
+    QSet<QString> told;
+    for (const Episode* other : known) {
+        if (other->saysAsMuchAs(*this)) {
+            if (!isAboutKeys() || (lacksSubjects && other->lacksSubjects)) {
+                return std::nullopt;
+            }
+            told.unite({other->subjects.begin(), other->subjects.end()});
+        }
+    }
+    QStringList news = subjects;
+    news.removeIf([&](const QString& subject) { return told.contains(subject); });
+    return isAboutKeys() && news.isEmpty() ? std::nullopt : std::optional(news);
+}
+
+bool Episode::isJoinedBy(const Episode& other) const {
+    return !resolved && isAboutKeys() && std::cmp_greater(subjects.size(), Finding::mostNamedSingly) &&
+           kind == other.kind && saysAsMuchAs(other) && std::chrono::abs(other.opened - opened) <= 10s;
+}
+
+void Episode::join(const QStringList& more) {
+    lacksSubjects |= subjects.size() + more.size() > mostSubjects;
+    subjects = (subjects + more).mid(0, mostSubjects);
 }
 
 QString Episode::resolutionText() const {
@@ -170,7 +197,8 @@ QJsonObject Episode::json() const {
             {"severity", nameOf(severity)},
             {"database", jsonOf(std::optional<std::uint64_t>(database))},
             {"subjects", QJsonArray::fromStringList(subjects)},
-            {"group", isGroup},
+            {"lacks_subjects", lacksSubjects},
+            {"search", search},
             {"message", message},
             {"advice", advice},
             {"evidence", QJsonArray::fromStringList(evidence)},
@@ -188,7 +216,8 @@ Episode Episode::fromJson(const QJsonObject& stored) {
                     .kind = stored["kind"].toString(),
                     .severity = severityNamed(stored["severity"].toString()),
                     .subjects = textsIn(stored["subjects"]),
-                    .isGroup = stored["group"].toBool(),
+                    .lacksSubjects = stored["lacks_subjects"].toBool(),
+                    .search = stored["search"].toString(),
                     .message = stored["message"].toString(),
                     .advice = stored["advice"].toString(),
                     .evidence = textsIn(stored["evidence"]),

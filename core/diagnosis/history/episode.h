@@ -16,6 +16,7 @@ struct Look {
     const Url& url;
     const Masks& masks;
     WallTime now;
+    QString search{}; ///< How locks are searched for: the connection's lock name, and the depth.
 };
 
 /// A finding from when it opened until it was resolved, or a restart or failover, in words that can be stored.
@@ -25,7 +26,7 @@ struct Episode {
     /// What must be seen before it counts as resolved. A Moment is over as soon as it has happened.
     enum class Basis { Figures, Trend, Lock, WatchedKey, Forecast, Moment };
 
-    static constexpr qsizetype mostSubjects = 20;
+    static constexpr qsizetype mostSubjects = 1000;
     /// One that no program could confirm or resolve for this long is closed. A daily check still comes in time.
     static constexpr Millis longestUnchecked = 25h;
 
@@ -37,8 +38,14 @@ struct Episode {
     static Episode fromJson(const QJsonObject& stored);
 
     [[nodiscard]] QJsonObject json() const;
-    /// Whether `other` would tell an operator nothing new.
-    [[nodiscard]] bool covers(const Episode& other) const;
+    [[nodiscard]] bool isAboutKeys() const { return basis == Basis::Lock || basis == Basis::WatchedKey; }
+    /// Of the subjects that they share.
+    [[nodiscard]] bool saysAsMuchAs(const Episode& other) const;
+    /// The subjects that none of `known` tells of. Nothing if it is no news at all.
+    [[nodiscard]] std::optional<QStringList> newsBeside(const std::vector<const Episode*>& known) const;
+    /// Whether this is a group that has only just opened, so that `other` belongs to the same storm.
+    [[nodiscard]] bool isJoinedBy(const Episode& other) const;
+    void join(const QStringList& more);
     /// Until it was resolved, or else last seen.
     [[nodiscard]] TimeSpan span() const { return {opened, resolved.value_or(lastSeen)}; }
     /// How it ended and what it had said, in one sentence.
@@ -50,7 +57,8 @@ struct Episode {
     Finding::Severity severity = Finding::Severity::Warning;
     std::optional<std::uint32_t> database{}; ///< Set if it is about another than the URL's.
     QStringList subjects{};
-    bool isGroup = false; ///< Of so many locks or keys that one more is no news.
+    bool lacksSubjects = false; ///< There are more than it can name.
+    QString search{};           ///< The Look's, if another search might not find its locks.
 
     QString message{};
     QString advice{};

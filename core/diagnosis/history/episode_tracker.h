@@ -21,7 +21,8 @@ private:
         bool isOwn;
     };
 
-    [[nodiscard]] bool isNews(const Episode& episode) const;
+    void takeIn(const Finding& finding, const Look& look, std::vector<Episode>& changes);
+    [[nodiscard]] std::vector<const Episode*> known() const;
 
     std::vector<Tracked> m_tracked;
 };

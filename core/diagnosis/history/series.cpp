@@ -37,10 +37,16 @@ QString Gap::text() const {
                : QObject::tr("Nobody was watching for %1, but for %L2 short looks.").arg(length).arg(looks);
 }
 
-std::vector<Gap> gapsBetween(const std::vector<TimeSpan>& watched, const TimeSpan& span) {
+TimeSpan marginAround(const TimeSpan& span, WallTime now) {
+    return {span.from - shortestGap, std::min(span.until + shortestGap, now)};
+}
+
+std::vector<Gap> gapsBetween(const std::vector<TimeSpan>& watched, const TimeSpan& span, WallTime now) {
     constexpr Millis longestLook = 40s;
+    // A gap is measured before it is cut to the span, or a short span would never have one.
+    const TimeSpan wider = marginAround(span, now);
     std::vector<Gap> gaps;
-    WallTime from = span.from;
+    WallTime from = wider.from;
     const auto addUntil = [&](WallTime until) {
         if (until - from < shortestGap) {
             return;
@@ -53,10 +59,15 @@ std::vector<Gap> gapsBetween(const std::vector<TimeSpan>& watched, const TimeSpa
         }
     };
     for (const TimeSpan& each : watched) {
-        addUntil(std::min(each.from, span.until));
+        addUntil(std::min(each.from, wider.until));
         from = std::max(from, each.until);
     }
-    addUntil(span.until);
+    addUntil(wider.until);
+    std::erase_if(gaps,
+                  [&](const Gap& gap) { return gap.span.until <= span.from || gap.span.from > span.until; });
+    for (Gap& gap : gaps) {
+        gap.span = {std::max(gap.span.from, span.from), std::min(gap.span.until, span.until)};
+    }
     return gaps;
 }
 

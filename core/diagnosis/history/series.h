@@ -15,8 +15,10 @@ struct Gap {
     std::size_t looks = 0;
 };
 
+/// The time of which gapsBetween() has to be told.
+TimeSpan marginAround(const TimeSpan& span, WallTime now);
 /// The gaps that these stretches of watching leave in `span`. They must be in order.
-std::vector<Gap> gapsBetween(const std::vector<TimeSpan>& watched, const TimeSpan& span);
+std::vector<Gap> gapsBetween(const std::vector<TimeSpan>& watched, const TimeSpan& span, WallTime now);
 
 /// A cache's figures over some time, in even steps.
 struct Series {

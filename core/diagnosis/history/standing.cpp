@@ -2,21 +2,20 @@
 
 #include "diagnosis/health/open_findings.h"
 
+#include <QSet>
+
 namespace herdlock::ops {
 namespace {
-
-bool isAboutKeys(const Episode& episode) {
-    return episode.basis == Episode::Basis::Lock || episode.basis == Episode::Basis::WatchedKey;
-}
 
 bool confirms(const Finding& finding, const Episode& episode) {
     if (finding.severity == Finding::Severity::Notice || topicOf(finding) != episode.topic) {
         return false;
     }
-    const bool isSameGroup = episode.isGroup && finding.names.size() > Finding::mostNamedSingly &&
-                             nameOf(finding.kind) == episode.kind;
-    const auto isNamed = [&](const QString& subject) { return finding.subjects.contains(subject); };
-    return !isAboutKeys(episode) || isSameGroup || std::ranges::any_of(episode.subjects, isNamed);
+    if (!episode.isAboutKeys() || (episode.lacksSubjects && finding.subjects.size() > Episode::mostSubjects)) {
+        return true;
+    }
+    const QSet<QString> own(episode.subjects.begin(), episode.subjects.end());
+    return std::ranges::any_of(finding.subjects, [&](const QString& subject) { return own.contains(subject); });
 }
 
 bool isFullySwept(const DatabaseSnapshot& database) {
@@ -76,7 +75,8 @@ private:
             const auto isIt = [&](const FinishedLock& each) {
                 return each.title == title && each.ended >= m_episode.opened;
             };
-            return isFullySwept(database) || (m_isOwn && database.unreadable.empty()) ||
+            const bool wouldBeFound = m_episode.search.isEmpty() || m_episode.search == m_look.search;
+            return (wouldBeFound && isFullySwept(database)) || (m_isOwn && database.unreadable.empty()) ||
                    std::ranges::any_of(locks.finished, isIt);
         }
         const Evidence& seen = lock->evidence;

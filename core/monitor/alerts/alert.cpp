@@ -12,6 +12,12 @@ bool isOpening(const Alert& alert) {
     return alert.event.type == HistoryEvent::Type::Opened;
 }
 
+/// A cache without a name is called by its URL, of which the place is enough.
+QString chatNameOf(const QString& cache) {
+    const QString name = cache.section("://", -1).section('?', 0, 0);
+    return chatText(name, {name});
+}
+
 QJsonObject messageOfStorm(const std::vector<Alert>& alerts) {
     constexpr qsizetype mostListed = 100;
     const Alert& worst = *std::ranges::min_element(
@@ -30,7 +36,7 @@ QJsonObject messageOfStorm(const std::vector<Alert>& alerts) {
     subjects.removeDuplicates();
     const auto opened = std::ranges::count_if(alerts, isOpening);
     const QString place =
-        caches.size() == 1 ? chatText(caches.front()) : QObject::tr("%L1 caches").arg(caches.size());
+        caches.size() == 1 ? chatNameOf(caches.front()) : QObject::tr("%L1 caches").arg(caches.size());
     const auto isOfItsKind = [&](const Alert& alert) { return alert.event.kind == worst.event.kind; };
 
     QJsonObject message = worst.json();
@@ -54,7 +60,7 @@ Alert Alert::of(const QString& cache, const HistoryEvent& event, const QStringLi
         sentence = (isCritical ? QObject::tr("Critical: %1") : QObject::tr("Warning: %1")).arg(sentence);
     }
     return {QUuid::createUuid().toString(QUuid::Id128), cache, event,
-            "[" + chatText(cache, {cache}) + "] " + chatText(sentence, trusted)};
+            "[" + chatNameOf(cache) + "] " + chatText(sentence, trusted)};
 }
 
 Alert Alert::fromJson(const QJsonObject& posted) {

@@ -113,8 +113,9 @@ void Alerter::postWhatIsDue(const std::stop_token& abandon) {
     }
     if (const auto posted = m_webhook.post(messageOf(alerts), abandon); !posted) {
         ++m_failures;
-        m_warn(QObject::tr("the webhook took no message. %1 The next try is in %2.")
-                   .arg(displayText(posted.error()), displayText(m_outbox.noteFailure(m_clock->now()))));
+        m_warn(
+            QObject::tr("the webhook took no message. %1 The next try is in %2.")
+                .arg(displayText(posted.error()), displayText(m_outbox.noteFailure(alerts, m_clock->now()))));
         return;
     }
     m_hasDropped = false;

@@ -32,6 +32,9 @@ std::vector<Alert> Outbox::due(Instant now) const {
     if (m_waiting.empty() || now < std::max(gathered, m_nextTry)) {
         return {};
     }
+    if (!m_failed.empty()) {
+        return m_failed;
+    }
     if (m_posts.size() == mostPosts && now - m_posts.front() < mostPostsWithin) {
         return now - m_posts.back() >= betweenSummaries ? m_waiting : std::vector<Alert>();
     }
@@ -43,13 +46,15 @@ void Outbox::notePosted(const std::vector<Alert>& posted, Instant now) {
     std::ranges::for_each(posted, [&](const Alert& alert) { ids.insert(alert.id); });
     std::erase_if(m_waiting, [&](const Alert& alert) { return ids.contains(alert.id); });
     m_backOff = 0ms;
+    m_failed.clear();
     m_posts.push_back(now);
     if (m_posts.size() > mostPosts) {
         m_posts.pop_front();
     }
 }
 
-Millis Outbox::noteFailure(Instant now) {
+Millis Outbox::noteFailure(std::vector<Alert> tried, Instant now) {
+    m_failed = std::move(tried);
     m_backOff = std::clamp<Millis>(2 * m_backOff, 1s, 5min);
     m_nextTry = now + m_backOff;
     return m_backOff;

@@ -18,13 +18,14 @@ public:
     [[nodiscard]] std::vector<Alert> due(Instant now) const;
     void notePosted(const std::vector<Alert>& posted, Instant now);
     /// Gives the time until the next try.
-    Millis noteFailure(Instant now);
+    Millis noteFailure(std::vector<Alert> tried, Instant now);
 
     [[nodiscard]] const std::vector<Alert>& waiting() const { return m_waiting; }
 
 private:
     std::vector<Alert> m_waiting;
-    Instant m_firstAdded; ///< Since it was last empty.
+    std::vector<Alert> m_failed; ///< They are tried again as the same message, so that its id stays true.
+    Instant m_firstAdded;        ///< Since it was last empty.
     Instant m_lastAdded;
     Instant m_nextTry;
     Millis m_backOff{};

@@ -40,7 +40,7 @@ CacheMonitor::CacheMonitor(Session& session)
 void CacheMonitor::run(Listener listener, const std::stop_token& stop,
                        const std::vector<std::string>& alsoWatched) {
     m_listener = std::move(listener);
-    recallNodes();
+    recall();
     // It tells which databases there are to sweep, and what looking at them costs.
     readServer();
     const auto start = [&](PacedTask& task, PacedTask::Work work) {
@@ -78,7 +78,7 @@ std::shared_ptr<const CacheSnapshot> CacheMonitor::observe(const Observation& ob
         return snapshot();
     };
     if (!observation.locksOnly) {
-        recallNodes();
+        recall();
     }
     // A cache that is down would otherwise cost a timeout for each reading.
     const auto server = m_session.inspector().describe();
@@ -158,9 +158,14 @@ void CacheMonitor::spareConnections(Session& session) const {
     }
 }
 
-void CacheMonitor::recallNodes() {
+void CacheMonitor::recall() {
     const auto earlier = m_nodeEvents.load();
+    const auto episodes =
+        snapshot()->history->nodes().empty() ? std::optional(m_recorder.recall()) : std::nullopt;
     const std::scoped_lock lock(m_mutex);
+    if (episodes) {
+        m_episodes = EpisodeTracker(*episodes);
+    }
     // If the file cannot be read, saving it fails too, and says why.
     if (earlier && m_snapshot->history->nodes().empty()) {
         auto history = std::make_shared<HealthHistory>(*m_snapshot->history);
@@ -350,6 +355,8 @@ void CacheMonitor::publish(Part part, const std::function<void(CacheSnapshot&)>&
     next->renewed = part;
     next->taken = m_clock.wallNow();
     next->masks = names.conventions().masks;
+    next->search = displayText(names.under(nullptr).pattern()) +
+                   (next->own().locks->snapshot().coverage.isDeep ? " deep" : "");
     next->justFinished.clear();
     change(*next);
 

@@ -59,7 +59,8 @@ private:
     std::set<std::uint32_t> databases() const;
     /// On a server that is short of connections, none is kept for another database than the URL's.
     void spareConnections(Session& session) const;
-    void recallNodes();
+    /// Goes on from the nodes' readings and the open episodes that earlier runs have left.
+    void recall();
     /// Saves the history and the nodes' last readings, and publishes a finding if that fails.
     void record(Recorder::Then then);
     void publishServer(const Result<ServerInfo>& server);

@@ -19,7 +19,7 @@ struct CacheSnapshot {
     /// That of the worst finding. Nothing if there are only notices, which leave the cache well.
     [[nodiscard]] std::optional<Finding::Severity> severity() const;
 
-    [[nodiscard]] Look look() const { return {findings, *history, databases, url, masks, taken}; }
+    [[nodiscard]] Look look() const { return {findings, *history, databases, url, masks, taken, search}; }
 
     /// Empty for one that has not been looked at.
     [[nodiscard]] const DatabaseSnapshot& in(std::uint32_t database) const;
@@ -42,6 +42,7 @@ struct CacheSnapshot {
     Part renewed = Part::Server; ///< The one that has been read since the snapshot before.
     WallTime taken{};
     Masks masks{};
+    QString search{}; ///< See Look.
 
     Result<ServerInfo> server{};
     LoadRate load{};

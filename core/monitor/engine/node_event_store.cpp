@@ -37,7 +37,7 @@ namespace herdlock::ops {
 NLOHMANN_JSON_SERIALIZE_ENUM(KeyLoss::Cause, {{KeyLoss::Cause::Unknown, "unknown"},
                                               {KeyLoss::Cause::Restart, "restart"},
                                               {KeyLoss::Cause::Flush, "flush"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeyLoss, cause, before, now, from, until, itemsStored)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(KeyLoss, cause, before, now, from, until, itemsStored, occasion)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refused, count, from, until)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeEvents::Reading, at, life, uptime, keys, lifetime, expiredOrEvicted,
                                    replicas)

@@ -26,6 +26,15 @@ Recorder::Recorder(const Session& session)
       m_store(session.home(), session.profile()),
       m_id(QRandomGenerator::global()->generate()) {}
 
+std::vector<Episode> Recorder::recall() const {
+    const WallTime now = m_session.clock()->wallNow();
+    auto history = m_store.read({{now - NodeChange::sameWithin, now}, HistoryQuery::Parts::Events}, now);
+    auto episodes = history ? std::move(history->episodes) : std::vector<Episode>();
+    std::erase_if(episodes,
+                  [](const Episode& each) { return each.resolved && each.basis != Episode::Basis::Moment; });
+    return episodes;
+}
+
 void Recorder::note(const std::shared_ptr<const CacheSnapshot>& snapshot) {
     const std::scoped_lock lock(m_mutex);
     if (!m_latest || m_latest->history != snapshot->history) {

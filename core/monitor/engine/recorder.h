@@ -18,6 +18,8 @@ public:
     /// `session` must outlive it.
     explicit Recorder(const Session& session);
 
+    /// As EpisodeTracker::current() gave them in earlier runs. If they cannot be read, save() says why.
+    [[nodiscard]] std::vector<Episode> recall() const;
     void note(const std::shared_ptr<const CacheSnapshot>& snapshot);
     /// What cannot be saved is kept for the next try, up to some minutes of figures and a thousand findings.
     Result<void> save(Then then);

@@ -38,6 +38,20 @@ void save(const Database::Transaction& file, const Row& row) {
                resolved ? QString() : QString(jsonLine(row.signatures))});
 }
 
+/// For one that was resolved by a program which did not know yet that another reports it. The latest row is
+/// first.
+void reopen(const Database::Transaction& file, std::vector<Row>& rows, const Episode& episode) {
+    const auto latest = std::ranges::find_if(
+        rows, [&](const Row& row) { return episode.newsBeside({&row.episode}) != episode.subjects; });
+    if (latest != rows.end() && episode.basis != Episode::Basis::Moment &&
+        episode.lastSeen > latest->episode.resolved.value_or(WallTime::max())) {
+        latest->episode.resolved = episode.resolved;
+        latest->episode.lastSeen = episode.lastSeen;
+        latest->episode.wasUnchecked = false;
+        save(file, *latest);
+    }
+}
+
 } // namespace
 
 void add(const Database::Transaction& file, const Episode& episode) {
@@ -45,19 +59,26 @@ void add(const Database::Transaction& file, const Episode& episode) {
     const WallTime since = episode.opened - (isMoment ? NodeChange::sameWithin : 0ms);
     auto rows = rowsWhere(file, "closed_ms >= ? AND topic = ? ORDER BY closed_ms DESC",
                           {millisOf(since), episode.topic});
-    const auto known = std::ranges::find_if(rows, [&](const Row& row) {
-        return row.episode.covers(episode) &&
-               (isMoment || row.episode.opened <= episode.resolved.value_or(WallTime::max()));
+    std::erase_if(rows, [&](const Row& row) {
+        return !row.episode.saysAsMuchAs(episode) ||
+               (!isMoment && row.episode.opened > episode.resolved.value_or(WallTime::max()));
     });
-    if (known == rows.end()) {
-        save(file, {QVariant(), episode});
-    } else if (auto& resolved = known->episode.resolved;
-               resolved && episode.lastSeen > *resolved && !isMoment) {
-        // Whoever resolved it did not know of this program yet.
-        resolved = episode.resolved;
-        known->episode.lastSeen = episode.lastSeen;
-        known->episode.wasUnchecked = false;
-        save(file, *known);
+    std::vector<const Episode*> known;
+    std::ranges::transform(rows, std::back_inserter(known), [](const Row& row) { return &row.episode; });
+    const auto news = episode.newsBeside(known);
+    if (!news) {
+        reopen(file, rows, episode);
+    } else if (const auto storm =
+                   std::ranges::find_if(rows, [&](const Row& row) { return row.episode.isJoinedBy(episode); });
+               storm != rows.end()) {
+        storm->episode.join(*news);
+        storm->episode.lacksSubjects |= episode.lacksSubjects;
+        storm->episode.message = episode.message;
+        save(file, *storm);
+    } else {
+        Row row{QVariant(), episode};
+        row.episode.subjects = *news;
+        save(file, row);
     }
 }
 

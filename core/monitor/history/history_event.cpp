@@ -7,15 +7,20 @@
 namespace herdlock::ops {
 
 HistoryEvent HistoryEvent::openingOf(const Episode& episode) {
-    return {episode.opened, Type::Opened, episode.kind, episode.severity, episode.subjects, episode.message};
+    return {episode.opened, Type::Opened, episode.kind, episode.severity, episode.subjects.mid(0, mostSubjects),
+            episode.message};
 }
 
 std::optional<HistoryEvent> HistoryEvent::resolutionOf(const Episode& episode) {
     if (!episode.resolved || episode.basis == Episode::Basis::Moment) {
         return std::nullopt;
     }
-    return HistoryEvent{*episode.resolved, Type::Resolved,   episode.kind,
-                        episode.severity,  episode.subjects, episode.resolutionText()};
+    return HistoryEvent{*episode.resolved,
+                        Type::Resolved,
+                        episode.kind,
+                        episode.severity,
+                        episode.subjects.mid(0, mostSubjects),
+                        episode.resolutionText()};
 }
 
 HistoryEvent HistoryEvent::latestOf(const Episode& episode) {

@@ -8,6 +8,8 @@ namespace herdlock::ops {
 struct HistoryEvent {
     enum class Type { Opened, Resolved, Action, Note };
 
+    static constexpr qsizetype mostSubjects = 20;
+
     static HistoryEvent openingOf(const Episode& episode);
     /// Nothing while it is open, and for a moment.
     static std::optional<HistoryEvent> resolutionOf(const Episode& episode);

@@ -67,7 +67,7 @@ HistoryStore::HistoryStore(const Home& home, const Profile& cache)
       m_title(cache.title()),
       m_file(historyAt(home.histories() + "/" + fileNameFor(m_cacheId) + ".sqlite")) {}
 
-Result<std::vector<Profile>> HistoryStore::cachesIn(const Home& home) {
+std::vector<Profile> HistoryStore::cachesIn(const Home& home, std::vector<Error>& problems) {
     std::vector<Profile> caches;
     const auto collect = [&](const File& file) {
         file.each("SELECT id, name FROM cache", {}, [&](const QSqlQuery& row) {
@@ -78,7 +78,7 @@ Result<std::vector<Profile>> HistoryStore::cachesIn(const Home& home) {
     };
     for (const QFileInfo& entry : QDir(home.histories()).entryInfoList({"*.sqlite"})) {
         if (const auto read = historyAt(entry.filePath()).read(unfailing(collect)); !read) {
-            return failure(read);
+            problems.push_back(read.error());
         }
     }
     return caches;
@@ -140,10 +140,10 @@ Result<History> HistoryStore::read(const HistoryQuery& query, WallTime now) cons
         if (query.wants(HoldTimes)) {
             history.holdTimes = lock_table::read(file, query.span);
         }
-        watched = figure_tables::watchedDuring(file, query.span);
+        watched = figure_tables::watchedDuring(file, marginAround(query.span, now));
     };
     return m_file.read(unfailing(collect)).map([&] {
-        history.series.gaps = gapsBetween(watched, {query.span.from, std::min(query.span.until, now)});
+        history.series.gaps = gapsBetween(watched, query.span, now);
         return std::move(history);
     });
 }

@@ -29,8 +29,9 @@ public:
 
     HistoryStore(const Home& home, const Profile& cache);
 
-    /// The caches that have a history here, with only their URLs and names.
-    static Result<std::vector<Profile>> cachesIn(const Home& home);
+    /// The caches that have a history here, with only their URLs and names. A file that cannot be read adds to
+    /// `problems`.
+    static std::vector<Profile> cachesIn(const Home& home, std::vector<Error>& problems);
 
     [[nodiscard]] bool exists() const { return m_file.exists(); }
     [[nodiscard]] Result<void> record(const Recording& recording, const Look& look, const Signer& signer) const;

@@ -50,16 +50,14 @@ std::optional<HttpAnswer> refusalOf(const httplib::Request& request, const Watch
     return plainAnswer(401, QObject::tr("The token is missing or wrong."));
 }
 
-/// `cache` picks one by its name. A window, which may know it by another, gives its `id` instead.
+/// `cache` picks one by its name. Without that, a window gives the `id` of its own.
 std::vector<Profile> cachesAskedFor(const httplib::Request& request, std::vector<Profile> caches) {
     if (const auto name = parameterOf(request, "cache")) {
         std::erase_if(caches, [&](const Profile& each) { return each.title() != *name; });
     } else if (const auto id = parameterOf(request, "id")) {
         const auto found =
             std::ranges::find(caches, *id, [](const Profile& each) { return cacheIdOf(each.url); });
-        if (found != caches.end()) {
-            return {*found};
-        }
+        return found == caches.end() ? std::vector<Profile>() : std::vector{*found};
     }
     return caches;
 }

@@ -108,10 +108,20 @@ void Watcher::take(const QString& name, const std::shared_ptr<const CacheSnapsho
     for (const Episode& change : snapshot->changes) {
         later([this, name, event = HistoryEvent::latestOf(change)] { m_options.onEvent(name, event); });
     }
-    const std::scoped_lock lock(m_mutex);
+    std::unique_lock lock(m_mutex);
     Published& published = m_published[name];
-    published.snapshot = snapshot;
+    const bool isFirst = !std::exchange(published.snapshot, snapshot);
     std::ranges::for_each(snapshot->justFinished, std::bind_front(&HoldHistograms::add, &published.holds));
+    lock.unlock();
+    for (const Episode& episode : isFirst ? snapshot->episodes : std::vector<Episode>()) {
+        if (!episode.resolved && episode.opened < snapshot->taken) {
+            later([this, name, episode] {
+                m_options.onMessage(QObject::tr("Open on %1 since %2: %3")
+                                        .arg(name, displayDateTime(episode.opened), episode.message),
+                                    false);
+            });
+        }
+    }
 }
 
 void Watcher::later(std::function<void()> call) {
