@@ -51,7 +51,8 @@ def watcher(server: Server) -> Iterator[tuple[int, int, Posts]]:
         Thread(target=receiver.serve_forever, daemon=True).start()
         env = os.environ | {"XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home, "HERDLOCK_URL": server.url}
         declaration = ["--pattern", "lock:job:{id}", "--kind", "job", "--expect", f"{DECLARED_SECONDS}s"]
-        subprocess.run([HERDLOCKCTL, "conventions", "add", "jobs", *declaration], env=env, check=True, capture_output=True)
+        declaring = [str(HERDLOCKCTL), "conventions", "add", "jobs", *declaration]
+        subprocess.run(declaring, env=env, check=True, capture_output=True)
         options = ["--listen", str(port), "--webhook", f"http://127.0.0.1:{receiver.server_port}/"]
         with subprocess.Popen([HERDLOCKCTL, "watch", *options], env=env, stdout=subprocess.DEVNULL) as process:
             try:
