@@ -8,7 +8,7 @@ _herdlock() {
     --profile | --confirm)
         choices=$(basename -s .toml "${XDG_CONFIG_HOME:-$HOME/.config}"/herdlock/profiles/*.toml | grep -vxF '*')
         ;;
-    --page) choices=$(printf '%s\n' caches overview timeline locks keys warming recipes audit lab) ;;
+    --page) choices=$(printf '%s\n' caches overview activity timeline locks keys warming recipes audit lab) ;;
     *)
         choices=$(_herdlock_verbs "$program")
         for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do

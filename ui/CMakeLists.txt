@@ -10,6 +10,9 @@ add_library(herdlock_ui STATIC
     actions/release_many_dialog.cpp
     actions/restore_dialog.cpp
     actions/warm_dialog.cpp
+    activity/activity_detail.cpp
+    activity/activity_page.cpp
+    activity/key_life_chart.cpp
     audit/audit_model.cpp
     audit/audit_page.cpp
     common/badge.cpp

@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(herdlockctl
+    activity.cpp
     audit.cpp
     check.cpp
     consent.cpp

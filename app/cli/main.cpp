@@ -21,6 +21,7 @@ struct VerbEntry {
 constexpr auto verbs = std::to_array<VerbEntry>({
     {"health", "Print the findings and figures of a cache, also for Prometheus", defineHealth},
     {"check", "Say whether a cache is well, as a monitoring plugin", defineCheck},
+    {"activity", "Listen for a while, and rank the keys: stampedes first", defineActivity},
     {"watch", "Monitor until stopped: record history, post alerts and serve metrics", defineWatch},
     {"timeline", "Print what happened and what was done, or add a note", defineTimeline},
     {"keys", "List keys", defineKeys},

@@ -13,6 +13,7 @@ using Run = std::function<ExitCode()>;
 /// Each declares its options on `verb`, and is defined in the file of its name.
 Run defineHealth(CLI::App& verb, Context& context);
 Run defineCheck(CLI::App& verb, Context& context);
+Run defineActivity(CLI::App& verb, Context& context);
 Run defineWatch(CLI::App& verb, Context& context);
 Run defineTimeline(CLI::App& verb, Context& context);
 Run defineKeys(CLI::App& verb, Context& context);

@@ -1,4 +1,8 @@
 herdlock_add_layer(diagnosis
+    activity/activity_log.cpp
+    activity/activity_snapshot.cpp
+    activity/key_life.cpp
+    activity/rebuild_clues.cpp
     health/alarm.cpp
     health/counter_delta.cpp
     health/examination.cpp
@@ -14,6 +18,7 @@ herdlock_add_layer(diagnosis
     health/repair.cpp
     health/server_finding_text.cpp
     health/server_findings.cpp
+    health/stampede_findings.cpp
     history/episode.cpp
     history/episode_tracker.cpp
     history/series.cpp

@@ -21,6 +21,7 @@ add_library(herdlock_core STATIC
     memcached/discovery.cpp
     memcached/library_client.cpp
     memcached/link.cpp
+    memcached/log_watch.cpp
     memcached/lookups.cpp
     memcached/memcached_inspector.cpp
     memcached/memcached_store.cpp
@@ -30,6 +31,7 @@ add_library(herdlock_core STATIC
     memcached/placement.cpp
     memcached/stats.cpp
     net/dialer.cpp
+    net/node_streams.cpp
     net/resolver.cpp
     net/socket.cpp
     net/tls.cpp
@@ -54,6 +56,7 @@ add_library(herdlock_core STATIC
     redis/slow_log.cpp
     redis/stats.cpp
     redis/subscriber.cpp
+    redis/tracking.cpp
     redis/watch_pin.cpp
     store/clock.cpp
     store/duration.cpp

@@ -9,14 +9,18 @@ herdlock_add_layer(monitor
     alerts/outbox.cpp
     alerts/webhook.cpp
     connection/databases.cpp
+    engine/activity_stream.cpp
     engine/cache_monitor.cpp
     engine/cache_snapshot.cpp
+    engine/hearing.cpp
     engine/key_sample.cpp
     engine/listening.cpp
     engine/node_event_store.cpp
+    engine/notification_listening.cpp
     engine/paced_task.cpp
     engine/recorder.cpp
     engine/sweep_result.cpp
+    engine/sweep_schedule.cpp
     engine/watching.cpp
     history/episode_table.cpp
     history/figure_tables.cpp
@@ -26,7 +30,9 @@ herdlock_add_layer(monitor
     history/lock_table.cpp
     history/remote_history.cpp
     locks/first_seen_store.cpp
+    locks/idle_times.cpp
     locks/keyspace_events.cpp
+    locks/lock_contention.cpp
     locks/lock_reader.cpp
     locks/lock_sampler.cpp
     locks/lock_sweep.cpp

@@ -19,6 +19,14 @@ groups:
           summary: "On {{ $labels.cache }}, a lock is stale."
           description: "Open the cache in Herdlock, or run herdlockctl locks, and release it. Stale locks: {{ $value }}."
 
+      - alert: HerdlockStampede
+        expr: herdlock_findings{kind="stampede"} > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "On {{ $labels.cache }}, a missing key was rebuilt by many callers at once."
+          description: "herdlockctl timeline names the key. Keep it warm, and have the application lock it."
+
       - alert: HerdlockCacheNotServing
         expr: herdlock_findings{kind=~"node-down|busy-script|no-writes"} > 0
         for: 15s
@@ -50,7 +58,7 @@ groups:
       - alert: HerdlockWarning
         expr: >
           herdlock_status == 1
-          unless ignoring (kind) herdlock_findings{kind=~"stale-lock|keys-lost"} > 0
+          unless ignoring (kind) herdlock_findings{kind=~"stale-lock|stampede|keys-lost"} > 0
         for: 2m
         labels:
           severity: warning

@@ -82,12 +82,17 @@ void showLoad(ui::MainWindow& window, const Url& url, int percent, int seconds) 
     monitor.session()->budget().limit = percent / 100.0;
     runFor(15s);
     std::cout << "ready\n" << std::flush;
-    double sum = 0;
+    const auto commands = [&] { return monitor.session()->inspector().load().commands; };
+    const auto before = commands();
+    double shown = 0;
+    double heard = 0;
     for (int second = 0; second < seconds; ++second) {
         runFor(1s);
-        sum += monitor.snapshot().load.coreShare;
+        const ops::CacheSnapshot& seen = monitor.snapshot();
+        shown += seen.load.coreShare / seconds;
+        heard += seen.hearing.whyNoActivity ? 0 : seen.hearing.share / seconds;
     }
-    std::cout << qRound(sum / seconds * 1e6) << ' ' << (monitor.snapshot().whyNoEvents ? 0 : 1) << '\n'
+    std::cout << qRound(shown * 1e6) << ' ' << qRound(heard * 1e6) << ' ' << commands() - before << '\n'
               << std::flush;
 }
 

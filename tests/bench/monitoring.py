@@ -6,11 +6,13 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from itertools import cycle
 from threading import Event
+from typing import NamedTuple
 
 from report import Report
-from scale import fill, filled, in_window, window_command
-from servers import Server, private_server
+from scale import filled, in_window, window_command
+from servers import Server
 
 
 def fleet(report: Report) -> None:
@@ -31,16 +33,22 @@ def fleet(report: Report) -> None:
 
 @contextmanager
 def writes(server: Server, per_second: int) -> Iterator[None]:
-    """In a hundred batches a second, each write with an expiry."""
+    """In a thousand batches a second, to 100,000 keys in turn, each write with an expiry."""
     done = Event()
+    size = per_second // 1000
+    line, reply = "SET page:%d:summary value EX 3600\r\n", "+OK\r\n"
+    if server.kind == "memcached":
+        line, reply = "set page:%d:summary 0 3600 5\r\nvalue\r\n", "STORED\r\n"
+    batches = ["".join(line % n for n in range(first, first + size)).encode() for first in range(0, 100_000, size)]
 
     def write() -> None:
-        batch = "".join(f"SET page:{n}:summary value EX 3600\r\n" for n in range(per_second // 100)).encode()
         with socket.create_connection(("127.0.0.1", server.port)) as connection:
             due = time.monotonic()
-            while not done.wait(max((due := due + 0.01) - time.monotonic(), 0)):
+            for batch in cycle(batches):
+                if done.wait(max((due := due + 0.001) - time.monotonic(), 0)):
+                    return
                 connection.sendall(batch)
-                connection.recv(5 * per_second // 100, socket.MSG_WAITALL)
+                connection.recv(len(reply) * size, socket.MSG_WAITALL)
 
     with ThreadPoolExecutor() as pool:
         writing = pool.submit(write)
@@ -51,28 +59,39 @@ def writes(server: Server, per_second: int) -> Iterator[None]:
         writing.result()
 
 
+class Load(NamedTuple):
+    server: float
+    shown: float
+    heard: float
+    commands_a_second: float
+
+
+def added_load(server: Server, percent: int, seconds: int) -> Load:
+    """With a window open. The commands are the larger of the window's count and the server's."""
+    command = window_command("load", server.url, str(percent), str(seconds))
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as window:
+        lines = iter(window.stdout or ())
+        next(lines)
+        cpu, commands = server.cpu_seconds(), server.commands()
+        shown, heard, sent = map(int, next(lines).split())
+        cpu, commands = server.cpu_seconds() - cpu, server.commands() - commands
+    return Load(cpu / seconds, shown / 1e6, heard / 1e6, max(commands, sent) / seconds)
+
+
 def load(report: Report) -> None:
     seconds = 30
-    report.table(
-        "The load that is shown", "Writes a second", "Limit", "Server alone", "Added by the window", "Shown", "Listens"
-    )
-    for per_second, percent in ((1000, 5), (20_000, 5), (20_000, 50)):
-        with private_server("redis", "--notify-keyspace-events", "KEA") as server, writes(server, per_second):
-            fill(server, range(10_000))
+    report.table("The load", "Server", "Writes a second", "Limit", "Alone", "Added by the window", "Shown", "Heard")
+    cases = (("redis", 1000, 5), ("redis", 20_000, 5), ("memcached", 20_000, 5), ("redis", 20_000, 2))
+    for kind, per_second, percent in cases:
+        with filled(kind, 10_000) as server, writes(server, per_second):
+            # Until most keys are there.
+            time.sleep(5)
             before = server.cpu_seconds()
             time.sleep(seconds)
             alone = (server.cpu_seconds() - before) / seconds
-            command = window_command("load", server.url, str(percent), str(seconds))
-            with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as window:
-                lines = iter(window.stdout or ())
-                next(lines)
-                before = server.cpu_seconds()
-                millionths, listens = map(int, next(lines).split())
-                added = (server.cpu_seconds() - before) / seconds - alone
-        shown = millionths / 1e6
-        report.row(
-            f"{per_second:,}", f"{percent}%", f"{alone:.1%}", f"{added:.1%}", f"{shown:.1%}", "yes" if listens else "no"
-        )
-        subject = f"{per_second:,} writes a second, limit {percent}%:"
+            busy, shown, heard, _ = added_load(server, percent, seconds)
+        added = busy - alone
+        report.row(kind, f"{per_second:,}", f"{percent}%", *(f"{share:.1%}" for share in (alone, added, shown, heard)))
+        subject = f"{per_second:,} writes a second on {kind}, limit {percent}%:"
         report.target(f"{subject} within the limit", f"{added:.1%}", added <= percent / 100)
         report.target(f"{subject} at most a point less is shown", f"{shown:.1%}", shown >= added - 0.01)

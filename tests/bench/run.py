@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 from typing import NamedTuple
 
+from activity import idle, new_locks, ordinary, stampedes
 from contenders import BENCH_CLIENT, TITLES, contenders
 from monitoring import fleet, load
 from report import Report
@@ -156,7 +157,8 @@ def memory(report: Report) -> None:
 
 def main() -> int:
     in_order = (
-        hits, cold, crowd, warm, lab, listing, window, heavy, fleet, load, history, alerts, churn, soak, steady, memory
+        hits, cold, crowd, warm, lab, listing, window, heavy, fleet, load, stampedes, ordinary, new_locks, idle,
+        history, alerts, churn, soak, steady, memory,
     )
     parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)

@@ -102,7 +102,7 @@ def resident_bytes(pid: int) -> int:
 def churn(report: Report) -> None:
     """No name comes twice. Each second 200 locks end, and every 10 s a few stick or the cache is flushed."""
     minutes = []
-    with private_server("redis", "--notify-keyspace-events", "KEA") as server, watcher(server) as (pid, port, posts):
+    with private_server("redis") as server, watcher(server) as (pid, port, posts):
         start = time.monotonic()
         for second in range(20 * 60):
             commands = [release(server, f"lock:job:{second - 1}{n:03}") for n in range(200)]

@@ -76,7 +76,10 @@ void monitorFleet(ui::MainWindow& window, const ops::Home& home, pid_t firstServ
 /// events are drawn, the same for the hold times, and the longest stall.
 void openMonth(ui::MainWindow& window, const ops::Home& home, const Url& url);
 /// Stays on the Locks page, with a limit in percent. Prints "ready" once settled, and `seconds` later the mean
-/// load that it showed, in millionths of a core, and 1 if it was listening.
+/// load that it showed, in millionths of a core; the millionths of the time that it heard; and the commands it
+/// sent.
 void showLoad(ui::MainWindow& window, const Url& url, int percent, int seconds);
+/// Stays on the Locks page while 20 locks are taken. Prints the time until each has a row.
+void awaitNewLocks(ui::MainWindow& window, const Url& url);
 
 } // namespace herdlock::bench

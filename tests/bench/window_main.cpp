@@ -21,6 +21,8 @@ int main(int argc, char** argv) {
         bench::openMonth(window, ops::Home::under(home.path()), url);
     } else if (words.value(1) == "load") {
         bench::showLoad(window, url, words.value(3).toInt(), words.value(4).toInt());
+    } else if (words.value(1) == "new_locks") {
+        bench::awaitNewLocks(window, url);
     } else if (words.value(1) == "value") {
         bench::openLongValue(window, url);
     } else if (words.value(1) == "locks") {

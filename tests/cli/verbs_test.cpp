@@ -58,6 +58,7 @@ private slots:
                 QDateTime::currentDateTime());
         QCOMPARE(lock.take("reasons").toArray().size(), 2);
         QCOMPARE(lock.take("database"), cache().isRedis() ? qint64{cache().url().database} : QJsonValue());
+        QCOMPARE(lock.take("waiters"), cache().isRedis() ? QJsonValue(0) : QJsonValue());
         const QString instance = QString::fromStdString(token.id);
         QCOMPARE(lock, (QJsonObject{{"lock", "lock:hot"},
                                     {"kind", "rebuild"},

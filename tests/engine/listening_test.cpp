@@ -15,7 +15,7 @@ private slots:
         must(cache.database(4)->set("k", {std::string("v"), std::nullopt}));
         const QTemporaryDir home;
         const auto session = must(ops::Session::open({.url = cache.url()}, ops::Home::under(home.path()), {}));
-        ops::Listening listening(*session);
+        ops::NotificationListening listening(*session);
         ManualClock clock;
         ops::HealthHistory history(cache.url());
         std::chrono::seconds uptime{};
@@ -51,8 +51,9 @@ private slots:
         VERIFY_MENTIONS(must(listening.whyNoEvents()), QRegularExpression("At 20,?000 writes a second"));
     }
 
-    void aMonitorStopsListeningUnderManyWritesAndInTheBackground() {
-        const TestCache cache(Topology::Redis, {"--notify-keyspace-events", "KEA"});
+    void whereTrackingIsRefusedAMonitorTakesNotificationsWhileTheyAreCheap() {
+        const TestCache cache(Topology::Redis,
+                              {"--notify-keyspace-events", "KEA", "--rename-command", "client", "hidden"});
         const QTemporaryDir home;
         const auto session = must(ops::Session::open({.url = cache.url()}, ops::Home::under(home.path()), {}));
         ops::CacheMonitor monitor(*session);
@@ -68,8 +69,7 @@ private slots:
         await(
             [&] {
                 cache.fill("busy:", 5000);
-                return patternsOn(cache) == 0 &&
-                       monitor.snapshot()->whyNoEvents.value_or("").contains("writes a second");
+                return patternsOn(cache) == 0 && monitor.snapshot()->hearing.whyNoLockEvents;
             },
             "the monitor to stop listening");
     }

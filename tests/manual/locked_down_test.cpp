@@ -33,6 +33,7 @@ class LockedDownTest : public QObject {
         QCOMPARE(health.errors, "");
         QCOMPARE(health.objects().at(0)["locks"]["stale"], 2);
         QVERIFY2(!health.output.contains("unseen"), health.output);
+        QCOMPARE(ctl({"activity", "--observe", "100ms"}).code, 0);
         for (const char* key : {"hot", "h", "l", "s", "z"}) {
             QCOMPARE(ctl({"show", key}).errors, "");
         }

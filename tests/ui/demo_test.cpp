@@ -35,6 +35,21 @@ private slots:
         QVERIFY(QDir(driver.home().config).isEmpty());
     }
 
+    void aStampedeCanBeWatchedAndCuredFromItsFinding() {
+        WindowDriver driver;
+        driver.click("demo");
+        driver.pickRow("Critical");
+        driver.awaitText("bestsellers was missing");
+        driver.click("keepKeyWarm");
+        driver.click("confirm");
+        driver.awaitText("This window refreshes them");
+        driver.press(Qt::Key_9, Qt::ControlModifier);
+        driver.pickRow("bestsellers");
+        // One write alone, where the visitors' came by the dozen.
+        driver.await([&] { return driver.find<QWidget>("life").accessibleDescription().endsWith("Written"); },
+                     "a refresh");
+    }
+
     void hasARecipeOfEachKindToTry() {
         WindowDriver driver;
         driver.click("demo");

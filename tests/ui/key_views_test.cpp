@@ -84,7 +84,7 @@ private slots:
         driver.awaitText("Saved the declaration");
         driver.press(Qt::Key_2, Qt::ControlModifier);
         driver.awaitRow(R"(Active\|mutex:hot\|unknown \(mutex\))");
-        driver.awaitText("may be missed");
+        driver.awaitText("The server tells of locks");
         must(cache.store()->remove("mutex:hot"));
         driver.click("finished");
         driver.awaitRow(R"(.*\|Released\|mutex:hot)");

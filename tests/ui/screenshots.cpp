@@ -41,6 +41,10 @@ private slots:
         QTest::qWait(100'000);
         take(driver.window(), "overview");
 
+        openPage(driver, Qt::Key_9);
+        driver.pickRow("bestsellers");
+        take(driver.window(), "activity");
+
         driver.window().resize(1360, 520);
         driver.press(Qt::Key_0, Qt::ControlModifier);
         take(driver.window(), "caches");

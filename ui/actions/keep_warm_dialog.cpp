@@ -1,13 +1,29 @@
 #include "ui/actions/keep_warm_dialog.h"
 
-#include "actions/warming/keep_warm.h"
-
 namespace herdlock::ui {
 
 KeepWarmDialog::KeepWarmDialog(std::shared_ptr<ops::Session> session,
                                const std::vector<ops::ScheduleStatus>& schedules, QWidget* parent)
     : ActionDialog(std::move(session), tr("Keep warm"), ops::displayKeyCount(keysIn(schedules)).toStdString(),
                    parent) {
+    describeSchedules(schedules, accountsOfSchedules(*this->session()));
+}
+
+KeepWarmDialog::KeepWarmDialog(const std::shared_ptr<ops::Session>& session, const ops::Keeping& keeping,
+                               QWidget* parent)
+    : ActionDialog(session, tr("Keep warm"), keeping.key, parent) {
+    QStringList sources = accountsOfSchedules(*session) << keeping.after.account();
+    sources.removeDuplicates();
+    describe(keeping.before == keeping.after
+                 ? tr("The recipe %1 already names this key. These are all that will be kept warm:")
+                       .arg(keeping.after.name)
+                 : tr("The key is added to the recipe %1. These are all that will be kept warm:")
+                       .arg(keeping.after.name));
+    describeSchedules(keeping.schedules, sources);
+}
+
+void KeepWarmDialog::describeSchedules(const std::vector<ops::ScheduleStatus>& schedules,
+                                       const QStringList& sources) {
     constexpr std::size_t mostNamed = 8;
     std::vector<Fact> facts;
     for (const ops::ScheduleStatus& schedule : schedules) {
@@ -19,8 +35,8 @@ KeepWarmDialog::KeepWarmDialog(std::shared_ptr<ops::Session> session,
         facts[mostNamed] = {{}, tr("And %L1 more.").arg(facts.size() - mostNamed)};
         facts.resize(mostNamed + 1);
     }
-    if (this->session()->profile().nameToConfirm()) {
-        facts.push_back({tr("Sources"), accountsOfSchedules(*this->session()).join('\n')});
+    if (session()->profile().nameToConfirm()) {
+        facts.push_back({tr("Sources"), sources.join('\n')});
     }
     describe(facts);
     describe(tr(

@@ -184,6 +184,13 @@ std::vector<Remedy> OverviewPage::remediesFor(const ops::Finding& finding) {
         return remediesForLocks(finding);
     case WatchedKeyMissing:
         return remediesForWatched(finding);
+    case Stampede: {
+        const std::string key = finding.names.front();
+        const Remedy show{tr("Show"), "showActivity", [this, key] { emit activityRequested(key); }};
+        const Remedy keep = leadingTo(tr("Keep warm…"), "keepKeyWarm", session->database(),
+                                      [this, key] { emit keepWarmRequested(key); });
+        return writable ? std::vector{keep, show} : std::vector{show};
+    }
     case ExpiryCliff: {
         const ops::KeySelection keys = finding.selection.value_or(ops::KeySelection());
         const Remedy list =

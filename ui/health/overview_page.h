@@ -37,6 +37,8 @@ signals:
     /// Without a name, all that are problems.
     void lockRequested(std::uint32_t database, const std::optional<std::string>& lock);
     void keyRequested(const std::string& key);
+    void activityRequested(const std::string& key);
+    void keepWarmRequested(const std::string& key);
     void listRequested(const herdlock::ops::KeySelection& keys);
     void familiesRequested();
     /// Of the connection, with the URL that it should have if that is known.

@@ -38,18 +38,28 @@ void KeyLoader::setRequest(KeyRequest request) {
 
 void KeyLoader::rescan() {
     m_isScanning = true;
+    *m_mustScan = true;
     m_scans->endRest();
 }
 
 void KeyLoader::scanRepeatedly() {
-    m_scanner.start([this, session = m_session, scans = m_scans](Job& job) {
+    m_scanner.start([this, session = m_session, scans = m_scans, mustScan = m_mustScan](Job& job) {
+        std::optional<std::uint64_t>
+            listedAt; // The changes that had been heard when the last whole listing began.
         // The first scan shows its rows as they come. A later one replaces them only when it is complete.
         ops::KeyScan scan{.progress = [&](const ops::KeyTable& partial) {
             job.post([this, partial] { takeTable(partial); });
         }};
-        const auto scanOnce = [&](const std::stop_token& stop) {
+        const auto scanOnce = [&](const std::stop_token& stop) -> Millis {
+            const ops::LoadBudget& budget = session->budget();
+            const auto changes =
+                budget.hearsEveryChange ? std::optional(budget.changesHeard.load()) : std::nullopt;
+            if (!mustScan->exchange(false) && changes && changes == listedAt) {
+                return 1s;
+            }
             job.post([this] { m_isScanning = true; });
             auto listing = listKeys(session->inspector(), *session->clock(), scan, stop);
+            listedAt = listing && listing->summary.gaps.empty() ? changes : std::nullopt;
             if (listing) {
                 scan.progress = nullptr;
             }

@@ -67,6 +67,8 @@ private:
     std::optional<Scan> m_lastScan;
     bool m_isScanning = true;
     bool m_tableIsUnarranged = false;
+    std::shared_ptr<std::atomic<bool>> m_mustScan =
+        std::make_shared<std::atomic<bool>>(); ///< Even if nothing has changed.
     JobRunner m_scanner;
     JobRunner m_arranger;
     std::shared_ptr<ops::PacedTask> m_scans =

@@ -117,6 +117,8 @@ void LockDetail::showLock(const ops::LockReport& lock, bool gone) {
           .follow = identity.guards && !lock.valueDatabase ? [this] { emit guardedKeyRequested(); }
                                                            : std::function<void()>()},
          {gone ? tr("Was held by") : tr("Holder"), identity.holder.value_or("")},
+         {tr("Waiters"),
+          lock.evidence.waiters && !gone ? QString("%L1").arg(*lock.evidence.waiters) : QString()},
          {tr("Taken at"),
           takenAt ? tr("%1, by its holder's clock").arg(ops::displayTime(*takenAt, lock.evidence.now))
                   : QString()},

@@ -256,9 +256,9 @@ void LocksPage::showEmptiness() {
 }
 
 void LocksPage::showCoverage() {
-    const auto& whyNoEvents = m_monitor.snapshot().whyNoEvents;
+    const auto& whyNoEvents = m_monitor.snapshot().hearing.whyNoLockEvents;
     QStringList sentences{whyNoEvents ? tr("A lock shorter than a sweep may be missed.")
-                                      : tr("Locks shorter than a sweep are caught by keyspace notifications.")};
+                                      : tr("The server tells of locks as they are taken.")};
     m_coverage->setToolTip(whyNoEvents ? plainToolTip(*whyNoEvents) : QString());
     if (const auto sweep = m_monitor.snapshot().sweep(); sweep && sweep->summary) {
         sentences += ops::notLookedAt(m_shown->omissions());

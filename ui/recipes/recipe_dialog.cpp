@@ -9,13 +9,12 @@
 namespace herdlock::ui {
 
 RecipeDialog::RecipeDialog(std::shared_ptr<ops::Session> session, QThreadPool& pool,
-                           const std::optional<ops::Recipe>& recipe, QWidget* parent)
+                           const std::optional<ops::Recipe>& recipe, const ops::Recipe& draft, QWidget* parent)
     : QDialog(parent),
       m_session(std::move(session)),
       m_before(recipe),
       m_saver(pool),
-      m_form(new RecipeForm(recipe.value_or(ops::Recipe{.caches = {m_session->profile().title()}}),
-                            m_session->lockNames())),
+      m_form(new RecipeForm(draft, m_session->lockNames())),
       m_scroller(scrolling(m_form)),
       m_matches(new MatchList(m_session, pool, m_form->name())),
       m_trial(new TrialPane(m_session, pool)) {

@@ -11,10 +11,12 @@ class RecipeDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// Without a `recipe`, it makes a new one.
+    /// Without a `recipe`, it makes a new one. The form starts as `draft`.
     RecipeDialog(std::shared_ptr<ops::Session> session, QThreadPool& pool,
-                 const std::optional<ops::Recipe>& recipe, QWidget* parent);
+                 const std::optional<ops::Recipe>& recipe, const ops::Recipe& draft, QWidget* parent);
 
+    /// Says why it has opened.
+    void explain(const QString& why) { m_notice->say(Tone::Accent, why); }
     /// Closes once the file is saved.
     void accept() override;
     /// Asks first, if anything would be lost.

@@ -78,7 +78,9 @@ RecipeModel::Row RecipesPage::selected() const {
 }
 
 void RecipesPage::edit(const std::optional<ops::Recipe>& recipe) {
-    auto* dialog = new RecipeDialog(m_session, m_pool, recipe, this);
+    auto* dialog =
+        new RecipeDialog(m_session, m_pool, recipe,
+                         recipe.value_or(ops::Recipe{.caches = {m_session->profile().title()}}), this);
     connect(dialog, &RecipeDialog::saved, this, &RecipesPage::reveal);
     dialog->open();
 }

@@ -6,7 +6,7 @@
 
 namespace herdlock::ui {
 
-enum class PageId { Caches, Overview, Timeline, Locks, Keys, Warming, Recipes, Audit, Lab };
+enum class PageId { Caches, Overview, Activity, Timeline, Locks, Keys, Warming, Recipes, Audit, Lab };
 
 struct PageInfo {
     PageId id;
@@ -18,6 +18,7 @@ struct PageInfo {
 inline constexpr auto allPages = std::to_array<PageInfo>(
     {{PageId::Caches, "caches", QT_TRANSLATE_NOOP("QObject", "All caches"), Qt::Key_0},
      {PageId::Overview, "overview", QT_TRANSLATE_NOOP("QObject", "Overview"), Qt::Key_1},
+     {PageId::Activity, "activity", QT_TRANSLATE_NOOP("QObject", "Activity"), Qt::Key_9},
      {PageId::Timeline, "timeline", QT_TRANSLATE_NOOP("QObject", "Timeline"), Qt::Key_8},
      {PageId::Locks, "locks", QT_TRANSLATE_NOOP("QObject", "Locks"), Qt::Key_2},
      {PageId::Keys, "keys", QT_TRANSLATE_NOOP("QObject", "Keys"), Qt::Key_3},

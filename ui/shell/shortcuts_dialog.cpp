@@ -16,6 +16,7 @@ ShortcutsDialog::ShortcutsDialog(QWidget* parent) : QDialog(parent) {
          {tr("Ctrl+1 to 7"), tr("Overview, Locks, Keys, Warming, Recipes, Audit, Lab")},
          {"Ctrl+8",
           tr("Timeline. In its charts, Shift+Left and Right pick a span, Enter zooms in and Escape goes back")},
+         {"Ctrl+9", tr("Activity")},
          {"Ctrl+F", tr("Filter. Enter there opens the key or lock of exactly that name")},
          {"F5", tr("Refresh now")},
          {tr("Space"), tr("Pause or resume the list, or a warm run")},

@@ -1,5 +1,6 @@
 #include "ui/shell/workspace.h"
 
+#include "ui/activity/activity_page.h"
 #include "ui/audit/audit_page.h"
 #include "ui/health/overview_page.h"
 #include "ui/keys/keys_page.h"
@@ -61,6 +62,7 @@ Page* Workspace::newPage(PageId id) {
                 warming.offer(*supply);
             }
         });
+    const auto keepWarm = leadTo<WarmingPage, std::string>(PageId::Warming, &WarmingPage::keepWarm);
     const auto setDatabase = [this](std::uint32_t database) { m_database = database; };
     const auto session = inDatabase(m_session, databaseOf(id));
     switch (id) {
@@ -75,7 +77,17 @@ Page* Workspace::newPage(PageId id) {
                 leadTo<KeysPage>(PageId::Keys, &KeysPage::showFamilies));
         connect(overview, &OverviewPage::warmRequested, this, warm);
         connect(overview, &OverviewPage::correctionRequested, this, &Workspace::correctionRequested);
+        connect(overview, &OverviewPage::activityRequested, this,
+                leadTo<ActivityPage, std::string>(PageId::Activity, &ActivityPage::reveal));
+        connect(overview, &OverviewPage::keepWarmRequested, this, keepWarm);
         return overview;
+    }
+    case PageId::Activity: {
+        auto* activity = new ActivityPage(*m_monitor, m_stack);
+        connect(activity, &ActivityPage::databaseRequested, this, setDatabase);
+        connect(activity, &ActivityPage::keyRequested, this, showKey);
+        connect(activity, &ActivityPage::keepWarmRequested, this, keepWarm);
+        return activity;
     }
     case PageId::Timeline:
         return new TimelinePage(session, *m_monitor, m_activities, m_pool, m_stack);
@@ -164,6 +176,8 @@ int Workspace::alertsOn(PageId page) const {
     case PageId::Overview:
         return static_cast<int>(
             std::ranges::count(snapshot.findings, ops::Finding::Severity::Critical, &ops::Finding::severity));
+    case PageId::Activity:
+        return static_cast<int>(snapshot.hearing.activity->stampedes.size());
     case PageId::Locks:
         return static_cast<int>(snapshot.verdictCounts().at(static_cast<std::size_t>(ops::Verdict::Stale)));
     case PageId::Warming:

@@ -1,15 +1,15 @@
 #include "ui/warming/keep_warm_panel.h"
 
-#include "actions/warming/keep_warm.h"
 #include "ui/actions/keep_warm_dialog.h"
 #include "ui/actions/outcome_look.h"
+#include "ui/recipes/recipe_dialog.h"
 
 #include <QHeaderView>
 
 namespace herdlock::ui {
 
 KeepWarmPanel::KeepWarmPanel(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool)
-    : m_session(std::move(session)), m_activities(activities), m_updater(pool), m_looker(pool) {
+    : m_session(std::move(session)), m_activities(activities), m_pool(pool), m_updater(pool), m_looker(pool) {
     auto* heading = new QHBoxLayout;
     heading->setSpacing(10);
     auto* title = new Label(tr("Keep warm"), "title");
@@ -67,6 +67,45 @@ void KeepWarmPanel::toggle() {
     }
     auto* dialog = new KeepWarmDialog(m_session, m_model->schedules(), this);
     connect(dialog, &KeepWarmDialog::approved, this, &KeepWarmPanel::switchOn);
+    dialog->open();
+}
+
+void KeepWarmPanel::offer(const std::string& key) {
+    m_offers.run([session = m_session, key](Job& job) { return planKeeping(*session, key, job.stopToken()); },
+                 [this, key](const Result<std::optional<ops::Keeping>>& keeping) {
+                     if (!keeping) {
+                         m_activities.notify(Tone::Bad, ops::displayText(keeping.error()));
+                     } else if (*keeping) {
+                         askToKeep(**keeping);
+                     } else {
+                         askForRecipe(key);
+                     }
+                 });
+}
+
+void KeepWarmPanel::askForRecipe(const std::string& key) {
+    const ops::Recipe draft{
+        .pattern = ops::KeyPattern::parse(ops::KeyPattern::exactly(key)).value_or(ops::KeyPattern()),
+        .caches = {m_session->profile().title()}};
+    auto* dialog = new RecipeDialog(m_session, m_pool, std::nullopt, draft, this);
+    dialog->explain(tr("No recipe says how %1 is rebuilt. Save one, and the next step keeps the key warm.")
+                        .arg(m_session->masks().displayText(key)));
+    connect(dialog, &RecipeDialog::saved, this, [this, key] { offer(key); });
+    dialog->open();
+}
+
+void KeepWarmPanel::askToKeep(const ops::Keeping& keeping) {
+    auto* dialog = new KeepWarmDialog(m_session, keeping, this);
+    connect(dialog, &KeepWarmDialog::approved, this, [this, keeping](const ops::Approval& approval) {
+        m_offers.run([session = m_session, keeping](Job&) { return saveKeeping(*session, keeping); },
+                     [this, approval](const Result<void>& saved) {
+                         if (!saved) {
+                             m_activities.notify(Tone::Bad, ops::displayText(saved.error()));
+                         } else if (!isOn()) {
+                             switchOn(approval);
+                         }
+                     });
+    });
     dialog->open();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "actions/warming/keep_warm.h"
 #include "monitor/engine/paced_task.h"
 #include "ui/actions/activity_list.h"
 #include "ui/common/job_runner.h"
@@ -18,6 +19,8 @@ public:
 
     /// While it is off, looks at when the keys are due.
     void look();
+    /// Leads the operator to keeping this key warm, by way of a new recipe if none matches it.
+    void offer(const std::string& key);
 
 signals:
     /// The keys that the updater cannot refresh.
@@ -27,6 +30,8 @@ private:
     [[nodiscard]] bool isOn() const { return m_updater.isBusy(); }
     void lookRepeatedly();
     void toggle();
+    void askForRecipe(const std::string& key);
+    void askToKeep(const ops::Keeping& keeping);
     void switchOn(const ops::Approval& approval);
     void showSchedules(std::vector<ops::ScheduleStatus> schedules);
     void showState();
@@ -35,6 +40,8 @@ private:
 
     std::shared_ptr<ops::Session> m_session;
     ActivityList& m_activities;
+    QThreadPool& m_pool;
+    JobRunner m_offers{m_pool};
     JobRunner m_updater;
     JobRunner m_looker;
     std::shared_ptr<ops::PacedTask> m_looks =

@@ -26,6 +26,7 @@ public:
     void togglePause() override;
     /// Plans for these keys. During a run they wait for its end.
     void offer(const KeySupply& keys);
+    void keepWarm(const std::string& key) { m_keepWarm->offer(key); }
 
 signals:
     void failingChanged(int keys);

@@ -1,5 +1,7 @@
 #include "actions/warming/keep_warm.h"
 
+#include "catalog/recipes/recipe_file.h"
+
 #include <list>
 #include <thread>
 
@@ -176,6 +178,34 @@ QStringList accountsOfSchedules(Session& session) {
         accounts += Schedule(session, recipe).account(*recipes);
     }
     return accounts;
+}
+
+Result<std::optional<Keeping>> planKeeping(Session& session, const std::string& key,
+                                           const std::stop_token& stop) {
+    auto schedules = lookAtSchedules(session, stop);
+    const auto recipes = session.recipes().current();
+    if (const auto doubt = recipes->doubtAbout(key)) {
+        return failure(ErrorCode::InvalidArgument, *doubt);
+    }
+    const Recipe* recipe = recipes->find(key);
+    if (recipe == nullptr) {
+        return std::nullopt;
+    }
+    Recipe after = *recipe;
+    if (std::ranges::count(keptKeys(after).value_or(std::vector<std::string>()), key) == 0) {
+        // A brace would begin a range.
+        after.keep.push_back(displayText(key).replace('{', R"(\x7b)").toStdString());
+    }
+    return keptKeys(after).map([&](const auto&) {
+        std::erase_if(schedules, [&](const ScheduleStatus& each) { return each.recipe == after.name; });
+        schedules.insert(schedules.begin(), Schedule(session, after).status());
+        return std::optional(Keeping{key, *recipe, after, std::move(schedules)});
+    });
+}
+
+Result<void> saveKeeping(Session& session, const Keeping& keeping) {
+    return keeping.before == keeping.after ? Result<void>()
+                                           : session.recipes().replace(keeping.before, keeping.after);
 }
 
 Outcome refreshOnce(Session& session, const Approval& approval, const KeepWarmObserver& observer,

@@ -17,6 +17,19 @@ std::vector<ScheduleStatus> lookAtSchedules(Session& session, const std::stop_to
 /// Each source that the schedules use, in words that are safe to log. Does no I/O.
 QStringList accountsOfSchedules(Session& session);
 
+/// The change to a recipe that has one more key kept warm.
+struct Keeping {
+    std::string key;
+    Recipe before;
+    Recipe after;                          ///< The same, if it names the key already.
+    std::vector<ScheduleStatus> schedules; ///< All of them, as they will be.
+};
+
+/// Nothing if no recipe matches the key. It writes nothing.
+Result<std::optional<Keeping>> planKeeping(Session& session, const std::string& key,
+                                           const std::stop_token& stop);
+Result<void> saveKeeping(Session& session, const Keeping& keeping);
+
 /// Refreshes what is due now. With nothing due, it logs nothing.
 Outcome refreshOnce(Session& session, const Approval& approval, const KeepWarmObserver& observer,
                     const std::stop_token& cancel);

@@ -2,6 +2,7 @@
 
 #include "diagnosis/health/lock_findings.h"
 #include "diagnosis/health/server_findings.h"
+#include "diagnosis/health/stampede_findings.h"
 
 namespace herdlock::ops {
 namespace {
@@ -29,6 +30,7 @@ public:
                 checkDatabase(number, database);
             }
             checkFiles();
+            checkActivity();
         }
         checkRecording();
         std::ranges::stable_sort(m_found, {}, &Finding::rank);
@@ -128,6 +130,16 @@ private:
         }
         if (const auto& why = m_seen.whyNotRemembered) {
             add(Code::NotRemembered, *why);
+        }
+    }
+
+    void checkActivity() {
+        if (m_seen.activity != nullptr) {
+            std::ranges::move(findingsOfStampedes(*m_seen.activity, m_seen.url.database, m_seen.now),
+                              std::back_inserter(m_found));
+        }
+        if (const auto& why = m_seen.whyActivityIsRefused) {
+            add(Code::NoActivity, *why);
         }
     }
 

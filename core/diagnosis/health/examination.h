@@ -16,6 +16,8 @@ struct HealthEvidence {
     std::optional<Error> whyNotRemembered{}; ///< Of the nodes' events, for the next run.
     std::optional<Error> whyNotRecorded{};   ///< Of the history.
     bool isOneOff = false;                   ///< The run ends after a few looks, as `check` does.
+    const ActivitySnapshot* activity = nullptr;
+    std::optional<QString> whyActivityIsRefused{};
 };
 
 /// Worst first.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "diagnosis/activity/activity_snapshot.h"
 #include "diagnosis/health/expiry_forecast.h"
 #include "diagnosis/health/health_history.h"
 #include "diagnosis/locks/short_leases.h"
@@ -20,6 +21,7 @@ struct Finding {
         ClientsNearLimit,
         Misplacement,
         StaleLock,
+        Stampede,
         BlockingLock,
         KeysLost,
         MemoryNearLimit,
@@ -51,7 +53,10 @@ struct Finding {
         KeysMisplaced,
         UnknownHashing,
         StaleWithValueMissing,
+        StaleWithWaiters,
         Stale,
+        StampedeGoesOn,
+        Stampede,
         SlowWithValueMissing,
         OverdueWithoutExpiry,
         PossiblyAbandoned,
@@ -79,6 +84,7 @@ struct Finding {
         BrokenFile,
         NotRecorded,
         NotRemembered,
+        NoActivity,
         NoStatistics,
         NoHitCounts,
         BillsCommands,
@@ -124,10 +130,14 @@ struct Finding {
         ShortLease worst;
         std::size_t count;
     };
+    struct Stampedes {
+        Stampede named;
+        std::size_t others; ///< Those that have no finding of their own.
+    };
     /// A LockReport is that of the first lock. A QString is what the server or a file's reader said.
     using Facts =
-        std::variant<std::monostate, Outage, HitRates, Cliff, Evictions, ShortLeases, Loss, LostReplica,
-                     SlowLog, PrimaryLink, Replica, NodeHealth, LockReport, Error, QString>;
+        std::variant<std::monostate, Outage, HitRates, Cliff, Evictions, ShortLeases, Stampedes, Loss,
+                     LostReplica, SlowLog, PrimaryLink, Replica, NodeHealth, LockReport, Error, QString>;
 
     /// More locks of one code share a finding.
     static constexpr std::size_t mostNamedSingly = 3;

@@ -2,6 +2,7 @@
 
 #include "diagnosis/health/lock_finding_text.h"
 #include "diagnosis/health/server_finding_text.h"
+#include "diagnosis/health/stampede_findings.h"
 #include "diagnosis/locks/lock_snapshot.h"
 
 namespace herdlock::ops {
@@ -62,12 +63,19 @@ FindingText textOfCode(const Finding& finding) {
             QObject::tr(
                 "Locks are read and released on whichever of these nodes holds them. Every other change is refused.")};
     case Code::StaleWithValueMissing:
+    case Code::StaleWithWaiters:
     case Code::Stale:
     case Code::SlowWithValueMissing:
     case Code::OverdueWithoutExpiry:
     case Code::PossiblyAbandoned:
     case Code::WithoutExpiry:
         return textOfLocks(finding.code, std::get<LockReport>(facts), finding.names.size());
+    case Code::Stampede:
+    case Code::StampedeGoesOn:
+        return textOfStampede(std::get<Finding::Stampedes>(facts));
+    case Code::NoActivity:
+        return {QObject::tr("A stampede would not be seen. %1").arg(std::get<QString>(facts)),
+                QObject::tr("All else works. Locks are found by sweeps.")};
     case Code::LeaseRanOut:
         return ofShortLeases(std::get<Finding::ShortLeases>(facts));
     case Code::WatchedKeyMissing:

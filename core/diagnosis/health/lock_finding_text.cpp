@@ -47,7 +47,8 @@ QString adviceOnWaiting(const LockReport& lock) {
 
 /// The first reason is the one that decided.
 QString evidenceOfStale(const LockReport& lock) {
-    return lock.reasons().value(0);
+    const bool hasWaiters = lock.judgement.has(Reason::Waiters);
+    return lock.reasons().value(0) + (hasWaiters ? " " + textOf(Reason::Waiters, lock.evidence) : QString());
 }
 
 QString ageOf(const LockReport& lock) {
@@ -115,6 +116,9 @@ FindingText textOfLocks(Finding::Code code, const LockReport& first, std::size_t
         return oneOrMany(ofStuck,
                          QObject::tr("%L1 locks are stale and their values are missing, among them %2."),
                          QObject::tr("Release them, then warm their keys."));
+    case Finding::Code::StaleWithWaiters:
+        return oneOrMany(ofStale, QObject::tr("%L1 locks are stale and have callers waiting, among them %2."),
+                         QObject::tr("Release them."));
     case Finding::Code::Stale:
         return oneOrMany(ofStale, QObject::tr("%L1 locks are stale, among them %2."),
                          QObject::tr("Release them."));

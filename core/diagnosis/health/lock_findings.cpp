@@ -10,11 +10,14 @@ std::optional<Code> codeOf(const LockReport& lock) {
     if (lock.isOnlyPossible()) {
         return lock.isProblem() ? std::optional(Code::PossiblyAbandoned) : std::nullopt;
     }
+    const bool isValueMissing =
+        judged.blocking && (judged.has(Reason::ValueMissing) || !judged.has(Reason::Waiters));
     if (lock.verdict() == Verdict::Stale) {
-        return judged.blocking ? Code::StaleWithValueMissing : Code::Stale;
+        const Code ifNotMissing = judged.blocking ? Code::StaleWithWaiters : Code::Stale;
+        return isValueMissing ? Code::StaleWithValueMissing : ifNotMissing;
     }
-    if (judged.blocking && (judged.has(Reason::SlowRebuild) || judged.has(Reason::LooksAbandoned) ||
-                            judged.has(Reason::BrokenFile))) {
+    if (isValueMissing && (judged.has(Reason::SlowRebuild) || judged.has(Reason::LooksAbandoned) ||
+                           judged.has(Reason::BrokenFile))) {
         return Code::SlowWithValueMissing;
     }
     if (lock.evidence.isEternal()) {

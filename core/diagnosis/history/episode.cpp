@@ -172,8 +172,9 @@ void Episode::join(const QStringList& more) {
 QString Episode::resolutionText() const {
     const WallTime end = span().until;
     // Such a finding ends after a set time, whatever has been done.
-    const bool isOfThePast =
-        kind == nameOf(Finding::Kind::KeysLost) || kind == nameOf(Finding::Kind::ShortLease);
+    const bool isOfThePast = kind == nameOf(Finding::Kind::KeysLost) ||
+                             kind == nameOf(Finding::Kind::ShortLease) ||
+                             kind == nameOf(Finding::Kind::Stampede);
     QString ending =
         (isOfThePast ? QObject::tr("No longer reported after %1") : QObject::tr("Resolved after %1"))
             .arg(displayTtl(span().length()));

@@ -46,6 +46,10 @@ struct Evidence {
     bool changedHands = false;  ///< Another taking of this lock was seen before it.
     bool isValueReused = false; ///< That one had the same value.
 
+    /// Subscribers to its channel, or connections that have lately failed to take it. Nothing if the server
+    /// does not tell.
+    std::optional<std::size_t> waiters{};
+
     GuardedValue value{};
     bool valueRefreshed = false;           ///< Under this lock the value appeared, or its TTL jumped.
     std::optional<Millis> refreshWindow{}; ///< The recipe's.

@@ -7,6 +7,14 @@ std::optional<Instant> expiryOf(const LockReport& lock) {
     return lock.evidence.ttl ? std::optional(lock.seen + *lock.evidence.ttl) : std::nullopt;
 }
 
+/// It bounds only the age. While Redis saves, a renewal leaves the idle time running.
+std::chrono::seconds idleTimeOf(const LockReport& lock) {
+    // The servers count in whole seconds, on a clock that lags.
+    constexpr auto slack = 2s;
+    const auto idle = lock.head.idle.value_or(0s);
+    return idle >= 10s && idle < longestDuration ? idle - slack : 0s;
+}
+
 Millis slackOf(const LockReport& lock, const InstanceRecord::Look& look) {
     return look.uncertainty + lock.evidence.tick + 100ms;
 }
@@ -18,7 +26,7 @@ InstanceRecord::InstanceRecord(const LockReport& first, bool changedHands)
       m_wallAnchor(first.evidence.now),
       m_digest(first.identity().digest),
       m_stamp(first.identity().stamp),
-      m_firstSeen(first.seen),
+      m_firstSeen(first.seen - (changedHands ? 0s : idleTimeOf(first))),
       m_expiry(expiryOf(first)),
       m_changedHands(changedHands),
       m_isNew(true) {}

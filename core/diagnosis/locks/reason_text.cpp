@@ -104,6 +104,10 @@ public:
                         .arg(m_lock.brokenFile.value_or(""))};
         case Reason::SlowRebuild:
             return {"slow-rebuild", overdue(tr("the usual time of a rebuild"))};
+        case Reason::Waiters:
+            return {"waiters", m_seen.waiters == 1U
+                                   ? tr("One caller is waiting for it.")
+                                   : tr("%L1 callers are waiting for it.").arg(m_seen.waiters.value_or(0))};
         case Reason::ValueMissing:
             break;
         }

@@ -48,13 +48,14 @@ enum class Reason {
     // Of both.
     SlowRebuild,
     ValueMissing,
+    Waiters,
 };
 
 struct Judgement {
     [[nodiscard]] bool has(Reason reason) const { return std::ranges::count(reasons, reason) > 0; }
 
     Verdict verdict = Verdict::Active;
-    bool blocking = false; ///< It guards the rebuild of a value that is missing.
+    bool blocking = false; ///< It guards the rebuild of a value that is missing, or has waiters.
     std::vector<Reason> reasons{};
 };
 

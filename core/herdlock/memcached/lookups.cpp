@@ -40,7 +40,13 @@ Result<std::vector<std::optional<Head>>> exchange(Link& link, std::span<const st
     const Instant sent = Instant::clock::now();
     std::vector<std::optional<Head>> answers;
     std::size_t pages = 0; // Moving one takes about as long as finding a key.
+    OwnMisses& misses = connection.ownTraffic().expectedMisses;
+    std::ranges::for_each(stored.first(link.dialect() == Dialect::Meta ? stored.size() : 1),
+                          std::bind_front(&OwnMisses::expect, &misses));
     const auto keep = [&](std::optional<Head> answer) {
+        if (answer) {
+            misses.take(stored[answers.size()]);
+        }
         pages += answer ? answer->length / 4096 : 0;
         answers.push_back(std::move(answer));
     };
@@ -180,7 +186,7 @@ std::vector<Lookup<KeyFacts>> factsOf(NodePool& pool, std::span<const std::strin
 
 std::vector<Lookup<Head>> headsOf(NodePool& pool, std::span<const std::string> keys, std::size_t limit,
                                   Search search) {
-    return askEach(pool, keys, {"mg", " v t f c u", limit}, search);
+    return askEach(pool, keys, {"mg", " v t f c l u", limit}, search);
 }
 
 } // namespace herdlock::memcached

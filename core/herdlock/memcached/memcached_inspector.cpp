@@ -2,6 +2,7 @@
 
 #include "herdlock/memcached/cas_pin.h"
 #include "herdlock/memcached/discovery.h"
+#include "herdlock/memcached/log_watch.h"
 #include "herdlock/memcached/metadump.h"
 #include "herdlock/memcached/stats.h"
 #include "herdlock/store/text.h"
@@ -190,6 +191,14 @@ Result<bool> MemcachedInspector::addCollection(std::string_view /*key*/, KeyType
 Result<void> MemcachedInspector::listen(std::span<const std::string> /*globs*/, const ChangeSink& /*sink*/,
                                         const std::stop_token& /*stop*/) {
     return failure(ErrorCode::Unsupported, "memcached sends no keyspace notifications.");
+}
+
+Result<void> MemcachedInspector::follow(const KeyEventSink& sink, const std::stop_token& stop) {
+    return followByWatching(*m_pool, sink, stop);
+}
+
+Result<std::vector<std::size_t>> MemcachedInspector::subscribers(std::span<const std::string> /*channels*/) {
+    return failure(ErrorCode::Unsupported, "memcached has no channels.");
 }
 
 Result<void> MemcachedInspector::wake(const WakeUp& /*wakeUp*/) {

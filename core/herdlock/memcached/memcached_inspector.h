@@ -27,6 +27,8 @@ public:
                                Ttl ttl) override;
     Result<void> listen(std::span<const std::string> globs, const ChangeSink& sink,
                         const std::stop_token& stop) override;
+    Result<void> follow(const KeyEventSink& sink, const std::stop_token& stop) override;
+    Result<std::vector<std::size_t>> subscribers(std::span<const std::string> channels) override;
     Result<void> wake(const WakeUp& wakeUp) override;
 
 private:

@@ -110,6 +110,9 @@ Lookup<Head> MetaConnection::nextItem(std::size_t limit) {
               .length = length.value_or(0),
               .whole = length.value_or(0) <= limit,
               .stamp = metaFlag<std::uint64_t>(words, 'c')};
+    if (const auto idle = metaFlag<std::uint32_t>(words, 'l')) {
+        head.idle = std::chrono::seconds(*idle);
+    }
     return hasValue ? withValue(std::move(head), limit) : head;
 }
 

@@ -37,6 +37,8 @@ public:
 
     /// Each command ends in CRLF.
     Result<void> send(std::string_view commands);
+    /// Waits for more to arrive.
+    Result<void> fill();
     /// Valid until the next call.
     Result<std::string_view> nextLine();
     /// Reads the reply to an `mg`. If the value is longer than `limit`, the rest is skipped: if that is much,
@@ -55,7 +57,6 @@ public:
     tl::unexpected<Error> reject(std::string_view line);
 
 private:
-    Result<void> fill();
     Lookup<Head> withValue(Head head, std::size_t limit);
 
     Socket m_socket;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "herdlock/net/own_misses.h"
 #include "herdlock/store/node_stats.h"
 
 #include <algorithm>
@@ -53,6 +54,7 @@ public:
     std::atomic<std::int64_t> notifications = 0;
     std::atomic<std::int64_t> hits = 0;
     std::atomic<std::int64_t> misses = 0;
+    OwnMisses expectedMisses;
 
 private:
     std::atomic<bool> m_wanted = false;

@@ -9,6 +9,7 @@ void LookupCounter::noteQueued(std::string_view command) {
     // Those that cannot tell follow one that can. Each of our scripts starts with a GET of a lock that we hold.
     static constexpr auto lookups =
         std::to_array<std::pair<std::string_view, Sign>>({{"GET", Sign::Nil},
+                                                          {"OBJECT", Sign::Nil},
                                                           {"PTTL", Sign::MinusTwo},
                                                           {"PEXPIRETIME", Sign::MinusTwo},
                                                           {"TYPE", Sign::TypeNone},

@@ -6,6 +6,7 @@
 #include "herdlock/redis/notifications.h"
 #include "herdlock/redis/pipeline.h"
 #include "herdlock/redis/stats.h"
+#include "herdlock/redis/tracking.h"
 #include "herdlock/redis/watch_pin.h"
 #include "herdlock/store/text.h"
 
@@ -109,18 +110,49 @@ std::vector<Lookup<KeyFacts>> RedisInspector::facts(std::span<const std::string>
 }
 
 std::vector<Lookup<Head>> RedisInspector::heads(std::span<const std::string> keys, std::size_t limit) {
+    return readHeads(keys, limit, {});
+}
+
+std::vector<Lookup<Head>> RedisInspector::headsOfLocks(std::span<const std::string> locks, std::size_t limit) {
+    return readHeads(locks, limit, {!m_refusesIdleTime, !m_refusesNoTouch});
+}
+
+std::vector<Lookup<Head>> RedisInspector::readHeads(std::span<const std::string> keys, std::size_t limit,
+                                                    Care care) {
     const std::string lastByte = std::to_string(limit - 1);
     const auto ask = [&](Connection& connection, const std::string& name) {
         if (limit * batchSize > longestReplies / 2) {
             connection.expectValue();
         }
+        if (care.sparesIdleTime) {
+            connection.queue({"CLIENT", "NO-TOUCH", "ON"});
+        }
+        if (care.asksIdleTime) {
+            connection.queue({"OBJECT", "IDLETIME", name});
+            connection.queue({"OBJECT", "REFCOUNT", name});
+        }
         askFacts(connection, name, Asked::Size);
         connection.queue({"GETRANGE", name, "0", lastByte});
         connection.queue({"STRLEN", name});
         connection.queue({"PEXPIRETIME", name}); // Unknown before Redis 7, which leaves the stamp empty.
+        if (care.sparesIdleTime) {
+            connection.queue({"CLIENT", "NO-TOUCH", "OFF"});
+        }
     };
     const auto read = [&](std::span<const Reply> replies, std::uint16_t node) {
-        return readHead(replies, node, limit);
+        if (care.sparesIdleTime && replies.front().isError()) {
+            m_refusesNoTouch = true;
+        }
+        const auto rest = replies.subspan(care.sparesIdleTime ? 1 : 0);
+        auto found = readHead(rest.subspan(care.asksIdleTime ? 2 : 0, 6), node, limit);
+        if (Head* head = presentIn(found); head != nullptr && care.asksIdleTime) {
+            m_refusesIdleTime = rest[0].isError() || rest[1].isError();
+            // All keys with the same small number may share one object, and with it one idle time.
+            if (const auto idle = rest[0].count(); idle && rest[1].integer() == 1) {
+                head->idle = std::chrono::seconds(*idle);
+            }
+        }
+        return found;
     };
     auto found = forEach<Head>(keys, ask, read);
     for (std::size_t i = 0; i < keys.size(); ++i) {
@@ -224,6 +256,40 @@ Result<bool> RedisInspector::addCollection(std::string_view key, KeyType type,
 Result<void> RedisInspector::listen(std::span<const std::string> globs, const ChangeSink& sink,
                                     const std::stop_token& stop) {
     return listenForChanges(*m_server, globs, sink, stop);
+}
+
+Result<void> RedisInspector::follow(const KeyEventSink& sink, const std::stop_token& stop) {
+    return followByTracking(*m_server, sink, stop);
+}
+
+Result<std::vector<std::size_t>> RedisInspector::subscribers(std::span<const std::string> channels) {
+    if (m_refusesSubscribers) {
+        return failure(ErrorCode::Forbidden, "This server does not tell who listens to a channel.");
+    }
+    std::vector<std::size_t> counts(channels.size());
+    const auto addThoseOf = [&](Connection& connection, std::size_t first) {
+        for (const std::string& channel :
+             channels.subspan(first, std::min(batchSize, channels.size() - first))) {
+            connection.queue({"PUBSUB", "NUMSUB", channel});
+        }
+        return connection.flush().and_then([&](const std::vector<Reply>& replies) -> Result<void> {
+            for (std::size_t i = 0; i < replies.size(); ++i) {
+                counts[first + i] += replies[i][1].count().value_or(0);
+            }
+            auto checked = connection.lastError().checked().map([](const Reply&) {});
+            m_refusesSubscribers = !checked && checked.error().code != ErrorCode::Unreachable;
+            return checked;
+        });
+    };
+    return m_server->router.layout().and_then([&](const Router::SharedLayout& layout) {
+        Result<void> going;
+        for (Node* node : layout->primaries()) {
+            for (std::size_t first = 0; going && first < channels.size(); first += batchSize) {
+                going = node->pool.with([&](Connection& connection) { return addThoseOf(connection, first); });
+            }
+        }
+        return going.map([&] { return counts; });
+    });
 }
 
 Result<void> RedisInspector::wake(const WakeUp& wakeUp) {

@@ -20,15 +20,25 @@ public:
                              const std::stop_token& stop) override;
     std::vector<Lookup<KeyFacts>> facts(std::span<const std::string> keys, Detail detail) override;
     std::vector<Lookup<Head>> heads(std::span<const std::string> keys, std::size_t limit) override;
+    std::vector<Lookup<Head>> headsOfLocks(std::span<const std::string> locks, std::size_t limit) override;
     Result<std::shared_ptr<Pin>> pin(std::string_view key) override;
     Result<std::unique_ptr<WriteWatch>> watch(std::span<const std::string> keys) override;
     Result<bool> addCollection(std::string_view key, KeyType type, std::span<const std::string> members,
                                Ttl ttl) override;
     Result<void> listen(std::span<const std::string> globs, const ChangeSink& sink,
                         const std::stop_token& stop) override;
+    Result<void> follow(const KeyEventSink& sink, const std::stop_token& stop) override;
+    Result<std::vector<std::size_t>> subscribers(std::span<const std::string> channels) override;
     Result<void> wake(const WakeUp& wakeUp) override;
 
 private:
+    /// What is asked around the read of a value.
+    struct Care {
+        bool asksIdleTime = false;
+        bool sparesIdleTime = false;
+    };
+
+    std::vector<Lookup<Head>> readHeads(std::span<const std::string> keys, std::size_t limit, Care care);
     Result<void> readMembers(const std::string& key, Head& head, std::size_t limit);
 
     /// Pipelines the commands that `ask` queues for each key, and hands `read` each key's replies and node.
@@ -36,6 +46,10 @@ private:
     std::vector<Lookup<T>> forEach(std::span<const std::string> keys, Ask ask, Read read);
 
     std::shared_ptr<Server> m_server;
+    // What has been refused is not asked again, which would fill the ACL log and the statistics of errors.
+    std::atomic<bool> m_refusesIdleTime = false;
+    std::atomic<bool> m_refusesNoTouch = false;
+    std::atomic<bool> m_refusesSubscribers = false;
 };
 
 } // namespace herdlock::redis

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "herdlock/redis/subscriber.h"
+#include "herdlock/store/inspector.h"
 
 namespace herdlock::redis {
 
@@ -27,7 +28,7 @@ public:
 
 private:
     [[nodiscard]] std::string channelOf(std::string_view lock) const {
-        return "herdlock:" + m_server->fullName(lock);
+        return channelOfLock(m_server->fullName(lock));
     }
     /// Whether the script did its work. Nothing where it is forbidden, or its keys are apart.
     std::optional<Result<bool>> runScript(std::string_view name, Command eval);

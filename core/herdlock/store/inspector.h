@@ -1,5 +1,6 @@
 #pragma once
 
+#include "herdlock/store/key_stream.h"
 #include "herdlock/store/node_stats.h"
 #include "herdlock/store/store.h"
 #include "herdlock/store/url.h"
@@ -44,6 +45,8 @@ struct Head {
     std::vector<std::string> members{};
     /// A Store may put it on another node than it was found on, or would refuse its name.
     bool isOutOfStoresReach = false;
+    /// Of a lock, before this read: since anybody used it. It has been there for at least that long.
+    std::optional<std::chrono::seconds> idle{};
 };
 
 /// The answer for one key of several: its node failed, it is absent, or here it is.
@@ -109,6 +112,11 @@ struct WakeUp {
     std::string message;
 };
 
+/// The Redis channel on which the waiters of one of Herdlock's locks listen. `lock` is with its prefix.
+inline std::string channelOfLock(std::string_view lock) {
+    return std::string("herdlock:").append(lock);
+}
+
 /// A grip on a key exactly as it was when pinned. Any later write to the key breaks it. Thread-safe.
 class Pin {
 public:
@@ -157,9 +165,8 @@ public:
     /// Reads at most `limit` bytes of each value.
     virtual std::vector<Lookup<Head>> heads(std::span<const std::string> keys, std::size_t limit) = 0;
     /// The same, but in a pool also from the nodes where a client that hashes otherwise may have put a lock.
-    virtual std::vector<Lookup<Head>> headsOfLocks(std::span<const std::string> locks, std::size_t limit) {
-        return heads(locks, limit);
-    }
+    /// It gives their idle times, and leaves those alone where the server can.
+    virtual std::vector<Lookup<Head>> headsOfLocks(std::span<const std::string> locks, std::size_t limit) = 0;
     virtual Result<std::shared_ptr<Pin>> pin(std::string_view key) = 0;
     /// For keys of one node that have no stamp. It keeps one connection, however many they are.
     virtual Result<std::unique_ptr<WriteWatch>> watch(std::span<const std::string> keys) = 0;
@@ -170,6 +177,11 @@ public:
     /// are known to come, `sink` is also called several times a second with none.
     virtual Result<void> listen(std::span<const std::string> globs, const ChangeSink& sink,
                                 const std::stop_token& stop) = 0;
+    /// Blocks, and passes on the live traffic of every node. Fails with Forbidden or Unsupported where the
+    /// server tells of none.
+    virtual Result<void> follow(const KeyEventSink& sink, const std::stop_token& stop) = 0;
+    /// How many connections listen to each channel, on all nodes together.
+    virtual Result<std::vector<std::size_t>> subscribers(std::span<const std::string> channels) = 0;
     virtual Result<void> wake(const WakeUp& wakeUp) = 0;
 
     Lookup<Head> head(const std::string& key, std::size_t limit) { return heads({&key, 1}, limit).front(); }

@@ -32,10 +32,21 @@ CacheMonitor::CacheMonitor(Session& session)
     : m_session(session),
       m_nodeEvents(session.home().nodeEvents(), cacheIdOf(session.profile().url)),
       m_loads{{m_clock.now(), session.inspector().load()}},
+      m_listening(session, {.news =
+                                [this] {
+                                    m_hasNews.request_stop();
+                                    m_polls.runAgain();
+                                },
+                            .missed =
+                                [this] {
+                                    m_schedule.requestSweep();
+                                    m_sweeps.endRest();
+                                },
+                            .unsorted = [this] { m_schedule.requestSweepSoon(); }}),
       m_snapshot(std::make_shared<CacheSnapshot>(
           CacheSnapshot{.url = withoutPasswords(session.profile()).url,
                         .history = std::make_shared<HealthHistory>(session.profile().url),
-                        .whyNoEvents = m_listening.whyNoEvents()})) {}
+                        .hearing = m_listening.hearing()})) {}
 
 void CacheMonitor::run(Listener listener, const std::stop_token& stop,
                        const std::vector<std::string>& alsoWatched) {
@@ -49,7 +60,7 @@ void CacheMonitor::run(Listener listener, const std::stop_token& stop,
     };
     {
         const std::array threads{
-            start(m_sweeps, [this](const std::stop_token& token) { return sweep(token, true); }),
+            start(m_sweeps, [this](const std::stop_token& token) { return sweepIfDue(token); }),
             start(m_polls, [this](const std::stop_token&) { return pollLocks(); }),
             start(m_watchListReads, [&](const std::stop_token&) { return readWatched(alsoWatched); }),
             start(m_events,
@@ -90,7 +101,12 @@ std::shared_ptr<const CacheSnapshot> CacheMonitor::observe(const Observation& ob
         });
         return recordAtEnd();
     }
-    sweep({}, !observation.locksOnly);
+    // On Redis, what is heard adds nothing to a few looks at the locks.
+    const bool listens = observation.time >= 500ms &&
+                         !(observation.locksOnly && m_session.profile().url.kind == ServerKind::Redis);
+    const auto listening = listens ? startListening() : nullptr;
+    reloadRules();
+    sweep({}, !observation.locksOnly && !m_session.budget().isMetered);
     const auto look = [&] {
         if (observation.locksOnly) {
             pollLocks();
@@ -109,6 +125,27 @@ std::shared_ptr<const CacheSnapshot> CacheMonitor::observe(const Observation& ob
     return recordAtEnd();
 }
 
+std::shared_ptr<const CacheSnapshot> CacheMonitor::listenFor(Millis time) {
+    readServer();
+    if (snapshot()->server) {
+        reloadRules();
+        const auto listening = startListening();
+        m_clock.sleepFor(m_listening.hearing().whyNoActivity ? 0ms : time, {});
+    }
+    publish(Part::Server, [](CacheSnapshot&) {});
+    return snapshot();
+}
+
+std::unique_ptr<Worker> CacheMonitor::startListening() {
+    m_hasNews = {};
+    auto worker = m_clock.start([this](const std::stop_token& stop) {
+        m_listening.runUnpaced(databases(), stop);
+        m_hasNews.request_stop();
+    });
+    systemClock()->sleepFor(2 * m_session.profile().url.timeout, m_hasNews.get_token());
+    return worker;
+}
+
 std::shared_ptr<const CacheSnapshot> CacheMonitor::snapshot() const {
     const std::scoped_lock lock(m_mutex);
     return m_snapshot;
@@ -120,7 +157,7 @@ std::set<std::uint32_t> CacheMonitor::databases() const {
 }
 
 void CacheMonitor::refresh() {
-    m_forecastDue = Instant();
+    m_schedule.requestForecast();
     m_statistics.endRest();
     m_events.endRest();
     m_polls.runAgain();
@@ -131,7 +168,7 @@ void CacheMonitor::refresh() {
 void CacheMonitor::setInBackground(bool inBackground) {
     if (m_session.budget().inBackground.exchange(inBackground) != inBackground) {
         if (!inBackground) {
-            m_forecastDue = Instant();
+            m_schedule.requestForecast();
         }
         m_events.interrupt();
         m_events.endRest();
@@ -140,6 +177,7 @@ void CacheMonitor::setInBackground(bool inBackground) {
 
 void CacheMonitor::setDepth(LockTracker::Depth depth) {
     m_depth = depth;
+    m_schedule.requestSweep();
     m_sweeps.interrupt();
     m_sweeps.endRest();
 }
@@ -228,6 +266,7 @@ void CacheMonitor::publishServer(const Result<ServerInfo>& server) {
         m_events.interrupt(hasNewDatabase);
     }
     if (hasNewDatabase) {
+        m_schedule.requestForecast();
         m_sweeps.endRest();
     }
 }
@@ -243,25 +282,38 @@ LoadRate CacheMonitor::measureLoad() {
             std::min(((sent.busy - sentThen.busy) / span) + m_session.budget().listening, 1.0)};
 }
 
-// Now and then a sweep also gives an expiry forecast, so that this costs no pass of its own.
-Millis CacheMonitor::sweep(const std::stop_token& stop, bool mayForecast) {
-    const LoadBudget& budget = m_session.budget();
-    const bool forecasts = mayForecast && !budget.isMetered && m_clock.now() >= m_forecastDue.load();
-    if (forecasts) {
-        m_forecastDue = m_clock.now() + (budget.inBackground ? 5min : 15s);
+void CacheMonitor::reloadRules() {
+    for (const std::uint32_t database : databases()) {
+        m_session.inDatabase(database).recipes().reload();
+        m_session.inDatabase(database).conventions().reload();
     }
+}
+
+// Now and then a sweep also gives an expiry forecast, so that this costs no pass of its own.
+Millis CacheMonitor::sweepIfDue(const std::stop_token& stop) {
+    reloadRules();
+    // The stream does not tell of values, and a sweep that failed is news when it works again.
+    const auto last = snapshot()->sweep();
+    const bool isWhole = last && last->summary && last->summary->gaps.empty();
+    const auto due =
+        m_schedule.take(m_listening.hearsAll() && m_depth == LockTracker::Depth::ByName && isWhole);
+    return due == SweepSchedule::Due::Nothing ? 1s : sweep(stop, due == SweepSchedule::Due::SweepWithForecast);
+}
+
+Millis CacheMonitor::sweep(const std::stop_token& stop, bool forecasts) {
+    const LoadBudget& budget = m_session.budget();
     std::map<std::uint32_t, SweepResult> results;
     for (const std::uint32_t database : databases()) {
         Session& session = m_session.inDatabase(database);
-        session.recipes().reload();
-        session.conventions().reload();
         results[database] = forecasts ? SweepResult::take(session, m_depth, stop)
                                       : SweepResult{session.locks().sweep(m_depth, stop)};
         spareConnections(session);
     }
     const SweepResult& own = results.at(m_session.database());
     if (forecasts && (!own.forecast || stop.stop_requested())) {
-        m_forecastDue = Instant();
+        m_schedule.requestForecast();
+    } else if (stop.stop_requested()) {
+        m_schedule.requestSweep();
     }
     const Millis rest = !own.sweep && own.sweep.error().code == ErrorCode::Forbidden ? 30s : 1s;
     if (!stop.stop_requested()) {
@@ -309,7 +361,6 @@ Millis CacheMonitor::pollLocks() {
                 known.locks = its.locks;
             }
         }
-        next.whyNoEvents = m_listening.whyNoEvents();
         next.justFinished = std::move(finished);
         next.pollInterval = m_polls.rest();
     });
@@ -357,6 +408,7 @@ void CacheMonitor::publish(Part part, const std::function<void(CacheSnapshot&)>&
     next->masks = names.conventions().masks;
     next->search = displayText(names.under(nullptr).pattern()) +
                    (next->own().locks->snapshot().coverage.isDeep ? " deep" : "");
+    next->hearing = m_listening.hearing();
     next->justFinished.clear();
     change(*next);
 
@@ -364,16 +416,20 @@ void CacheMonitor::publish(Part part, const std::function<void(CacheSnapshot&)>&
     if (const auto& problem = next->watchListProblem) {
         brokenFiles += displayText(*problem);
     }
-    next->findings = m_open.update(findingsOf({.history = *next->history,
-                                               .databases = next->databases,
-                                               .now = m_clock.now(),
-                                               .url = next->url,
-                                               .brokenFiles = brokenFiles,
-                                               .masks = next->masks,
-                                               .whyNotRemembered = m_whyNotRemembered,
-                                               .whyNotRecorded = m_whyNotRecorded,
-                                               .isOneOff = m_isOneOff}),
-                                   next->taken);
+    next->findings =
+        m_open.update(findingsOf({.history = *next->history,
+                                  .databases = next->databases,
+                                  .now = m_clock.now(),
+                                  .url = next->url,
+                                  .brokenFiles = brokenFiles,
+                                  .masks = next->masks,
+                                  .whyNotRemembered = m_whyNotRemembered,
+                                  .whyNotRecorded = m_whyNotRecorded,
+                                  .isOneOff = m_isOneOff,
+                                  .activity = next->hearing.activity.get(),
+                                  .whyActivityIsRefused =
+                                      next->hearing.isRefused ? next->hearing.whyNoActivity : std::nullopt}),
+                      next->taken);
     next->alarms = m_alarm.newsAmong(next->findings, m_clock.now());
     next->changes = m_episodes.update(next->look());
     next->episodes = m_episodes.current();

@@ -7,6 +7,7 @@
 #include "monitor/engine/node_event_store.h"
 #include "monitor/engine/paced_task.h"
 #include "monitor/engine/recorder.h"
+#include "monitor/engine/sweep_schedule.h"
 
 namespace herdlock::ops {
 
@@ -36,13 +37,16 @@ public:
     /// Sweeps once and watches for a while, on this thread and at full speed. Gives the last snapshot.
     std::shared_ptr<const CacheSnapshot> observe(const Observation& observation, Listener listener = {});
 
+    /// Only listens, for this long.
+    std::shared_ptr<const CacheSnapshot> listenFor(Millis time);
+
     [[nodiscard]] std::shared_ptr<const CacheSnapshot> snapshot() const;
 
     /// Looks at the locks, and sweeps with a forecast, without waiting for their turn.
     void refresh();
     void refreshLocks() { m_polls.runAgain(); }
     void refreshWatched() { m_watchListReads.runAgain(); }
-    /// In the background it looks less often, and listens to no notifications.
+    /// In the background it looks less often, and does not listen.
     void setInBackground(bool inBackground);
     void setDepth(LockTracker::Depth depth);
     /// For a listing that the operator is waiting for, and that would queue behind a sweep.
@@ -51,10 +55,14 @@ public:
 private:
     // Each gives the least time to rest after it.
     Millis readServer();
-    Millis sweep(const std::stop_token& stop, bool mayForecast);
+    Millis sweepIfDue(const std::stop_token& stop);
+    Millis sweep(const std::stop_token& stop, bool forecasts);
     Millis pollLocks();
     Millis readWatched(const std::vector<std::string>& more);
 
+    void reloadRules();
+    /// Returns once it hears, or cannot. It listens until the worker is destroyed.
+    [[nodiscard]] std::unique_ptr<Worker> startListening();
     /// The URL's, and if it covers them all, every other that has been seen with keys.
     std::set<std::uint32_t> databases() const;
     /// On a server that is short of connections, none is kept for another database than the URL's.
@@ -72,13 +80,12 @@ private:
     Clock& m_clock = *m_session.clock();
     Listener m_listener;
     std::atomic<LockTracker::Depth> m_depth = LockTracker::Depth::ByName;
-    std::atomic<Instant> m_forecastDue{};
+    SweepSchedule m_schedule{m_session};
     NodeEventStore m_nodeEvents;
     std::atomic<Instant> m_rememberDue{};
     Recorder m_recorder{m_session};
     std::map<std::uint32_t, std::uint64_t>
-        m_lastFinished; ///< By database, the number of the last that was published.
-    Listening m_listening{m_session};
+        m_lastFinished;                           ///< By database, the number of the last that was published.
     std::deque<std::pair<Instant, Load>> m_loads; ///< At recent moments, because sweeps come in bursts.
 
     PacedTask m_statistics{m_session, PacedTask::Part::Figures};
@@ -88,10 +95,13 @@ private:
     PacedTask m_events{m_session, PacedTask::Part::Unpaced};
     PacedTask m_saves{m_session, PacedTask::Part::Unpaced};
 
+    Listening m_listening;
+
     mutable std::mutex m_mutex; ///< Never held across I/O.
     std::shared_ptr<const CacheSnapshot> m_snapshot;
     OpenFindings m_open;
     Alarm m_alarm;
+    std::stop_source m_hasNews; ///< Wakes startListening().
     EpisodeTracker m_episodes;
     bool m_isOneOff = false;
     std::set<std::uint32_t> m_databases{m_session.database()};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "diagnosis/history/episode.h"
+#include "monitor/engine/hearing.h"
 
 namespace herdlock::ops {
 
@@ -49,8 +50,7 @@ struct CacheSnapshot {
     std::shared_ptr<const HealthHistory> history{};
 
     DatabaseSnapshots databases{};
-    /// Why locks that are shorter than a sweep may be missed. Nothing while the server tells of them.
-    std::optional<QString> whyNoEvents{};
+    Hearing hearing{};
     Millis pollInterval = 1s;
     std::optional<Error> watchListProblem{};
 

@@ -1,125 +1,186 @@
 #include "monitor/engine/listening.h"
 
-#include "herdlock/store/either_stop.h"
-
 namespace herdlock::ops {
 namespace {
 
-QString noEventYet() {
-    return QObject::tr("No keyspace notification has come yet.");
+/// Long enough for an expiry and the rebuilds after it.
+constexpr Millis listeningTurn = 5s;
+
+/// The server's time for each key that Redis names, or each line that memcached logs. Measured with
+/// `./dev bench load`, and rounded up.
+double secondsForEachMessage(ServerKind server) {
+    return server == ServerKind::Redis ? 2e-6 : 1e-6;
+}
+
+QString refusalText(const Error& error, ServerKind server) {
+    const QString sentence = QObject::tr("Herdlock cannot listen to this server. %1").arg(displayText(error));
+    return server == ServerKind::Redis && error.code == ErrorCode::Forbidden
+               ? sentence + " " +
+                     QObject::tr(
+                         "Listening takes the ACL rules +client|id +client|tracking +subscribe &__redis__:invalidate.")
+               : sentence;
 }
 
 } // namespace
 
-Listening::Listening(Session& session) : m_session(session), m_whyNoEvents(noEventYet()) {}
+Listening::Listening(Session& session, Signals signalled)
+    : m_session(session),
+      m_signals(std::move(signalled)),
+      m_hearing{.whyNoActivity = QObject::tr("Herdlock has not begun to listen yet.")} {}
 
-// Measured with `./dev bench load`, on a server that sends both kinds of notification, and rounded up.
-double Listening::shareOfCore(std::size_t patterns, double messagesPerSecond) const {
-    constexpr double eachChange = 2e-6;
-    constexpr double eachPatternOfAChange = 1e-6;
-    constexpr double eachMessage = 10e-6;
-    return (m_changesPerSecond.value_or(0) *
-            (eachChange + (eachPatternOfAChange * static_cast<double>(patterns)))) +
-           (messagesPerSecond * eachMessage);
-}
-
-std::optional<QString> Listening::whyNot(std::size_t patterns, double messagesPerSecond) const {
+std::optional<QString> Listening::whyNotNow() const {
     const LoadBudget& budget = m_session.budget();
-    if (m_session.profile().url.kind != ServerKind::Redis) {
-        return std::nullopt;
-    }
     if (budget.inBackground || budget.isMetered) {
-        return QObject::tr(
-            "Herdlock does not listen to keyspace notifications in the background, or where each command is charged for.");
+        return QObject::tr("Herdlock does not listen in the background, or where each command is charged for.");
     }
-    if (m_isShortOfConnections) {
-        return QObject::tr("This server is short of connections, so Herdlock keeps none for listening.");
-    }
-    if (!m_changesPerSecond) {
-        return QObject::tr(
-            "This server does not tell how many writes it takes, so the cost of listening to them is unknown.");
-    }
-    const double share = shareOfCore(patterns, messagesPerSecond);
-    if (share <= budget.limit / 2) {
-        return std::nullopt;
-    }
-    return QObject::
-        tr("At %L1 writes a second, keyspace notifications would take about %L2% of the server's core. That is over half of the load limit, so Herdlock does not listen.")
-            .arg(qRound64(*m_changesPerSecond))
-            .arg(share * 100, 0, 'f', 1);
+    const std::scoped_lock lock(m_mutex);
+    return m_isShortOfConnections
+               ? std::optional(
+                     QObject::tr("This server is short of connections, so Herdlock keeps none for listening."))
+               : std::nullopt;
 }
 
 Millis Listening::run(const std::set<std::uint32_t>& databases, const std::stop_token& stop) {
-    const std::size_t patterns = m_session.lockNames().globs().size() * databases.size();
-    if (const std::scoped_lock lock(m_mutex); const auto why = whyNot(patterns, 0)) {
-        m_whyNoEvents = why;
+    if (const auto why = whyNotNow()) {
+        noteSilence(*why, false);
+        m_retryDue = {};
         return 1s;
     }
-    std::optional<Error> error;
-    std::stop_source oneEnded;
-    const EitherStop either(stop, oneEnded.get_token());
-    const auto hearing = [&] {
-        const std::scoped_lock lock(m_mutex);
-        m_patterns = patterns;
-        m_whyNoEvents.reset();
-    };
-    std::vector<std::unique_ptr<Worker>> listeners;
-    listeners.reserve(databases.size());
-    for (const std::uint32_t database : databases) {
-        listeners.push_back(m_session.clock()->start([&, database](const std::stop_token&) {
-            const auto ended = m_session.inDatabase(database).locks().listen(hearing, either.token());
-            oneEnded.request_stop();
-            const std::scoped_lock lock(m_mutex);
-            error = ended ? error : ended.error();
-        }));
+    if (m_session.clock()->now() >= m_retryDue) {
+        if (stream(databases, true, stop)) {
+            const double share = hearing().share;
+            return std::chrono::ceil<Millis>(listeningTurn * (1 / share - 1));
+        }
+        if (!hearing().isRefused) {
+            return 1s;
+        }
+        // Each try would be a line in the server's ACL log.
+        m_retryDue = m_session.clock()->now() + 1min;
     }
-    listeners.clear();
+    return m_notifications.run(databases, stop);
+}
 
-    const std::scoped_lock lock(m_mutex);
-    m_patterns = 0;
-    m_session.budget().listening = 0;
-    if (std::exchange(m_wasTooCostly, false)) {
-        return 60s;
+void Listening::runUnpaced(const std::set<std::uint32_t>& databases, const std::stop_token& stop) {
+    if (const auto why = whyNotNow()) {
+        noteSilence(*why, false);
+    } else {
+        std::ignore = stream(databases, false, stop);
     }
-    m_whyNoEvents = error ? displayText(*error) : noEventYet();
-    return !error || error->code == ErrorCode::Unreachable ? 1s : 60s;
+}
+
+Result<void> Listening::stream(const std::set<std::uint32_t>& databases, bool isPaced,
+                               const std::stop_token& stop) {
+    const Clock& clock = *m_session.clock();
+    LoadBudget& budget = m_session.budget();
+    const Instant began = clock.now();
+    Instant publishDue;
+    ActivityStream::Scope scope{databases};
+    std::vector<Error> gaps;
+    bool hasBegun = false;
+    m_messages.clear();
+    const auto take = [&](const KeyEvents& batch) {
+        const auto [hasNews, wantsSweep] = m_stream.take(batch, scope);
+        budget.changesHeard += batch.events.size() + (batch.followsBreak ? 1 : 0);
+        if (hasNews || batch.followsBreak || clock.now() >= publishDue) {
+            publishDue = clock.now() + 500ms;
+            gaps.assign(batch.gaps.begin(), batch.gaps.end());
+            if (isPaced) {
+                measureCost();
+            }
+            publish(gaps);
+            const std::scoped_lock lock(m_mutex);
+            scope.hasOthers = !std::ranges::includes(databases, m_databasesInUse);
+        }
+        if (batch.followsBreak) {
+            m_signals.missed();
+        } else if (wantsSweep) {
+            m_signals.unsorted();
+        }
+        if (!std::exchange(hasBegun, true) || hasNews) {
+            m_signals.news();
+        }
+        return clock.since(began) < listeningTurn || hearing().share == 1;
+    };
+    auto ended = m_session.inspector().follow(take, stop);
+    m_stream.end(scope);
+    if (hasBegun) {
+        publish(gaps);
+    }
+    if (!ended) {
+        const ErrorCode code = ended.error().code;
+        const bool isRefused = code == ErrorCode::Forbidden || code == ErrorCode::Unsupported;
+        noteSilence(refusalText(ended.error(), m_session.profile().url.kind), isRefused);
+    }
+    const std::scoped_lock lock(m_mutex);
+    m_isStreaming = false;
+    budget.hearsEveryChange = false;
+    return ended;
+}
+
+void Listening::measureCost() {
+    LoadBudget& budget = m_session.budget();
+    const auto [now, messages] =
+        m_messages.emplace_back(m_session.clock()->now(), m_session.inspector().load().notifications);
+    while (now - m_messages.front().first > listeningTurn) {
+        m_messages.pop_front();
+    }
+    const auto [then, before] = m_messages.front();
+    // A short rush, such as an import, is no reason to stop.
+    if (now - then < listeningTurn - 1s) {
+        return;
+    }
+    const std::scoped_lock lock(m_mutex);
+    const double cost = static_cast<double>(messages - before) /
+                        std::chrono::duration<double>(now - then).count() *
+                        secondsForEachMessage(m_session.profile().url.kind) / static_cast<double>(m_nodes);
+    m_hearing.share =
+        std::clamp(LoadBudget::mostForListening * budget.limit / std::max(cost, 1e-9), 0.005, 1.0);
+    budget.listening = cost * m_hearing.share;
+}
+
+void Listening::publish(std::span<const Error> gaps) {
+    auto activity = std::make_shared<const ActivitySnapshot>(m_stream.snapshot());
+    const std::scoped_lock lock(m_mutex);
+    m_hearing = {.activity = std::move(activity), .share = m_hearing.share, .gaps = {gaps.begin(), gaps.end()}};
+    m_isStreaming = true;
+    m_session.budget().hearsEveryChange = m_session.profile().url.kind == ServerKind::Redis && gaps.empty();
+}
+
+void Listening::noteSilence(const QString& why, bool isRefused) {
+    m_session.budget().listening = 0;
+    const std::scoped_lock lock(m_mutex);
+    m_hearing = {.activity = m_hearing.activity, .whyNoActivity = why, .isRefused = isRefused};
 }
 
 bool Listening::account(const HealthHistory& history, double messagesPerSecond) {
-    const std::scoped_lock lock(m_mutex);
     const ServerInfo& server = history.server();
-    const auto databases =
-        m_session.profile().url.coversEveryDatabase() ? server.keysByDatabase() : std::nullopt;
-    m_isShortOfConnections =
-        !server.hasRoomFor(m_patterns == 0 ? 2 * (1 + (databases ? databases->size() : 0)) : 0);
-    m_changesPerSecond = 0;
-    for (const NodeHealth& node : history.nodes()) {
-        if (node.stats && !node.stats->persistence) {
-            m_changesPerSecond.reset();
-            break;
-        }
-        const auto rate = [&](std::int64_t Totals::* counter) {
-            return node.delta.perSecond(counter).value_or(0);
-        };
-        m_changesPerSecond =
-            std::max(m_changesPerSecond.value_or(0),
-                     rate(&Totals::changes) + rate(&Totals::expiries) + rate(&Totals::evictions));
+    std::unique_lock lock(m_mutex);
+    m_isShortOfConnections = !server.hasRoomFor(m_isStreaming ? 0 : 2);
+    m_nodes = std::max<std::size_t>(server.nodes.size(), 1);
+    m_databasesInUse.clear();
+    for (const auto& [database, keys] :
+         server.keysByDatabase().value_or(std::map<std::uint32_t, std::uint64_t>())) {
+        m_databasesInUse.insert(database);
     }
-    if (m_patterns == 0) {
-        return true;
-    }
-    m_session.budget().listening = shareOfCore(m_patterns, messagesPerSecond);
-    const auto why = whyNot(m_patterns, messagesPerSecond);
-    if (why) {
-        m_whyNoEvents = why;
-        m_wasTooCostly = true;
-    }
-    return !why;
+    const bool mustStop = m_isStreaming && m_isShortOfConnections;
+    lock.unlock();
+    return m_notifications.account(history, messagesPerSecond) && !mustStop;
 }
 
-std::optional<QString> Listening::whyNoEvents() const {
+Hearing Listening::hearing() const {
     const std::scoped_lock lock(m_mutex);
-    return m_whyNoEvents;
+    Hearing now = m_hearing;
+    if (now.isRefused) {
+        now.whyNoLockEvents = m_notifications.whyNoEvents() ? now.whyNoActivity : std::nullopt;
+    } else if (const QString limit = now.limitText(); !limit.isEmpty()) {
+        now.whyNoLockEvents = limit;
+    }
+    return now;
+}
+
+bool Listening::hearsAll() const {
+    const std::scoped_lock lock(m_mutex);
+    return m_isStreaming && m_hearing.share == 1 && m_hearing.gaps.empty();
 }
 
 } // namespace herdlock::ops

@@ -1,38 +1,58 @@
 #pragma once
 
-#include "diagnosis/health/health_history.h"
-#include "monitor/session/session.h"
-
-#include <set>
+#include "monitor/engine/activity_stream.h"
+#include "monitor/engine/hearing.h"
+#include "monitor/engine/notification_listening.h"
 
 namespace herdlock::ops {
 
-/// Listens to keyspace notifications for as long as that keeps to half of the load limit. A server matches
-/// every write against every pattern that is listened for, so the cost grows with the application's writes,
-/// even if no message is sent. Thread-safe.
+/// Listens to a cache's live traffic within the load limit: all the time if that allows it, and otherwise in
+/// turns. Where the server refuses, it falls back on keyspace notifications, which tell only of locks.
+/// One thread calls run() or runUnpaced(), and any may call the rest.
 class Listening {
 public:
+    /// Each is called on the listening thread, and must not block.
+    struct Signals {
+        std::function<void()> news = [] {};     ///< A stampede has begun, or listening has.
+        std::function<void()> missed = [] {};   ///< Locks may have been missed, so a sweep is due.
+        std::function<void()> unsorted = [] {}; ///< There are keys that only a sweep can judge.
+    };
+
     /// `session` must outlive it.
-    explicit Listening(Session& session);
+    Listening(Session& session, Signals signalled);
 
     /// Blocks while it listens in these databases. Gives the time to rest before the next try.
     Millis run(const std::set<std::uint32_t>& databases, const std::stop_token& stop);
-    /// Puts the present cost into the session's budget. False if run() has to be stopped.
+    /// For a short observation: whatever it costs, and with no fallback.
+    void runUnpaced(const std::set<std::uint32_t>& databases, const std::stop_token& stop);
+    /// Takes in the server's latest figures. False if run() has to be stopped.
     [[nodiscard]] bool account(const HealthHistory& history, double messagesPerSecond);
-    /// Why locks that are shorter than a sweep may be missed. Nothing while the server tells of them.
-    [[nodiscard]] std::optional<QString> whyNoEvents() const;
+
+    [[nodiscard]] Hearing hearing() const;
+    /// Whether it hears every node just now, and is not about to pause.
+    [[nodiscard]] bool hearsAll() const;
 
 private:
-    [[nodiscard]] std::optional<QString> whyNot(std::size_t patterns, double messagesPerSecond) const;
-    [[nodiscard]] double shareOfCore(std::size_t patterns, double messagesPerSecond) const;
+    [[nodiscard]] std::optional<QString> whyNotNow() const;
+    Result<void> stream(const std::set<std::uint32_t>& databases, bool isPaced, const std::stop_token& stop);
+    /// Puts the cost of the last seconds into the budget, and works out how much of the time that allows.
+    void measureCost();
+    void publish(std::span<const Error> gaps);
+    void noteSilence(const QString& why, bool isRefused);
 
     Session& m_session;
+    const Signals m_signals;
+    ActivityStream m_stream{m_session};
+    NotificationListening m_notifications{m_session};
+    Instant m_retryDue;                                      ///< After a refusal.
+    std::deque<std::pair<Instant, std::int64_t>> m_messages; ///< How many had come, at recent moments.
+
     mutable std::mutex m_mutex;
-    std::optional<double> m_changesPerSecond = 0; ///< Of the busiest node. Nothing if the server does not tell.
-    std::size_t m_patterns = 0;                   ///< 0 unless it is listening.
-    std::optional<QString> m_whyNoEvents;
+    Hearing m_hearing;
+    bool m_isStreaming = false;
     bool m_isShortOfConnections = false;
-    bool m_wasTooCostly = false;
+    std::size_t m_nodes = 1;
+    std::set<std::uint32_t> m_databasesInUse;
 };
 
 } // namespace herdlock::ops

@@ -105,7 +105,8 @@ Millis PacedTask::restUnlocked() const {
     const Pace pace = paceOf(m_part);
     const LoadBudget& budget = m_session.budget();
     const double limit = budget.limit;
-    const double share = (limit - std::min(budget.listening.load(), limit / 2)) * pace.share;
+    const double share =
+        (limit - std::min(budget.listening.load(), limit * LoadBudget::mostForListening)) * pace.share;
     return std::max({m_leastRest, share > 0 ? std::chrono::ceil<Millis>(m_cost / share) : 0ms,
                      budget.inBackground ? pace.restInBackground : 0ms,
                      budget.isMetered ? pace.restIfMetered : 0ms});

@@ -7,7 +7,12 @@ namespace herdlock::ops {
 bool KeyspaceEvents::note(const KeyChange& change, Instant now) {
     const std::scoped_lock lock(m_mutex);
     if (change.kind == KeyChange::Kind::Written) {
-        return m_taken.size() < capacity && m_taken.try_emplace(change.key, now).second;
+        if (m_taken.size() >= capacity && !m_taken.contains(change.key)) {
+            return false;
+        }
+        const auto [taken, isNew] = m_taken.try_emplace(change.key, now);
+        taken->second.unreadWrite = ++m_writes;
+        return isNew;
     }
     const auto taken = m_taken.extract(change.key);
     // Patterns overlap, so one end can be told twice.
@@ -20,11 +25,46 @@ bool KeyspaceEvents::note(const KeyChange& change, Instant now) {
     return false;
 }
 
-void KeyspaceEvents::confirm(const std::string& name) {
+void KeyspaceEvents::noteGone(const std::string& name, Instant at, bool isTimed) {
+    const std::scoped_lock lock(m_mutex);
+    const auto taken = m_taken.extract(name);
+    if (m_ended.size() < capacity) {
+        m_ended.push_back({name, KeyChange::Kind::Removed, at,
+                           taken ? std::optional(taken.mapped().at) : std::nullopt,
+                           taken && taken.mapped().wasRead, isTimed, true});
+    }
+}
+
+std::uint64_t KeyspaceEvents::writes() {
+    const std::scoped_lock lock(m_mutex);
+    return m_writes;
+}
+
+void KeyspaceEvents::confirm(const std::string& name, std::uint64_t writesBefore) {
     const std::scoped_lock lock(m_mutex);
     if (const auto taken = m_taken.find(name); taken != m_taken.end()) {
         taken->second.wasRead = true;
+        taken->second.unreadWrite = taken->second.unreadWrite > writesBefore ? taken->second.unreadWrite : 0;
     }
+}
+
+void KeyspaceEvents::forget(const std::string& name, std::uint64_t writesBefore) {
+    const std::scoped_lock lock(m_mutex);
+    const auto taken = m_taken.find(name);
+    if (taken != m_taken.end() && taken->second.unreadWrite <= writesBefore) {
+        // Its end may still be heard of, with its time.
+        if (taken->second.wasRead) {
+            m_taken.erase(taken);
+        } else {
+            taken->second.unreadWrite = 0;
+        }
+    }
+}
+
+bool KeyspaceEvents::isUnread(const std::string& name) {
+    const std::scoped_lock lock(m_mutex);
+    const auto taken = m_taken.find(name);
+    return taken == m_taken.end() ? m_taken.size() >= capacity : taken->second.unreadWrite != 0;
 }
 
 void KeyspaceEvents::dismiss(const std::string& name) {
@@ -38,7 +78,7 @@ std::vector<std::string> KeyspaceEvents::unread(Instant now) {
         m_taken, [&](const auto& each) { return now - each.second.at > (each.second.wasRead ? 60min : 1min); });
     std::vector<std::string> names;
     for (const auto& [name, taken] : m_taken) {
-        if (!taken.wasRead) {
+        if (taken.unreadWrite != 0) {
             names.push_back(name);
         }
     }

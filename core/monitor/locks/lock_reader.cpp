@@ -6,9 +6,10 @@ LockReader::LockReader(Databases& databases, const Clock& clock, std::function<L
                        Options options)
     : m_databases(databases), m_clock(clock), m_names(std::move(names)), m_options(options) {}
 
-std::vector<LockReader::Reading> LockReader::read(std::span<const std::string> locks) const {
+std::vector<LockReader::Reading> LockReader::read(std::span<const std::string> locks,
+                                                  const KnownHead& known) const {
     const LockNames named = names();
-    auto heads = inspector().headsOfLocks(locks, longestLockValue);
+    auto heads = headsOf(locks, known);
     const auto nodes = inspector().nodes();
     const Instant seen = m_clock.now();
     const WallTime now = m_clock.wallNow();
@@ -23,6 +24,7 @@ std::vector<LockReader::Reading> LockReader::read(std::span<const std::string> l
             LockReport* report = presentIn(readings[i].lock);
             report->seen = seen;
             report->evidence.now = now;
+            m_idleTimes->carryOver(*report);
             report->node = QString::fromStdString(nodes.at(head->facts.node));
             if (report->identity().guards) {
                 guarding.push_back(report);
@@ -47,7 +49,63 @@ std::vector<LockReader::Reading> LockReader::read(std::span<const std::string> l
             addGuardedValues(reports, database);
         }
     }
+    addWaiters(readings);
     return readings;
+}
+
+std::vector<Lookup<Head>> LockReader::headsOf(std::span<const std::string> locks,
+                                              const KnownHead& known) const {
+    std::array<std::vector<std::string>, 2> names;
+    auto& [unknown, unchanged] = names;
+    std::vector<const Head*> earlier;
+    for (const std::string& lock : locks) {
+        (earlier.emplace_back(known ? known(lock) : nullptr) == nullptr ? unknown : unchanged).push_back(lock);
+    }
+    auto read = inspector().headsOfLocks(unknown, longestLockValue);
+    const auto facts = inspector().facts(unchanged, Detail::Expiry);
+    std::vector<Lookup<Head>> heads;
+    heads.reserve(locks.size());
+    auto nextRead = read.begin();
+    auto nextFacts = facts.begin();
+    for (const Head* head : earlier) {
+        if (head == nullptr) {
+            heads.push_back(std::move(*nextRead++));
+            continue;
+        }
+        heads.push_back(nextFacts++->map([&](const std::optional<KeyFacts>& now) {
+            std::optional<Head> same = now ? std::optional(*head) : std::nullopt;
+            if (now && same) {
+                same->facts.ttl = now->ttl;
+            }
+            return same;
+        }));
+    }
+    return heads;
+}
+
+void LockReader::addWaiters(std::vector<Reading>& readings) const {
+    std::vector<LockReport*> locks;
+    std::vector<std::string> channels;
+    for (Reading& reading : readings) {
+        LockReport* lock = presentIn(reading.lock);
+        const auto wakeUp = lock == nullptr
+                                ? std::nullopt
+                                : lock->identity().convention->wakeUpOf(lock->name, m_options.prefix);
+        if (wakeUp && wakeUp->way == WakeUp::Way::Channel) {
+            channels.push_back(wakeUp->name);
+        } else if (lock != nullptr && lock->identity().token) {
+            channels.push_back(channelOfLock(m_options.prefix + lock->name));
+        } else {
+            continue;
+        }
+        locks.push_back(lock);
+    }
+    // Where they cannot be counted they stay unknown, which is no fault of the lock's reading.
+    if (const auto counts = channels.empty() ? std::vector<std::size_t>() : inspector().subscribers(channels)) {
+        for (std::size_t i = 0; i < locks.size(); ++i) {
+            locks[i]->evidence.waiters = (*counts)[i];
+        }
+    }
 }
 
 // One whose keys cannot be counted may be, and one that the server lacks is not.

@@ -31,12 +31,8 @@ Result<ScanSummary> LockTracker::sweep(Depth depth, const std::stop_token& stop,
 }
 
 Result<void> LockTracker::listen(const std::function<void()>& hearing, const std::stop_token& stop) {
-    // A busy server takes thousands of locks a second. Those that are not read at once wait for the next poll.
-    constexpr std::size_t mostAtOnce = 10;
-    constexpr Millis leastPause = 50ms;
     const LockNames names = m_reader.names();
     const auto globs = names.globs();
-    Instant nextRead;
     Instant nextCheck = m_clock.now() + 1s;
     bool announced = false;
     const auto hear = [&](std::span<const KeyChange> changes) {
@@ -44,15 +40,13 @@ Result<void> LockTracker::listen(const std::function<void()>& hearing, const std
             hearing();
         }
         const Instant now = m_clock.now();
-        std::vector<std::string> taken;
         for (const KeyChange& change : changes) {
-            if (names.mayBeLock(change.key) && m_events.note(change, now) && taken.size() < mostAtOnce) {
-                taken.push_back(change.key);
+            if (names.mayBeLock(change.key)) {
+                m_events.note(change, now);
             }
         }
-        if (const std::unique_lock lock(m_mutex, std::try_to_lock); lock && !taken.empty() && now >= nextRead) {
-            examine(taken, LockWatches::Demand::Routine);
-            nextRead = now + leastPause;
+        if (!changes.empty()) {
+            readHeard();
         }
         if (now < nextCheck) {
             return true;
@@ -63,6 +57,31 @@ Result<void> LockTracker::listen(const std::function<void()>& hearing, const std
     auto ended = m_reader.inspector().listen(globs, hear, stop);
     m_events.clear();
     return ended;
+}
+
+void LockTracker::setHearing(std::optional<Instant> since) {
+    // memcached does not tell of a renewal or a release.
+    m_hearing = since && m_reader.server() == ServerKind::Redis ? ++m_hearings : 0;
+    m_contention.restart(m_reader.server() == ServerKind::Memcached ? since : std::nullopt);
+}
+
+void LockTracker::readHeard() {
+    // A busy server takes thousands of locks a second.
+    constexpr std::size_t mostAtOnce = 10;
+    constexpr Millis leastPause = 50ms;
+    if (const std::unique_lock lock(m_mutex, std::try_to_lock); lock && m_clock.now() >= m_nextHeardRead) {
+        std::vector<std::string> names = m_events.unread(m_clock.now());
+        names.resize(std::min(names.size(), mostAtOnce));
+        examine(names, LockWatches::Demand::Routine);
+        m_nextHeardRead = names.empty() ? m_nextHeardRead : m_clock.now() + leastPause;
+    }
+}
+
+const Head* LockTracker::unchangedHeadOf(const std::string& name) {
+    const auto followed = m_followed.find(name);
+    const bool isHeard =
+        followed != m_followed.end() && m_hearing != 0 && followed->second.readInHearing == m_hearing;
+    return isHeard && !m_events.isUnread(name) ? &followed->second.last.head : nullptr;
 }
 
 std::vector<std::string> LockTracker::namesToPoll() {
@@ -205,7 +224,12 @@ Lookup<LockReport> LockTracker::lookGuarding(const std::string& key) {
 LockTracker::Readings LockTracker::examine(const std::vector<std::string>& names, LockWatches::Demand demand) {
     takeEvents();
     const Instant started = m_clock.now();
-    Readings readings = m_reader.read(names);
+    const std::uint64_t hearing = m_hearing;
+    const std::uint64_t writes = m_events.writes();
+    // What an operator acts on is always read whole.
+    Readings readings = m_reader.read(names, [&](const std::string& name) {
+        return demand == LockWatches::Demand::Routine ? unchangedHeadOf(name) : nullptr;
+    });
     if (demand == LockWatches::Demand::Routine) {
         thinOut(readings);
     }
@@ -214,8 +238,11 @@ LockTracker::Readings LockTracker::examine(const std::vector<std::string>& names
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (LockReport* report = presentIn(readings[i].lock)) {
             report->family = report->isOnlyPossible() ? m_families.of(report->name) : nullptr;
+            m_contention.addTo(*report);
             follow(*report, {uncertainty, watched[i], m_reader.server() == ServerKind::Redis});
             m_followed.at(names[i]).wasAskedFor |= demand == LockWatches::Demand::Operator;
+            m_followed.at(names[i]).readInHearing = hearing;
+            m_events.confirm(names[i], writes);
         } else if (readings[i].isOtherKey) {
             m_events.dismiss(names[i]);
             unfollow(names[i]);
@@ -223,6 +250,7 @@ LockTracker::Readings LockTracker::examine(const std::vector<std::string>& names
             if (const auto followed = m_followed.find(names[i]); followed != m_followed.end()) {
                 finishWithoutEvent(followed->second.last, FinishedLock::Ending::Released);
             }
+            m_events.forget(names[i], writes);
             unfollow(names[i]);
         }
     }
@@ -306,14 +334,13 @@ void LockTracker::follow(LockReport& lock, const InstanceRecord::Look& look) {
                                          {}})
                        .first;
     }
-    auto& [record, last, wasAskedFor] = followed->second;
+    auto& [record, last, wasAskedFor, readInHearing] = followed->second;
     const InstanceRecord::Finds finds = record.update(lock, padded);
     if (finds == InstanceRecord::Finds::Another && last.taking != 0) {
         finishWithoutEvent(last, FinishedLock::Ending::ChangedHands);
     }
     lock.taking = finds == InstanceRecord::Finds::Same && last.taking != 0 ? last.taking : ++m_takings;
     last = lock;
-    m_events.confirm(lock.name);
     // One look judges a lock that our library renews.
     const auto& token = lock.identity().token;
     const bool isSelfEvident = token && token->renews && !lock.evidence.isEternal();
@@ -332,14 +359,21 @@ void LockTracker::takeEvents() {
     using Ending = FinishedLock::Ending;
     for (const KeyspaceEvents::Ended& ended : m_events.takeEnded()) {
         constexpr std::array endings{Ending::Released, Ending::Released, Ending::Expired, Ending::Evicted};
-        const Ending ending = endings.at(static_cast<std::size_t>(ended.how));
-        const auto span = std::chrono::ceil<Millis>(ended.at - ended.taken.value_or(ended.at));
+        Ending ending = endings.at(static_cast<std::size_t>(ended.how));
+        const auto span =
+            ended.isTimed ? std::chrono::ceil<Millis>(ended.at - ended.taken.value_or(ended.at)) : 0ms;
         const auto followed = m_followed.find(ended.name);
         if (followed != m_followed.end() && followed->second.record.firstSeen() <= ended.at) {
             const LockReport& last = followed->second.last;
+            const Ttl left = last.evidence.ttl;
+            ending =
+                ended.mayHaveExpired && left && ended.at - last.seen + 20ms >= *left ? Ending::Expired : ending;
             FinishedLock lock = FinishedLock::of(last, ending);
             lock.held = std::max(span, lock.held + std::chrono::floor<Millis>(ended.at - last.seen));
-            lock.heldIsExact = ended.taken || last.ageIsExact();
+            // What was heard after it was first seen was a renewal.
+            lock.heldIsExact =
+                ended.isTimed &&
+                ((ended.taken && *ended.taken <= followed->second.record.firstSeen()) || last.ageIsExact());
             file(lock, ended.at);
             if (ending == Ending::Expired) {
                 m_shortLeases.noteExpiry(last);
@@ -354,7 +388,7 @@ void LockTracker::takeEvents() {
                                                     : QObject::tr("perhaps no lock"),
                   .ending = ending,
                   .held = span,
-                  .heldIsExact = true},
+                  .heldIsExact = ended.isTimed},
                  ended.at);
         }
     }

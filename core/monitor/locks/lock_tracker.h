@@ -2,6 +2,7 @@
 
 #include "monitor/locks/first_seen_store.h"
 #include "monitor/locks/keyspace_events.h"
+#include "monitor/locks/lock_contention.h"
 #include "monitor/locks/lock_sweep.h"
 #include "monitor/locks/lock_watches.h"
 
@@ -17,9 +18,18 @@ public:
     /// Searches the keyspace for locks to follow. Holds up no call but another sweep.
     Result<ScanSummary> sweep(Depth depth, const std::stop_token& stop,
                               const LockSweep::OtherKeySink& otherKeys = {});
-    /// Hears of locks between sweeps, where the server tells of them. Blocks until `stop` fires, or it has to
-    /// be called again for other names. Calls `hearing` once it works.
+    /// Hears of locks through keyspace notifications, where the server sends them. Blocks until `stop` fires,
+    /// or it has to be called again for other names. Calls `hearing` once it works.
     Result<void> listen(const std::function<void()>& hearing, const std::stop_token& stop);
+
+    // For whoever follows the server's live traffic. These do not block.
+    KeyspaceEvents& events() { return m_events; }
+    LockContention& contention() { return m_contention; }
+    /// Since when every change is passed on. Nothing if some may not be.
+    void setHearing(std::optional<Instant> since);
+    /// Reads a few of the locks that were heard of, unless a look is under way. The rest wait for the next
+    /// poll.
+    void readHeard();
 
     /// Looks at every lock that is being followed.
     LockSnapshot poll();
@@ -43,11 +53,14 @@ private:
         InstanceRecord record;
         LockReport last;
         bool wasAskedFor = false; ///< So it stays, even if it is a possible lock outside its family's sample.
+        std::uint64_t readInHearing = 0;
     };
     using Readings = std::vector<LockReader::Reading>;
 
     [[nodiscard]] std::vector<std::string> namesToPoll();
     Readings examine(const std::vector<std::string>& names, LockWatches::Demand demand);
+    /// Null unless the server would have told of a change to it since it was read.
+    [[nodiscard]] const Head* unchangedHeadOf(const std::string& name);
     /// Drops the possible locks that are outside their family's sample.
     void thinOut(Readings& readings);
     /// For each reading. A lock whose WATCH has only just begun is read again under it.
@@ -63,6 +76,10 @@ private:
     Clock& m_clock;
     LockSweep m_sweep{m_reader, m_clock};
     KeyspaceEvents m_events;
+    LockContention m_contention;
+    /// The number of the present stretch in which a Redis has told of every change, or else 0.
+    std::atomic<std::uint64_t> m_hearing = 0;
+    std::atomic<std::uint64_t> m_hearings = 0;
 
     std::mutex m_mutex; ///< Held through a look, so that each record sees its looks in order.
     FirstSeenStore m_firstSeenStore;
@@ -71,6 +88,7 @@ private:
     std::set<std::string> m_restored; ///< And not read since.
     LockFamilies m_families;
     SweepCoverage m_coverage;
+    Instant m_nextHeardRead;
     std::uint64_t m_takings = 0;
     std::map<std::string, Followed> m_followed;
     std::multimap<std::string, std::string> m_byGuardedKey; ///< As of the last poll.

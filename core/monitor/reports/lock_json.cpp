@@ -24,6 +24,7 @@ QJsonObject jsonOf(const LockReport& lock, const Masks& masks, ServerKind server
             {"age_ms", jsonOf(Ttl(lock.evidence.age()))},
             {"verdict", nameOf(lock.verdict())},
             {"blocking", lock.judgement.blocking},
+            {"waiters", jsonOf(std::optional<std::uint64_t>(lock.evidence.waiters))},
             {"reasons", QJsonArray::fromStringList(lock.reasons())},
             {"reason_codes", codes},
             {"instance", jsonOf(identity.instance)},

@@ -45,7 +45,7 @@ private:
     struct Published {
         std::optional<Profile> profile;
         std::shared_ptr<const CacheSnapshot> snapshot;
-        HoldHistograms holds;
+        HoldHistograms holds{};
     };
     struct Member {
         std::optional<Profile> saved; ///< As it was when its monitor was started, or last failed to be.

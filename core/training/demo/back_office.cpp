@@ -14,11 +14,11 @@ KeyPattern patternOf(std::string_view text) {
     return KeyPattern::parse(text).value();
 }
 
-Recipe slowEcho(const QString& name, std::string_view pattern, const std::string& value) {
+Recipe slowEcho(const QString& name, std::string_view pattern, const std::string& value, Millis ttl = 600s) {
     return {.name = name,
             .pattern = patternOf(pattern),
             .source = CommandSource{{"sh", "-c", R"(sleep 1; printf %s "$0")", value}},
-            .settings = {.ttl = 600s},
+            .settings = {.ttl = ttl},
             .expect = 3s};
 }
 
@@ -69,6 +69,7 @@ LocalOrigin::Reply BackOffice::answer(const LocalOrigin::Request& request) {
 
 std::vector<Recipe> BackOffice::recipes() const {
     return {slowEcho("hot items", Shop::hotItems, R"({"items":[1004,1017,1029]})"),
+            slowEcho("bestsellers", Shop::bestsellers, R"({"items":[1017,1204,1029]})", 30s),
             slowEcho("prices", "price:{region}:{id}", R"({"region":"{region}","id":"{id}","price":24.95})"),
             slowEcho("UK prices", "price:uk:{id}", R"({"region":"uk","id":"{id}","price":21.95})"),
             {.name = "carts",

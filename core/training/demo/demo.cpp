@@ -36,8 +36,7 @@ Result<std::shared_ptr<Demo>> Demo::start() {
 
 Result<void> Demo::openSite(const QString& name, const QString& group, ServerKind kind, Shop::State state) {
     const Arguments options = kind == ServerKind::Redis
-                                  ? Arguments{"--notify-keyspace-events", "K$gx",       "--maxmemory", "16mb",
-                                              "--maxmemory-policy",       "allkeys-lru"}
+                                  ? Arguments{"--maxmemory", "16mb", "--maxmemory-policy", "allkeys-lru"}
                                   : Arguments();
     return PrivateServer::start(kind, options).and_then([&](std::unique_ptr<PrivateServer> server) {
         const Profile profile{.name = name, .url = server->url(), .group = group, .isMonitored = true};

@@ -31,6 +31,7 @@ struct Item {
 };
 
 constexpr int catalogueSize = 3000;
+constexpr int unprotectedVisitors = 24;
 
 Item catalogueItem(int index) {
     const std::string id = std::to_string(1000 + (index / 10));
@@ -64,6 +65,9 @@ Result<std::unique_ptr<Shop>> Shop::open(std::shared_ptr<Store> store, State sta
         };
         employ(&Shop::browse);
         employ(&Shop::runLegacyCode);
+        for (int visitor = 0; state == State::WithIncidents && visitor < unprotectedVisitors; ++visitor) {
+            employ(&Shop::readUnprotected);
+        }
         for (const Page& page : slowPages) {
             employ([page](Shop* self, const std::stop_token& stop) {
                 self->keepAsking(page.key, page.ttl, page.work, stop);
@@ -151,6 +155,15 @@ void Shop::keepAsking(const std::string& key, Millis ttl, Millis work, const std
     do {
         std::ignore = guard.fetch(key, build, stop);
     } while (m_clock->sleepFor(300ms, stop));
+}
+
+// No lock and no early refresh: every visitor who finds it missing asks the origin.
+void Shop::readUnprotected(const std::stop_token& stop) {
+    while (m_clock->sleepFor(std::chrono::ceil<Millis>(500ms + 500ms * m_clock->chance()), stop)) {
+        if (const auto cached = m_store->peek(bestsellers); cached && !*cached && m_clock->sleepFor(1s, stop)) {
+            std::ignore = m_store->set(bestsellers, {std::string(R"({"items":[1017,1204,1029]})"), 15s});
+        }
+    }
 }
 
 // The classic recipe, which never deletes its lock.

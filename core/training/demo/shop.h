@@ -17,6 +17,7 @@ public:
     static Result<std::unique_ptr<Shop>> open(std::shared_ptr<Store> store, State state);
 
     static constexpr const char* hotItems = "hot_items";
+    static constexpr const char* bestsellers = "bestsellers";
     /// The values that the shop caches.
     static std::string product(int id, int price);
     static Value orders();
@@ -34,6 +35,7 @@ private:
     void visit(int index, const std::stop_token& stop);
     void browse(const std::stop_token& stop);
     void keepAsking(const std::string& key, Millis ttl, Millis work, const std::stop_token& stop);
+    void readUnprotected(const std::stop_token& stop);
     void runLegacyCode(const std::stop_token& stop);
 
     std::shared_ptr<Store> m_store;
