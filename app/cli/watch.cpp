@@ -7,6 +7,8 @@
 #include "catalog/sources/secrets.h"
 #include "monitor/watcher/watch_server.h"
 
+#include <malloc.h>
+
 #include <csignal>
 #include <iostream>
 
@@ -15,6 +17,8 @@ namespace {
 
 struct WatchVerb {
     [[nodiscard]] ExitCode run() const {
+        // Each thread would keep a heap of its own, and resident memory would grow with the peak of each.
+        mallopt(M_ARENA_MAX, 1); // NOLINT(concurrency-mt-unsafe): no worker has started yet.
         const auto ran = checkCaches().and_then([this] { return parseWebhook(); }).and_then([this](auto hook) {
             ops::Watcher watcher(options(), std::move(hook));
             return serve(watcher).map([&](const std::unique_ptr<ops::WatchServer>&) {

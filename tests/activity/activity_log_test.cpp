@@ -68,6 +68,17 @@ private slots:
         QCOMPARE(seen.keys.at(0).duplicateRebuilds, 3U);
     }
 
+    void oneRebuildWithoutALockIsUnprotectedButACounterThatComesBackIsNot() {
+        using enum ops::FamilyActivity::Protection;
+        for (const auto& [key, value, protection] : {std::tuple("page:1", "<html>", Neither),
+                                                     {"views:1", "1", NotSeen},
+                                                     {"session:1", "<html>", NotSeen}}) {
+            Traffic traffic;
+            traffic.burst(key, 1);
+            QCOMPARE(traffic.judge(value).families.at(0).protection(), protection);
+        }
+    }
+
     void aNumberIsNoRebuiltValue() {
         for (const char* value : {"17", "-3.5", "i:17;"}) {
             Traffic traffic;

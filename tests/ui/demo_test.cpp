@@ -10,6 +10,7 @@ class DemoTest : public QObject {
 
 private slots:
     void opensOnSeveralCachesOfWhichOneIsIllAndTheRecipesRepairIt() {
+        QTest::failOnWarning(QRegularExpression("Unable to remove"));
         WindowDriver driver;
         driver.click("demo");
         driver.awaitRow(R"(Well\|Demo memcached)");
@@ -46,7 +47,7 @@ private slots:
         driver.press(Qt::Key_9, Qt::ControlModifier);
         driver.pickRow("bestsellers");
         // One write alone, where the visitors' came by the dozen.
-        driver.await([&] { return driver.find<QWidget>("life").accessibleDescription().endsWith("Written"); },
+        driver.await([&] { return driver.find<QWidget>("life").accessibleDescription().contains("Written\n"); },
                      "a refresh");
     }
 

@@ -15,6 +15,7 @@ Tone toneOfMark(const ops::KeyMark& mark, bool wasMissing) {
     case MarkKind::Written:
         return wasMissing && mark.count > 2 ? Tone::Bad : Tone::Good;
     case MarkKind::LockTaken:
+    case MarkKind::LockRewritten:
     case MarkKind::LockReleased:
         return Tone::Accent;
     case MarkKind::Changed:
@@ -50,7 +51,7 @@ void KeyLifeChart::display(const std::vector<ops::KeyMark>& marks, const Clock& 
         const auto step =
             std::chrono::round<Millis>(mark.first - std::exchange(before, mark.first).value_or(mark.first));
         m_rows.push_back({ops::dateTimeOf(clock.wallNow() - clock.since(mark.first)).toString("HH:mm:ss"), text,
-                          m_rows.empty() ? QString() : "+" + ops::displayText(step), tone, isMissing});
+                          step == 0ms ? QString() : "+" + ops::displayText(step), tone, isMissing});
         lines += m_rows.back().time + " " + text;
     }
     setAccessibleDescription(lines.join('\n'));

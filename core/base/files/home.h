@@ -2,6 +2,8 @@
 
 #include <QString>
 
+#include <memory>
+
 namespace herdlock::ops {
 
 /// Where Herdlock keeps its files. Nothing is created until something is saved.
@@ -24,6 +26,8 @@ struct Home {
 
     QString config;
     QString data;
+    /// What would remove a temporary home, which has to wait for the last that may save in it.
+    std::shared_ptr<const void> owner{};
 };
 
 /// For a file that belongs to something whose name is too long, or too secret, to be the file's.

@@ -14,6 +14,14 @@ std::string_view stemOf(std::string_view key) {
     return key.substr(0, key.find_first_of(":/.|"));
 }
 
+/// The writes of a counter or a session are no rebuilds, however they are timed.
+FamilyActivity shownAs(const QString& title, FamilyActivity family, bool hasNameOfValues) {
+    family.title = title;
+    family.unprotected = family.holdsValues == true ? family.unprotected : 0;
+    family.early = hasNameOfValues && family.holdsValues != false ? family.early : 0;
+    return family;
+}
+
 /// Keeps the `most` that are least by `rank`, in order.
 template <class T, class Rank>
 void keepLeast(std::vector<T>& items, std::size_t most, Rank rank) {
@@ -52,7 +60,7 @@ void ActivityLog::note(const KeyEvent& event, Instant at) {
     if (event.kind == KeyEvent::Kind::Touched) {
         m_changed.push_back(event.key);
     }
-    if (life->needsValue() && m_bursting.size() < mostBursts) {
+    if ((life->needsValue() || life->isSample()) && m_bursting.size() < mostBursts) {
         m_bursting.insert(event.key);
     }
 }
@@ -61,7 +69,7 @@ void ActivityLog::noteLock(const std::string& key, std::optional<KeyMark::Kind> 
     if (KeyLife* life = lifeOf(key, at)) {
         life->noteLockSeen(at);
         if (mark) {
-            life->mark(*mark, at);
+            life->markLock(*mark, at);
         }
     }
 }
@@ -117,7 +125,7 @@ std::vector<std::string> ActivityLog::takeBursting(std::size_t most) {
     while (!m_bursting.empty() && keys.size() < most) {
         std::string key = std::move(m_bursting.extract(m_bursting.begin()).value());
         const auto life = m_keys.find(key);
-        if (life == m_keys.end() || !life->second.needsValue()) {
+        if (life == m_keys.end() || !(life->second.needsValue() || life->second.isSample())) {
             continue;
         }
         // A session that is written by a page and then by its many requests looks like an absence that was not
@@ -257,14 +265,15 @@ ActivitySnapshot ActivityLog::snapshot(Instant now, const Masks& masks) const {
     }
     keepLeast(families, ActivitySnapshot::mostKeys, [](const auto& each) {
         const auto most = [](std::size_t count) { return -static_cast<std::int64_t>(count); };
-        return std::tuple(most(each.second->duplicateRebuilds), most(each.second->unprotected),
+        return std::tuple(most(each.second->duplicateRebuilds),
+                          most(each.second->holdsValues == true ? each.second->unprotected : 0),
                           most(each.second->writes), std::string_view(*each.first));
     });
     for (const auto& [shape, family] : families) {
-        snapshot.families.emplace_back(*family).title = masks.displayText(*shape);
+        snapshot.families.push_back(shownAs(masks.displayText(*shape), *family, mayBeRebuiltByName(*shape)));
     }
     if (m_otherKeys.writes + m_otherKeys.misses > 0) {
-        snapshot.families.emplace_back(m_otherKeys).title = QObject::tr("(all others)");
+        snapshot.families.push_back(shownAs(QObject::tr("(all others)"), m_otherKeys, true));
     }
     return snapshot;
 }

@@ -28,6 +28,8 @@ QString titleOf(KeyMark::Kind kind) {
         return QObject::tr("Written");
     case KeyMark::Kind::LockTaken:
         return QObject::tr("Lock taken");
+    case KeyMark::Kind::LockRewritten:
+        return QObject::tr("Lock renewed or retaken");
     case KeyMark::Kind::LockReleased:
         break;
     }

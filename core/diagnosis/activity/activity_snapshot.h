@@ -45,6 +45,7 @@ struct KeyMark {
         Missed,
         Written,
         LockTaken,
+        LockRewritten, ///< Renewed, or taken again after an end that was not told.
         LockReleased,
     };
 
@@ -79,6 +80,8 @@ struct FamilyActivity {
     std::size_t early = 0;
     std::size_t unprotected = 0;
     std::size_t duplicateRebuilds = 0;
+    /// Rather than counters, queues or sessions, which nobody rebuilds. Nothing until one has been looked at.
+    std::optional<bool> holdsValues{};
 };
 
 /// What a cache's live traffic has shown.

@@ -171,8 +171,11 @@ bool KeyLife::needsValue() const {
 }
 
 void KeyLife::noteIsRebuilt(bool isRebuilt) {
-    m_isRebuilt = isRebuilt;
-    countDuplicates();
+    m_family->holdsValues = isRebuilt || m_family->holdsValues.value_or(false);
+    if (needsValue()) {
+        m_isRebuilt = isRebuilt;
+        countDuplicates();
+    }
 }
 
 void KeyLife::countDuplicates() {
@@ -197,6 +200,11 @@ void KeyLife::forgetState() {
     m_state = State::Unknown;
     m_burst.reset();
     m_lastWrite = {};
+}
+
+void KeyLife::markLock(Kind kind, Instant at) {
+    const bool isTaken = kind == Kind::LockTaken;
+    mark(std::exchange(m_isLocked, isTaken) && isTaken ? Kind::LockRewritten : kind, at);
 }
 
 void KeyLife::mark(Kind kind, Instant at) {

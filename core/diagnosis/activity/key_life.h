@@ -20,7 +20,7 @@ public:
     void note(const KeyEvent& event, Instant at, Instant flushed);
     /// A Redis lock may have been taken, renewed or released.
     void noteLockSeen(Instant at) { m_lockSeen = m_lastEvent = at; }
-    void mark(KeyMark::Kind kind, Instant at);
+    void markLock(KeyMark::Kind kind, Instant at);
     /// The answer to a look after its last change.
     void notePresence(bool isPresent, Instant at);
     /// Its events have had a gap.
@@ -30,6 +30,10 @@ public:
 
     /// Its burst has enough writes for a look at its value to be worth while.
     [[nodiscard]] bool needsValue() const;
+    /// It has been written after an absence, and no value of its family has been looked at.
+    [[nodiscard]] bool isSample() const {
+        return !m_family->holdsValues && m_burst && m_burst->wasSeenMissing && !m_burst->hadLock;
+    }
     void noteIsRebuilt(bool isRebuilt);
     [[nodiscard]] const std::optional<Burst>& burst() const { return m_burst; }
     /// Whether its burst is one, as far as can be told by now.
@@ -55,6 +59,7 @@ private:
         std::uint32_t duplicates = 0;
     };
 
+    void mark(KeyMark::Kind kind, Instant at);
     void noteChange(Instant at, Instant flushed);
     void noteMiss(Instant at);
     void noteStore(const KeyEvent& event, Instant at);
@@ -81,6 +86,7 @@ private:
     bool m_hasManyWriters = false;
     bool m_mayBeEarly = false; ///< Its last change came while it was there, and after a long quiet.
     bool m_hasHadBurst = false;
+    bool m_isLocked = false;
 };
 
 } // namespace herdlock::ops

@@ -66,6 +66,13 @@ Result<void> Demo::openOffice() {
     });
 }
 
+Home Demo::home() const {
+    const auto& server = m_sites.front().server;
+    Home home = Home::under(server->directory() + "/home");
+    home.owner = server;
+    return home;
+}
+
 std::vector<Profile> Demo::profiles() const {
     std::vector<Profile> profiles;
     std::ranges::transform(m_sites, std::back_inserter(profiles), &Site::profile);

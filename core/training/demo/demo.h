@@ -15,12 +15,12 @@ public:
 
     [[nodiscard]] std::vector<Profile> profiles() const;
     /// In a server's temporary directory, so that it is cleaned up with it.
-    [[nodiscard]] Home home() const { return Home::under(m_sites.front().server->directory() + "/home"); }
+    [[nodiscard]] Home home() const;
 
 private:
     struct Site {
         Profile profile;
-        std::unique_ptr<PrivateServer> server;
+        std::shared_ptr<PrivateServer> server;
         std::shared_ptr<Store> store;
         std::unique_ptr<Shop> shop;
     };
