@@ -20,8 +20,8 @@ struct ActivityVerb {
         } else if (!hearing.whyNoActivity && hearing.activity->keys.empty()) {
             tell(QObject::tr("No key was written or missed in %1.").arg(ops::displayText(time)));
         }
-        return hearing.whyNoActivity ? report({ops::Outcome::Kind::Failed, *hearing.whyNoActivity})
-                                     : reportGaps(hearing.gaps);
+        const auto unheard = hearing.whyNoActivity ? hearing.whyNoActivity : hearing.interruption;
+        return unheard ? report({ops::Outcome::Kind::Failed, *unheard}) : reportGaps(hearing.gaps);
     }
 
     static void printKey(const ops::KeyActivity& key) {

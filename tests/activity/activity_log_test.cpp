@@ -18,16 +18,16 @@ class ActivityLogTest : public QObject {
                 log.notePresence(key, isPresent, now);
             }
         }
-        void burst(const std::string& key, int writes, Millis apart = 2ms) {
+        void burst(const std::string& key, int writes, Millis apart = 2ms, Millis spread = 0ms) {
             change(key, 10s);
             look(false);
             for (int write = 0; write < writes; ++write) {
-                change(key, write == 0 ? 800ms : apart);
+                change(key, write == 0 ? 800ms : apart + (write % 2 == 0 ? spread : -spread));
             }
             look(true);
         }
         ops::ActivitySnapshot judge(const std::string& value = "<html>") {
-            const Head head{.value = {value}, .whole = true};
+            const Head head{.value = {value}, .length = value.size(), .whole = true};
             for (const std::string& key : log.takeBursting(100)) {
                 log.noteValue(key, &head, 0);
             }
@@ -56,7 +56,7 @@ private slots:
 
     void oneThatLastsIsCritical() {
         Traffic traffic;
-        traffic.burst("hot", 60, 200ms);
+        traffic.burst("hot", 60, 200ms, 100ms);
         QVERIFY(traffic.judge().stampedes.at(0).isCritical());
     }
 
@@ -77,6 +77,48 @@ private slots:
             traffic.burst(key, 1);
             QCOMPARE(traffic.judge(value).families.at(0).protection(), protection);
         }
+    }
+
+    void writesThatKeepTimeAreOneWriters() {
+        Traffic traffic;
+        traffic.burst("job:42", 20, 200ms, 5ms);
+        const auto seen = traffic.judge();
+        QVERIFY(seen.stampedes.empty());
+        QCOMPARE(seen.keys.at(0).duplicateRebuilds, 0U);
+    }
+
+    void changesAfterARebuildUnderALockMayBeRenewals() {
+        Traffic traffic;
+        traffic.log.noteLock("catalog", std::nullopt, traffic.now + 10s);
+        traffic.burst("catalog", 20);
+        const auto seen = traffic.judge();
+        QVERIFY(seen.stampedes.empty());
+        QCOMPARE(seen.families.at(0).protection(), ops::FamilyActivity::Protection::Locked);
+    }
+
+    void aNameTells_data() {
+        QTest::addColumn<bool>("isNamed");
+        QTest::newRow("laravel_cache_:Zk3v9q2m8x7c4b6n1z5a0s8d7f6Qw2e3r4t5y6u7") << false;
+        QTest::newRow("bucket:203.0.113.9") << false;
+        QTest::newRow("page:0cc175b9c0f1b6a831c399e269772661") << true;
+        QTest::newRow("GetTheMostPopularProductsOfTheWeek") << true;
+        QTest::newRow("page:/products/door-lock") << true;
+    }
+    void aNameTells() {
+        QFETCH(const bool, isNamed);
+        Traffic traffic;
+        traffic.burst(QTest::currentDataTag(), 20);
+        QCOMPARE(traffic.judge(std::string(1000, 'x')).stampedes.size(), isNamed ? 1U : 0U);
+    }
+
+    void anAbsenceThatALookCameTooLateForIsNoEarlyRefresh() {
+        Traffic traffic;
+        traffic.change("hot", 1s);
+        traffic.look(true);
+        traffic.change("hot", 3s);
+        traffic.look(true);
+        traffic.change("hot", 1ms);
+        QCOMPARE(traffic.judge().families.at(0).early, 0U);
     }
 
     void aNumberIsNoRebuiltValue() {

@@ -82,6 +82,25 @@ private slots:
         QVERIFY(must(listened.monitor.snapshot()->sweep()).finished - swept < 1min);
     }
 
+    void aShortObservationGoesOnAfterALostConnectionAndSaysSo() {
+        const TestCache cache(Topology::Redis);
+        const Ctl ctl(cache);
+        const auto activity = ctl.start({"activity", "--observe", "6s"});
+        const auto health = ctl.start({"health", "--observe", "6s"});
+        const auto awaitBoth = [&] {
+            await([&] { return cache.redis({"PUBSUB", "NUMSUB", "__redis__:invalidate"})[1].integer() == 2; },
+                  "both to listen");
+        };
+        awaitBoth();
+        cache.redis({"CLIENT", "KILL", "TYPE", "pubsub"});
+        awaitBoth();
+        cache.put("afterwards", "v");
+        const Ran ranked = Ctl::finish(*activity);
+        VERIFY_ENDS(ranked, 1, "Listening was interrupted");
+        VERIFY_MENTIONS(ranked.output, "afterwards");
+        VERIFY_MENTIONS(Ctl::finish(*health).output, "A stampede may have been missed");
+    }
+
     void aNewLockNeedsNoSweep_data() {
         QTest::addColumn<Topology>("topology");
         QTest::newRow("redis") << Topology::Redis;

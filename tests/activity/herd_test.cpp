@@ -101,6 +101,24 @@ private slots:
         QVERIFY(!must(listened.key(session)).title.contains("k3j4h5g6f7d8s9a0p1o2i3u4y5"));
     }
 
+    void aHerdThatStoresWithAddIsNamedWhereTheServerTellsOfIt() {
+        const Listened listened(cache().url());
+        listened.awaitHearing();
+        expire("hot_items");
+        std::vector<std::shared_ptr<Store>> clients(8);
+        for (auto& client : clients) {
+            client = cache().storeWithTimeout(20s);
+            QVERIFY(!must(client->peek("hot_items")));
+        }
+        listened.awaitMissing("hot_items");
+        for (const auto& client : clients) {
+            must(client->add("hot_items", {std::string("<html>"), 600s}));
+        }
+        stampede(listened, "last");
+        await([&] { return listened.stampedes().join(' ').contains("last was"); }, "the finding");
+        QCOMPARE(must(listened.key("hot_items")).duplicateRebuilds, cache().isRedis() ? 0U : 7U);
+    }
+
     void theVerbsReportWhatTheyHearAndTheWatcherPostsIt() {
         const Ctl ctl(cache());
         const Receiver receiver;

@@ -57,6 +57,11 @@ private slots:
             }
             return each.evidence.waiters == 3U;
         });
+        clients.resize(2);
+        listened.awaitLock("lock:hot", [&](const ops::LockReport& each) {
+            std::ignore = clients.back()->add("lock:hot", {std::string("1"), 600s});
+            return each.evidence.waiters == 1U;
+        });
         VERIFY_MENTIONS(must(lock.identity().holder), QRegularExpression(R"(^127\.0\.0\.1:\d+$)"));
     }
 };

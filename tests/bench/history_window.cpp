@@ -15,8 +15,8 @@ void recordMonth(const ops::Home& home, const Url& url) {
     constexpr Millis batch = 10min;
     const ops::HistoryStore store(home, {.url = url});
     const ops::HealthHistory unseen(url);
-    std::mt19937 random(
-        1); // NOLINT(bugprone-random-generator-seed, cert-msc32-c, cert-msc51-cpp): each run is to be alike.
+    // NOLINTNEXTLINE(bugprone-random-generator-seed, cert-msc32-c, cert-msc51-cpp): each run is to be alike.
+    std::mt19937 random(1);
     const auto upTo = [&](std::int64_t most) {
         return std::uniform_int_distribution<std::int64_t>(0, most)(random);
     };

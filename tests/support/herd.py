@@ -4,7 +4,7 @@ import json
 import sys
 
 import pymemcache
-import redis
+import redis  # type: ignore[import]
 
 kind, host, port, key = sys.argv[1:]
 cache = redis.Redis(host, int(port)) if kind == "redis" else pymemcache.Client((host, int(port)), default_noreply=False)

@@ -51,8 +51,9 @@ void addFigure(TimeChart& chart, ops::FigureId id, const ops::Series& series, co
         chart.top = TimeChart::roundedUp(std::max(most, 0.001));
         break;
     case ops::Figure::Unit::Bytes:
-        const auto latest = std::find_if(series.samples.rbegin(), series.samples.rend(),
-                                         [](const ops::HealthSample& each) { return each.memory.has_value(); });
+        const auto latest =
+            std::ranges::find_if(series.samples.rbegin(), series.samples.rend(),
+                                 [](const ops::HealthSample& each) { return each.memory.has_value(); });
         const auto limit =
             latest == series.samples.rend() ? std::nullopt : figure(ops::FigureId::MemoryLimit).of(*latest);
         chart.top = std::max(limit.value_or(std::exp2(std::ceil(std::log2(std::max(most, 1024.0))))), most);

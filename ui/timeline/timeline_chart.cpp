@@ -112,7 +112,9 @@ void TimelineChart::keyPressEvent(QKeyEvent* event) {
     if (m_series != nullptr && (key == Qt::Key_Left || key == Qt::Key_Right)) {
         const ops::TimeSpan& span = m_series->span;
         // With nothing picked, Left comes in from the right, and Right from the left.
-        m_anchor = m_selection ? m_anchor : (key == Qt::Key_Left ? span.until : span.from);
+        if (!m_selection) {
+            m_anchor = key == Qt::Key_Left ? span.until : span.from;
+        }
         const ops::TimeSpan before = m_selection.value_or(ops::TimeSpan{m_anchor, m_anchor});
         const WallTime moving = before.from == m_anchor ? before.until : before.from;
         const WallTime time = std::clamp(

@@ -35,6 +35,7 @@ std::vector<Fact> factsOfEpisode(const ops::Episode& episode) {
 
 std::vector<TimelineEntry> TimelineEntry::allOf(const ops::History& history) {
     std::vector<TimelineEntry> entries;
+    entries.reserve(history.series.gaps.size() + history.episodes.size());
     for (const ops::Gap& gap : history.series.gaps) {
         entries.push_back({.span = gap.span, .gap = &gap});
     }
@@ -125,7 +126,7 @@ QString holdTimeText(const ops::FamilyHoldTimes& holds, Millis time) {
     if (holds.times.count == 0) {
         return "–";
     }
-    const QString text = time < 1ms ? QObject::tr("< 1 ms") : ops::displayText(time);
+    QString text = time < 1ms ? QObject::tr("< 1 ms") : ops::displayText(time);
     if (holds.areExact) {
         return text;
     }

@@ -8,7 +8,7 @@ namespace {
 constexpr double textLeft = 14;
 constexpr double textWidth = 126;
 constexpr double eventsHeight = 38;
-constexpr double laneGap = 13;
+constexpr double pictureLaneGap = 13;
 constexpr double leastLane = 44;
 
 std::vector<Measure> measuresFor(double height) {
@@ -56,8 +56,8 @@ WallTime TimelinePicture::timeAt(double x) const {
 
 QRectF TimelinePicture::laneOf(std::size_t index) const {
     const double height = (m_plot.height() - eventsHeight) / static_cast<double>(m_measures.size());
-    return {m_plot.left(), m_plot.top() + eventsHeight + static_cast<double>(index) * height + laneGap,
-            m_plot.width(), height - laneGap};
+    return {m_plot.left(), m_plot.top() + eventsHeight + static_cast<double>(index) * height + pictureLaneGap,
+            m_plot.width(), height - pictureLaneGap};
 }
 
 void TimelinePicture::paint(QPainter& painter, const Colours& colours) const {

@@ -21,7 +21,7 @@ Result<QUrl> parseWatcherUrl(const std::string& text) {
     if (typed.isEmpty()) {
         return QUrl();
     }
-    const QUrl url(typed.contains("://") ? typed : "http://" + typed);
+    QUrl url(typed.contains("://") ? typed : "http://" + typed);
     if (!isWebAddress(url)) {
         return failure(ErrorCode::InvalidArgument,
                        QObject::tr("A watcher's address is a URL such as http://monitor:9479."));

@@ -17,8 +17,8 @@ std::string_view stemOf(std::string_view key) {
 /// The writes of a counter or a session are no rebuilds, however they are timed.
 FamilyActivity shownAs(const QString& title, FamilyActivity family, bool hasNameOfValues) {
     family.title = title;
-    family.unprotected = family.holdsValues == true ? family.unprotected : 0;
-    family.early = hasNameOfValues && family.holdsValues != false ? family.early : 0;
+    family.unprotected = family.holdsValues.value_or(false) ? family.unprotected : 0;
+    family.early = hasNameOfValues && family.holdsValues.value_or(true) ? family.early : 0;
     return family;
 }
 
@@ -52,7 +52,7 @@ void ActivityLog::note(const KeyEvent& event, Instant at) {
         m_flushed = at;
         return;
     }
-    KeyLife* life = event.kind == KeyEvent::Kind::Refused ? nullptr : lifeOf(event.key, at);
+    KeyLife* life = event.kind == KeyEvent::Kind::Left ? nullptr : lifeOf(event.key, at);
     if (life == nullptr) {
         return;
     }
@@ -141,8 +141,9 @@ std::vector<std::string> ActivityLog::takeBursting(std::size_t most) {
 }
 
 void ActivityLog::noteValue(const std::string& key, const Head* head, std::uint32_t database) {
-    if (const auto life = m_keys.find(key); life != m_keys.end()) {
-        const bool isRebuilt = head != nullptr && mayBeRebuiltByValue(*head);
+    if (const auto life = m_keys.find(key);
+        life != m_keys.end() && (head != nullptr || life->second.needsValue())) {
+        const bool isRebuilt = head != nullptr && mayBeRebuiltByValue(key, *head);
         life->second.noteIsRebuilt(isRebuilt);
         if (isRebuilt && m_rebuilt.size() < 10 * mostBursts) {
             m_rebuilt[key] = database;
@@ -241,7 +242,8 @@ ActivitySnapshot ActivityLog::snapshot(Instant now, const Masks& masks) const {
     using Rank = std::tuple<bool, std::int64_t, std::int64_t, std::string_view>;
     std::vector<std::pair<Rank, const decltype(m_keys)::value_type*>> ranked;
     for (const auto& each : m_keys) {
-        if (const auto [duplicates, events] = each.second.rank(); events > 0) {
+        if (const auto [duplicates, events] = each.second.rank();
+            events > 0 || (each.second.isMissing() && now - each.second.lastEvent() < 1min)) {
             const bool isStampeded =
                 duplicates > 0 && std::ranges::count(snapshot.stampedes, each.first, &Stampede::key) > 0;
             ranked.emplace_back(Rank(!isStampeded, -static_cast<std::int64_t>(duplicates),
@@ -266,7 +268,7 @@ ActivitySnapshot ActivityLog::snapshot(Instant now, const Masks& masks) const {
     keepLeast(families, ActivitySnapshot::mostKeys, [](const auto& each) {
         const auto most = [](std::size_t count) { return -static_cast<std::int64_t>(count); };
         return std::tuple(most(each.second->duplicateRebuilds),
-                          most(each.second->holdsValues == true ? each.second->unprotected : 0),
+                          most(each.second->holdsValues.value_or(false) ? each.second->unprotected : 0),
                           most(each.second->writes), std::string_view(*each.first));
     });
     for (const auto& [shape, family] : families) {

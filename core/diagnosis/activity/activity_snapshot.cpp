@@ -13,7 +13,8 @@ FamilyActivity::Protection FamilyActivity::protection() const {
 }
 
 double ActivitySnapshot::wastedPerHour(const FamilyActivity& family) const {
-    return static_cast<double>(family.duplicateRebuilds) * (1.0h / std::max<Millis>(heardFor, 1s));
+    return static_cast<double>(family.duplicateRebuilds) *
+           (std::chrono::duration<double>(1h) / std::max<Millis>(heardFor, 1s));
 }
 
 QString titleOf(KeyMark::Kind kind) {

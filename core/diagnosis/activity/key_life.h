@@ -67,6 +67,8 @@ private:
     void beginBurst(const Burst& burst);
     void extendBurst(Instant at, std::uint64_t client);
     void countDuplicates();
+    /// Redis does not tell who writes, but a herd does not keep time.
+    [[nodiscard]] bool isWrittenByTimer() const;
 
     FamilyActivity* m_family;
     std::array<Counts, 2> m_counts{};
@@ -78,6 +80,7 @@ private:
     Instant m_stateSince;
     Instant m_lockSeen;
     std::optional<Millis> m_rebuildTime;
+    double m_squaredPauses = 0;            ///< The sum over this burst, in seconds.
     std::uint32_t m_misses = 0;            ///< Of this absence.
     std::uint32_t m_countedDuplicates = 0; ///< Of this burst.
     std::uint8_t m_busySeconds = 0;        ///< Of this life: those with a write that was in no burst.
@@ -85,6 +88,7 @@ private:
     std::optional<bool> m_isRebuilt; ///< Of this burst.
     bool m_hasManyWriters = false;
     bool m_mayBeEarly = false; ///< Its last change came while it was there, and after a long quiet.
+    bool m_wasEarly = false;   ///< And it has been counted as an early refresh.
     bool m_hasHadBurst = false;
     bool m_isLocked = false;
 };

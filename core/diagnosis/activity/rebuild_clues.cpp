@@ -1,5 +1,7 @@
 #include "diagnosis/activity/rebuild_clues.h"
 
+#include "catalog/conventions/lock_clues.h"
+
 #include <QRegularExpression>
 
 namespace herdlock::ops {
@@ -13,12 +15,19 @@ bool matchesBytes(const QRegularExpression& expression, std::string_view bytes) 
 
 bool mayBeRebuiltByName(std::string_view key) {
     static const QRegularExpression word(
-        "(?<![a-z])(sess(ions?|id)?|throttl[a-z]*|rate.?limit[a-z]*|limiter)(?![a-z])",
+        "(?<![a-z])(sess(ions?|id)?|throttl[a-z]*|rate.?limit[a-z]*|limiter|rl|quota|progress)(?![a-z])",
         QRegularExpression::CaseInsensitiveOption);
-    return !matchesBytes(word, key);
+    // What belongs to one visitor has no herd: an address, or a random id, which unlike a hash is not all hex.
+    static const QRegularExpression visitor(
+        R"((?<![\d.])(\d{1,3}\.){3}\d{1,3}(?![\d.])|(?<![A-Za-z0-9])(?=[A-Za-z0-9]{26})(?=[A-Za-z0-9]*\d)(?=[A-Za-z0-9]*[g-zG-Z]))");
+    return !matchesBytes(word, key) && !matchesBytes(visitor, key);
 }
 
-bool mayBeRebuiltByValue(const Head& head) {
+bool mayBeRebuiltByValue(std::string_view key, const Head& head) {
+    constexpr std::uint64_t longestPossibleLock = 256;
+    if (hasLockWord(key) && head.length <= longestPossibleLock) {
+        return false;
+    }
     // Also as PHP serializes one.
     static const QRegularExpression number(R"(\A([id]:)?-?\d[\d.eE+-]*;? *\z)");
     return !isCollection(head.facts.type) && !head.value.bytes.starts_with("HYLL") &&

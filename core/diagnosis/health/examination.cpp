@@ -138,7 +138,7 @@ private:
             std::ranges::move(findingsOfStampedes(*m_seen.activity, m_seen.url.database, m_seen.now),
                               std::back_inserter(m_found));
         }
-        if (const auto& why = m_seen.whyActivityIsRefused) {
+        if (const auto& why = m_seen.whyNotHeard) {
             add(Code::NoActivity, *why);
         }
     }

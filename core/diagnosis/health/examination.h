@@ -17,7 +17,7 @@ struct HealthEvidence {
     std::optional<Error> whyNotRecorded{};   ///< Of the history.
     bool isOneOff = false;                   ///< The run ends after a few looks, as `check` does.
     const ActivitySnapshot* activity = nullptr;
-    std::optional<QString> whyActivityIsRefused{};
+    std::optional<QString> whyNotHeard{};
 };
 
 /// Worst first.

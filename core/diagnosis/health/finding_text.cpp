@@ -74,7 +74,7 @@ FindingText textOfCode(const Finding& finding) {
     case Code::StampedeGoesOn:
         return textOfStampede(std::get<Finding::Stampedes>(facts));
     case Code::NoActivity:
-        return {QObject::tr("A stampede would not be seen. %1").arg(std::get<QString>(facts)),
+        return {QObject::tr("A stampede may have been missed. %1").arg(std::get<QString>(facts)),
                 QObject::tr("All else works. Locks are found by sweeps.")};
     case Code::LeaseRanOut:
         return ofShortLeases(std::get<Finding::ShortLeases>(facts));

@@ -18,7 +18,7 @@ public:
         note(Reason::ValueMissing, isBlocking());
         // Who fails to take the lock of a value that is still cached serves that value, and does not wait.
         const bool hasWaiters = m_seen.waiters > 0U && m_lock.kind != LockKind::Possible &&
-                                !(isRebuild() && m_seen.value.state == GuardedValue::State::Present);
+                                (!isRebuild() || m_seen.value.state != GuardedValue::State::Present);
         note(Reason::Waiters, hasWaiters);
         return {verdict, isBlocking() || hasWaiters, m_reasons};
     }

@@ -82,6 +82,7 @@ private:
     struct Client {
         std::uint64_t id;
         std::string address{};
+        std::string refused{}; ///< The key of its last `add` that failed.
     };
 
     OwnMisses& ownMisses() { return m_link->meta().ownTraffic().expectedMisses; }
@@ -150,7 +151,9 @@ private:
             m_miss = {KeyEvent::Kind::Missed, percentDecode(field(line, "key").value_or("")), timeOf(line),
                       clientOn(descriptor).id};
         } else if (type == "conn_new" || type == "conn_close") {
-            m_clients.erase(descriptor);
+            if (auto gone = m_clients.extract(descriptor); gone && !gone.mapped().refused.empty()) {
+                pass({KeyEvent::Kind::Left, std::move(gone.mapped().refused), timeOf(line), gone.mapped().id});
+            }
             if (type == "conn_new" && field(line, "transport") == "tcp") {
                 clientOn(descriptor).address = Endpoint{std::string(field(line, "rip").value_or("")),
                                                         numberField<std::uint16_t>(line, "rport").value_or(0)}
@@ -160,7 +163,7 @@ private:
     }
 
     /// A store looks its key up first, and the line before is that look-up.
-    void takeStore(std::string_view line, const Client& client, Instant at) {
+    void takeStore(std::string_view line, Client& client, Instant at) {
         KeyEvent event{KeyEvent::Kind::Modified, percentDecode(field(line, "key").value_or("")), at, client.id};
         const bool wasMissing = m_miss && m_miss->key == event.key && m_miss->client == client.id;
         if (wasMissing) {
@@ -173,6 +176,7 @@ private:
             if (command != "add") {
                 return;
             }
+            client.refused = event.key;
         } else if (command == "add") {
             event.kind = KeyEvent::Kind::Created;
             event.address = client.address;

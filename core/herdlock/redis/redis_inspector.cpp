@@ -42,6 +42,12 @@ Lookup<Head> readHead(std::span<const Reply> replies, std::uint16_t node, std::s
                 .stamp = replies[5].count()};
 }
 
+/// All keys with the same small number may share one object, and with it one idle time.
+std::optional<std::chrono::seconds> idleTimeIn(const Reply& idleTime, const Reply& references) {
+    const auto idle = idleTime.count();
+    return idle && references.integer() == 1 ? std::optional(std::chrono::seconds(*idle)) : std::nullopt;
+}
+
 } // namespace
 
 template <class T, class Ask, class Read>
@@ -140,17 +146,14 @@ std::vector<Lookup<Head>> RedisInspector::readHeads(std::span<const std::string>
         }
     };
     const auto read = [&](std::span<const Reply> replies, std::uint16_t node) {
-        if (care.sparesIdleTime && replies.front().isError()) {
-            m_refusesNoTouch = true;
+        if (care.sparesIdleTime) {
+            m_refusesNoTouch = replies.front().isError();
         }
         const auto rest = replies.subspan(care.sparesIdleTime ? 1 : 0);
         auto found = readHead(rest.subspan(care.asksIdleTime ? 2 : 0, 6), node, limit);
         if (Head* head = presentIn(found); head != nullptr && care.asksIdleTime) {
             m_refusesIdleTime = rest[0].isError() || rest[1].isError();
-            // All keys with the same small number may share one object, and with it one idle time.
-            if (const auto idle = rest[0].count(); idle && rest[1].integer() == 1) {
-                head->idle = std::chrono::seconds(*idle);
-            }
+            head->idle = idleTimeIn(rest[0], rest[1]);
         }
         return found;
     };

@@ -17,6 +17,7 @@ struct KeyEvent {
         Overwritten,
         Modified, ///< By `cas`, `append` or `prepend`, as no rebuild would.
         Refused,  ///< An `add` found the key there.
+        Left,     ///< The connection has closed whose last refused `add` was of this key.
     };
 
     Kind kind;

@@ -57,11 +57,12 @@ void Alerter::takeNoted() {
         if (!claim(cache, each.name) || !cache.tracker) {
             continue;
         }
+        EpisodeTracker& tracker = *cache.tracker;
         for (const auto& snapshot : each.snapshots) {
             QStringList hosts;
             std::ranges::transform(snapshot->url.endpoints, std::back_inserter(hosts),
                                    [](const Endpoint& host) { return QString::fromStdString(host.name()); });
-            for (const Episode& change : cache.tracker->update(snapshot->look())) {
+            for (const Episode& change : tracker.update(snapshot->look())) {
                 if (isAtLeast(change.severity, Finding::Severity::Warning)) {
                     enqueue(cache, Alert::of(each.name, HistoryEvent::latestOf(change), hosts));
                 }

@@ -71,9 +71,8 @@ void ActivityStream::takeEvent(const KeyEvent& event, const LockNames& names, In
         if (!isMiss) {
             takeLockEvent(event, names, at);
         }
-    } else if (role == LockNames::Role::Other && hasLockWord(event.key)) {
-        taken.wantsSweep |= !isMiss;
     } else {
+        taken.wantsSweep |= !isMiss && role == LockNames::Role::Other && hasLockWord(event.key);
         m_log.note(event, at);
     }
 }
@@ -82,7 +81,8 @@ void ActivityStream::takeLockEvent(const KeyEvent& event, const LockNames& names
     if (!m_isRedis) {
         m_session.locks().contention().note(event, at);
     }
-    if (event.kind == KeyEvent::Kind::Refused || event.kind == KeyEvent::Kind::Modified) {
+    if (event.kind == KeyEvent::Kind::Refused || event.kind == KeyEvent::Kind::Left ||
+        event.kind == KeyEvent::Kind::Modified) {
         return;
     }
     const auto guards = keyGuardedBy(names, event.key);

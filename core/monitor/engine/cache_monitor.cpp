@@ -103,7 +103,7 @@ std::shared_ptr<const CacheSnapshot> CacheMonitor::observe(const Observation& ob
     }
     // On Redis, what is heard adds nothing to a few looks at the locks.
     const bool listens = observation.time >= 500ms &&
-                         !(observation.locksOnly && m_session.profile().url.kind == ServerKind::Redis);
+                         (!observation.locksOnly || m_session.profile().url.kind != ServerKind::Redis);
     const auto listening = listens ? startListening() : nullptr;
     reloadRules();
     sweep({}, !observation.locksOnly && !m_session.budget().isMetered);
@@ -130,7 +130,8 @@ std::shared_ptr<const CacheSnapshot> CacheMonitor::listenFor(Millis time) {
     if (snapshot()->server) {
         reloadRules();
         const auto listening = startListening();
-        m_clock.sleepFor(m_listening.hearing().whyNoActivity ? 0ms : time, {});
+        const Hearing hearing = m_listening.hearing();
+        m_clock.sleepFor(hearing.whyNoActivity && !hearing.interruption ? 0ms : time, {});
     }
     publish(Part::Server, [](CacheSnapshot&) {});
     return snapshot();
@@ -427,8 +428,8 @@ void CacheMonitor::publish(Part part, const std::function<void(CacheSnapshot&)>&
                                   .whyNotRecorded = m_whyNotRecorded,
                                   .isOneOff = m_isOneOff,
                                   .activity = next->hearing.activity.get(),
-                                  .whyActivityIsRefused =
-                                      next->hearing.isRefused ? next->hearing.whyNoActivity : std::nullopt}),
+                                  .whyNotHeard = next->hearing.isRefused ? next->hearing.whyNoActivity
+                                                                         : next->hearing.interruption}),
                       next->taken);
     next->alarms = m_alarm.newsAmong(next->findings, m_clock.now());
     next->changes = m_episodes.update(next->look());

@@ -14,6 +14,8 @@ struct Hearing {
     bool isRefused = false;                 ///< By the server, which will not change by itself.
     double share = 1;                       ///< Of the time.
     std::vector<Error> gaps{};              ///< Why some nodes are not heard.
+    std::optional<QString>
+        interruption{}; ///< Of a short observation, which then cannot speak for all its time.
     /// Why locks that are shorter than a sweep may be missed. Nothing while the server tells of them.
     std::optional<QString> whyNoLockEvents{};
 };

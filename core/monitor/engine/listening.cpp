@@ -13,12 +13,10 @@ double secondsForEachMessage(ServerKind server) {
 }
 
 QString refusalText(const Error& error, ServerKind server) {
-    const QString sentence = QObject::tr("Herdlock cannot listen to this server. %1").arg(displayText(error));
     return server == ServerKind::Redis && error.code == ErrorCode::Forbidden
-               ? sentence + " " +
-                     QObject::tr(
-                         "Listening takes the ACL rules +client|id +client|tracking +subscribe &__redis__:invalidate.")
-               : sentence;
+               ? QObject::tr(
+                     "Herdlock cannot listen to this server, because its user lacks a permission. Listening takes the ACL rules +client|id +client|tracking +subscribe &__redis__:invalidate.")
+               : QObject::tr("Herdlock cannot listen to this server. %1").arg(displayText(error));
 }
 
 } // namespace
@@ -63,8 +61,13 @@ Millis Listening::run(const std::set<std::uint32_t>& databases, const std::stop_
 void Listening::runUnpaced(const std::set<std::uint32_t>& databases, const std::stop_token& stop) {
     if (const auto why = whyNotNow()) {
         noteSilence(*why, false);
-    } else {
-        std::ignore = stream(databases, false, stop);
+        return;
+    }
+    while (!stream(databases, false, stop) && !hearing().isRefused) {
+        m_signals.news();
+        if (!systemClock()->sleepFor(200ms, stop)) {
+            return;
+        }
     }
 }
 
@@ -109,6 +112,10 @@ Result<void> Listening::stream(const std::set<std::uint32_t>& databases, bool is
     if (!ended) {
         const ErrorCode code = ended.error().code;
         const bool isRefused = code == ErrorCode::Forbidden || code == ErrorCode::Unsupported;
+        if (!isPaced && !isRefused) {
+            const std::scoped_lock lock(m_mutex);
+            m_interruption = QObject::tr("Listening was interrupted. %1").arg(displayText(ended.error()));
+        }
         noteSilence(refusalText(ended.error(), m_session.profile().url.kind), isRefused);
     }
     const std::scoped_lock lock(m_mutex);
@@ -170,6 +177,7 @@ bool Listening::account(const HealthHistory& history, double messagesPerSecond) 
 Hearing Listening::hearing() const {
     const std::scoped_lock lock(m_mutex);
     Hearing now = m_hearing;
+    now.interruption = m_interruption;
     if (now.isRefused) {
         now.whyNoLockEvents = m_notifications.whyNoEvents() ? now.whyNoActivity : std::nullopt;
     } else if (const QString limit = now.limitText(); !limit.isEmpty()) {

@@ -49,6 +49,7 @@ private:
 
     mutable std::mutex m_mutex;
     Hearing m_hearing;
+    std::optional<QString> m_interruption;
     bool m_isStreaming = false;
     bool m_isShortOfConnections = false;
     std::size_t m_nodes = 1;

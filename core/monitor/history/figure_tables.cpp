@@ -62,8 +62,8 @@ void prune(const Database::Transaction& file, WallTime now) {
 
 Series read(const Database::Transaction& file, const TimeSpan& span, WallTime now) {
     Series series = Series::over(span, now - span.from <= tiers[0].keptFor ? tiers[0].step : tiers[1].step);
-    const auto tier =
-        std::find_if(tiers.rbegin(), tiers.rend(), [&](const Tier& each) { return each.step <= series.step; });
+    const auto tier = std::ranges::find_if(tiers.rbegin(), tiers.rend(),
+                                           [&](const Tier& each) { return each.step <= series.step; });
     readInto(series, file, *tier, {span.from - span.from.time_since_epoch() % series.step, span.until});
     return series;
 }

@@ -24,12 +24,15 @@ void LockContention::note(const KeyEvent& event, Instant at) {
     if (event.kind == KeyEvent::Kind::Created || event.kind == KeyEvent::Kind::Overwritten) {
         contended.holder = displayText(event.address);
         contended.refused.erase(event.client);
+    } else if (event.kind == KeyEvent::Kind::Left) {
+        contended.refused.erase(event.client);
     }
     if (at - contended.lastEvent > waitsFor || contended.refused.size() >= mostWaiters) {
-        std::erase_if(contended.refused, [&](const auto& each) { return at - each.second > waitsFor; });
+        std::erase_if(contended.refused, [&](const auto& each) { return at - each.second.last > waitsFor; });
     }
     if (event.kind == KeyEvent::Kind::Refused && contended.refused.size() < mostWaiters) {
-        contended.refused[event.client] = at;
+        const auto [refusal, isFirst] = contended.refused.try_emplace(event.client);
+        refusal->second = {at, !isFirst};
     }
     contended.lastEvent = at;
 }
@@ -44,8 +47,12 @@ void LockContention::addTo(LockReport& lock) const {
     const std::scoped_lock guard(m_mutex);
     std::size_t waiters = 0;
     if (const auto contended = m_locks.find(lock.name); contended != m_locks.end()) {
-        waiters = static_cast<std::size_t>(std::ranges::count_if(
-            contended->second.refused, [&](const auto& each) { return lock.seen - each.second <= waitsFor; }));
+        waiters =
+            static_cast<std::size_t>(std::ranges::count_if(contended->second.refused, [&](const auto& each) {
+                // One try at the lock of a job is how a second run is skipped.
+                return lock.seen - each.second.last <= waitsFor &&
+                       (each.second.isRepeated || lock.identity().kind == LockKind::Rebuild);
+            }));
         if (!lock.identity().holder && !contended->second.holder.isEmpty()) {
             lock.evidence.identity.holder = contended->second.holder;
         }

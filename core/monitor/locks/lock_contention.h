@@ -18,9 +18,13 @@ public:
     void addTo(LockReport& lock) const;
 
 private:
+    struct Refusal {
+        Instant last{};
+        bool isRepeated = false;
+    };
     struct Contended {
         QString holder{};
-        std::unordered_map<std::uint64_t, Instant> refused{}; ///< When each client last was.
+        std::unordered_map<std::uint64_t, Refusal> refused{}; ///< By client.
         Instant lastEvent{};
     };
 

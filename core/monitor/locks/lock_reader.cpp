@@ -4,7 +4,7 @@ namespace herdlock::ops {
 
 LockReader::LockReader(Databases& databases, const Clock& clock, std::function<LockNames()> names,
                        Options options)
-    : m_databases(databases), m_clock(clock), m_names(std::move(names)), m_options(options) {}
+    : m_databases(databases), m_clock(clock), m_names(std::move(names)), m_options(std::move(options)) {}
 
 std::vector<LockReader::Reading> LockReader::read(std::span<const std::string> locks,
                                                   const KnownHead& known) const {

@@ -65,7 +65,9 @@ void Watcher::follow(const QString& name, const Result<Profile>& profile, Member
         return start(name, saved, member);
     });
     // A password may reach the keychain later.
-    member.nextTry = started ? Instant::max() : (profile ? now + 30s : member.nextTry);
+    if (started || profile) {
+        member.nextTry = started ? Instant::max() : now + 30s;
+    }
     const auto problem = started ? std::nullopt : std::optional(started.error());
     if (std::exchange(member.problem, problem) != problem && problem) {
         const QString meanwhile = member.running ? QObject::tr("%1 is still watched as it was before. %2")

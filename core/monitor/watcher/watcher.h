@@ -44,7 +44,7 @@ private:
     /// What other threads may know of a cache.
     struct Published {
         std::optional<Profile> profile;
-        std::shared_ptr<const CacheSnapshot> snapshot;
+        std::shared_ptr<const CacheSnapshot> snapshot{};
         HoldHistograms holds{};
     };
     struct Member {
