@@ -103,6 +103,11 @@ std::vector<std::string> ActivityLog::takeChanged(Instant now, std::size_t most)
             due.emplace_back(&key, &life->second);
         }
     }
+    // Among so many, a look would hardly meet the one that is missing.
+    std::erase_if(due, [&](const auto& each) {
+        const KeyLife& life = *each.second;
+        return families[&life.family()] > 100 && &life.family() != &m_otherKeys && !life.hasHadBurst();
+    });
     keepLeast(due, most, [&](const auto& each) {
         const auto& [key, life] = each;
         return std::tuple(!m_stampedes.contains(*key),

@@ -94,7 +94,8 @@ Result<void> Listening::stream(const std::set<std::uint32_t>& databases, bool is
             const std::scoped_lock lock(m_mutex);
             scope.hasOthers = !std::ranges::includes(databases, m_databasesInUse);
         }
-        if (batch.followsBreak) {
+        // Between turns the sweeps go on at their own pace.
+        if (batch.followsBreak && hearing().share == 1) {
             m_signals.missed();
         } else if (wantsSweep) {
             m_signals.unsorted();
