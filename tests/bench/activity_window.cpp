@@ -20,7 +20,7 @@ void awaitNewLocks(ui::MainWindow& window, const Url& url) {
         QElapsedTimer waited;
         waited.start();
         std::ignore = application->store->set(lock, {std::string("1"), 600s});
-        runUntil([&] { return model.rowOf(lock).has_value(); });
+        runUntil([&] { return model.rowCount() > number; });
         std::cout << waited.nsecsElapsed() / 1000 << ' ';
         // Out of step with the polls.
         runFor(1s + number * 137ms);
