@@ -8,15 +8,12 @@ void awaitNewLocks(ui::MainWindow& window, const Url& url) {
     window.showPage(ui::PageId::Locks);
     window.show();
     window.connector().open({.url = url});
-    runUntil([&] {
-        return window.findChild<ui::LiveTable*>() != nullptr && window.findChild<ui::Workspace*>() != nullptr;
-    });
+    runUntil([&] { return window.findChild<ui::Page*>("locks") != nullptr; });
     const auto application = Backend::open(url);
-    const auto& model = *qobject_cast<ui::LiveModel*>(
-        window.findChild<ui::Workspace*>()->currentPage()->findChild<ui::LiveTable*>()->model());
+    const auto& model = *qobject_cast<QTableView*>(window.findChild<ui::Page*>("locks")->focusProxy())->model();
     runFor(1s);
     for (int number = 0; application && number < 20; ++number) {
-        const std::string lock = "lock:new" + std::string(1, static_cast<char>('a' + number));
+        const std::string lock = "lock:report:" + std::to_string(number);
         QElapsedTimer waited;
         waited.start();
         std::ignore = application->store->set(lock, {std::string("1"), 600s});

@@ -21,16 +21,14 @@ int main(int argc, char** argv) {
         bench::openMonth(window, ops::Home::under(home.path()), url);
     } else if (words.value(1) == "load") {
         bench::showLoad(window, url, words.value(3).toInt(), words.value(4).toInt());
-    } else if (words.value(1) == "new_locks") {
-        bench::awaitNewLocks(window, url);
     } else if (words.value(1) == "value") {
         bench::openLongValue(window, url);
-    } else if (words.value(1) == "locks") {
+    } else if (words.value(1).endsWith("locks")) {
         // Undeclared, they would be possible locks, of which only a sample is listed.
         std::ignore =
             ops::ConventionBook(ops::Home::under(home.path()).conventions())
                 .add("jobs", {{"kind", std::string("rebuild")}, {"pattern", std::string("lock:{key}")}});
-        bench::browseLocks(window, url);
+        (words.value(1) == "new_locks" ? bench::awaitNewLocks : bench::browseLocks)(window, url);
     } else {
         bench::stayOpen(window, url, words.value(3).toInt());
     }
