@@ -76,9 +76,12 @@ void KeyLife::notePresence(bool isPresent, Instant at) {
     // Its last change was no write after all.
     m_counts[0].writes -= std::min(m_counts[0].writes, 1U);
     m_family->writes -= std::min<std::size_t>(m_family->writes, 1);
-    if (m_burst && m_burst->writes > 0 && --m_burst->writes == 0 && m_burst->wasSeenMissing) {
-        --(m_burst->hadLock ? m_family->locked : m_family->unprotected);
-        m_rebuildTime.reset();
+    if (m_burst && m_burst->writes > 0) {
+        --m_burst->writes;
+        if (m_burst->writes == 0 && m_burst->wasSeenMissing) {
+            --(m_burst->hadLock ? m_family->locked : m_family->unprotected);
+            m_rebuildTime.reset();
+        }
     }
     if (--last->count == 0) {
         *last = {KeyMark::Kind::Gone, 1, m_lastWrite, m_lastWrite};
