@@ -7,11 +7,15 @@ namespace herdlock::test {
 class HerdTest : public OnEachServer {
     Q_OBJECT
 
-    void expire(const std::string& key) {
+    void expire(const Listened& listened, const std::string& key) {
+        const auto writes = [&] { return listened.key(key).value_or(ops::KeyActivity()).writes; };
+        const std::size_t before = writes();
         cache().put(key, "old");
         if (cache().isRedis()) {
             cache().redis({"PEXPIRE", key, "1"});
         } else {
+            // A write and a miss that are a moment apart can be told in either order.
+            await([&] { return writes() > before; }, "the write to be heard");
             sendLines(cache().nodes().front(), "touch " + key + " -1\r\n");
         }
         await([&] { return cache().get(key) == absent; }, "the key to expire");
@@ -19,7 +23,7 @@ class HerdTest : public OnEachServer {
 
     void stampede(const Listened& listened, const std::string& key,
                   Herd::Language language = Herd::Language::Php) {
-        expire(key);
+        expire(listened, key);
         Herd herd(cache(), key, language);
         listened.awaitMissing(key);
         herd.rebuild();
@@ -61,7 +65,7 @@ private slots:
         listened.awaitHearing();
         const std::string session = "PHPREDIS_SESSION:k3j4h5g6f7d8s9a0p1o2i3u4y5";
         const auto writeFromMany = [&](const std::string& key, const std::string& value) {
-            expire(key);
+            expire(listened, key);
             std::vector<std::shared_ptr<Store>> clients(8);
             for (auto& client : clients) {
                 client = cache().storeWithTimeout(20s);
@@ -76,14 +80,14 @@ private slots:
         writeFromMany("throttle:10.0.0.1", "a:1:{i:0;i:5;}");
         writeFromMany(session, "user|i:7;");
         if (cache().isRedis()) {
-            expire("jobs");
+            expire(listened, "jobs");
             listened.awaitMissing("jobs");
             for (int job = 0; job < 20; ++job) {
                 cache().redis({"LPUSH", "jobs", "work"});
             }
         }
         cache().fill("import:", 3000);
-        expire("report:1");
+        expire(listened, "report:1");
         listened.awaitMissing("report:1");
         cache().put("lock:report:1", "1");
         listened.awaitLock("lock:report:1");
@@ -104,7 +108,7 @@ private slots:
     void aHerdThatStoresWithAddIsNamedWhereTheServerTellsOfIt() {
         const Listened listened(cache().url());
         listened.awaitHearing();
-        expire("hot_items");
+        expire(listened, "hot_items");
         std::vector<std::shared_ptr<Store>> clients(8);
         for (auto& client : clients) {
             client = cache().storeWithTimeout(20s);

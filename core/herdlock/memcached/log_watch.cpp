@@ -126,6 +126,8 @@ private:
 
     /// All by one offset, so that they stay in order.
     void deliver(std::vector<KeyEvent>& events) {
+        // Each thread of the node has a log of its own, and the node sends one after the other.
+        std::ranges::stable_sort(m_taken, {}, &KeyEvent::at);
         for (KeyEvent& event : std::exchange(m_taken, {})) {
             event.at += m_offset.value_or(0s);
             events.push_back(std::move(event));
