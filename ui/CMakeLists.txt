@@ -62,6 +62,8 @@ add_library(herdlock_ui STATIC
     keys/key_loader.cpp
     keys/key_model.cpp
     keys/keys_page.cpp
+    keys/value_tree.cpp
+    keys/value_view.cpp
     keys/watch_table.cpp
     lab/drill_view.cpp
     lab/experiment_view.cpp
@@ -78,6 +80,7 @@ add_library(herdlock_ui STATIC
     locks/timeline.cpp
     monitor/history_feed.cpp
     monitor/monitor_feed.cpp
+    profiles/address_form.cpp
     profiles/connection_dialog.cpp
     profiles/connector.cpp
     profiles/password_dialog.cpp
@@ -110,6 +113,8 @@ add_library(herdlock_ui STATIC
     timeline/timeline_report.cpp
     timeline/token_dialog.cpp
     warming/keep_warm_panel.cpp
+    warming/key_picker.cpp
+    warming/list_url_dialog.cpp
     warming/run_pane.cpp
     warming/schedule_model.cpp
     warming/setup_pane.cpp

@@ -2,8 +2,10 @@
 
 #include "actions/release/named_locks.h"
 #include "app/cli/terminal.h"
+#include "catalog/keys/outer_space.h"
 #include "catalog/profiles/passwords.h"
-#include "herdlock/store/text.h"
+#include "monitor/connection/connection_check.h"
+#include "monitor/connection/ssh_tunnel.h"
 
 #include <QEventLoop>
 
@@ -69,7 +71,7 @@ Result<ops::Profile> inDatabase(ops::Profile profile, std::uint32_t database) {
 
 /// With its passwords, and the lock name of --lock-key.
 Result<ops::Profile> completed(ops::Profile named, const Context& context, PasswordScope scope) {
-    return (context.lockKey ? LockName::parse(unescapeKey(*context.lockKey)) : named.lockName)
+    return (context.lockKey ? ops::parseLockName(*context.lockKey) : named.lockName)
         .and_then([&](const LockName& lockName) {
             named.lockName = lockName;
             return withPasswords(named, scope, context.home);
@@ -95,16 +97,39 @@ ExitCode exitCodeOf(const ops::Outcome& outcome) {
 
 } // namespace
 
-Result<ops::Profile> Context::namedProfile() const {
+Result<Url> Context::typedUrl(Contact contact) const {
+    if (m_typedUrl) {
+        return *m_typedUrl;
+    }
+    auto typed = ops::ConnectionString::read(
+        QString::fromStdString(url.value_or(qgetenv("HERDLOCK_URL").toStdString())));
+    if (!typed) {
+        return failure(typed);
+    }
+    const auto usual = typed->byUsualPort();
+    if (contact == Contact::Never && !usual) {
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr("This verb contacts no server, so start the URL with redis:// or memcached://."));
+    }
+    m_tunnel = ops::SshTunnel::of(typed->candidates.front());
+    return (contact == Contact::Never && usual ? *usual : identifyServer(*typed)).map([&](const Url& found) {
+        typed->candidates = {found};
+        if (typed->isTranslated) {
+            tell(typed->account());
+        }
+        return m_typedUrl.emplace(found);
+    });
+}
+
+Result<ops::Profile> Context::namedProfile(Contact contact) const {
     if (!namesCache()) {
         return failure(ErrorCode::InvalidArgument,
                        QObject::tr("Name a cache with --url, --profile or HERDLOCK_URL."));
     }
     const auto named =
         profileName ? ops::ProfileStore(home.profiles()).load(QString::fromStdString(*profileName))
-                    : Url::parse(url.value_or(qgetenv("HERDLOCK_URL").toStdString())).map([](Url parsed) {
-                          return ops::Profile{.url = std::move(parsed)};
-                      });
+                    : typedUrl(contact).map([](Url parsed) { return ops::Profile{.url = std::move(parsed)}; });
     return named && database ? inDatabase(*named, *database) : named;
 }
 

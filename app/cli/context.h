@@ -2,6 +2,7 @@
 
 #include "actions/audit/audited_write.h"
 #include "catalog/profiles/profile_store.h"
+#include "herdlock/net/tunnel.h"
 #include "monitor/reports/fleet_report.h"
 
 namespace herdlock::cli {
@@ -13,8 +14,9 @@ struct Context {
     [[nodiscard]] bool namesCache() const {
         return url || profileName || !qEnvironmentVariableIsEmpty("HERDLOCK_URL");
     }
-    /// The named cache, as it is saved or typed.
-    [[nodiscard]] Result<ops::Profile> namedProfile() const;
+    enum class Contact { IfNeeded, Never };
+    /// The named cache, as it is saved or typed. A bare host and port is asked which kind of server it is.
+    [[nodiscard]] Result<ops::Profile> namedProfile(Contact contact = Contact::IfNeeded) const;
     /// The same, with its password. Asks for that on a terminal if the keychain has none.
     [[nodiscard]] Result<ops::Profile> profile() const;
     [[nodiscard]] Result<std::shared_ptr<ops::Session>> openSession() const;
@@ -38,6 +40,12 @@ struct Context {
     ops::Arguments command; ///< What follows "--".
     bool json = false;
     ops::Home home = ops::Home::standard();
+
+private:
+    [[nodiscard]] Result<Url> typedUrl(Contact contact) const;
+
+    mutable std::optional<Url> m_typedUrl;    ///< So that it is worked out, and told of, only once.
+    mutable std::shared_ptr<Tunnel> m_tunnel; ///< So that its bastion is logged in to only once.
 };
 
 /// A sentence to append, on where the password comes from. Empty unless `error` is a refused login.

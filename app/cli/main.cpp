@@ -44,8 +44,9 @@ constexpr auto verbs = std::to_array<VerbEntry>({
 
 void addGlobalOptions(CLI::App& app, Context& context) {
     CLI::Option* url =
-        app.add_option("--url", context.url,
-                       "redis://, rediss://, redis+unix:// or memcached:// (or set HERDLOCK_URL)")
+        app.add_option(
+               "--url", context.url,
+               "redis://, memcached://, HOST:PORT, or as another client spells it (or set HERDLOCK_URL)")
             ->type_name("URL");
     app.add_option("--profile", context.profileName, "A saved connection")->type_name("NAME")->excludes(url);
     addNumber(app, "--database", context.database, "One database of a Redis whose URL names none");
@@ -63,8 +64,10 @@ ExitCode wrongUsage(const CLI::App& app, const Context& context, QString message
     // or a webhook.
     static const QRegularExpression login("://.*@");
     static const QRegularExpression webAddress(R"((https?://)\S+)", QRegularExpression::CaseInsensitiveOption);
-    message = message.replace(login, "://...@").replace(webAddress, "\\1...") + "\n" +
-              QObject::tr("See herdlockctl --help.");
+    static const QRegularExpression password(R"(((?:pass|auth)\S*?=|(?<!\S)(?:-a|--pass) )\S+)",
+                                             QRegularExpression::CaseInsensitiveOption);
+    message = message.replace(password, "\\1...").replace(login, "://...@").replace(webAddress, "\\1...") +
+              "\n" + QObject::tr("See herdlockctl --help.");
     return app.got_subcommand("check") ? cannotCheck(context, message)
                                        : report({ops::Outcome::Kind::Invalid, message});
 }
@@ -91,6 +94,16 @@ ExitCode dispatch(std::span<char*> line) {
     } catch (const CLI::Success& helped) {
         app.exit(helped);
         return ExitCode::Done;
+    } catch (const CLI::ExtrasError& error) {
+        // A connection that is pasted without quotes falls into words, and one may be its password.
+        static const QRegularExpression pasted(R"((?i)\s(-a|--pass)\b|(pass|auth)\S*=|\S@\S)");
+        const bool mayBeSecret = std::any_of(
+            line.begin(), dashes, [](const char* word) { return (" " + QString(word)).contains(pasted); });
+        return wrongUsage(
+            app, context,
+            mayBeSecret && app.count("--url") > 0
+                ? QObject::tr("Some arguments were not expected. Put quotes around all that follows --url.")
+                : error.what());
     } catch (const CLI::ParseError& error) {
         return wrongUsage(app, context, error.what());
     }

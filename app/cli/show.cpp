@@ -1,5 +1,6 @@
 #include "app/cli/verb.h"
 #include "base/values/preview.h"
+#include "monitor/queries/whole_value.h"
 #include "monitor/reports/lock_json.h"
 
 namespace herdlock::cli {
@@ -7,6 +8,14 @@ namespace {
 
 struct ShowVerb {
     ExitCode run(ops::Session& session) const {
+        if (file) {
+            const auto saved = saveWholeValue(session, key, QString::fromStdString(*file), {});
+            if (!saved && saved.error().code == ErrorCode::NotFound) {
+                return report({ops::Outcome::Kind::Failed, ops::displayText(saved.error())});
+            }
+            return report(saved ? ops::Outcome{ops::Outcome::Kind::Exported, *saved}
+                                : ops::Outcome::of(saved.error()));
+        }
         session.recipes().reload();
         const auto head = session.inspector().head(key, ops::previewLimit);
         if (!head) {
@@ -86,6 +95,7 @@ struct ShowVerb {
 
     const Context& context;
     std::string key{};
+    std::optional<std::string> file{};
 };
 
 } // namespace
@@ -93,6 +103,8 @@ struct ShowVerb {
 Run defineShow(CLI::App& verb, Context& context) {
     auto self = std::make_shared<ShowVerb>(context);
     addKey(verb, "KEY", self->key, "The key, never a pattern");
+    verb.add_option("--save", self->file, "Save the whole value, as it is stored, and print nothing")
+        ->type_name("FILE");
     return onKey(self);
 }
 

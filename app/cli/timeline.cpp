@@ -13,7 +13,9 @@ std::optional<QString> textOf(const std::optional<std::string>& option) {
 struct TimelineVerb {
     [[nodiscard]] Result<std::vector<ops::Profile>> caches() {
         if (!all) {
-            return context.namedProfile().map([](const ops::Profile& one) { return std::vector{one}; });
+            return context.namedProfile(Context::Contact::Never).map([](const ops::Profile& one) {
+                return std::vector{one};
+            });
         }
         return context.checkNamesNoCache().and_then(
             [this] { return cachesWithTimelines(context.home, problems); });

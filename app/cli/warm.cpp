@@ -1,5 +1,6 @@
 #include "actions/warming/warm.h"
 
+#include "actions/warming/warm_forecast.h"
 #include "app/cli/consent.h"
 #include "app/cli/interruption.h"
 #include "app/cli/key_report.h"
@@ -48,14 +49,14 @@ struct WarmVerb {
         session.recipes().reload();
         const auto plan = keys(session).map_error(ops::Outcome::of).and_then([&](ops::KeyList list) {
             return (dryRun ? ops::Planned<void>() : checkWritable(session)).and_then([&] {
-                return planWarm(
-                    session,
-                    {.list = std::move(list),
-                     .command = context.command,
-                     .settings = settings,
-                     .all = all,
-                     .trials = dryRun ? ops::SourceTrials::UnlessPlainText : ops::SourceTrials::IfSerialized},
-                    {});
+                return planWarm(session,
+                                {.list = std::move(list),
+                                 .command = context.command,
+                                 .settings = settings,
+                                 .all = all,
+                                 .trials = trials(),
+                                 .lastFor = lastFor},
+                                {});
             });
         });
         if (!plan) {
@@ -65,8 +66,10 @@ struct WarmVerb {
         for (const QString& ttl : (*plan)->ttls) {
             tell(QObject::tr("TTL for %1").arg(ttl));
         }
-        for (const QString& doubt : (*plan)->doubts) {
-            tell(doubt);
+        std::ranges::for_each((*plan)->doubts, tell);
+        std::ranges::for_each((*plan)->warnings, warn);
+        if (const QString time = estimateText(**plan, pace); !time.isEmpty()) {
+            tell(time);
         }
         if (const ops::Outcome* refusal = (*plan)->firstRefusal(); refusal != nullptr && !dryRun) {
             tell(refusal->message);
@@ -82,9 +85,17 @@ struct WarmVerb {
         return report(approval ? perform(session, *plan, *approval) : approval.error());
     }
 
+    [[nodiscard]] ops::SourceTrials trials() const {
+        if (estimates) {
+            return ops::SourceTrials::Timed;
+        }
+        return dryRun ? ops::SourceTrials::UnlessPlainText : ops::SourceTrials::IfSerialized;
+    }
+
     [[nodiscard]] Result<ops::KeyList> keys(const ops::Session& session) const {
         if (file) {
-            return ops::KeyList::ofFile(QString::fromStdString(*file));
+            return ops::KeyList::readFrom(QString::fromStdString(*file), {QString::fromStdString(column),
+                                                                          QString::fromStdString(keyTemplate)});
         }
         if (match) {
             return matchingKeys(session, *match);
@@ -134,10 +145,14 @@ struct WarmVerb {
     std::optional<std::string> file{};
     std::optional<std::string> range{};
     std::optional<std::string> match{};
+    std::string column{};
+    std::string keyTemplate{};
+    std::optional<Millis> lastFor{};
     ops::Settings settings{};
     ops::Pace pace{};
     bool all = false;
     bool dryRun = false;
+    bool estimates = false;
     Consent consent{};
 };
 
@@ -147,8 +162,15 @@ Run defineWarm(CLI::App& verb, Context& context) {
     auto self = std::make_shared<WarmVerb>(context);
     CLI::Option* from =
         verb.add_option("--from", self->file,
-                        "One key a line, JSON Lines, or CSV with a key column; - is standard input")
+                        "A list, table, JSON or sitemap, from a file or a URL; - is standard input")
             ->type_name("FILE");
+    verb.add_option("--column", self->column, "The table's column or the JSON field to take (key)")
+        ->type_name("NAME")
+        ->needs(from);
+    verb.add_option("--key", self->keyTemplate,
+                    "Makes a key of each entry: 'product:{value}', or with {url} or {path}")
+        ->type_name("TEMPLATE")
+        ->needs(from);
     CLI::Option* range = verb.add_option("--range", self->range, "Such as 'product:{1..5000}'")
                              ->type_name("KEYS")
                              ->excludes(from);
@@ -160,6 +182,9 @@ Run defineWarm(CLI::App& verb, Context& context) {
     addParsed(verb, "--rate", self->pace.perSecond, ofText(ops::parseRate), "Keys a second (no limit)")
         ->type_name("N");
     verb.add_flag("--all", self->all, "Also rebuild keys that are outside their refresh window");
+    addDuration(verb, "--last-for", self->lastFor, "Also rebuild keys that would expire within this time");
+    verb.add_flag("--estimate", self->estimates,
+                  "Time each source for three keys, storing nothing, to estimate the run");
     verb.add_flag("--dry-run", self->dryRun,
                   "Print the plan, and store nothing. It may try each source for up to three keys");
     addSettings(verb, self->settings);
@@ -167,7 +192,7 @@ Run defineWarm(CLI::App& verb, Context& context) {
                 "A key is due once this much TTL is left (a sixth)");
     self->consent.addTo(verb);
     verb.footer(
-        "Each key's recipe is used, unless the options are followed by: -- COMMAND...\nThe jitter is 10% by default. It exits with 1 if any key failed.");
+        "Each key's recipe is used, unless the options are followed by: -- COMMAND...\nThe jitter is 10% by default. It exits with 1 if any key failed, or will not last for --last-for.");
     return onSession(self);
 }
 

@@ -15,7 +15,7 @@ namespace {
 struct Request {
     std::optional<QString> answer{}; ///< For --help and --version: print this, and open no window.
     bool demo = false;
-    std::optional<Url> url{};
+    std::optional<ops::ConnectionString> connection{};
     std::optional<QString> profile{};
     std::optional<ui::PageId> page{};
 };
@@ -62,8 +62,8 @@ Result<Request> parseArguments(const QStringList& arguments) {
     if (!parser.isSet("url")) {
         return request;
     }
-    return Url::parse(parser.value("url").toStdString()).map([&](const Url& url) {
-        request.url = url;
+    return ops::ConnectionString::read(parser.value("url")).map([&](const ops::ConnectionString& connection) {
+        request.connection = connection;
         return request;
     });
 }
@@ -92,13 +92,13 @@ int showWindow(const Request& request) {
     window.showPage(request.page.value_or(ui::PageId::Overview));
     if (request.demo) {
         window.startDemo(request.page);
-    } else if (request.page || request.url || request.profile) {
+    } else if (request.page || request.connection || request.profile) {
         window.showWelcome();
     } else {
         window.showStart();
     }
-    if (request.url) {
-        window.connector().open({.url = *request.url});
+    if (request.connection) {
+        window.connector().openPasted(*request.connection);
     } else if (request.profile) {
         window.connector().openSaved(*request.profile);
     }

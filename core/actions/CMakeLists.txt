@@ -6,6 +6,14 @@ herdlock_add_layer(actions
     audit/outcome.cpp
     audit/released_keys.cpp
     invalidate/invalidate.cpp
+    key_lists/json_list.cpp
+    key_lists/key_collector.cpp
+    key_lists/key_list.cpp
+    key_lists/line_list.cpp
+    key_lists/list_loader.cpp
+    key_lists/row_reader.cpp
+    key_lists/sitemap.cpp
+    key_lists/table_list.cpp
     regenerate/builder.cpp
     regenerate/fetch.cpp
     regenerate/format_guard.cpp
@@ -19,12 +27,12 @@ herdlock_add_layer(actions
     release/restore.cpp
     timeline/timeline.cpp
     warming/keep_warm.cpp
-    warming/key_column.cpp
-    warming/key_list.cpp
     warming/pacer.cpp
     warming/plan_sampling.cpp
+    warming/read_back.cpp
     warming/schedule.cpp
     warming/warm.cpp
+    warming/warm_forecast.cpp
     warming/warm_plan.cpp
     warming/warm_run.cpp)
 

@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 find_package(Qt6Keychain REQUIRED)
 find_package(tomlplusplus REQUIRED)
-pkg_check_modules(herdlock_zlib REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(herdlock_compression REQUIRED IMPORTED_TARGET liblz4 liblzf libzstd zlib)
 
 herdlock_add_layer(base
     files/database.cpp
@@ -21,6 +21,7 @@ herdlock_add_layer(base
     text/masks.cpp
     text/placeholders.cpp
     text/time_span.cpp
+    values/document_rows.cpp
     values/encoding.cpp
     values/format.cpp
     values/json.cpp
@@ -33,4 +34,4 @@ herdlock_add_layer(base
 
 target_link_libraries(herdlock_base
     PUBLIC Herdlock::core Qt6::Core Qt6::Sql
-    PRIVATE nlohmann_json::nlohmann_json PkgConfig::herdlock_zlib Qt6Keychain::Qt6Keychain tomlplusplus::tomlplusplus)
+    PRIVATE nlohmann_json::nlohmann_json PkgConfig::herdlock_compression Qt6Keychain::Qt6Keychain tomlplusplus::tomlplusplus)

@@ -14,8 +14,11 @@ herdlock_add_layer(catalog
     keys/key_pattern.cpp
     keys/key_range.cpp
     keys/key_table.cpp
+    keys/outer_space.cpp
     keys/usual_ttl.cpp
     profiles/cache_id.cpp
+    profiles/client_options.cpp
+    profiles/connection_string.cpp
     profiles/passwords.cpp
     profiles/profile.cpp
     profiles/profile_store.cpp

@@ -43,6 +43,7 @@ add_library(herdlock_core STATIC
     redis/key_watch.cpp
     redis/keyspace_scan.cpp
     redis/lookup_counter.cpp
+    redis/members.cpp
     redis/node.cpp
     redis/notifications.cpp
     redis/pipeline.cpp

@@ -1,14 +1,15 @@
 #pragma once
 
+#include "herdlock/net/tunnel.h"
 #include "herdlock/store/inspector.h"
-#include "herdlock/store/url.h"
 
 namespace herdlock {
 
 /// The two faces of one connection. The only place that knows which backends exist.
 struct Backend {
-    /// Contacts no server: connections are made, and made again, as calls need them.
-    static Result<Backend> open(const Url& url);
+    /// Contacts no server: connections are made, and made again, as calls need them. A URL with a bastion needs
+    /// a `tunnel`.
+    static Result<Backend> open(const Url& url, const std::shared_ptr<Tunnel>& tunnel = nullptr);
 
     std::shared_ptr<Store> store;
     std::shared_ptr<Inspector> inspector;

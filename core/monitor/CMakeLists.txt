@@ -8,7 +8,10 @@ herdlock_add_layer(monitor
     alerts/chat_text.cpp
     alerts/outbox.cpp
     alerts/webhook.cpp
+    connection/connection_check.cpp
     connection/databases.cpp
+    connection/ssh_login.cpp
+    connection/ssh_tunnel.cpp
     engine/activity_stream.cpp
     engine/cache_monitor.cpp
     engine/cache_snapshot.cpp
@@ -43,6 +46,7 @@ herdlock_add_layer(monitor
     queries/key_scan.cpp
     queries/live_matches.cpp
     queries/selected_keys.cpp
+    queries/whole_value.cpp
     reports/fleet_report.cpp
     reports/health_report.cpp
     reports/lock_json.cpp

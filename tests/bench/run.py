@@ -15,7 +15,7 @@ from monitoring import fleet, load
 from report import Report
 from scale import heavy, in_window, listing, soak, window
 from servers import Server, private_server
-from warming import warm
+from warming import sitemap, warm
 from watching import alerts, churn, history
 
 KINDS = ("redis", "memcached")
@@ -157,8 +157,8 @@ def memory(report: Report) -> None:
 
 def main() -> int:
     in_order = (
-        hits, cold, crowd, warm, lab, listing, window, heavy, fleet, load, stampedes, ordinary, new_locks, idle,
-        history, alerts, churn, soak, steady, memory,
+        hits, cold, crowd, warm, sitemap, lab, listing, window, heavy, fleet, load, stampedes, ordinary, new_locks,
+        idle, history, alerts, churn, soak, steady, memory,
     )
     parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)

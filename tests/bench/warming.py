@@ -1,6 +1,7 @@
 """Times warm runs of the real herdlockctl against a local HTTP origin."""
 
 import asyncio
+import gzip
 import os
 import subprocess
 import threading
@@ -90,6 +91,39 @@ def warm_run(count: int, concurrency: int, origin_seconds: float) -> Run:
         values = subprocess.check_output(["redis-cli", "-p", str(cache.port)], input=reading).splitlines()
     good = sum(value == b"/%d" % number for number, value in enumerate(values))
     return Run(seconds, good, origin.peak, origin.refusals)
+
+
+def sitemap_plan(count: int) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a plan for a gzipped sitemap."""
+    with private_server("redis") as cache, TemporaryDirectory() as home:
+        recipes = Path(home, "herdlock", "recipes")
+        recipes.mkdir(parents=True)
+        (recipes / "pages.toml").write_text("version = 1\npattern = 'page:{path...}'\nurl = 'http://127.0.0.1:1{path}'")
+        entries = "".join(
+            f"<url><loc>https://shop.example/tea/{number}.html?a=1&amp;b=2</loc><lastmod>2026-01-05</lastmod></url>\n"
+            for number in range(count)
+        )
+        Path(home, "sitemap.xml.gz").write_bytes(gzip.compress(f"<urlset>{entries}</urlset>".encode()))
+        command = [str(HERDLOCKCTL), "--url", cache.url, "warm", "--from", "sitemap.xml.gz", "--key", "page:{path}"]
+        environment = os.environ | {"XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home}
+        start = time.monotonic()
+        measured = ["/usr/bin/time", "-f", "%M", *command, "--dry-run"]
+        plan = subprocess.run(measured, cwd=home, env=environment, capture_output=True, check=True)
+        seconds = time.monotonic() - start
+    if plan.stdout.count(b"missing ") != count:
+        raise RuntimeError("The plan does not have every key.")
+    return seconds, int(plan.stderr.split()[-1]) * 1024 / 1e6
+
+
+def sitemap(report: Report) -> None:
+    report.table("Planning a sitemap", "URLs", "Seconds", "Peak memory (MB)")
+    figures = []
+    for count in (5_000, 50_000, 500_000):
+        seconds, megabytes = map(median, zip(*(sitemap_plan(count) for _ in range(5))))
+        report.row(f"{count:,}", f"{seconds:.2f}", f"{megabytes:.0f}")
+        figures.append((seconds, megabytes))
+    for name, small, large in zip(("time", "memory"), figures[0], figures[1]):
+        report.target(f"50,000 URLs: at most 10 times the {name} of 5,000", f"{large / small:.1f}", large <= 10 * small)
 
 
 def warm(report: Report) -> None:

@@ -1,4 +1,4 @@
-#include "actions/warming/key_list.h"
+#include "actions/key_lists/key_list.h"
 #include "base/files/export.h"
 #include "tests/support/test_case.h"
 
@@ -40,7 +40,7 @@ private slots:
                                [](const std::string& key) { return ops::displayText(key); });
         for (const char* name : {"b.csv", "b.jsonl"}) {
             must(writeExport(m_folder.filePath(name), tableOf(texts), {}));
-            QCOMPARE(must(ops::KeyList::ofFile(m_folder.filePath(name))).keys, keys);
+            QCOMPARE(must(ops::KeyList::readFrom(m_folder.filePath(name))).keys, keys);
         }
     }
 

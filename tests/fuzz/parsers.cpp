@@ -1,11 +1,12 @@
 #include "tests/fuzz/parsers.h"
 
-#include "actions/warming/key_list.h"
+#include "actions/key_lists/key_list.h"
 #include "base/process/command_line.h"
 #include "base/values/json.h"
 #include "base/values/php_text.h"
 #include "base/values/preview.h"
 #include "base/values/unwrap.h"
+#include "catalog/profiles/connection_string.h"
 #include "catalog/sources/address.h"
 #include "catalog/sources/http_origin.h"
 #include "catalog/sources/sql_statement.h"
@@ -55,9 +56,20 @@ bool commandSurvivesJoining(const std::string& line) {
            ops::splitCommand(ops::joinCommand(*arguments)).value_or(ops::Arguments()) == *arguments;
 }
 
-constexpr std::array parserChecks{
-    previewIsBoundedAndPrintable<0>, previewIsBoundedAndPrintable<84>, phpReadsWhatItWrites,  keyListIsBounded,
-    queryBindsOnlyCaptures,          keyCannotChooseTheServer,         commandSurvivesJoining};
+bool connectionSurvivesSpelling(const std::string& text) {
+    const auto read = ops::ConnectionString::read(QString::fromStdString(text));
+    const std::string spelt = read ? read->candidates.front().text() : "redis://a:1";
+    return Url::parse(spelt).map(&Url::text) == spelt;
+}
+
+constexpr std::array parserChecks{previewIsBoundedAndPrintable<0>,
+                                  previewIsBoundedAndPrintable<84>,
+                                  phpReadsWhatItWrites,
+                                  keyListIsBounded,
+                                  queryBindsOnlyCaptures,
+                                  keyCannotChooseTheServer,
+                                  commandSurvivesJoining,
+                                  connectionSurvivesSpelling};
 
 } // namespace
 
@@ -76,6 +88,13 @@ std::vector<std::string> parserSeeds() {
             seed(2, R"({"a":[1,-2.5e3,"\u00e9",null,true],"7":{}})"),
             seed(3, "Sale\nname;Key\n\"a;\"\"b\";p:1\r\n"),
             seed(3, "p:{1..3}\n{\"key\":\"a\"}\n"),
+            seed(3, "<urlset><url><loc>https://a.test/b</loc></url></urlset>"),
+            seed(3, R"([{"key":"a"},"b"])"),
+            seed(0, QByteArray::fromHex("82a16193010203a162c403616263").toStdString()),
+            seed(0, QByteArray::fromHex("04733a333a2240020161226b").toStdString()),
+            seed(7, "A='tcp://u:p/w@a:1/2?auth[]=b&ssl=1&ssh=c@d'"),
+            seed(7, "redis-cli -h a -a b --tls"),
+            seed(7, "a:1,b:2,password=c,serviceName=d"),
             seed(4, "SELECT 'a''b', \"c\", $x$d$x$ /* e */ FROM t WHERE id = {id}; -- f"),
             seed(5, "https://u:{env:P}@a.test:8/p/{id}?q={id}#f"),
             seed(6, R"(php 'a b' "c\"d" e\ f)")};

@@ -12,7 +12,7 @@ private slots:
         const TestCache cache(Topology::Redis, {"--requirepass", "hunter2"});
         WindowDriver driver;
         driver.click("connect");
-        driver.type("url", "cache:6379");
+        driver.type("url", "cache");
         driver.click("test");
         driver.awaitText("must start with");
         driver.type("url", cache.address());
@@ -37,6 +37,48 @@ private slots:
         driver.type("password", "hunter2");
         driver.click("connect");
         driver.awaitText("The cache is well");
+    }
+
+    void whatIsPastedFillsTheFormAndTheFormTheUrl() {
+        WindowDriver driver;
+        const auto textOf = [&](const char* field) { return driver.find<QLineEdit>(field).text(); };
+        driver.click("connect");
+        driver.type(
+            "url",
+            "REDIS_URL=rediss://ada:a/b=@store:7000/2?ssl_ca_certs=/ca.pem&timeout=5s&socket_keepalive=1");
+        driver.press(Qt::Key_Tab);
+        driver.awaitText("Ignored, as only for another client: socket_keepalive");
+        QCOMPARE(textOf("url"), "rediss://ada:@store:7000/2?timeout=5s&cacert=/ca.pem");
+        QCOMPARE((QStringList{textOf("hosts"), textOf("database"), textOf("user"), textOf("password"),
+                              textOf("cacert")}),
+                 (QStringList{"store:7000", "2", "ada", "a/b=", "/ca.pem"}));
+        QVERIFY(!driver.text().contains("a/b="));
+        driver.click("tls");
+        driver.type("ssh", "ops@gate");
+        driver.type("prefix", "a&b:");
+        QCOMPARE(textOf("url"), "redis://ada:@store:7000/2?prefix=a%26b:&timeout=5s&ssh=ops@gate");
+        QTest::keyClick(&driver.find<QComboBox>("kind"), Qt::Key_M);
+        driver.type("hosts", "b, a");
+        QTest::keyClick(&driver.find<QComboBox>("distribution"), Qt::Key_K);
+        QCOMPARE(textOf("url"),
+                 "memcached://ada:@b,a?distribution=ketama&prefix=a%26b:&timeout=5s&ssh=ops@gate");
+    }
+
+    void aBareAddressIsTestedAndSavedAsTheServerThatAnswers() {
+        const TestCache cache(Topology::Memcached);
+        const QString address = QString::fromStdString(cache.nodes().front().name());
+        WindowDriver driver;
+        driver.click("connect");
+        driver.type("url", "127.0.0.1:" + QString::number(ops::reservePort()));
+        driver.click("test");
+        driver.awaitText("The test failed at the port.");
+        driver.type("url", address);
+        driver.awaitText("whichever answers at " + address);
+        driver.type("name", "shop");
+        driver.click("connect");
+        driver.find<ui::Page>("overview");
+        QCOMPARE(must(ops::ProfileStore(driver.home().profiles()).load("shop")).address(),
+                 "memcached://" + address);
     }
 
     void theSentinelsPasswordIsAskedForApart() {

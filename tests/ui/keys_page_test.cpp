@@ -5,6 +5,7 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <QPlainTextEdit>
+#include <QTreeWidget>
 
 namespace herdlock::test {
 
@@ -22,6 +23,35 @@ class KeysPageTest : public OnEachServer {
     }
 
 private slots:
+    void aValueIsSearchedAsATreeAndCopiedAndSavedWhole() {
+        WindowDriver driver;
+        const QByteArray json = R"({"cart":{"items":["Green tea","Pot"]},"note":)" + QByteArray("\"") +
+                                QByteArray(30'000, 'x') + "\"}";
+        cache().put("cart", json.toStdString());
+        openKeys(driver);
+        driver.pickRow("cart");
+        const auto shownIn = [](QTreeWidget& tree) {
+            QStringList cells;
+            for (QTreeWidgetItem* item = tree.topLevelItem(0); item != nullptr; item = tree.itemBelow(item)) {
+                cells += item->text(0) + " " + item->text(1);
+            }
+            return cells;
+        };
+        QCOMPARE(shownIn(driver.find<QTreeWidget>("members")).size(), 4);
+        driver.click("enlargeValue");
+        driver.awaitDialog();
+        driver.type("searchValue", "TEA");
+        QCOMPARE(shownIn(driver.find<QTreeWidget>("members")),
+                 (QStringList{"cart {1}", "items [2]", "0 \"Green tea\""}));
+        driver.awaitText("1 found");
+        driver.click("close");
+        driver.click("copyValue");
+        driver.awaitText("Copied all 29.3 KiB");
+        QCOMPARE(QApplication::clipboard()->text(), json);
+        driver.click("saveValue");
+        QCOMPARE(driver.saveAs("json"), json);
+    }
+
     void showsTtlsLocksAndDueKeysAndSortsThem() {
         WindowDriver driver;
         cache().put("a-eternal", "{\"id\":7}", std::nullopt);
@@ -35,6 +65,7 @@ private slots:
         driver.awaitRow(R"(c-due\\xff\|.*\|due · \d+ s)");
 
         driver.pickRow("a-eternal");
+        driver.click("decoded");
         awaitPreview(driver, "{\n  \"id\": 7");
         driver.click("hex");
         awaitPreview(driver, "0000  7b 22");

@@ -50,7 +50,7 @@ private slots:
         WindowDriver driver;
         const QString path = driver.home().recipes() + "/report.toml";
         const QByteArray original =
-            "# Slow.\nversion = 1\npattern = 'report '\ncommand = ['sh', '-c', \"a\\r\\n\\u00a0b\"]\n";
+            "# Slow.\nversion = 1\npattern = 'report\\x20'\ncommand = ['sh', '-c', \"a\\r\\n\\u00a0b\"]\n";
         writeFile(path, original);
         open(driver);
         driver.click("edit");

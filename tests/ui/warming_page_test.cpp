@@ -13,6 +13,36 @@ class WarmingPageTest : public OnEachServer {
     }
 
 private slots:
+    void aColumnOfAFetchedTableIsWarmedForAnEvent() {
+        const TestOrigin origin;
+        const TestOrigin files([](const auto&) { return TestOrigin::Reply{200, "Name;No\nTea;1\nPot;2\n"}; });
+        WindowDriver driver;
+        cache().put("product:2", "old", 50min);
+        open(driver, origin.recipe("ttl = '1h'"));
+        driver.click("openUrl");
+        driver.type("listUrl", QString::fromStdString(files.url()) + "/offers.csv");
+        driver.click("confirm");
+        driver.awaitText("no column is headed 'key'");
+        auto& column = driver.find<QComboBox>("column");
+        QCOMPARE(column.itemText(2), "No (1)");
+        QTest::keyClick(&column, Qt::Key_End);
+        driver.type("keyTemplate", "product:{value}");
+        driver.awaitText("product:1\nproduct:2");
+        driver.awaitText("1 missing, 0 due, 1 fresh");
+        driver.type("lastFor", "2h");
+        driver.awaitText("is too short: it is 60 min, so 2 keys will not last for 2 h");
+        driver.type("ttl", "3h");
+        driver.type("rate", "1000");
+        driver.await([&] { return !driver.text().contains("too short"); }, "the new plan");
+        QCOMPARE(origin.calls(), 0U);
+        driver.click("estimate");
+        driver.awaitText("Timed calls: 2");
+        driver.click("start");
+        driver.click("confirm");
+        driver.awaitText("Cached now: 2 of 2 keys. Lasting for 2 h: 2.");
+        QCOMPARE(files.calls(), 1U);
+    }
+
     void plansRunsAndRetriesTheFailures() {
         std::atomic<bool> mended = false;
         const TestOrigin origin([&](const auto& request) {

@@ -1,4 +1,4 @@
-#include "actions/warming/key_list.h"
+#include "actions/key_lists/key_list.h"
 #include "tests/support/test_case.h"
 
 #include <QStringEncoder>
@@ -28,6 +28,13 @@ private slots:
         row("one column.csv", "Key\na:1\n\"b,é\"\n");
         row("no header.csv", "a:1\n\"b,é\"\n");
         row("two exports.txt", "key|n\na:1|1\nkey|n\nb,é|2\n");
+        row("named.csv", "hits,Cache Key\n7,a:1\n8,\"b,é\"\n");
+        row("trailing.csv", "a:1;\n;\n\"b,é\";\n");
+        row("trailing.txt", "a:1,\nb,é,\n");
+        row("array.json", "[\n  \"a:1\",\r\n  \"b,\\u00e9\"\n]");
+        row("objects.json", R"({"count": 2, "items": [{"Key": "a:1"}, {"Key": "b,é"}]})");
+        row("psql.txt", " key | n\n-----+---\n a:1 | 1\n b,é | 2\n(2 rows)\n\n");
+        row("mysql.txt", "+-----+\n| key |\n+-----+\n| a:1 |\n| b,é |\n+-----+\n");
         row("unicode.txt", QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(
                                QString("name\tkey\r\nTea\ta:1\r\nPot\tb,é\r\n")));
     }
@@ -41,20 +48,95 @@ private slots:
         for (const auto& [content, cause] :
              {std::pair("id,name\n1,Tea\n", "no column is headed 'key'"),
               {"key,Key\na,b\n", "two columns"},
-              {"key,name\na,Tea\nb,c,Pot\n", "row 3: it has more cells"},
+              {"key,name\na,Tea\nb,c,Pot\n", "line 3: it has more cells"},
               {"key,name\na,\"Tea\nb,Pot\n", "never closed"},
               {"a\nproduct:{1..5}\n", "line 2: this may be a range"},
               {"{\"key\":\"a\"}\n{\"id\":1}\n", "line 2: this is not one JSON object"},
               {"Export\n{\"key\":\"a\"}\n", "line 1: this is not one JSON object"},
               {"a\n# tea\nb\n", "line 2: this may be a comment"},
-              {"user|1\napi|key|x\nuser|3\n", "row 2: 'key' may be a table's header"},
-              {"api|key|7\napi|key|8\n", "row 1: 'key' may be a table's header"},
+              {"user|1\napi|key|x\nuser|3\n", "line 2: 'key' may be a table's header"},
+              {"api|key|7\napi|key|8\n", "line 1: 'key' may be a table's header"},
               {"caf\xe9\n", "not text in UTF-8"}}) {
             VERIFY_MENTIONS(messageOf(ops::KeyList::ofBytes(content, "keys.txt")), cause);
         }
         VERIFY_MENTIONS(messageOf(ops::KeyList::ofBytes("Product key\na:1\n", "a.csv")),
-                        "no column is headed 'key'");
+                        "line 1: 'Product key'");
         QCOMPARE(must(ops::KeyList::ofBytes("name,key\nTea,\nPot,a\n", "a.csv")).rowsWithoutKey, 1U);
+    }
+
+    void whatIsNoListOfKeysIsNeverTakenAsItStands() {
+        for (const char* name : {"list.txt", "list.csv"}) {
+            for (
+                const auto& [content, cause] :
+                {std::pair("sku\nitem:1\nitem:2\n", "line 1: 'sku' seems to be a heading"),
+                 {"Address\nhttps://a.test/\n", "line 1: 'Address' seems to be a heading"},
+                 {"Winter offers\n\nitem:1\n", "line 1: 'Winter offers' has spaces"},
+                 {"item:1\nitem:2\ntotal\n", "line 3: 'total' seems to be a row of totals"},
+                 {"key;n\nitem:1;4\nGrand Total;4\n", "line 3: 'Grand Total' seems to be a row of totals"},
+                 {"key;n\nitem:1;4\nMade on Monday\n", "line 3: 'Made on Monday' stands alone"},
+                 {"item:1;4\nitem:2;5\n",
+                  "line 1: this is a table, but no column is headed 'key'. Choose a column (--column): 1 ('item:1'), 2 ('4')"},
+                 {"item:1 Tea\nitem:2 Pot\n", "line 1: 'item:1 Tea' has spaces"},
+                 {"item:1 item:2\n", "several keys"},
+                 {" 9) \"item:1\"\n10) \"item:2\"\n",
+                  "line 1: this seems to be the numbered output of redis-cli"},
+                 {"item:1\nitem:\u200b2\n", "line 2: it has the invisible character U+200B"},
+                 {"item:1\n#N/A\n", "line 2: '#N/A' is a spreadsheet's error"},
+                 {"- item:1\n- item:2\n", "line 1: this seems to be an item of a list"},
+                 {"17\n18\n", "seem to be ids"},
+                 {"::1 - - [1/May/2026:03:10:00 +0000] \"GET /a HTTP/2\" 200 7 \"(a; b)\"\n::1 \"GET /b HTTP/2\" \"(a; b)\"\n",
+                  "line 1: this seems to be a line of an access log"},
+                 {"NOAUTH Authentication required.\n", "a program's message"},
+                 {"https://ada:pw@a.test/\n", "a URL with a password"},
+                 {"[\"item:1\",\n\"item:2\"", "line 2: the JSON is damaged"},
+                 {"[\"item:1\", null]", "item 2: this is neither"},
+                 {"PK\x03\x04", "a workbook"},
+                 {" \r\n", "it is empty"},
+                 {"key,n\n", "holds no keys"}}) {
+                VERIFY_MENTIONS(messageOf(ops::KeyList::ofBytes(content, name)), cause);
+            }
+        }
+    }
+
+    void keysThatAreOnlyUnusualAreTaken() {
+        for (const QByteArray content :
+             {"homepage\nitem:1", "products\nmenu", "user|1\nuser|2", "item:1\nsearch:red shoes",
+              "total:orders\n{u:1}:a", "geo:1.5,2\nitem:1"}) {
+            QCOMPARE(must(ops::KeyList::ofBytes(content, "list.txt")).keys,
+                     (Keys{content.split('\n').at(0).toStdString(), content.split('\n').at(1).toStdString()}));
+        }
+        QCOMPARE(must(ops::KeyList::ofBytes("geo:1,2\ngeo:3,4", "list.txt", {.key = "{value}"})).keys,
+                 (Keys{"geo:1,2", "geo:3,4"}));
+    }
+
+    void aColumnIsChosenAndMadeIntoKeys() {
+        const QByteArray table =
+            "Offers in May;;\r\nName;Item No;Price\r\n\"Tea; black\";007;1,50\r\nPot;8;2,00\r\n";
+        for (const auto& [content, column] : {std::pair(table, "item no"),
+                                              {table, "2"},
+                                              {"x,007\ny,8\n", "2"},
+                                              {"id\n007\n8\n", "ID"},
+                                              {"007\n8\n", ""},
+                                              {R"([{"no": "007"}, {"no": 8}])", "no"},
+                                              {R"(["007", 8])", ""}}) {
+            QCOMPARE(must(ops::KeyList::ofBytes(content, "list.txt", {column, "item:{value}"})).keys,
+                     (Keys{"item:007", "item:8"}));
+        }
+        const auto unchosen = ops::KeyList::ofBytes(table, "list.csv");
+        VERIFY_MENTIONS(messageOf(unchosen), "'Name', 'Item No', 'Price'");
+        QCOMPARE(unchosen.error().columns.at(1), (ops::ListColumn{"Item No", "007"}));
+        for (const auto& [content, column, key, cause] :
+             {std::tuple(table, "Number", "item:{value}", "no column is headed 'Number'"),
+              {table, "Item No", "", "seems to hold ids"},
+              {table, "Item No", "item:{id}", "{id} is none of"},
+              {table, "Item No", "item", "it needs {value}"},
+              {table, "Name", "page:{path}", "line 3: 'Tea; black' is not a URL"},
+              {table + "Total;15;\r\n", "Item No", "item:{value}", "line 5: 'Total'"},
+              {"no\n4.01E+12\n", "no", "item:{value}",
+               "line 2: '4.01E+12' seems to be a number that a spreadsheet"},
+              {"id\n1\n2\n", "", "item:{value}", "line 1: 'id' seems to be a heading"}}) {
+            VERIFY_MENTIONS(messageOf(ops::KeyList::ofBytes(content, "list.csv", {column, key})), cause);
+        }
     }
 
     void typedRangesCountThrough() {

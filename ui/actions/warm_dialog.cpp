@@ -1,5 +1,6 @@
 #include "ui/actions/warm_dialog.h"
 
+#include "actions/warming/warm_forecast.h"
 #include "herdlock/store/either_stop.h"
 
 namespace herdlock::ui {
@@ -19,6 +20,9 @@ WarmDialog::WarmDialog(std::shared_ptr<ops::Session> session, const std::shared_
                                (plan->all ? tr("Fresh keys are rebuilt too.") : tr("Fresh keys are skipped."))},
               {tr("Sources"), sources.join('\n')},
               {tr("TTL"), plan->ttls.join('\n')},
+              {tr("To last for"), plan->lastFor ? ops::displayText(*plan->lastFor) : QString()},
+              {tr("Warning"), plan->warnings.join('\n'), Tone::Bad},
+              {tr("Time"), estimateText(*plan, pace)},
               {tr("Not checked"), this->session()->masks().in(plan->doubts.join('\n')), Tone::Warning},
               {tr("Overriding"), plan->overrides.text(), Tone::Warning},
               {tr("Load"), pace.text()}});

@@ -39,6 +39,8 @@ protected:
     /// Puts another table in the place of the first, or the first back.
     void showTable(LiveTable* table);
     QLineEdit& filter() { return *m_filter; }
+    /// Above the table.
+    Banner& banner() { return *m_warning; }
 
     [[nodiscard]] bool isPaused() const { return m_pause->isChecked(); }
 

@@ -42,13 +42,19 @@ TextTabs::TextTabs(const QString& heading, std::vector<Tab> tabs) : m_tabs(std::
     m_view->setAccessibleName(heading);
     m_view->setReadOnly(true);
     m_view->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
-    m_view->setMinimumHeight(110);
-    m_view->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    m_stack->setMinimumHeight(110);
+    m_stack->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    m_stack->addWidget(m_view);
+    for (const Tab& tab : m_tabs) {
+        if (tab.widget != nullptr) {
+            m_stack->addWidget(tab.widget);
+        }
+    }
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->addLayout(row);
-    column->addWidget(m_view, 1);
+    column->addWidget(m_stack, 1);
     connect(m_buttons, &Segments::changed, this, &TextTabs::showChosen);
     choose(0);
     (new Painter(*this))->setParent(this);
@@ -60,6 +66,12 @@ void TextTabs::setTexts(const QStringList& texts, const QString& hint) {
     showChosen();
 }
 
+void TextTabs::setWidgetTab(int tab, const QString& title, bool hasContent) {
+    m_buttons->button(tab).setText(title);
+    m_buttons->button(tab).setEnabled(hasContent);
+    showChosen();
+}
+
 void TextTabs::choose(int tab) {
     m_buttons->choose(tab);
     showChosen();
@@ -67,8 +79,13 @@ void TextTabs::choose(int tab) {
 
 void TextTabs::showChosen() {
     for (int tab = 0; tab < std::ssize(m_tabs); ++tab) {
-        m_buttons->button(tab).setEnabled(!m_texts.value(tab).isEmpty());
+        if (m_tabs[static_cast<std::size_t>(tab)].widget == nullptr) {
+            m_buttons->button(tab).setEnabled(!m_texts.value(tab).isEmpty());
+        }
     }
+    QWidget* widget = m_tabs.at(static_cast<std::size_t>(m_buttons->chosen())).widget;
+    const bool hasContent = m_buttons->button(m_buttons->chosen()).isEnabledTo(this);
+    m_stack->setCurrentWidget(widget != nullptr && hasContent ? widget : m_view);
     // Setting the same text again would lose the place in it.
     const QString text = m_texts.value(m_buttons->chosen());
     if (std::exchange(m_shown, text) == text) {

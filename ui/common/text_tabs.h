@@ -3,6 +3,7 @@
 #include "ui/common/segments.h"
 
 #include <QPlainTextEdit>
+#include <QStackedWidget>
 
 namespace herdlock::ui {
 
@@ -17,12 +18,14 @@ public:
         QString title;
         const char* name;
         Style style = Style::Wrapped;
+        QWidget* widget = nullptr; ///< Shown in place of a text.
     };
 
     TextTabs(const QString& heading, std::vector<Tab> tabs);
 
     /// One for each tab. A tab without text cannot be chosen.
     void setTexts(const QStringList& texts, const QString& hint = {});
+    void setWidgetTab(int tab, const QString& title, bool hasContent);
     void choose(int tab);
 
 private:
@@ -37,6 +40,7 @@ private:
     QStringList m_texts;
     QString m_shown;
     Segments* m_buttons = nullptr;
+    QStackedWidget* m_stack = new QStackedWidget;
     QPlainTextEdit* m_view = new QPlainTextEdit;
 };
 

@@ -22,9 +22,7 @@ KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const MonitorFeed& m
       m_session(std::move(session)),
       m_monitor(monitor),
       m_reader(pool),
-      m_value(new TextTabs(tr("Value"), {{tr("Text"), "text"},
-                                         {tr("Decoded"), "decoded"},
-                                         {tr("Hex"), "hex", TextTabs::Tab::Style::Columns}})) {
+      m_value(new ValueView(m_session, pool, ValueView::Size::InPane)) {
     auto* badges = new QHBoxLayout;
     badges->addWidget(m_state);
     badges->addWidget(m_lockState);
@@ -36,7 +34,6 @@ KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const MonitorFeed& m
     body().addWidget(m_facts);
     body().addWidget(newFrame("rule"));
     body().addWidget(m_value, 1);
-    body().addWidget(m_decoding);
     if (m_session->profile().readOnly) {
         footer().addWidget(new Label(tr("This connection is read-only."), "small"));
     }
@@ -104,9 +101,6 @@ void KeyDetail::load(const std::optional<ops::KeyRow>& known) {
                      if (reading.row) {
                          m_row = *reading.row;
                          m_missing = !m_row;
-                         if (reading.preview && (!m_preview || m_preview->best != reading.preview->best)) {
-                             m_value->choose(static_cast<int>(reading.preview->best));
-                         }
                          if (reading.preview || m_missing) {
                              m_preview = std::move(reading.preview);
                              showPreview();
@@ -156,15 +150,8 @@ void KeyDetail::showFacts() {
 }
 
 void KeyDetail::showPreview() {
-    const ops::Preview preview = m_preview.value_or(ops::Preview());
-    const ops::Masks masks = m_session->masks();
-    const QStringList texts{masks.in(preview.text), masks.in(preview.decoded)};
-    // An id cannot be masked in hex.
-    m_value->setTexts(
-        texts + QStringList(texts == QStringList{preview.text, preview.decoded} ? preview.hex : QString()),
-        m_missing ? tr("There is no value. Regenerate builds one.") : QString());
-    m_decoding->display(preview.decoding);
-    m_decoding->setHidden(preview.decoding.isEmpty());
+    m_value->display(m_key.value_or(""), m_preview,
+                     m_missing ? tr("There is no value. Regenerate builds one.") : QString());
 }
 
 } // namespace herdlock::ui

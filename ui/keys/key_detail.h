@@ -5,7 +5,7 @@
 #include "ui/common/banner.h"
 #include "ui/common/detail_pane.h"
 #include "ui/common/fact_list.h"
-#include "ui/common/text_tabs.h"
+#include "ui/keys/value_view.h"
 #include "ui/monitor/monitor_feed.h"
 
 namespace herdlock::ui {
@@ -61,8 +61,7 @@ private:
     Badge* m_lockState = new Badge;
     Banner* m_problem = new Banner;
     FactList* m_facts = new FactList;
-    TextTabs* m_value;
-    Label* m_decoding = new Label({}, "small");
+    ValueView* m_value;
 };
 
 } // namespace herdlock::ui

@@ -201,7 +201,8 @@ KeySupply KeysPage::listedKeys() {
                             : tr("the listed keys with '%1'").arg(filter().text());
     }
     const auto read = [view = m_model->view(), names = m_session->lockNames(),
-                       locks = m_monitor.locksIn(*m_session), spans, title](const std::stop_token&) {
+                       locks = m_monitor.locksIn(*m_session), spans,
+                       title](const ops::ListChoice&, const std::stop_token&) {
         ops::KeyList list{.from = title};
         for (auto [row, end] : spans) {
             for (; row < end && list.keys.size() <= ops::mostWarmKeys; ++row) {

@@ -4,6 +4,7 @@
 #include "catalog/profiles/profile_store.h"
 #include "ui/common/banner.h"
 #include "ui/common/job_runner.h"
+#include "ui/profiles/address_form.h"
 
 #include <QCheckBox>
 #include <QDialog>
@@ -34,9 +35,15 @@ private:
     }
     void buildForm();
     void fill(const ops::Profile& profile);
-    void movePasswordOutOfUrl();
+    void setUrl(const Url& url);
+    void followUrl();
+    /// Spells it as Herdlock does, and moves its passwords to their fields.
+    void tidyUrl();
+    void showUnderstood();
     void test();
-    [[nodiscard]] Result<ops::Profile> readProfile() const;
+    /// With the passwords of the fields.
+    [[nodiscard]] Result<ops::ConnectionString> readConnection() const;
+    [[nodiscard]] Result<ops::Profile> readProfile(const Url& url) const;
 
     ops::ProfileStore m_store;
     std::optional<ops::Profile> m_edited; ///< As it was saved.
@@ -46,11 +53,14 @@ private:
     QLineEdit* m_sentinelPassword = new QLineEdit;
     QCheckBox* m_hasPassword = new QCheckBox(tr("The server needs a password"));
     QLineEdit* m_password = new QLineEdit;
+    AddressForm* m_address = new AddressForm({m_hasPassword, m_password, m_sentinelPassword});
+    Label* m_understood = new Label({}, "small");
+    QStringList m_ignored; ///< The options of what was pasted, which the tidied URL no longer has.
     QLineEdit* m_name = new QLineEdit;
     QCheckBox* m_readOnly = new QCheckBox(tr("Read-only: refuse every write"));
-    QCheckBox* m_production = new QCheckBox(tr("Production: have the name typed before every write"));
+    QCheckBox* m_production = new QCheckBox(tr("Production: confirm each write by name"));
     QLineEdit* m_group = new QLineEdit;
-    QCheckBox* m_monitored = new QCheckBox(tr("Monitor it in the background while the window is open"));
+    QCheckBox* m_monitored = new QCheckBox(tr("Monitor it in the background"));
     QLineEdit* m_lockName = new QLineEdit;
     QLineEdit* m_refreshAt = new QLineEdit;
     QLineEdit* m_watcher = new QLineEdit;

@@ -2,6 +2,7 @@
 
 #include "base/keychain/keychain.h"
 #include "catalog/profiles/passwords.h"
+#include "monitor/connection/connection_check.h"
 #include "monitor/history/history_store.h"
 #include "ui/profiles/connection_dialog.h"
 #include "ui/profiles/password_dialog.h"
@@ -37,6 +38,21 @@ void Connector::reloadSaved() {
                      m_saved = std::move(listed);
                      emit savedChanged();
                  });
+}
+
+void Connector::openPasted(const ops::ConnectionString& connection) {
+    m_dialler.run([connection](Job&) { return identifyServer(connection); },
+                  [this, understood = connection](const Result<Url>& url) {
+                      if (!url) {
+                          fail(url.error());
+                          return;
+                      }
+                      open({.url = *url});
+                      if (understood.isTranslated) {
+                          emit notice(Tone::Accent,
+                                      ops::ConnectionString{{*url}, understood.ignored}.account());
+                      }
+                  });
 }
 
 void Connector::openSaved(const QString& name) {

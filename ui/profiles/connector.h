@@ -1,5 +1,6 @@
 #pragma once
 
+#include "catalog/profiles/connection_string.h"
 #include "catalog/profiles/login.h"
 #include "catalog/profiles/profile_store.h"
 #include "monitor/session/session.h"
@@ -31,6 +32,8 @@ public:
     void reloadSaved();
     void setMonitored(const QString& name, bool isMonitored);
     void open(const ops::Profile& profile);
+    /// Finds out which kind of server it is, if need be, and says what was understood.
+    void openPasted(const ops::ConnectionString& connection);
     void openSaved(const QString& name);
     /// One of the choices().
     void openNamed(const QString& name);

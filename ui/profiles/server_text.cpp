@@ -20,6 +20,9 @@ QString describeServer(const ServerInfo& server, const Url& url) {
     if (!url.prefix.empty()) {
         parts += QObject::tr("prefix %1").arg(ops::displayText(url.prefix));
     }
+    if (url.ssh) {
+        parts += QObject::tr("behind %1").arg(ops::displayText(url.ssh->host));
+    }
     parts += QObject::tr("%L1 ms").arg(
         std::max(std::chrono::duration<double, std::milli>(server.roundTrip()).count(), 0.1), 0, 'f', 1);
     return parts.join(" · ");

@@ -88,7 +88,9 @@ void RecipesPage::edit(const std::optional<ops::Recipe>& recipe) {
 void RecipesPage::requestWarming() {
     if (const auto recipe = selected().recipe) {
         const QString title = tr("the cached keys of '%1'").arg(recipe->name);
-        emit warmRequested({title, [session = m_session, recipe = *recipe, title](const std::stop_token& stop) {
+        emit warmRequested({title,
+                            [session = m_session, recipe = *recipe,
+                             title](const ops::ListChoice&, const std::stop_token& stop) -> ops::ListResult {
                                 return cachedKeysOf(*session, recipe, title, stop);
                             }});
     }

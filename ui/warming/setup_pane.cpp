@@ -1,6 +1,7 @@
 #include "ui/warming/setup_pane.h"
 
 #include "actions/warming/warm.h"
+#include "ui/warming/list_url_dialog.h"
 
 #include <QFileDialog>
 
@@ -16,14 +17,17 @@ Result<void> readField(const QLineEdit* field, T& into, Parse parse) {
 
 } // namespace
 
-SetupPane::SetupPane(QAction* start, bool readOnly)
+SetupPane::SetupPane(QAction* start, QAction* estimate, bool readOnly)
     : DetailPane({}, {}),
-      m_typed(newTextBox(5, tr("One key a line, a pasted table, or a range: product:{1..5000}"))) {
-    QPushButton* open = newButton(tr("Open a file…"), "openFile", "segment");
-    open->setToolTip(tr("One key a line, JSON Lines, or CSV with a key column (Ctrl+O)"));
+      m_typed(newTextBox(3, tr("One key a line, a pasted table, or a range: product:{1..5000}"))) {
+    QPushButton* open = newButton(tr("File…"), "openFile", "segment");
+    open->setToolTip(tr("Open a list, a table, JSON or a sitemap (Ctrl+O)"));
+    QPushButton* fetch = newButton(tr("URL…"), "openUrl", "segment");
+    fetch->setToolTip(tr("Fetch a sitemap or another list"));
     auto* heading = new QHBoxLayout;
     heading->addWidget(new Label(tr("Keys to warm"), "title"), 1);
     heading->addWidget(open);
+    heading->addWidget(fetch);
     m_typed->setObjectName("keys");
     m_typed->setAccessibleName(tr("Keys to warm"));
     m_typed->setMaximumHeight(QWIDGETSIZE_MAX);
@@ -40,6 +44,8 @@ SetupPane::SetupPane(QAction* start, bool readOnly)
         form->addField(label, field, name);
         connect(field, &QLineEdit::textChanged, this, &SetupPane::changed);
     };
+    addField(tr("&Last for"), m_lastFor, "lastFor", tr("For an event, such as 6h"));
+    m_lastFor->setToolTip(tr("Also rebuilds the keys that would expire within this time"));
     addField(tr("&At once"), m_concurrency, "concurrency", QString::number(ops::Pace().concurrency));
     addField(tr("Keys a &second"), m_rate, "rate", tr("No limit"));
     addField(tr("&TTL"), m_ttl, "ttl", tr("The recipe's, or as cached"));
@@ -49,23 +55,34 @@ SetupPane::SetupPane(QAction* start, bool readOnly)
     body().addLayout(heading);
     body().addWidget(m_typed, 100);
     body().addWidget(m_supplyCard);
+    body().addWidget(m_picker);
+    body().addWidget(newFrame("rule"));
     body().addLayout(form);
     body().addWidget(m_all);
     body().addStretch(1);
-    footer().addWidget(m_verdict);
     if (readOnly) {
         footer().addWidget(new Label(tr("This connection is read-only."), "small"));
     }
-    footer().addWidget(buttonFor(start, "primary"));
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(buttonFor(estimate));
+    buttons->addWidget(buttonFor(start, "primary"), 1);
+    footer().addLayout(buttons);
     setFilled(true);
     setSupply(std::nullopt);
 
     connect(open, &QPushButton::clicked, this, &SetupPane::chooseFile);
+    connect(fetch, &QPushButton::clicked, this, &SetupPane::askForUrl);
+    connect(m_picker, &KeyPicker::changed, this, &SetupPane::changed);
     connect(clear, &QPushButton::clicked, this, [this] {
         setSupply(std::nullopt);
         m_typed->setFocus();
     });
-    connect(m_typed, &QPlainTextEdit::textChanged, this, &SetupPane::changed);
+    connect(m_typed, &QPlainTextEdit::textChanged, this, [this] {
+        if (m_typed->document()->isEmpty()) {
+            m_picker->reset();
+        }
+        emit changed();
+    });
     connect(m_all, &QCheckBox::toggled, this, &SetupPane::changed);
 }
 
@@ -74,14 +91,17 @@ std::optional<KeySupply> SetupPane::keys() const {
     if (text.trimmed().isEmpty()) {
         return m_supply;
     }
-    return KeySupply{{}, [text](const std::stop_token&) { return ops::KeyList::ofText(text); }};
+    return KeySupply{{}, [text](const ops::ListChoice& choice, const std::stop_token&) {
+                         return ops::KeyList::ofText(text, choice);
+                     }};
 }
 
 Result<SetupPane::Options> SetupPane::options() const {
-    Options options{.all = m_all->isChecked()};
+    Options options{.all = m_all->isChecked(), .choice = m_picker->choice()};
     const auto duration = [](const QString& text) { return parseDuration(text.toStdString()); };
     return readField(m_concurrency, options.pace.concurrency, ops::parseConcurrency)
         .and_then([&] { return readField(m_rate, options.pace.perSecond, ops::parseRate); })
+        .and_then([&] { return readField(m_lastFor, options.lastFor, duration); })
         .and_then([&] { return readField(m_ttl, options.settings.ttl, duration); })
         .and_then([&] { return readField(m_jitter, options.settings.jitterPercent, ops::parsePercent); })
         .map([&] { return options; });
@@ -98,6 +118,8 @@ void SetupPane::setSupply(const std::optional<KeySupply>& supply) {
     m_supplyTitle->display(supply ? tr("From %1").arg(supply->title) : QString());
     m_supplyCard->setVisible(supply.has_value());
     m_typed->setVisible(!supply);
+    m_picker->reset();
+    m_picker->setVisible(!supply || supply->takesChoice);
     setFocusProxy(supply ? static_cast<QWidget*>(m_concurrency) : m_typed);
     emit changed();
 }
@@ -106,10 +128,14 @@ void SetupPane::chooseFile() {
     auto* dialog = new QFileDialog(this, tr("Keys to warm"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-        setSupply(KeySupply{QFileInfo(path).fileName(),
-                            [path](const std::stop_token&) { return ops::KeyList::ofFile(path); }});
-    });
+    connect(dialog, &QFileDialog::fileSelected, this,
+            [this](const QString& path) { setSupply(KeySupply::from(path)); });
+    dialog->open();
+}
+
+void SetupPane::askForUrl() {
+    auto* dialog = new ListUrlDialog(this);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { setSupply(KeySupply::from(dialog->url())); });
     dialog->open();
 }
 

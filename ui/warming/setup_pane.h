@@ -3,9 +3,8 @@
 #include "actions/warming/pacer.h"
 #include "actions/warming/warm_plan.h"
 #include "ui/actions/key_supply.h"
-#include "ui/common/banner.h"
 #include "ui/common/detail_pane.h"
-#include "ui/common/form.h"
+#include "ui/warming/key_picker.h"
 
 #include <QCheckBox>
 #include <QLineEdit>
@@ -21,9 +20,11 @@ public:
         ops::Pace pace{};
         ops::Settings settings{};
         bool all = false;
+        std::optional<Millis> lastFor{};
+        ops::ListChoice choice{};
     };
 
-    SetupPane(QAction* start, bool readOnly);
+    SetupPane(QAction* start, QAction* estimate, bool readOnly);
 
     /// Nothing while there are none.
     [[nodiscard]] std::optional<KeySupply> keys() const;
@@ -31,23 +32,25 @@ public:
     /// In place of the typed keys, which come back when it is cleared.
     void setSupply(const std::optional<KeySupply>& supply);
     void chooseFile();
-    /// What the plan is, or why there is none.
-    void say(Tone tone, const QString& text) { m_verdict->say(tone, text); }
+    void display(const ListGlance& glance) { m_picker->display(glance); }
 
 signals:
     void changed();
 
 private:
+    void askForUrl();
+
     std::optional<KeySupply> m_supply;
     QPlainTextEdit* m_typed;
     QFrame* m_supplyCard = newFrame("card");
     Label* m_supplyTitle = new Label;
+    KeyPicker* m_picker = new KeyPicker;
+    QLineEdit* m_lastFor = new QLineEdit;
     QLineEdit* m_concurrency = new QLineEdit;
     QLineEdit* m_rate = new QLineEdit;
     QLineEdit* m_ttl = new QLineEdit;
     QLineEdit* m_jitter = new QLineEdit;
     QCheckBox* m_all = new QCheckBox(tr("Rebuild &fresh keys too"));
-    Banner* m_verdict = new Banner;
 };
 
 } // namespace herdlock::ui

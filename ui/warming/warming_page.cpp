@@ -1,8 +1,27 @@
 #include "ui/warming/warming_page.h"
 
+#include "actions/warming/warm_forecast.h"
+
 #include <QScrollBar>
 
 namespace herdlock::ui {
+namespace {
+
+QStringList problemsOf(const ops::WarmPlan& plan) {
+    QStringList problems = plan.warnings;
+    if (const ops::Outcome* refusal = plan.firstRefusal()) {
+        problems += WarmingPage::tr("%1 cannot be warmed. %2")
+                        .arg(ops::displayKeyCount(plan.count(ops::Need::Unusable)), refusal->message);
+    } else if (plan.count(ops::Need::NoRecipe) > 0) {
+        problems += WarmingPage::tr("%1 cannot be warmed without a recipe. Add one on the Recipes page.")
+                        .arg(ops::displayKeyCount(plan.count(ops::Need::NoRecipe)));
+    } else if (plan.repeats + plan.rowsWithoutKey > 0) {
+        problems += plan.summary();
+    }
+    return problems;
+}
+
+} // namespace
 
 WarmingPage::WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& activities,
                          std::optional<WarmTicket>& ticket, QThreadPool& pool, QWidget* parent)
@@ -16,7 +35,9 @@ WarmingPage::WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& ac
     m_start->setObjectName("start");
     m_start->setShortcut(QKeySequence("Ctrl+G"));
     addAction(m_start);
-    m_setup = new SetupPane(m_start, m_session->profile().readOnly);
+    m_estimate->setObjectName("estimate");
+    m_estimate->setToolTip(tr("Times each source for three keys, and stores nothing"));
+    m_setup = new SetupPane(m_start, m_estimate, m_session->profile().readOnly);
     addAction(tr("Open a file…"), QKeySequence::Open, m_setup, &SetupPane::chooseFile);
     m_panes->addWidget(m_setup);
     m_panes->addWidget(m_runPane);
@@ -35,6 +56,7 @@ WarmingPage::WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& ac
         m_typing.start();
     });
     connect(m_start, &QAction::triggered, this, &WarmingPage::start);
+    connect(m_estimate, &QAction::triggered, this, &WarmingPage::estimate);
     connect(m_runPane, &RunPane::cancelRequested, this, &WarmingPage::cancel);
     connect(m_runPane, &RunPane::pauseToggled, this, &WarmingPage::togglePause);
     connect(m_runPane, &RunPane::retryRequested, this, &WarmingPage::retry);
@@ -77,12 +99,17 @@ void WarmingPage::offer(const KeySupply& keys) {
 void WarmingPage::plan(const KeySupply& keys, const SetupPane::Options& options, ops::SourceTrials trials,
                        const std::function<void(const PlanOrRefusal&)>& done) {
     m_typing.stop();
-    const auto work = [session = m_session, keys, options, trials](const Job& job) {
-        return keys.read(job.stopToken()).map_error(ops::Outcome::of).and_then([&](ops::KeyList list) {
-            return planWarm(
-                *session,
-                {.list = std::move(list), .settings = options.settings, .all = options.all, .trials = trials},
-                job.stopToken());
+    const auto work = [session = m_session, setup = m_setup, keys, options, trials](Job& job) {
+        ops::ListResult read = keys.read(options.choice, job.stopToken());
+        job.post([setup, glance = ListGlance::of(read, session->masks())] { setup->display(glance); });
+        return std::move(read).map_error(ops::Outcome::of).and_then([&](ops::KeyList list) {
+            return planWarm(*session,
+                            {.list = std::move(list),
+                             .settings = options.settings,
+                             .all = options.all,
+                             .trials = trials,
+                             .lastFor = options.lastFor},
+                            job.stopToken());
         });
     };
     m_planner.run(work, done);
@@ -99,6 +126,7 @@ void WarmingPage::replan() {
         // While the operator types, no origin is asked.
         plan(*keys, *options, ops::SourceTrials::Never, std::bind_front(&WarmingPage::takePlan, this));
     } else {
+        m_setup->display({});
         takePlan(options ? PlanOrRefusal() : tl::unexpected(ops::Outcome::of(options.error())));
     }
 }
@@ -108,20 +136,27 @@ void WarmingPage::takePlan(const PlanOrRefusal& plan) {
     m_refused = !plan;
     m_table->scrollToTop();
     m_planned = m_session->clock()->now();
-    if (!m_plan) {
-        m_setup->say(Tone::Bad, plan ? QString() : plan.error().message);
-    } else if (const ops::Outcome* refusal = m_plan->firstRefusal()) {
-        m_setup->say(Tone::Warning, tr("%1 cannot be warmed. %2")
-                                        .arg(ops::displayKeyCount(m_plan->count(ops::Need::Unusable)),
-                                             m_session->masks().in(refusal->message)));
-    } else if (m_plan->count(ops::Need::NoRecipe) > 0) {
-        m_setup->say(Tone::Warning, tr("%1 cannot be warmed without a recipe. Add one on the Recipes page.")
-                                        .arg(ops::displayKeyCount(m_plan->count(ops::Need::NoRecipe))));
+    if (m_plan) {
+        const QStringList problems = problemsOf(*m_plan);
+        const QString time = estimateText(*m_plan, m_setup->options().value_or(SetupPane::Options()).pace);
+        banner().say(problems.isEmpty() ? Tone::Accent : Tone::Warning,
+                     m_session->masks().in((problems + QStringList(time)).join('\n').trimmed()));
     } else {
-        const bool leftOut = m_plan->repeats + m_plan->rowsWithoutKey > 0;
-        m_setup->say(Tone::Warning, leftOut ? m_plan->summary() : QString());
+        banner().say(Tone::Bad, plan ? QString() : m_session->masks().in(plan.error().message));
     }
     arrange();
+}
+
+void WarmingPage::estimate() {
+    const auto keys = m_setup->keys();
+    if (const auto options = m_setup->options(); keys && options) {
+        plan(*keys, *options, ops::SourceTrials::Timed, [this](const PlanOrRefusal& timed) {
+            takePlan(timed);
+            if (m_plan && m_plan->timings.empty() && !m_plan->doubts.isEmpty()) {
+                banner().say(Tone::Warning, m_session->masks().in(m_plan->doubts.join('\n')));
+            }
+        });
+    }
 }
 
 void WarmingPage::start() {
@@ -155,7 +190,7 @@ void WarmingPage::retry() {
     if (!m_ticket) {
         return;
     }
-    const auto read = [run = m_ticket->run](const std::stop_token&) {
+    const auto read = [run = m_ticket->run](const ops::ListChoice&, const std::stop_token&) {
         ops::KeyList list{.from = tr("the failures of an earlier run")};
         for (const std::size_t index : run->problems()) {
             list.keys.push_back(run->plan()->targets[index].key);
@@ -163,7 +198,7 @@ void WarmingPage::retry() {
         return list;
     };
     const ops::WarmRun& run = *m_ticket->run;
-    propose({{}, read}, {run.pace(), run.plan()->overrides, run.plan()->all});
+    propose({{}, read}, {run.pace(), run.plan()->overrides, run.plan()->all, run.plan()->lastFor});
 }
 
 void WarmingPage::cancel() {
@@ -177,6 +212,7 @@ void WarmingPage::follow(const WarmTicket& ticket) {
     m_ticket = ticket;
     m_plan = ticket.run->plan();
     m_refused = false;
+    banner().clear();
     m_following = true;
     m_problemsOnly->setChecked(false);
     m_table->clearSelection();
@@ -229,6 +265,7 @@ void WarmingPage::showState() {
     const std::size_t count = m_plan ? m_plan->toRebuild() : 0;
     m_start->setText(count > 0 ? tr("Warm %1…").arg(ops::displayKeyCount(count)) : tr("Nothing to warm"));
     m_start->setEnabled(count > 0 && !m_ticket && !m_session->profile().readOnly);
+    m_estimate->setEnabled(count > 0 && !m_ticket && !m_planner.isBusy());
     m_panes->setCurrentIndex(m_ticket ? 1 : 0);
     if (m_ticket) {
         const auto row = m_table->selectedRow();
@@ -240,11 +277,11 @@ void WarmingPage::showState() {
     if (m_planner.isBusy() && !m_plan) {
         empty.explain(tr("Planning…"), {});
     } else if (m_refused) {
-        empty.explain(tr("No plan"), tr("The reason is on the right."));
+        empty.explain(tr("No plan"), tr("The reason is above."));
     } else if (!m_plan || m_plan->targets.empty()) {
         empty.explain(
             m_plan ? tr("There are no keys in %1").arg(m_plan->from) : tr("No keys yet"),
-            tr("Type or paste keys on the right, open a file, or pick them on the Keys page. The plan appears here, and nothing is changed until you confirm it."));
+            tr("Type or paste keys on the right, open a file or a sitemap, or pick them on the Keys page. The plan appears here, and nothing is changed until you confirm it."));
     } else {
         empty.explain(filter().text().isEmpty() ? tr("No problems") : tr("No key matches"), {});
     }

@@ -41,6 +41,8 @@ private:
     void takePlan(const PlanOrRefusal& plan);
     /// Plans afresh, so that what is confirmed is not out of date.
     void propose(const KeySupply& keys, const SetupPane::Options& options);
+    /// Plans again, and times the sources for a few keys.
+    void estimate();
     void start();
     void retry();
     void cancel();
@@ -68,6 +70,7 @@ private:
     LiveTable* m_table = new LiveTable(m_model, tr("Keys to warm"));
     QPushButton* m_problemsOnly = newButton(tr("Problems only"), "problemsOnly");
     QAction* m_start = new QAction(this);
+    QAction* m_estimate = new QAction(tr("Estimate"), this);
     QStackedWidget* m_panes = new QStackedWidget;
     SetupPane* m_setup = nullptr;
     RunPane* m_runPane = new RunPane;

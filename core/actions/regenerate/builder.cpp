@@ -7,6 +7,13 @@
 namespace herdlock::ops {
 
 Planned<Builder> Builder::of(const Session& session, Recipe recipe, const Locking& locking) {
+    // A saved recipe was checked when it was read, but a typed command was not.
+    if (const auto* typed = std::get_if<CommandSource>(&recipe.source);
+        typed != nullptr && recipe.name.isEmpty()) {
+        if (const auto spelt = checkTypedCommand(typed->command); !spelt) {
+            return tl::unexpected(Outcome::of(spelt.error()));
+        }
+    }
     const Convention& convention = *locking.convention;
     // The scripts of such a library fail on a plain value under their lock's name.
     if (convention.type != KeyType::String && session.profile().url.kind == ServerKind::Redis &&

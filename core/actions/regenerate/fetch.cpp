@@ -1,6 +1,7 @@
 #include "actions/regenerate/fetch.h"
 
 #include "actions/regenerate/format_guard.h"
+#include "catalog/sources/command_arguments.h"
 #include "catalog/sources/origin.h"
 #include "herdlock/guard/lock_attempt.h"
 #include "monitor/queries/family_sample.h"
@@ -98,6 +99,9 @@ QString accountOf(const FetchRequest& request) {
 
 Planned<Fetched> fetch(const Session& session, const FetchRequest& request, const Approval& approval,
                        const std::stop_token& cancel) {
+    if (const auto spelt = checkTypedCommand(request.command); !spelt) {
+        return tl::unexpected(Outcome::of(spelt.error()));
+    }
     if (!fetchNeedsApproval(session.profile())) {
         return readThrough(session, request, cancel);
     }

@@ -81,7 +81,8 @@ private:
             .map_error(Outcome::of)
             .and_then([this](const std::optional<Head>& cached) -> Planned<void> {
                 if (m_job.onlyIfDue && cached && !cached->facts.hidesTtl &&
-                    !isDue(cached->facts.ttl, m_builder.resolved().refreshAt)) {
+                    !isDue(cached->facts.ttl, m_builder.resolved().refreshAt) &&
+                    !endsWithin(cached->facts.ttl, m_job.lastFor, m_builder.recipe().settings)) {
                     return refusal(Outcome::Kind::Fresh,
                                    QObject::tr("%1 has been rebuilt by someone else.").arg(m_key));
                 }
@@ -123,7 +124,8 @@ private:
             !readable) {
             return readable.error();
         }
-        const auto choice = TtlChoice::of(m_builder.recipe().settings, m_state.cached, m_job.family.get());
+        auto choice = TtlChoice::of(m_builder.recipe().settings, m_state.cached, m_job.family.get());
+        choice.least = std::max(choice.least, std::min(m_job.lastFor.value_or(0ms), choice.ttl.value_or(0ms)));
         const Ttl ttl = choice.draw(m_subject.resolved(), m_subject.clock().chance());
         const auto published = holder.publish(*value, ttl);
         if (!published) {

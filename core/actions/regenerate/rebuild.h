@@ -11,6 +11,7 @@ struct RebuildJob {
     /// The lock to swap for our own.
     std::optional<ReleasePlan> replacing{};
     std::shared_ptr<const FamilySample> family{}; ///< May be null.
+    std::optional<Millis> lastFor{}; ///< It is due within this time too, and jitter leaves it as much.
 };
 
 struct Attempt {

@@ -27,4 +27,9 @@ struct TtlChoice {
     bool mayBeLengthened = false; ///< The keys of a cliff can only be spread to later times.
 };
 
+/// Whether a key with this much `left` would not last for `lastFor`, and would lose no time by being rebuilt.
+inline bool endsWithin(Ttl left, std::optional<Millis> lastFor, const Settings& settings) {
+    return left && lastFor && *left < *lastFor && *left <= settings.ttl.value_or(*left);
+}
+
 } // namespace herdlock::ops

@@ -78,7 +78,7 @@ Result<void> keepForUndo(const Session& session, const ReleasePlan& plan, const 
                .name = lock.name,
                .type = lock.head.facts.type,
                .value = lock.head.facts.type == KeyType::String ? lock.head.value : Value(),
-               .members = lock.head.members,
+               .members = lock.head.whole ? lock.head.members : std::vector<std::string>(),
                .expiry = ttl ? std::optional(lock.evidence.now + *ttl) : std::nullopt})
         .map_error([](const Error& error) {
             return failure(error.code,

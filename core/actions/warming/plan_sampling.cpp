@@ -61,7 +61,7 @@ private:
     };
 
     [[nodiscard]] bool isWorthATrial(const Format& cached) const {
-        return m_when == SourceTrials::UnlessPlainText
+        return m_when == SourceTrials::UnlessPlainText || m_when == SourceTrials::Timed
                    ? !cached.isPlainText()
                    : m_when == SourceTrials::IfSerialized && !cached.isText();
     }

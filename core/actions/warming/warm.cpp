@@ -1,6 +1,8 @@
 #include "actions/warming/warm.h"
 
 #include "actions/warming/plan_sampling.h"
+#include "actions/warming/read_back.h"
+#include "actions/warming/warm_forecast.h"
 
 #include <sys/resource.h>
 
@@ -13,6 +15,7 @@ Planned<std::shared_ptr<const WarmPlan>> planWarm(Session& session, WarmRequest 
     return classifyKeys(session, std::move(request), stop).and_then([&](WarmPlan plan) {
         return prepare(plan, stop).and_then([&]() -> Planned<std::shared_ptr<const WarmPlan>> {
             applySamples(session, plan, sampleFamilies(session, plan, {}, stop), trials, stop);
+            addForecast(session, plan, trials, stop);
             if (stop.stop_requested()) {
                 return refusal(Outcome::Kind::Cancelled, QObject::tr("The plan was cancelled."));
             }
@@ -31,6 +34,9 @@ Outcome applyWarm(Session& session, WarmRun& run, const Approval& approval, cons
     QStringList detail{QObject::tr("From %1, starting with %2.").arg(plan.from, first.join(", ")),
                        plan.summary()};
     detail += plan.all ? QStringList(QObject::tr("Fresh keys too.")) : QStringList();
+    if (plan.lastFor) {
+        detail += QObject::tr("To last for %1.").arg(displayText(*plan.lastFor));
+    }
     if (plan.overrides != Settings()) {
         detail += QObject::tr("Set for this run: %1.").arg(plan.overrides.text());
     }
@@ -40,8 +46,17 @@ Outcome applyWarm(Session& session, WarmRun& run, const Approval& approval, cons
     detail += run.pace().text();
     const std::string target = plan.targets.size() == 1 ? plan.targets.front().key
                                                         : displayKeyCount(plan.targets.size()).toStdString();
-    return auditedWrite(session, {"warm", target, detail.join(' ')}, approval,
-                        [&](qint64) { return run.perform(session, cancel); });
+    return auditedWrite(session, {"warm", target, detail.join(' ')}, approval, [&](qint64) {
+        Outcome outcome = run.perform(session, cancel);
+        if (!cancel.stop_requested()) {
+            const ReadBack back = ReadBack::of(session, plan, cancel);
+            outcome.message += " " + back.text();
+            if (outcome.succeeded() && back.fallsShort()) {
+                outcome = {Outcome::Kind::Failed, outcome.message, true};
+            }
+        }
+        return outcome;
+    });
 }
 
 Result<unsigned> parseConcurrency(const QString& text) {

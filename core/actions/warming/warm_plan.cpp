@@ -18,7 +18,9 @@ public:
         m_plan = {.from = m_request.list.from,
                   .overrides = m_request.settings,
                   .rowsWithoutKey = m_request.list.rowsWithoutKey,
-                  .all = m_request.all};
+                  .all = m_request.all,
+                  .lastFor = m_request.lastFor,
+                  .made = m_session.clock()->now()};
         if (const auto counted = checkKeyCount(keys.size()); !counted) {
             return refusal(Outcome::Kind::Invalid, m_plan.from + ": " + displayText(counted.error()));
         }
@@ -130,7 +132,8 @@ private:
             target.refusal = Outcome::of(found.error());
         } else if (const auto& facts = *found) {
             const Millis window = target.builder->resolved().refreshAt;
-            target.need = facts->hidesTtl || isDue(facts->ttl, window) ? Need::Due : Need::Fresh;
+            const bool endsEarly = endsWithin(facts->ttl, m_request.lastFor, target.builder->recipe().settings);
+            target.need = facts->hidesTtl || endsEarly || isDue(facts->ttl, window) ? Need::Due : Need::Fresh;
             target.cached = facts;
             if (facts->ttl) {
                 target.dueAt = m_session.clock()->now() + *facts->ttl - window;

@@ -1,13 +1,18 @@
 #pragma once
 
+#include "actions/key_lists/key_list.h"
 #include "actions/regenerate/builder.h"
 #include "actions/regenerate/ttl_choice.h"
-#include "actions/warming/key_list.h"
 
 namespace herdlock::ops {
 
 /// When a plan runs a source, without storing, to compare its output with what is cached.
-enum class SourceTrials { Never, IfSerialized, UnlessPlainText };
+enum class SourceTrials {
+    Never,
+    IfSerialized,
+    UnlessPlainText,
+    Timed, ///< As UnlessPlainText, and a few times more, to estimate the run's time.
+};
 
 struct WarmRequest {
     KeyList list{};
@@ -17,6 +22,7 @@ struct WarmRequest {
     /// A key is due once its value is this old, instead of in its refresh window.
     std::optional<Millis> every{};
     SourceTrials trials = SourceTrials::Never;
+    std::optional<Millis> lastFor{}; ///< A key is also due if it would expire within this time.
 };
 
 enum class Need { Missing, Due, Fresh, NoRecipe, Unusable };
@@ -39,6 +45,13 @@ struct Target {
 
 /// What a warm run would do. It does not change once it is made.
 struct WarmPlan {
+    /// Of one source.
+    struct Timing {
+        std::size_t keys = 0; ///< That it is to rebuild.
+        std::size_t calls = 0;
+        std::chrono::duration<double> total{};
+    };
+
     [[nodiscard]] std::size_t count(Need need) const { return counts.at(static_cast<std::size_t>(need)); }
     [[nodiscard]] bool rebuilds(const Target& target) const;
     [[nodiscard]] std::size_t toRebuild() const;
@@ -55,13 +68,17 @@ struct WarmPlan {
     std::array<std::size_t, 5> counts{};
     std::vector<std::unique_ptr<Builder>> builders{};
     std::vector<const Builder*> used{};
-    QStringList ttls{};   ///< A sentence for each TTL that will be used, with its reason.
-    QStringList doubts{}; ///< A sentence for each thing that could not be checked.
+    QStringList ttls{};     ///< A sentence for each TTL that will be used, with its reason.
+    QStringList doubts{};   ///< A sentence for each thing that could not be checked.
+    QStringList warnings{}; ///< Sentences on keys that will not last, or will not fit.
+    std::vector<Timing> timings{};
     QString from{};
     Settings overrides{}; ///< The request's own.
     std::size_t repeats = 0;
     std::size_t rowsWithoutKey = 0;
     bool all = false;
+    std::optional<Millis> lastFor{};
+    Instant made{};
 };
 
 /// Finds each key's recipe among the session's current ones, and its state. It reads no value, and needs no

@@ -145,9 +145,12 @@ void WarmRun::work(Session& session, const std::stop_token& cancel) {
         if (std::exchange(builder, target.builder) != target.builder) {
             origin = target.builder->openOrigin();
         }
-        conclude(*started,
-                 rebuild(session, *target.builder, *origin,
-                         {.key = target.key, .onlyIfDue = !m_plan->all, .family = target.family}, cancel));
+        conclude(*started, rebuild(session, *target.builder, *origin,
+                                   {.key = target.key,
+                                    .onlyIfDue = !m_plan->all,
+                                    .family = target.family,
+                                    .lastFor = m_plan->lastFor},
+                                   cancel));
     }
 }
 

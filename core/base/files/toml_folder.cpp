@@ -15,21 +15,41 @@ namespace {
 
 /// Ends with the descriptor, so also with a kill. Unlike a lock file, it needs no room on the disk.
 Descriptor lockFolder(const QString& directory) {
-    Descriptor turn(open(QFile::encodeName(directory).constData(), O_RDONLY | O_CLOEXEC));
+    Descriptor turn(::open(QFile::encodeName(directory).constData(), O_RDONLY | O_CLOEXEC));
     flock(turn.get(), LOCK_EX);
     return turn;
+}
+
+/// As an editor or a download leaves it. Backups such as .toml~ and .toml.bak are put aside on purpose.
+const QRegularExpression& misspeltSuffix() {
+    static const QRegularExpression suffix(R"((?i)\.(toml(\.(txt|rtf))?\s*|tml|tmol)\z)");
+    return suffix;
 }
 
 } // namespace
 
 QStringList TomlFolder::names() const {
-    QStringList names =
-        QDir(m_directory)
-            .entryList({"*.toml"}, QDir::Files | QDir::CaseSensitive, QDir::Name | QDir::IgnoreCase);
-    for (QString& name : names) {
-        name = QFileInfo(name).completeBaseName();
+    QStringList names;
+    for (const QString& file : QDir(m_directory).entryList(QDir::Files, QDir::Name | QDir::IgnoreCase)) {
+        if (file.endsWith(".toml")) {
+            names += QFileInfo(file).completeBaseName();
+        } else if (file.contains(misspeltSuffix())) {
+            names += file;
+        }
     }
     return names;
+}
+
+Result<TomlReader> TomlFolder::open(const QString& name) const {
+    return pathOf(name).and_then([](const QString& path) -> Result<TomlReader> {
+        if (!path.endsWith(".toml")) {
+            return failure(
+                ErrorCode::InvalidArgument,
+                QObject::tr("%1 is ignored, because its name does not end in .toml. Rename it to %2.")
+                    .arg(path, QFileInfo(path).fileName().replace(misspeltSuffix(), ".toml")));
+        }
+        return TomlReader::open(path);
+    });
 }
 
 Result<QString> TomlFolder::pathOf(const QString& name) const {
@@ -39,7 +59,9 @@ Result<QString> TomlFolder::pathOf(const QString& name) const {
             ErrorCode::InvalidArgument,
             QObject::tr("A name needs 1 to 60 characters, no slash, and no dot or space at its start."));
     }
-    return m_directory + "/" + name + ".toml";
+    const QString path = m_directory + "/" + name;
+    return name.contains(misspeltSuffix()) && !name.endsWith(".toml") && QFile::exists(path) ? path
+                                                                                             : path + ".toml";
 }
 
 Result<QString> TomlFolder::freePathOf(const QString& name) const {

@@ -19,7 +19,11 @@ public:
     explicit TomlFolder(QString directory) : m_directory(std::move(directory)) {}
 
     [[nodiscard]] const QString& directory() const { return m_directory; }
+    /// A file that was surely meant as one, such as prices.TOML or prices.toml.txt, is listed by its whole
+    /// name.
     [[nodiscard]] QStringList names() const;
+    /// Fails for such a file, and says how to rename it.
+    [[nodiscard]] Result<TomlReader> open(const QString& name) const;
     /// Fails for a name that cannot be a file's.
     [[nodiscard]] Result<QString> pathOf(const QString& name) const;
     /// Also fails if the name is taken.

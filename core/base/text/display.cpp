@@ -14,6 +14,10 @@ std::string parseKey(const QString& text) {
     return unescapeKey(text.toStdString());
 }
 
+QString escapeOf(QChar character) {
+    return "\\x" + QString(QString(character).toUtf8().toHex(' ')).replace(" ", "\\x");
+}
+
 QDateTime dateTimeOf(WallTime time) {
     return QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count());
 }

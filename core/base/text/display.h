@@ -13,6 +13,8 @@ namespace herdlock::ops {
 /// Bytes as people see and type them: see escapeKey().
 QString displayText(std::string_view bytes);
 std::string parseKey(const QString& text);
+/// The `\xNN` of each of its bytes.
+QString escapeOf(QChar character);
 
 /// In local time.
 QDateTime dateTimeOf(WallTime time);

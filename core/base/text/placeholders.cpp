@@ -44,12 +44,23 @@ std::string fillIn(std::string_view text, const Placeholders& values) {
     return fillIn(text, values, [](std::string_view, std::string_view value) { return std::string(value); });
 }
 
+QString unknownPlaceholder(std::string_view name, const Placeholders& known) {
+    QStringList captures;
+    for (const auto& [each, value] : known) {
+        captures += each == "key" ? QStringList() : QStringList("{" + displayText(each) + "}");
+    }
+    const QString others = captures.isEmpty()
+                               ? QObject::tr("{key} is the whole key.")
+                               : QObject::tr("It has %1, and {key} is the whole key.").arg(captures.join(", "));
+    return QObject::tr("{%1} is not a capture of the pattern. %2").arg(displayText(name), others);
+}
+
 Result<void> checkPlaceholders(std::string_view text, const Placeholders& known) {
     for (const std::string& name : placeholdersIn(text)) {
         if (!isSecret(name) && !known.contains(name)) {
             return failure(ErrorCode::InvalidArgument,
-                           QObject::tr("{%1} is not a capture of the pattern. For a secret, write {env:%1}.")
-                               .arg(displayText(name)));
+                           unknownPlaceholder(name, known) + " " +
+                               QObject::tr("For a secret, write {env:%1}.").arg(displayText(name)));
         }
     }
     return {};

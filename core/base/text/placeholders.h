@@ -21,6 +21,8 @@ std::string fillIn(std::string_view text, const Placeholders& values,
 /// With the values as they are.
 std::string fillIn(std::string_view text, const Placeholders& values);
 
+/// "{ID} is not a capture of the pattern. It has {id}, and {key} is the whole key."
+QString unknownPlaceholder(std::string_view name, const Placeholders& known);
 /// Fails for a placeholder that is neither a secret nor one of `known`.
 Result<void> checkPlaceholders(std::string_view text, const Placeholders& known);
 

@@ -159,16 +159,16 @@ Format formatOfBytes(std::string_view bytes, bool whole) {
 
 Format formatWithin(const Value& value, bool whole, int layersLeft) {
     const auto wrapping = Wrapping::of(value);
-    if (wrapping && whole && !wrapping->isCompression() && isCutShort(*wrapping, value.bytes)) {
+    if (wrapping && whole && !wrapping->unpacksFromStart() && isCutShort(*wrapping, value.bytes)) {
         return {Kind::Unknown, QObject::tr("%1 that is cut short").arg(wrapping->name), value.flags};
     }
-    if (!wrapping || !wrapping->isCompression() || layersLeft == 0) {
+    if (!wrapping || !wrapping->unpacksFromStart() || layersLeft == 0) {
         Format format = wrapping ? Format{Kind::Named, wrapping->name} : formatOfBytes(value.bytes, whole);
         format.flags = value.flags;
         return format;
     }
     const std::uint32_t compression = compressionFlagsOf(value, wrapping->reader);
-    Decoded opened = openLayer(wrapping->reader, value.bytes);
+    Decoded opened = openLayer(wrapping->reader, value.bytes, whole);
     const bool isLost =
         opened.end == Decoded::End::Damaged || (opened.bytes.empty() && opened.end != Decoded::End::Whole);
     Format format = isLost ? Format{Kind::Unknown, QObject::tr("damaged data"), value.flags & ~compression}

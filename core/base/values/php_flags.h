@@ -18,5 +18,6 @@ inline constexpr std::uint32_t msgpack = 7;
 inline constexpr std::uint32_t compressionMask = 0xf0;
 inline constexpr std::uint32_t zlib = 48;
 inline constexpr std::uint32_t fastLz = 80;
+inline constexpr std::uint32_t zstd = 144;
 
 } // namespace herdlock::ops::php_flags

@@ -13,13 +13,43 @@ public:
     explicit PhpReader(std::string_view serialized) : m_rest(serialized) {}
 
     Decoded read() {
-        if (value(0) && !trimmed(m_rest).empty()) {
+        if (member(0, {}) && !trimmed(m_rest).empty()) {
             stop(Decoded::End::Damaged);
         }
         return std::move(m_out);
     }
 
 private:
+    /// Reads a value, and makes a row of the first line that it prints.
+    bool member(std::size_t depth, const QString& name) {
+        const std::size_t row = m_out.rows.size();
+        const std::size_t start = m_out.bytes.size();
+        m_out.rows.push_back({static_cast<int>(depth), name});
+        const bool isRead = value(depth);
+        const std::string_view printed = std::string_view(m_out.bytes).substr(start);
+        QString line = QString::fromUtf8(QByteArrayView(printed.substr(0, printed.find('\n'))));
+        if (line.endsWith('[') || line.endsWith('{')) {
+            line += (isRead ? QString::number(m_lastCount) : "…") + (line.endsWith('[') ? "]" : "}");
+        }
+        m_out.rows[row].value = line;
+        return isRead;
+    }
+
+    bool namedMember(std::size_t depth) {
+        const std::size_t start = m_out.bytes.size();
+        // Only a number or a text can be a name.
+        if (!m_rest.empty() && m_rest.front() != 'i' && m_rest.front() != 's') {
+            return stop(Decoded::End::Damaged);
+        }
+        if (!value(depth)) {
+            return false;
+        }
+        const QString name = QString::fromStdString(m_out.bytes.substr(start));
+        // PHP marks a private or protected property with its class, between zero bytes.
+        return print(" => ") &&
+               member(depth, name.startsWith('"') ? name.sliced(1).chopped(1).section("\\x00", -1) : name);
+    }
+
     bool value(std::size_t depth) {
         if (m_rest.starts_with('N')) {
             return skip("N;") && print("null");
@@ -54,16 +84,16 @@ private:
     }
 
     bool members(std::size_t depth) {
-        constexpr std::size_t deepest = 64;
         std::size_t count = 0;
-        if (!number(count) || !skip("{") || (depth == deepest && !stop(Decoded::End::Limit))) {
+        if (!number(count) || !skip("{") || (depth == deepestValue && !stop(Decoded::End::Limit))) {
             return false;
         }
         for (std::size_t i = 0; i < count; ++i) {
-            if (!(newLine(depth + 1) && value(depth + 1) && print(" => ") && value(depth + 1))) {
+            if (!(newLine(depth + 1) && namedMember(depth + 1))) {
                 return false;
             }
         }
+        m_lastCount = count;
         return skip("}") && (count == 0 || newLine(depth));
     }
 
@@ -119,6 +149,7 @@ private:
 
     std::string_view m_rest;
     Decoded m_out;
+    std::size_t m_lastCount = 0; ///< Of the members of the array or object that ended last.
 };
 
 } // namespace

@@ -4,8 +4,8 @@
 
 namespace herdlock::ops {
 
-/// The output of PHP's serialize(), laid out for reading, with its strings escaped as keys are. Classes are
-/// only named, and references are not followed. It stops at a depth of 64.
+/// The output of PHP's serialize(), as rows and laid out for reading, with its strings escaped as keys are.
+/// Classes are only named, and references are not followed. It stops at a depth of 64.
 Decoded describePhp(std::string_view serialized);
 
 } // namespace herdlock::ops

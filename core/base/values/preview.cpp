@@ -1,7 +1,7 @@
 #include "base/values/preview.h"
 
 #include "base/text/display.h"
-#include "base/values/json.h"
+#include "base/values/document_rows.h"
 #include "base/values/unwrap.h"
 #include "base/values/value_format.h"
 #include "herdlock/store/text.h"
@@ -90,6 +90,43 @@ QString lengthOf(const Head& head) {
                             .arg(displaySize(head.length), displaySize(head.value.bytes.size()));
 }
 
+QStringList headingsOf(KeyType type) {
+    switch (type) {
+    case KeyType::Hash:
+        return {QObject::tr("Field"), QObject::tr("Value")};
+    case KeyType::List:
+        return {QObject::tr("Index"), QObject::tr("Element")};
+    case KeyType::SortedSet:
+        return {QObject::tr("Member"), QObject::tr("Score")};
+    default:
+        return {QObject::tr("Member")};
+    }
+}
+
+ValueRows rowsOfCollection(const Head& head) {
+    ValueRows rows;
+    const std::size_t width = textsPerMember(head.facts.type);
+    for (std::size_t i = 0; i + width <= head.members.size(); i += width) {
+        const QString first = displayText(head.members[i]);
+        if (head.facts.type == KeyType::List) {
+            rows.push_back({0, QString::number(i), first});
+        } else {
+            rows.push_back({0, first, width == 2 ? displayText(head.members[i + 1]) : QString()});
+        }
+    }
+    return rows;
+}
+
+/// The row of the outermost array or object would only indent all others. A class's name is worth that.
+ValueRows withoutRoot(ValueRows rows) {
+    if (rows.empty() || (rows.size() > 1 && rows.front().value.front().isLetter())) {
+        return rows;
+    }
+    rows.erase(rows.begin());
+    std::ranges::for_each(rows, [](ValueRow& row) { --row.depth; });
+    return rows;
+}
+
 } // namespace
 
 Preview Preview::of(const Head& head) {
@@ -100,14 +137,20 @@ Preview Preview::of(const Head& head) {
         // Its members are escaped already.
         preview.text = QString::fromStdString(bytes);
         preview.format = displayText(nameOf(head.facts.type));
+        preview.rows = rowsOfCollection(head);
+        preview.headings = headingsOf(head.facts.type);
+        preview.isTable = true;
         return preview;
     }
     const auto inner = Unwrapped::of(head.value, head.whole);
     preview.decoding = inner.account();
+    preview.headings = {QObject::tr("Name"), QObject::tr("Value")};
     if (inner.isLaidOut) {
+        preview.rows = withoutRoot(inner.rows);
         preview.decoded = QString::fromStdString(inner.bytes);
     } else if (looksLikeJson(inner)) {
         preview.format = "JSON";
+        preview.rows = withoutRoot(describeDocument(Syntax::Json, inner.bytes).rows);
         preview.decoded = linesOf(indented(inner.bytes));
     } else if (!inner.opened.isEmpty()) {
         preview.decoded = looksBinary(inner.bytes) ? hexDump(inner.bytes) : linesOf(inner.bytes);
@@ -118,6 +161,7 @@ Preview Preview::of(const Head& head) {
         preview.best = Form::Hex;
         preview.format = QObject::tr("binary");
     }
+    preview.format = inner.opened.value(0, preview.format);
     preview.format = wrappedFormat(head.value).value_or(bytes.empty() ? QObject::tr("empty") : preview.format);
     return preview;
 }

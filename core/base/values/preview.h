@@ -1,8 +1,9 @@
 #pragma once
 
+#include "base/values/value_rows.h"
 #include "herdlock/store/inspector.h"
 
-#include <QString>
+#include <QStringList>
 
 namespace herdlock::ops {
 
@@ -24,6 +25,9 @@ struct Preview {
     QString decoded{};  ///< Unpacked and laid out. Empty for a value that is neither wrapped nor JSON.
     QString decoding{}; ///< What was decoded, and what could not be.
     QString hex{};
+    ValueRows rows{};       ///< The members of a collection, of JSON, PHP data or msgpack.
+    QStringList headings{}; ///< Of their names and, if they have any, their values.
+    bool isTable = false;   ///< It is a collection.
 };
 
 } // namespace herdlock::ops

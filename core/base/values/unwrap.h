@@ -12,8 +12,8 @@ namespace herdlock::ops {
 /// No layer of a value is unpacked beyond this.
 inline constexpr std::size_t unwrapLimit = std::size_t{64} * 1024;
 
-/// For any reader but None.
-Decoded openLayer(Wrapping::Reader reader, std::string_view bytes);
+/// Unless they are `whole`, the bytes are only a start.
+Decoded openLayer(Wrapping::Reader reader, std::string_view bytes, bool whole);
 
 /// What is inside a value's compression and serialization. Nothing in it is executed.
 struct Unwrapped {
@@ -26,6 +26,7 @@ struct Unwrapped {
     std::string bytes{};
     bool isLaidOut = false; ///< The bytes are text that is ready to show.
     Decoded::End end = Decoded::End::Whole;
+    ValueRows rows{};                 ///< If it is laid out.
     QStringList opened{};             ///< Outermost first.
     std::optional<QString> unknown{}; ///< The format at which it had to stop.
 };

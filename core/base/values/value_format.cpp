@@ -33,8 +33,8 @@ std::optional<Wrapping> signatureOf(std::string_view bytes) {
         signature(R"(\x1f\x8b\x08)", "gzip", Reader::Deflate),
         // "x^" is also a zlib header, but can as well start a formula.
         signature(R"(x[\x01\x9c\xda]|x\^[ -~]*[\x00-\x08\x0e-\x1f\x7f-\xff])", "zlib", Reader::Deflate),
-        signature(R"(\x28\xb5\x2f\xfd)", "Zstandard"),
-        signature(R"(\x04\x22\x4d\x18)", "LZ4"),
+        signature(R"(\x28\xb5\x2f\xfd)", "Zstandard", Reader::Zstd),
+        signature(R"(\x04\x22\x4d\x18)", "LZ4", Reader::Lz4Frame),
         signature(R"(BZh\d1AY)", "bzip2"),
         signature(R"(\xfd7zXZ)", "xz"),
     };
@@ -52,8 +52,11 @@ std::optional<Wrapping> Wrapping::of(const Value& head) {
         return Wrapping{"zlib", Reader::CountedDeflate};
     case php_flags::fastLz:
         return Wrapping{"FastLZ", Reader::CountedFastLz};
+    case php_flags::zstd:
+        return Wrapping{"Zstandard", Reader::CountedZstd};
     default:
-        return head.flags == php_flags::msgpack ? Wrapping{"msgpack"} : signatureOf(head.bytes);
+        return head.flags == php_flags::msgpack ? Wrapping{"msgpack", Reader::MessagePack}
+                                                : signatureOf(head.bytes);
     }
 }
 

@@ -12,13 +12,29 @@ inline constexpr const char* phpSerializeName = "PHP serialize";
 
 /// The outermost format of a value that its reader will decode.
 struct Wrapping {
-    /// How to get inside. The last two follow the length that php-memcached puts first.
-    enum class Reader { None, Php, Deflate, CountedDeflate, CountedFastLz };
+    /// How to get inside. A counted one follows its plain length, in four little-endian bytes.
+    enum class Reader {
+        None,
+        Php,
+        MessagePack,
+        Deflate,
+        CountedDeflate,
+        CountedFastLz,
+        Zstd,
+        CountedZstd,
+        Lz4Frame,
+        CountedLz4,
+        PhpRedisLz4, ///< A checksum of one byte stands before the length.
+        Lzf,
+    };
 
     /// Judges by the flags and the first bytes.
     static std::optional<Wrapping> of(const Value& head);
 
-    [[nodiscard]] bool isCompression() const { return reader != Reader::None && reader != Reader::Php; }
+    /// Whether the first few bytes unpack to something. Zstandard and LZ4 give nothing before a block is whole.
+    [[nodiscard]] bool unpacksFromStart() const {
+        return reader == Reader::Deflate || reader == Reader::CountedDeflate || reader == Reader::CountedFastLz;
+    }
 
     QString name;
     Reader reader = Reader::None;

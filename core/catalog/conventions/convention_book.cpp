@@ -1,6 +1,7 @@
 #include "catalog/conventions/convention_book.h"
 
 #include "base/files/toml_writer.h"
+#include "herdlock/store/text.h"
 
 namespace herdlock::ops {
 namespace {
@@ -8,14 +9,13 @@ namespace {
 Conventions readFolder(const TomlFolder& folder, const ConventionList& models) {
     Conventions read;
     for (const QString& name : folder.names()) {
-        auto convention = folder.pathOf(name).and_then(TomlReader::open).and_then([&](TomlReader file) {
-            return readConvention(name, file, models);
-        });
+        auto convention =
+            folder.open(name).and_then([&](TomlReader file) { return readConvention(name, file, models); });
         if (convention) {
             read.all.push_back(std::make_shared<const Convention>(std::move(*convention)));
         } else {
-            const auto pattern = KeyPattern::parseOfLocks(
-                TomlReader::salvage(folder.pathOf(name).value_or(""), "pattern").text("pattern").value_or(""));
+            const auto pattern = KeyPattern::parseOfLocks(trimmed(
+                TomlReader::salvage(folder.pathOf(name).value_or(""), "pattern").text("pattern").value_or("")));
             read.broken.push_back(
                 {name, displayText(convention.error()), pattern ? std::optional(*pattern) : std::nullopt});
         }

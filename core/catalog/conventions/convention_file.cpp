@@ -88,10 +88,15 @@ private:
     }
 
     void requireKnown(const std::string& field, std::string_view text, const QStringList& known) {
+        const QStringList named = known.filter(QRegularExpression("."));
         for (const std::string& placeholder : placeholdersIn(text)) {
             if (!known.contains(displayText(placeholder))) {
-                m_file.reportError(field, QObject::tr("%1 uses {%2}, which nothing captures.")
-                                              .arg(displayText(field), displayText(placeholder)));
+                m_file.reportError(field,
+                                   QObject::tr("%1 uses {%2}, which nothing captures.")
+                                           .arg(displayText(field), displayText(placeholder)) +
+                                       (named.isEmpty()
+                                            ? QString()
+                                            : " " + QObject::tr("It can use {%1}.").arg(named.join("}, {"))));
             }
         }
     }
@@ -106,13 +111,19 @@ private:
 
     void readName() {
         if (const auto pattern = m_file.parsed("pattern", KeyPattern::parseOfLocks)) {
-            // What the model says of its own names does not hold for others.
+            // What the model says of its own names does not hold for others, but its library adds its prefix to
+            // any.
             m_read.pattern = pattern;
-            m_read.prefix = Convention::Prefix::None;
             m_read.nameCheck.reset();
             m_read.covers.clear();
             m_read.guards =
                 captures().contains("key") ? std::optional(*KeyPattern::parseOfLocks("{key}")) : std::nullopt;
+            if (!m_read.guards && !m_file.has("guards") && captures().contains("key", Qt::CaseInsensitive)) {
+                m_file.reportError(
+                    "pattern",
+                    QObject::tr(
+                        "The guarded key is captured as {key}, in lower case. Correct it, or give the capture another name."));
+            }
             if (pattern->specificity() == 0) {
                 m_file.reportError(
                     "pattern", QObject::tr("The pattern must spell out something, or every key would match."));

@@ -1,5 +1,6 @@
 #include "catalog/keys/key_pattern.h"
 
+#include "catalog/keys/outer_space.h"
 #include "herdlock/store/text.h"
 
 #include <QRegularExpression>
@@ -172,6 +173,9 @@ Result<KeyPattern> KeyPattern::read(std::string_view text, bool stopsAtSeparator
     if (text.empty()) {
         return wrong(QObject::tr("it is empty"));
     }
+    if (const auto cause = outerSpaceIn(text)) {
+        return wrong(*cause);
+    }
     KeyPattern pattern;
     pattern.m_text = text;
     std::string_view rest = text;
@@ -206,7 +210,10 @@ Result<KeyPattern> KeyPattern::read(std::string_view text, bool stopsAtSeparator
 }
 
 std::string KeyPattern::exactly(std::string_view key) {
-    return displayText(key).replace('*', "\\x2a").replace('{', "\\x7b").toStdString();
+    return QString::fromStdString(escapeWithOuterSpace(key))
+        .replace('*', "\\x2a")
+        .replace('{', "\\x7b")
+        .toStdString();
 }
 
 std::optional<Captures> KeyPattern::match(std::string_view key) const {

@@ -23,6 +23,19 @@ bool hasRange(const QString& text) {
     return text.contains("..") && rangeForm().match(text).hasMatch();
 }
 
+Result<void> checkIsOneKey(const QString& text) {
+    static const QRegularExpression several(
+        R"(\A([^\s:,;]+:).*[,;\s]\1|\A[^\s:]+:\S+[,;] |:\{\w+(, ?\w+)+\}|\A[^\s:]+:\d+(,\d+){2,}\z)");
+    if (text.left(1000).contains(several)) {
+        return failure(
+            ErrorCode::InvalidArgument,
+            QObject::tr(
+                "'%1' seems to be several keys. Give each on its own. In one key, write \\x2c for a comma and \\x20 for a space.")
+                .arg(displayText(text.left(80).toStdString())));
+    }
+    return {};
+}
+
 Result<std::vector<std::string>> expandRanges(const QString& text, std::size_t room) {
     constexpr qsizetype mostDigits = 18;
     constexpr qsizetype longestLine = 1000;
@@ -34,6 +47,9 @@ Result<std::vector<std::string>> expandRanges(const QString& text, std::size_t r
     if (QString(text).remove(rangeForm()).contains(mistyped)) {
         return wrong(
             QObject::tr("is not a range of numbers, such as {1..5000}. In a key, write \\x7b for the brace"));
+    }
+    if (const auto one = checkIsOneKey(text); !one) {
+        return failure(one);
     }
     std::vector<Range> ranges;
     double count = 1;

@@ -11,13 +11,16 @@ Endpoint normalised(const Endpoint& endpoint) {
     return {host == "localhost" ? "127.0.0.1" : host, endpoint.port};
 }
 
-/// Any machine's Redis may call itself 127.0.0.1, so behind an address map only the tunnel tells them apart.
+bool isOnItsOwnMachine(const Endpoint& place) {
+    return place.host.starts_with("127.") || place.host == "::1";
+}
+
+/// Any machine's Redis may call itself 127.0.0.1, so only the address map or the bastion tells them apart.
 std::vector<Endpoint> placesOf(const Url& url) {
     std::vector<Endpoint> places;
     for (const Endpoint& endpoint : url.endpoints) {
         const Endpoint named = normalised(endpoint);
-        const bool isLoopback = named.host.starts_with("127.") || named.host == "::1";
-        places.push_back(isLoopback ? normalised(url.addressOf(endpoint)) : named);
+        places.push_back(isOnItsOwnMachine(named) ? normalised(url.addressOf(endpoint)) : named);
     }
     std::ranges::sort(places, {}, &Endpoint::name);
     return places;
@@ -27,17 +30,28 @@ std::vector<Endpoint> namesAndAddressesOf(const Url& url) {
     std::vector<Endpoint> all = placesOf(url);
     std::ranges::transform(url.addressMap, std::back_inserter(all),
                            [](const AddressMapping& mapping) { return normalised(mapping.via); });
+    for (Endpoint& place : all) {
+        if (url.ssh && (isOnItsOwnMachine(place) || place.port == 0)) {
+            place.host = normalised({url.ssh->host, 22}).host + (place.port == 0 ? place.host : "");
+        }
+    }
     return all;
 }
 
 } // namespace
 
 QString cacheIdOf(const Url& url) {
+    // Staging and production may both call their cache `redis`, each behind a bastion of its own.
+    const auto bastion =
+        url.ssh ? std::optional(Bastion{.host = lowerCase(url.ssh->host),
+                                        .port = url.ssh->port == 22 ? std::nullopt : url.ssh->port})
+                : std::nullopt;
     const Url place{.kind = url.kind,
                     .endpoints = placesOf(url),
                     .database = url.database,
                     .prefix = url.prefix,
-                    .sentinel = {.group = url.sentinel.group}};
+                    .sentinel = {.group = url.sentinel.group},
+                    .ssh = bastion};
     return QString::fromStdString(place.text());
 }
 

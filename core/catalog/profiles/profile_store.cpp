@@ -1,6 +1,6 @@
 #include "catalog/profiles/profile_store.h"
 
-#include "herdlock/store/text.h"
+#include "catalog/keys/outer_space.h"
 
 #include <QFile>
 
@@ -14,7 +14,7 @@ TomlFolder::Entry entryOf(const Profile& profile) {
              {"has_sentinel_password", profile.hasSentinelPassword ? TomlValue(true) : TomlValue()},
              {"read_only", profile.readOnly},
              {"production", profile.production},
-             {"lock_key", escapeKey(profile.lockName.pattern())},
+             {"lock_key", spellingOf(profile.lockName)},
              {"refresh_at", profile.refreshAt ? TomlValue(durationText(*profile.refreshAt)) : TomlValue()},
              {"group", profile.group.isEmpty() ? TomlValue() : TomlValue(profile.group.toStdString())},
              {"monitored", profile.isMonitored ? TomlValue(true) : TomlValue()},
@@ -24,20 +24,17 @@ TomlFolder::Entry entryOf(const Profile& profile) {
 
 Result<Profile> readProfile(const QString& name, TomlReader& file) {
     file.require("url");
-    Profile profile{
-        .name = name,
-        .url = file.parsed("url", Url::parse).value_or(Url()),
-        .hasPassword = file.flag("has_password").value_or(false),
-        .readOnly = file.flag("read_only").value_or(false),
-        .production = file.flag("production").value_or(false),
-        .lockName =
-            file.parsed("lock_key", [](const std::string& text) { return LockName::parse(unescapeKey(text)); })
-                .value_or(LockName()),
-        .refreshAt = file.duration("refresh_at"),
-        .hasSentinelPassword = file.flag("has_sentinel_password").value_or(false),
-        .group = QString::fromStdString(file.text("group").value_or("")).simplified(),
-        .isMonitored = file.flag("monitored").value_or(false),
-        .watcher = file.parsed("watcher", parseWatcherUrl).value_or(QUrl())};
+    Profile profile{.name = name,
+                    .url = file.parsed("url", Url::parse).value_or(Url()),
+                    .hasPassword = file.flag("has_password").value_or(false),
+                    .readOnly = file.flag("read_only").value_or(false),
+                    .production = file.flag("production").value_or(false),
+                    .lockName = file.parsed("lock_key", parseLockName).value_or(LockName()),
+                    .refreshAt = file.duration("refresh_at"),
+                    .hasSentinelPassword = file.flag("has_sentinel_password").value_or(false),
+                    .group = QString::fromStdString(file.text("group").value_or("")).simplified(),
+                    .isMonitored = file.flag("monitored").value_or(false),
+                    .watcher = file.parsed("watcher", parseWatcherUrl).value_or(QUrl())};
     if (!profile.url.password.empty() || !profile.url.sentinel.password.empty()) {
         file.reportError(
             "url",
@@ -58,9 +55,9 @@ std::vector<ProfileStore::Listed> ProfileStore::list() const {
 }
 
 Result<Profile> ProfileStore::load(const QString& name) const {
-    return existingPathOf(name).and_then(TomlReader::open).and_then([&](TomlReader file) {
-        return readProfile(name, file);
-    });
+    return existingPathOf(name)
+        .and_then([&](const QString&) { return m_folder.open(name); })
+        .and_then([&](TomlReader file) { return readProfile(name, file); });
 }
 
 std::vector<Profile> ProfileStore::production() const {

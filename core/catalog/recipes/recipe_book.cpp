@@ -1,6 +1,7 @@
 #include "catalog/recipes/recipe_book.h"
 
 #include "catalog/recipes/recipe_file.h"
+#include "herdlock/store/text.h"
 
 namespace herdlock::ops {
 
@@ -83,15 +84,14 @@ std::shared_ptr<const Recipes> RecipeBook::reload() {
     recipes->cache = m_cache ? m_cache->title() : QString();
     for (const QString& name : m_folder.names()) {
         const auto path = m_folder.pathOf(name);
-        auto recipe =
-            path.and_then(TomlReader::open).and_then([&](TomlReader file) { return readRecipe(name, file); });
+        auto recipe = m_folder.open(name).and_then([&](TomlReader file) { return readRecipe(name, file); });
         if (recipe) {
             (!m_cache || recipe->isFor(*m_cache) ? recipes->all : recipes->elsewhere)
                 .push_back(std::move(*recipe));
         } else {
             // With its pattern known, a broken file casts no doubt on other keys.
             const auto pattern = KeyPattern::parse(
-                TomlReader::salvage(path.value_or(""), "pattern").text("pattern").value_or(""));
+                trimmed(TomlReader::salvage(path.value_or(""), "pattern").text("pattern").value_or("")));
             recipes->broken.push_back(
                 {name, displayText(recipe.error()), pattern ? std::optional(*pattern) : std::nullopt});
         }

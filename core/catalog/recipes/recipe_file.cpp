@@ -1,6 +1,8 @@
 #include "catalog/recipes/recipe_file.h"
 
 #include "catalog/keys/key_range.h"
+#include "catalog/keys/outer_space.h"
+#include "catalog/sources/command_arguments.h"
 #include "catalog/sources/command_origin.h"
 #include "catalog/sources/http_origin.h"
 #include "catalog/sources/output_check.h"
@@ -76,6 +78,7 @@ private:
         if (m_file.has("command") && source.command.empty()) {
             m_file.reportError("command", QObject::tr("command must be a list that starts with the program."));
         }
+        check("command", checkMisspeltCaptures(source, m_known));
         for (const std::string& variable : source.environment) {
             check("environment", checkVariable(variable, m_known));
         }
@@ -150,13 +153,11 @@ private:
         check("must_contain", checkMustContain(wanted));
         for (const std::string& name : placeholdersIn(wanted)) {
             if (!m_known.contains(name)) {
-                m_file.reportError("must_contain",
-                                   QObject::tr("{%1} is not a capture of the pattern.").arg(displayText(name)));
+                m_file.reportError("must_contain", unknownPlaceholder(name, m_known));
             }
         }
         m_recipe.expect = m_file.duration("expect");
-        m_recipe.lockName = m_file.parsed(
-            "lock_key", [](const std::string& text) { return LockName::parse(unescapeKey(text)); });
+        m_recipe.lockName = m_file.parsed("lock_key", parseLockName);
         m_recipe.convention = QString::fromStdString(m_file.text("convention").value_or(""));
 
         // One setting at a time, so that the error has the line of the one that is wrong.
@@ -283,7 +284,7 @@ TomlFields fieldsOf(const Recipe& recipe) {
             {"lease", duration(settings.lease)},
             {"timeout", duration(settings.timeout)},
             {"expect", duration(recipe.expect)},
-            {"lock_key", recipe.lockName ? TomlValue(escapeKey(recipe.lockName->pattern())) : TomlValue()},
+            {"lock_key", recipe.lockName ? TomlValue(spellingOf(*recipe.lockName)) : TomlValue()},
             {"convention", unlessEmpty(recipe.convention.toStdString())},
             {"keep", unlessEmpty(recipe.keep)},
             {"every", duration(recipe.every)}};
@@ -292,6 +293,10 @@ TomlFields fieldsOf(const Recipe& recipe) {
 Result<std::vector<std::string>> keptKeys(const Recipe& recipe) {
     Texts keys;
     for (const std::string& line : recipe.keep) {
+        if (const auto cause = outerSpaceIn(line)) {
+            return failure(ErrorCode::InvalidArgument,
+                           QObject::tr("The key '%1' is wrong: %2.").arg(displayText(line), *cause));
+        }
         auto expanded = expandRanges(QString::fromStdString(line), mostKeptKeys - keys.size());
         if (!expanded) {
             return expanded;

@@ -13,7 +13,8 @@ struct Address {
     /// Fails for a password that is spelt out, and for placeholders that would let a key choose the server or
     /// login.
     [[nodiscard]] Result<void> check(const Placeholders& known) const;
-    /// Each value is percent-encoded. An error never quotes the URL, which may now hold secrets.
+    /// Each value is percent-encoded, unless it is a path of its own: `{name...}`, or one that starts with a
+    /// slash and is the URL's whole path. An error never quotes the URL, which may now hold secrets.
     [[nodiscard]] Result<QUrl> filled(const Placeholders& values) const;
 
     std::string scheme{}; ///< In lower case.

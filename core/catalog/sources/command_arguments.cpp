@@ -1,5 +1,7 @@
 #include "catalog/sources/command_arguments.h"
 
+#include "base/process/command_line.h"
+
 #include <QRegularExpression>
 
 #include <span>
@@ -71,6 +73,36 @@ Result<void> checkArguments(const Arguments& command, const Placeholders& captur
             }
         }
         afterSsh |= runsSsh(argument);
+    }
+    return {};
+}
+
+Result<void> checkMisspeltCaptures(const CommandSource& source, const Placeholders& known) {
+    // After $ the braces are a shell's, and after % curl's.
+    static const QRegularExpression braced(R"((?<![$%])\{( ?)([A-Za-z_][\w-]*)(?:\.\.\.)?\1\})");
+    const QString command = joinCommand(source.command);
+    const std::vector<std::string> used =
+        placeholdersIn((command + joinCommand(source.environment)).toStdString());
+    const bool getsKey = std::ranges::count(used, "key") > 0 || command.contains("HERDLOCK_KEY");
+    const auto plain = [](const QString& name) { return name.toLower().remove('_').remove('-'); };
+    for (const QRegularExpressionMatch& match : braced.globalMatch(command)) {
+        const bool hasSpaces = match.capturedLength(1) > 0;
+        const QString typed = plain(match.captured(2));
+        const auto isMeant = [&](const auto& capture) {
+            const QString name = plain(QString::fromStdString(capture.first));
+            const bool isLeftOut = !getsKey && std::ranges::count(used, capture.first) == 0;
+            const bool isAlike = typed.size() > 1 && (typed.endsWith(name) || name.endsWith(typed) ||
+                                                      std::ranges::is_permutation(typed, name));
+            return typed == name ? !hasSpaces || isLeftOut : isLeftOut && isAlike && !hasSpaces;
+        };
+        if ((hasSpaces || !known.contains(match.captured(2).toStdString())) &&
+            std::ranges::any_of(known, isMeant)) {
+            return failure(
+                ErrorCode::InvalidArgument,
+                unknownPlaceholder(match.captured().sliced(1).chopped(1).toStdString(), known) + " " +
+                    QObject::tr(
+                        "If those braces are the program's own, put a space after the first one only."));
+        }
     }
     return {};
 }

@@ -1,5 +1,7 @@
 #include "catalog/sources/sql_statement.h"
 
+#include "herdlock/store/text.h"
+
 #include <QRegularExpression>
 
 namespace herdlock::ops {
@@ -28,6 +30,10 @@ Result<SqlStatement> SqlStatement::parse(std::string_view query, const Placehold
         QRegularExpression::DotMatchesEverythingOption);
     const auto wrong = [](const QString& cause) { return failure(ErrorCode::InvalidArgument, cause); };
     const auto isKnown = [&](const std::string& name) { return known.contains(name); };
+    const auto isKnownInAnyCase = [&](const std::string& name) {
+        return std::ranges::any_of(known,
+                                   [&](const auto& each) { return lowerCase(each.first) == lowerCase(name); });
+    };
     SqlStatement statement;
     bool ended = false;
     for (const QRegularExpressionMatch& match : piece.globalMatch(QString::fromUtf8(QByteArrayView(query)))) {
@@ -41,7 +47,7 @@ Result<SqlStatement> SqlStatement::parse(std::string_view query, const Placehold
         } else if (is("open")) {
             return wrong(QObject::tr("The query has a %1 that is never closed.").arg(match.captured()));
         } else if (is("quoted") &&
-                   std::ranges::any_of(placeholdersIn(match.captured().toStdString()), isKnown)) {
+                   std::ranges::any_of(placeholdersIn(match.captured().toStdString()), isKnownInAnyCase)) {
             return wrong(QObject::tr(
                 "A capture is bound as a parameter, so it takes no quotes. To join it to text, use ||."));
         } else if (match.captured() == "?") {
@@ -50,7 +56,7 @@ Result<SqlStatement> SqlStatement::parse(std::string_view query, const Placehold
         } else if (!is("placeholder")) {
             statement.text += safeFromQt(match);
         } else if (const std::string name = match.captured("placeholder").toStdString(); !isKnown(name)) {
-            return wrong(QObject::tr("%1 is not a capture of the pattern.").arg(match.captured()));
+            return wrong(unknownPlaceholder(name, known));
         } else {
             const auto place = std::ranges::find(statement.parameters, name) - statement.parameters.begin();
             if (place == std::ssize(statement.parameters)) {

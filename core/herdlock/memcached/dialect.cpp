@@ -59,6 +59,12 @@ Result<Handshake> tryBinary(Socket socket, bool hasLogin) {
         return failure(ErrorCode::Unsupported,
                        socket.peer() + " needs SASL, which this libmemcached was built without.");
     }
+    if (going && socket.address().port == 0 && reply[7] == 0) {
+        return failure(
+            ErrorCode::Unsupported,
+            socket.peer() +
+                " needs SASL, which libmemcached speaks only over TCP, and so neither on a socket nor through ssh=. Forward a port for each node, and give an address map.");
+    }
     if (going && !hasLogin && reply[7] == 0) {
         return failure(ErrorCode::LoginRefused,
                        socket.peer() + " needs a login (SASL), as in memcached://user:password@host.");

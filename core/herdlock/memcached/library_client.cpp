@@ -78,7 +78,11 @@ memcached_st* LibraryClient::ready() {
             memcached_set_sasl_auth_data(m_handle.get(), m_url.user.c_str(), m_url.password.c_str());
         }
         // By number, because its own look-up of a name has no deadline.
-        memcached_server_add(m_handle.get(), socket.address().host.c_str(), socket.address().port);
+        if (const Endpoint& address = socket.address(); address.port == 0) {
+            memcached_server_add_unix_socket(m_handle.get(), address.host.c_str());
+        } else {
+            memcached_server_add(m_handle.get(), address.host.c_str(), address.port);
+        }
     }
     m_used = now;
     const auto left =

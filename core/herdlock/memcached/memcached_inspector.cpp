@@ -174,6 +174,12 @@ std::vector<Lookup<Head>> MemcachedInspector::headsOfLocks(std::span<const std::
     return found;
 }
 
+Result<std::vector<std::string>> MemcachedInspector::members(std::string_view /*key*/, KeyType /*type*/,
+                                                             std::size_t /*limit*/,
+                                                             const std::stop_token& /*stop*/) {
+    return failure(ErrorCode::Unsupported, "memcached holds only plain values.");
+}
+
 Result<std::shared_ptr<Pin>> MemcachedInspector::pin(std::string_view key) {
     auto pin = std::make_shared<CasPin>(m_pool, key);
     return pin->grip(search(Search::AlsoElsewhere)).map([&]() -> std::shared_ptr<Pin> { return pin; });

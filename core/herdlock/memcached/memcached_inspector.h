@@ -21,6 +21,8 @@ public:
     std::vector<Lookup<KeyFacts>> facts(std::span<const std::string> keys, Detail detail) override;
     std::vector<Lookup<Head>> heads(std::span<const std::string> keys, std::size_t limit) override;
     std::vector<Lookup<Head>> headsOfLocks(std::span<const std::string> locks, std::size_t limit) override;
+    Result<std::vector<std::string>> members(std::string_view key, KeyType type, std::size_t limit,
+                                             const std::stop_token& stop) override;
     Result<std::shared_ptr<Pin>> pin(std::string_view key) override;
     Result<std::unique_ptr<WriteWatch>> watch(std::span<const std::string> keys) override;
     Result<bool> addCollection(std::string_view key, KeyType type, std::span<const std::string> members,

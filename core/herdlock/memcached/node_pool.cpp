@@ -6,7 +6,8 @@
 
 namespace herdlock::memcached {
 
-NodePool::NodePool(Url address) : url(std::move(address)) {
+NodePool::NodePool(Url address, std::shared_ptr<Tunnel> tunnel)
+    : url(std::move(address)), m_dialer(url, std::move(tunnel)) {
     for (const Endpoint& node : url.endpoints) {
         const auto open = [this, node, &ownTraffic = m_ownTraffic.emplace_back()](Instant deadline) {
             return shakeHands([&] { return m_dialer.dial(node, deadline); }, !url.user.empty())

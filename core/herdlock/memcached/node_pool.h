@@ -21,7 +21,7 @@ public:
     /// Others can write a key with spaces, so it can be read. Herdlock writes none.
     enum class Names { Plain, Any };
 
-    explicit NodePool(Url address);
+    NodePool(Url address, std::shared_ptr<Tunnel> tunnel);
 
     [[nodiscard]] std::uint16_t size() const { return static_cast<std::uint16_t>(m_links.size()); }
     [[nodiscard]] Result<PlacedKey> place(std::string_view key, Names names = Names::Plain) const;
@@ -42,7 +42,7 @@ public:
 
 private:
     Hasher m_hasher{url.endpoints, url.distribution};
-    Dialer m_dialer{url};
+    Dialer m_dialer;
     std::deque<OwnTraffic> m_ownTraffic;
     std::deque<Pool<Link>> m_links;
 };

@@ -7,9 +7,7 @@ Result<Socket> Dialer::dial(const Endpoint& node, Instant deadline) {
     if (!starter) {
         return failure(starter);
     }
-    const Endpoint address = m_url.addressOf(node);
-    auto socket = Socket::open(address, deadline,
-                               address == node ? node.name() : node.name() + " (via " + address.name() + ")");
+    auto socket = open(node, deadline);
     if (!socket || !*starter) {
         return socket;
     }
@@ -18,6 +16,19 @@ Result<Socket> Dialer::dial(const Endpoint& node, Instant deadline) {
         return failure(secured);
     }
     return socket;
+}
+
+Result<Socket> Dialer::open(const Endpoint& node, Instant deadline) {
+    const Endpoint address = m_url.addressOf(node);
+    const std::string peer = address == node ? node.name() : node.name() + " (via " + address.name() + ")";
+    if (!m_url.ssh) {
+        return Socket::open(address, deadline, peer);
+    }
+    return m_tunnel->entranceTo(address, deadline).and_then([&](const Tunnel::Entrance& entrance) {
+        // The login to the bastion is not the node's time.
+        return Socket::open(entrance, std::max(deadline, Instant::clock::now() + m_url.timeout),
+                            peer + " (behind " + m_url.ssh->host + ")");
+    });
 }
 
 Result<TlsStarter> Dialer::tlsStarter(const TlsOptions& options) {

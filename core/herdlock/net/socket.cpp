@@ -26,12 +26,14 @@ Socket::Socket(std::string peer, Instant deadline)
 
 Result<Socket> Socket::open(const Endpoint& endpoint, Instant deadline, std::string peer) {
     Socket socket(std::move(peer), deadline);
+    socket.m_reachesPort = endpoint.port != 0;
     Result<void> dialled;
     if (endpoint.port == 0) {
         sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
         if (endpoint.host.copy(address.sun_path, sizeof address.sun_path) == sizeof address.sun_path) {
             return socket.abandon(ENAMETOOLONG);
         }
+        socket.m_address = endpoint;
         dialled = socket.dial(reinterpret_cast<const sockaddr&>(address), sizeof address);
     } else {
         const auto first = resolve(endpoint, deadline);
@@ -47,6 +49,14 @@ Result<Socket> Socket::open(const Endpoint& endpoint, Instant deadline, std::str
         }
     }
     return dialled.map([&] { return std::move(socket); });
+}
+
+Result<Socket> Socket::open(const Tunnel::Entrance& entrance, Instant deadline, std::string peer) {
+    return open(entrance.socket, deadline, std::move(peer)).map([&](Socket socket) {
+        socket.m_reachesPort = true;
+        socket.m_hangUpCause = entrance.hangUpCause;
+        return socket;
+    });
 }
 
 Result<void> Socket::dial(const sockaddr& address, socklen_t length) {
@@ -89,7 +99,8 @@ Result<void> Socket::secure(std::unique_ptr<TlsSession> tls) {
         });
         if (!going) {
             return failure(going.error().code,
-                           going.error().message + " If that port is not for TLS, use redis://.");
+                           going.error().message +
+                               (m_reachesPort ? " If that port is not for TLS, use redis://." : ""));
         }
     }
 }
@@ -148,10 +159,11 @@ Result<std::string_view> Socket::receiveRaw() {
         const ssize_t received =
             ::recv(m_descriptor.get(), m_buffer.data(), m_buffer.size(), hasTime ? 0 : MSG_DONTWAIT);
         if (received > 0) {
+            m_hangUpCause = nullptr;
             return std::string_view(m_buffer.data(), static_cast<std::size_t>(received));
         }
         if (received == 0) {
-            return abandon("closed the connection");
+            return hungUp("closed the connection");
         }
         if (errno != EAGAIN && errno != EINTR) {
             return abandon(errno);
@@ -186,6 +198,12 @@ tl::unexpected<Error> Socket::abandon(const std::string& cause) {
     return failure(ErrorCode::Unreachable, m_peer + " " + cause + ".");
 }
 
+tl::unexpected<Error> Socket::hungUp(const std::string& cause) {
+    const auto known = m_hangUpCause ? m_hangUpCause() : std::nullopt;
+    m_reachesPort &= !known;
+    return abandon(known.value_or(cause));
+}
+
 // Under TLS 1.3 a server refuses a client's certificate only after the handshake, and may hang up before we
 // write.
 tl::unexpected<Error> Socket::abandonSending(int systemError) {
@@ -205,7 +223,7 @@ tl::unexpected<Error> Socket::abandon(const Error& ofTls) {
 }
 
 tl::unexpected<Error> Socket::abandon(int systemError) {
-    return abandon("cannot be reached: " + std::generic_category().message(systemError));
+    return hungUp("cannot be reached: " + std::generic_category().message(systemError));
 }
 
 } // namespace herdlock

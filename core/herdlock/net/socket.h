@@ -2,7 +2,7 @@
 
 #include "herdlock/net/descriptor.h"
 #include "herdlock/net/tls.h"
-#include "herdlock/store/clock.h"
+#include "herdlock/net/tunnel.h"
 
 #include <span>
 
@@ -19,6 +19,7 @@ public:
     }
     /// `peer` is what messages call the server.
     static Result<Socket> open(const Endpoint& endpoint, Instant deadline, std::string peer);
+    static Result<Socket> open(const Tunnel::Entrance& entrance, Instant deadline, std::string peer);
 
     /// Shakes hands. From then on all goes through `tls`.
     Result<void> secure(std::unique_ptr<TlsSession> tls);
@@ -26,8 +27,10 @@ public:
     void setDeadline(Instant deadline) { m_deadline = deadline; }
     [[nodiscard]] Instant deadline() const { return m_deadline; }
     [[nodiscard]] const std::string& peer() const { return m_peer; }
-    /// What was dialled, by number. Empty for a Unix socket.
+    /// What was dialled: a number, or the path of a Unix socket.
     [[nodiscard]] const Endpoint& address() const { return m_address; }
+    /// Whether its other end is a port, which may or may not be for TLS.
+    [[nodiscard]] bool reachesPort() const { return m_reachesPort; }
     /// To wait for, along with something else.
     [[nodiscard]] int descriptor() const { return m_descriptor.get(); }
 
@@ -50,6 +53,8 @@ private:
     Result<void> sendRaw(std::string_view bytes);
     Result<std::string_view> receiveRaw();
     Result<void> await(short event);
+    /// As abandon(), unless the tunnel knows better.
+    tl::unexpected<Error> hungUp(const std::string& cause);
     tl::unexpected<Error> abandonSending(int systemError);
     tl::unexpected<Error> abandon(const Error& ofTls);
     tl::unexpected<Error> abandon(int systemError);
@@ -57,6 +62,8 @@ private:
     Descriptor m_descriptor;
     std::string m_peer;
     Endpoint m_address;
+    bool m_reachesPort = false;
+    HangUpCause m_hangUpCause; ///< In a tunnel, until the server has spoken.
     Instant m_deadline;
     std::vector<char> m_buffer;
     std::unique_ptr<TlsSession> m_tls;

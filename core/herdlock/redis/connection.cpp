@@ -178,7 +178,7 @@ Result<void> Connection::receive() {
     const auto bytes = m_socket.receive();
     if (!bytes) {
         // A port for TLS hangs up on plain text without a word.
-        const bool mayWantTls = !m_wasAnswered && !m_socket.isSecure() && !m_socket.address().host.empty() &&
+        const bool mayWantTls = !m_wasAnswered && !m_socket.isSecure() && m_socket.reachesPort() &&
                                 Instant::clock::now() < m_socket.deadline();
         return failure(bytes.error().code,
                        bytes.error().message +

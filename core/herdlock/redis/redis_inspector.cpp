@@ -3,6 +3,7 @@
 #include "herdlock/redis/expiry_pin.h"
 #include "herdlock/redis/key_facts.h"
 #include "herdlock/redis/keyspace_scan.h"
+#include "herdlock/redis/members.h"
 #include "herdlock/redis/notifications.h"
 #include "herdlock/redis/pipeline.h"
 #include "herdlock/redis/stats.h"
@@ -160,7 +161,7 @@ std::vector<Lookup<Head>> RedisInspector::readHeads(std::span<const std::string>
     auto found = forEach<Head>(keys, ask, read);
     for (std::size_t i = 0; i < keys.size(); ++i) {
         if (Head* head = presentIn(found[i]); head != nullptr && isCollection(head->facts.type)) {
-            if (const auto members = readMembers(keys[i], *head, limit); !members) {
+            if (const auto members = readFirstMembers(*m_server, keys[i], *head, limit); !members) {
                 found[i] = failure(members);
             }
         }
@@ -168,53 +169,9 @@ std::vector<Lookup<Head>> RedisInspector::readHeads(std::span<const std::string>
     return found;
 }
 
-Result<void> RedisInspector::readMembers(const std::string& key, Head& head, std::size_t limit) {
-    const std::string name = m_server->fullName(key);
-    const auto call = [&](Command command) { return m_server->call(name, command); };
-    const KeyType type = head.facts.type;
-    head.whole = false;
-    if (type == KeyType::Other) {
-        return {};
-    }
-    constexpr std::array<std::string_view, 5> counters{"HLEN", "LLEN", "SCARD", "ZCARD", "XLEN"};
-    const auto length =
-        call({counters.at(static_cast<std::size_t>(type) - static_cast<std::size_t>(KeyType::Hash)), name});
-    if (!length) {
-        return failure(length);
-    }
-    head.length = length->count().value_or(0);
-
-    // A member cannot be read in part, so big ones are left unread.
-    constexpr std::uint64_t largestMember = 16384;
-    if (type == KeyType::Stream || head.facts.size.value_or(0) > head.length * largestMember) {
-        return {};
-    }
-    const bool paired = type == KeyType::Hash || type == KeyType::SortedSet;
-    const auto members = [&] {
-        if (type == KeyType::List) {
-            return call({"LRANGE", name, "0", "99"});
-        }
-        if (type == KeyType::SortedSet) {
-            return call({"ZRANGE", name, "0", "99", "WITHSCORES"});
-        }
-        return call({paired ? "HSCAN" : "SSCAN", name, "0", "COUNT", "100"}).map([](const Reply& page) {
-            return page[1];
-        });
-    }();
-    if (!members) {
-        return failure(members);
-    }
-    std::string& text = head.value.bytes;
-    for (std::size_t i = 0; i < members->size(); ++i) {
-        text += escapeKey((*members)[i].text()) + (paired && i % 2 == 0 ? " = " : "\n");
-    }
-    head.whole = text.size() <= limit && members->size() >= head.length * (paired ? 2 : 1);
-    if (paired && head.whole) {
-        const auto texts = members->texts();
-        head.members.assign(texts.begin(), texts.end());
-    }
-    text.resize(std::min(text.size(), limit));
-    return {};
+Result<std::vector<std::string>> RedisInspector::members(std::string_view key, KeyType type, std::size_t limit,
+                                                         const std::stop_token& stop) {
+    return readAllMembers(*m_server, key, type, limit, stop);
 }
 
 Result<std::shared_ptr<Pin>> RedisInspector::pin(std::string_view key) {

@@ -25,7 +25,8 @@ std::vector<Node*> Layout::primaries() const {
     return all;
 }
 
-Router::Router(const Url& url, std::shared_ptr<Peers> peers) : m_url(url), m_peers(std::move(peers)) {
+Router::Router(const Url& url, std::shared_ptr<Peers> peers, std::shared_ptr<Tunnel> tunnel)
+    : m_url(url), m_peers(std::move(peers)), m_dialer(url, std::move(tunnel)) {
     if (url.hasSentinels()) {
         m_sentinels.emplace(url, m_dialer);
     } else {

@@ -25,7 +25,7 @@ public:
     using SharedLayout = std::shared_ptr<const Layout>;
 
     /// `url` must outlive it. Contacts no server.
-    Router(const Url& url, std::shared_ptr<Peers> peers);
+    Router(const Url& url, std::shared_ptr<Peers> peers, std::shared_ptr<Tunnel> tunnel);
 
     /// Asks only if it never has, or the answer is over a second old and may have changed. If no new one is
     /// to be had, the old one stands.
@@ -60,7 +60,7 @@ private:
 
     const Url& m_url;
     const std::shared_ptr<Peers> m_peers;
-    Dialer m_dialer{m_url};
+    Dialer m_dialer;
 
     std::mutex m_asking;
     std::optional<Sentinels> m_sentinels;

@@ -14,8 +14,9 @@ struct Route {
 class Server {
 public:
     /// The databases of one Redis share `peers`.
-    explicit Server(Url address, std::shared_ptr<Peers> peers = std::make_shared<Peers>())
-        : url(std::move(address)), router(url, std::move(peers)) {}
+    explicit Server(Url address, std::shared_ptr<Peers> peers = std::make_shared<Peers>(),
+                    std::shared_ptr<Tunnel> tunnel = nullptr)
+        : url(std::move(address)), router(url, std::move(peers), std::move(tunnel)) {}
 
     [[nodiscard]] std::string fullName(std::string_view key) const {
         return std::string(url.prefix).append(key);

@@ -23,6 +23,11 @@ constexpr bool isCollection(KeyType type) {
     return type != KeyType::Unknown && type != KeyType::String;
 }
 
+/// A member of a hash or a sorted set is a name with its value or score.
+constexpr std::size_t textsPerMember(KeyType type) {
+    return type == KeyType::Hash || type == KeyType::SortedSet ? 2 : 1;
+}
+
 /// What can be learnt about a key without reading its value.
 struct KeyFacts {
     KeyType type = KeyType::Unknown;
@@ -41,7 +46,8 @@ struct Head {
     bool hidesLength = false; ///< Redis refused STRLEN, so `length` is only that of `value`.
     /// Tells this write from another of the same bytes: a CAS, or an absolute expiry.
     std::optional<std::uint64_t> stamp{};
-    /// Of a hash or a sorted set, byte for byte: each name, and after it its value or score.
+    /// Those of a collection that were read, byte for byte if it is `whole`. In a hash or a sorted set, each
+    /// name is followed by its value or score.
     std::vector<std::string> members{};
     /// A Store may put it on another node than it was found on, or would refuse its name.
     bool isOutOfStoresReach = false;
@@ -167,6 +173,10 @@ public:
     /// The same, but in a pool also from the nodes where a client that hashes otherwise may have put a lock.
     /// It gives their idle times, and leaves those alone where the server can.
     virtual std::vector<Lookup<Head>> headsOfLocks(std::span<const std::string> locks, std::size_t limit) = 0;
+    /// All members of a collection, as in a Head. They are read in pages, so a change meanwhile may show in
+    /// part. Fails with TooBig once they take more than `limit` bytes.
+    virtual Result<std::vector<std::string>> members(std::string_view key, KeyType type, std::size_t limit,
+                                                     const std::stop_token& stop) = 0;
     virtual Result<std::shared_ptr<Pin>> pin(std::string_view key) = 0;
     /// For keys of one node that have no stamp. It keeps one connection, however many they are.
     virtual Result<std::unique_ptr<WriteWatch>> watch(std::span<const std::string> keys) = 0;

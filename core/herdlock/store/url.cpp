@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <locale>
 
 namespace herdlock {
 namespace {
@@ -19,6 +20,19 @@ std::string_view cutAt(std::string_view& text, std::size_t position) {
     return tail;
 }
 
+/// Also encodes those of `/` and `:` that would end this part.
+std::string encodedPart(std::string_view bytes, std::string_view ends) {
+    std::string text;
+    for (const char c : percentEncode(bytes)) {
+        if (ends.find(c) != nowhere) {
+            text += c == '/' ? "%2F" : "%3A";
+        } else {
+            text += c;
+        }
+    }
+    return text;
+}
+
 class UrlParser {
 public:
     Result<Url> parse(std::string_view text) {
@@ -28,22 +42,25 @@ public:
             return withoutMemcachedTls();
         }
         m_hasSentinels = scheme == "redis+sentinel" || scheme == "rediss+sentinel";
-        if (scheme != "redis" && scheme != "rediss" && scheme != "redis+unix" && scheme != "memcached" &&
-            !m_hasSentinels) {
+        const bool isSocket = scheme == "redis+unix" || scheme == "memcached+unix";
+        if (scheme != "redis" && scheme != "rediss" && scheme != "memcached" && !isSocket && !m_hasSentinels) {
             return wrong(
-                "it must start with redis://, rediss://, redis+sentinel://, redis+unix:// or memcached://");
+                "it must start with redis://, rediss://, redis+sentinel://, redis+unix://, memcached:// or memcached+unix://");
         }
         if (scheme.starts_with("rediss")) {
             m_url.tls.emplace();
         }
-        m_url.kind = scheme == "memcached" ? ServerKind::Memcached : ServerKind::Redis;
+        m_url.kind = scheme.starts_with("memcached") ? ServerKind::Memcached : ServerKind::Redis;
 
         std::string_view authority = text.substr(schemeEnd + 3);
-        m_mayEchoPassword = authority.find('@', authority.find_first_of("/?")) != nowhere;
         const std::string_view query = cutAt(authority, authority.find('?'));
         const std::string_view path = cutAt(authority, authority.find('/'));
+        m_mayEchoPassword =
+            path.find('@') != nowhere || std::ranges::any_of(split(query, '&'), [](auto option) {
+                return option.find('@') != nowhere && !option.starts_with("ssh=");
+            });
         const std::string_view hosts = takeLogin(authority);
-        return (scheme == "redis+unix" ? readSocket(hosts, path) : readHosts(hosts, path))
+        return (isSocket ? readSocket(hosts, path) : readHosts(hosts, path))
             .and_then([&] { return readQuery(query); })
             .and_then([&] { return checkWhole(); })
             .map([&] { return m_url; });
@@ -162,6 +179,9 @@ private:
         if (!number) {
             return wrongPart(text, "is not a database number");
         }
+        if (m_url.namesDatabase && m_url.database != *number) {
+            return wrong("it names two databases");
+        }
         m_url = m_url.inDatabase(*number);
         return {};
     }
@@ -189,6 +209,8 @@ private:
             return readDatabase(value);
         } else if (name == "map") {
             return readMap(value);
+        } else if (name == "ssh") {
+            return readBastion(value);
         } else if (name == "cacert" || name == "cert" || name == "key" || name == "verify" ||
                    name == "servername") {
             return pool ? withoutMemcachedTls() : readTls(name, value);
@@ -202,7 +224,8 @@ private:
         } else {
             return wrongPart(
                 name,
-                std::string("is not an option: use prefix, timeout, map, db, cacert, cert, key, servername") +
+                std::string(
+                    "is not an option: use prefix, timeout, ssh, map, db, cacert, cert, key, servername") +
                     (m_hasSentinels ? ", verify, sentinel_user or sentinel_password" : " or verify"));
         }
         return {};
@@ -223,8 +246,8 @@ private:
                 return wrongPart(value, "is not a placement: use checked or unchecked");
             }
         } else {
-            return wrongPart(name,
-                             "is not an option: use prefix, timeout, map, distribution, weights or placement");
+            return wrongPart(
+                name, "is not an option: use prefix, timeout, ssh, map, distribution, weights or placement");
         }
         return {};
     }
@@ -242,6 +265,26 @@ private:
             }
             m_url.addressMap.push_back({*from, *to});
         }
+        return {};
+    }
+
+    /// Each part reaches ssh as an argument, and the user's configuration may put it into a shell command.
+    Result<void> readBastion(std::string_view text) {
+        const auto isName = [](std::string_view name, std::string_view others) {
+            return !name.empty() && !name.starts_with('-') && std::ranges::all_of(name, [&](char c) {
+                return std::isalnum(c, std::locale::classic()) || others.find(c) != nowhere;
+            });
+        };
+        const std::size_t at = text.rfind('@');
+        const std::string_view user = at == nowhere ? "" : text.substr(0, at);
+        const std::string_view place = at == nowhere ? text : text.substr(at + 1);
+        const auto server = readHost(place, 22);
+        if (!server || !isName(server->host, "-._:") || (at != nowhere && !isName(user, "-._@")) || m_url.ssh) {
+            return wrong(
+                "ssh needs one [user@]host[:port], without a password. Put jump hosts and keys into your SSH configuration");
+        }
+        const bool namesPort = !place.ends_with(']') && place.find(':') != nowhere;
+        m_url.ssh = {std::string(user), server->host, namesPort ? std::optional(server->port) : std::nullopt};
         return {};
     }
 
@@ -306,6 +349,11 @@ std::string Endpoint::name() const {
     return (host.find(':') == nowhere ? host : "[" + host + "]") + ":" + std::to_string(port);
 }
 
+std::string Bastion::text() const {
+    const std::string server = Endpoint{host, port.value_or(22)}.name();
+    return (user.empty() ? "" : user + "@") + (port ? server : server.substr(0, server.rfind(':')));
+}
+
 Result<Url> Url::parse(std::string_view text) {
     if (text.size() > longestUrl) {
         return failure(ErrorCode::InvalidArgument,
@@ -324,12 +372,9 @@ std::string Url::text() const {
     }
     std::string text = kind == ServerKind::Memcached ? "memcached" : "redis";
     text += std::string(tls ? "s" : "") + (socket ? "+unix" : "") + (hasSentinels() ? "+sentinel" : "");
-    text += "://" + (user.empty() ? "" : percentEncode(user) + ":@") + hosts.substr(1);
+    text += "://" + (user.empty() ? "" : encodedPart(user, "/:") + ":@") + hosts.substr(1);
     if (hasSentinels()) {
-        const std::string group = percentEncode(sentinel.group);
-        for (std::string_view before = "/"; const std::string_view part : split(group, '/')) {
-            text.append(std::exchange(before, "%2F")).append(part);
-        }
+        text += "/" + encodedPart(sentinel.group, "/");
     }
 
     char separator = '?';
@@ -356,6 +401,7 @@ std::string Url::text() const {
         map += (map.empty() ? "map=" : ",") + mapping.node.name() + "=" + mapping.via.name();
     }
     option(!map.empty(), map);
+    option(ssh.has_value(), "ssh=" + ssh.value_or(Bastion()).text());
     return text;
 }
 

@@ -27,6 +27,18 @@ struct AddressMapping {
     Endpoint via{};
 };
 
+/// The SSH server through which the nodes are reached. What is left out comes from the user's SSH
+/// configuration.
+struct Bastion {
+    /// "ops@gate:2222"
+    [[nodiscard]] std::string text() const;
+    bool operator==(const Bastion&) const = default;
+
+    std::string user{};
+    std::string host{};
+    std::optional<std::uint16_t> port{};
+};
+
 /// The files are PEM. Without `authority`, the system's are trusted.
 struct TlsOptions {
     bool operator==(const TlsOptions&) const = default;
@@ -72,6 +84,7 @@ struct Url {
     /// Otherwise an operator's view covers every database, and all else uses database 0.
     bool namesDatabase = false;
     bool checksPlacement = true; ///< Of a pool's keys, before an operator's write.
+    std::optional<Bastion> ssh{};
 
     static Result<Url> parse(std::string_view text);
 

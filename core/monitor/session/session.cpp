@@ -2,6 +2,7 @@
 
 #include "catalog/profiles/cache_id.h"
 #include "catalog/profiles/profile_store.h"
+#include "monitor/connection/ssh_tunnel.h"
 
 namespace herdlock::ops {
 
@@ -18,7 +19,7 @@ Profile withProduction(Profile profile, const std::vector<Profile>& production) 
 
 Result<std::shared_ptr<Session>> Session::open(const Profile& profile, const Home& home,
                                                const Options& options) {
-    return Backend::open(profile.url).map([&](const Backend& backend) {
+    return openBackend(profile.url).map([&](const Backend& backend) {
         const auto production = ProfileStore(home.profiles()).production();
         // A saved profile has rules of its own, for its own database.
         return std::make_shared<Session>(

@@ -58,7 +58,7 @@ const std::vector<Lesson>& Lesson::all() {
         std::vector<Lesson> read;
         const TomlFolder folder(":/lessons");
         for (const QString& name : folder.names()) {
-            const auto lesson = folder.pathOf(name).and_then(TomlReader::open).and_then(readLesson);
+            const auto lesson = folder.open(name).and_then(readLesson);
             if (!lesson) {
                 qFatal("%s", lesson.error().message.c_str());
             }
