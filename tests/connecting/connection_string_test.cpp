@@ -18,7 +18,8 @@ private slots:
               "  - REDIS_URL=redis://store/4\r\n", "url: redis://store/4", R"("cache": "redis:\/\/store\/4",)",
               "'dsn' => 'redis://store/4',", R"(LOCATION = "redis://store/4")", "\ufeff“redis://store/4”",
               "valkey://store/4", "tcp://store?database=4", "REDIS://store?dbindex=4", "store:6379/4",
-              "host=store port=6379 db=4"}) {
+              "host=store port=6379 db=4", "Environment=\"REDIS_URL=redis://store/4\"",
+              "- \"REDIS_URL=redis://store/4\""}) {
             row(line, "redis://store/4");
         }
         for (const char* line : {"valkeys://store", "tls://store:6379", "redis://store?ssl=true",
@@ -47,6 +48,10 @@ private slots:
         row("unix:///run/r.sock?db=2", "redis+unix:///run/r.sock?db=2");
         row("memcached:///run/m.sock", "memcached+unix:///run/m.sock");
         row("MEMCACHED_SERVERS=b:11211 a:11212", "memcached://b,a:11212");
+        row("tcp://b:11211?weight=1, tcp://a:11211", "memcached://b,a");
+        row("memcached://b,memcached://a", "memcached://b,a");
+        row("redis:///2", "redis://127.0.0.1/2");
+        row("REDIS_HOST=store", "redis://store");
         row("b:11211, a:11211", "memcached://b,a");
         row("tcp://a:11211?weight=2", "memcached://a");
         row("pymemcache://a;b?libketama_compatible=1", "memcached://a,b?distribution=ketama");
@@ -93,6 +98,13 @@ private slots:
               {"redis://store?ssl_ca_certs=/a.pem", "needs rediss://"},
               {"rediss://store?ssl=false", "'tls' twice"},
               {"redis://store/1?database=2", "'db' twice"},
+              {"tcp://a:6379?database=2, tcp://b:6379?database=2", "takes one host"},
+              {"redis://a memcached://b", "different kinds"},
+              {"a:7000,b:7001,abortConnect=false", "takes one host"},
+              {"redis://store?proxy=socks5://gate", "cannot do what 'proxy' asks"},
+              {"tcp://store?protocol=tls", "cannot do what 'protocol' asks"},
+              {"store:6380,password=pw;ssl=true", "both commas and semicolons"},
+              {"REDIS_PORT=6379", "must start with"},
               {"a:6379,b:6379", "takes one host"},
               {"redis://${REDIS_HOST}:6379", "a variable"},
               {"A=redis://a\nB=redis://b", "several lines"},
@@ -125,6 +137,12 @@ private slots:
                                      "redis-cli --pass=%1",
                                      "redis-cli -h store -a",
                                      "REDIS_PASSWORD=%1",
+                                     "REDIS_PW=%1",
+                                     "REDIS_KEY=%1",
+                                     "REDIS_PASSWORD_PROD=%1",
+                                     "tcp://a?database=2, tcp://b?auth=%1",
+                                     "redis://store?db=1;password=%1",
+                                     "redis://store?prefix=a?password=%1",
                                      "redis+sentinel://s/g?sentinel_password=%1",
                                      "memcached://ada:%1@a/1"}) {
                 const QString text = QString(form).replace("%1", password);

@@ -25,6 +25,7 @@ private slots:
                                            {"command = ['php', '--of={item_sku}']", "{item_sku}"},
                                            {"command = ['php', '{ sku }']", "{ sku }"},
                                            {"command = ['php', '{suk}']", "{suk}"},
+                                           {"command = ['php', '--id={id}']", "{id}"},
                                            {"command = ['php', '{sku}', '{Key}']", "{Key}"},
                                            {"command = ['php']\nenvironment = ['A={Sku}']", "{Sku}"},
                                            {"url = 'http://a.test/{SKU}'", "{SKU}"},

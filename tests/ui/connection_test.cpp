@@ -62,6 +62,8 @@ private slots:
         QTest::keyClick(&driver.find<QComboBox>("distribution"), Qt::Key_K);
         QCOMPARE(textOf("url"),
                  "memcached://ada:@b,a?distribution=ketama&prefix=a%26b:&timeout=5s&ssh=ops@gate");
+        driver.type("url", "redis://elsewhere");
+        QCOMPARE(textOf("password"), "");
     }
 
     void aBareAddressIsTestedAndSavedAsTheServerThatAnswers() {

@@ -1,4 +1,5 @@
 #include "actions/key_lists/key_list.h"
+#include "catalog/keys/key_range.h"
 #include "tests/support/test_case.h"
 
 #include <QStringEncoder>
@@ -90,6 +91,12 @@ private slots:
                  {"https://ada:pw@a.test/\n", "a URL with a password"},
                  {"[\"item:1\",\n\"item:2\"", "line 2: the JSON is damaged"},
                  {"[\"item:1\", null]", "item 2: this is neither"},
+                 {"item:1\nNULL\n", "line 2: 'NULL' seems to be left by the program"},
+                 {"item:1\n#item:2\n", "line 2: '#item:2' seems to be left"},
+                 {"keys:\nitem:1\n", "line 1: 'keys:' seems to be a title"},
+                 {R"({"error": "denied", "details": ["a"]})", "a server's error"},
+                 {R"(["item:1 "])", "starts or ends with a space"},
+                 {R"(["1", "2"])", "seems to be an id"},
                  {"PK\x03\x04", "a workbook"},
                  {" \r\n", "it is empty"},
                  {"key,n\n", "holds no keys"}}) {
@@ -134,6 +141,10 @@ private slots:
               {table + "Total;15;\r\n", "Item No", "item:{value}", "line 5: 'Total'"},
               {"no\n4.01E+12\n", "no", "item:{value}",
                "line 2: '4.01E+12' seems to be a number that a spreadsheet"},
+              {"Handle\nred-mug\npot\n", "", "item:{value}", "line 1: 'Handle' seems to be a heading"},
+              {"p.id\nA1\nA2\n", "", "item:{value}", "line 1: 'p.id' seems to be a heading"},
+              {"1 Mug\n2 Pot\n", "", "item:{value}", "line 1: '1 Mug' seems to be more than one value"},
+              {"no,n\n'007,1\n", "no", "item:{value}", "line 2: ''007' seems to be left"},
               {"id\n1\n2\n", "", "item:{value}", "line 1: 'id' seems to be a heading"}}) {
             VERIFY_MENTIONS(messageOf(ops::KeyList::ofBytes(content, "list.csv", {column, key})), cause);
         }
@@ -144,6 +155,7 @@ private slots:
                  (Keys{"p:09:1", "p:09:2", "p:10:1", "p:10:2", "{user:1}:\xff"}));
         VERIFY_MENTIONS(messageOf(ops::KeyList::ofText("p:{5..1}")), "counts down");
         VERIFY_MENTIONS(messageOf(ops::KeyList::ofText("p:{1...5}")), "not a range");
+        VERIFY_MENTIONS(messageOf(ops::expandRanges("p:{1-5}", 9)), "not a range");
         VERIFY_MENTIONS(messageOf(ops::KeyList::ofText("p:{1..999999999}:{1..999999999999}")), "too many keys");
     }
 };

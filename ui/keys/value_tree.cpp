@@ -107,7 +107,7 @@ void ValueTree::search() {
     for (int row = 0; row < m_tree->topLevelItemCount(); ++row) {
         matches += showMatches(m_tree->topLevelItem(row), wanted, false);
     }
-    m_matches->setText(tr("%L1 found").arg(matches));
+    m_matches->setText(tr("%L1 found in the %L2 rows shown").arg(matches).arg(m_rows.size()));
     m_matches->setVisible(!wanted.isEmpty());
 }
 

@@ -136,6 +136,14 @@ void ConnectionDialog::setUrl(const Url& url) {
 void ConnectionDialog::followUrl() {
     const auto connection = ops::ConnectionString::read(m_url->text());
     m_ignored = connection ? connection->ignored : QStringList();
+    // A password that came with one address must not be sent to the next.
+    if (!m_pastedFor.empty() && (!connection || connection->candidates.front().endpoints != m_pastedFor)) {
+        m_pastedFor.clear();
+        for (QLineEdit* field : {m_password, m_sentinelPassword}) {
+            field->setText(field->isModified() ? field->text() : QString());
+        }
+        m_hasPassword->setChecked(!m_password->text().isEmpty());
+    }
     if (connection) {
         m_address->display(*connection);
     }
@@ -153,6 +161,7 @@ void ConnectionDialog::tidyUrl() {
         if (!password.empty()) {
             m_hasPassword->setChecked(m_hasPassword->isChecked() || field == m_password);
             field->setText(QString::fromStdString(password));
+            m_pastedFor = url.endpoints;
         }
     }
     m_address->display(*connection);

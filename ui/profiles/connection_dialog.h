@@ -55,7 +55,8 @@ private:
     QLineEdit* m_password = new QLineEdit;
     AddressForm* m_address = new AddressForm({m_hasPassword, m_password, m_sentinelPassword});
     Label* m_understood = new Label({}, "small");
-    QStringList m_ignored; ///< The options of what was pasted, which the tidied URL no longer has.
+    std::vector<Endpoint> m_pastedFor; ///< The hosts of the URL that the passwords were taken out of.
+    QStringList m_ignored;             ///< The options of what was pasted, which the tidied URL no longer has.
     QLineEdit* m_name = new QLineEdit;
     QCheckBox* m_readOnly = new QCheckBox(tr("Read-only: refuse every write"));
     QCheckBox* m_production = new QCheckBox(tr("Production: confirm each write by name"));

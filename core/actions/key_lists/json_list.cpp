@@ -50,12 +50,23 @@ Result<void> addItem(const QJsonValue& item, KeyCollector& keys) {
                                  .arg(excerptOf(keys.column().isEmpty() ? "key" : keys.column()))
                            : QObject::tr("this is neither a text nor a whole number."));
     }
-    if (value.isDouble() && !keys.hasTemplate()) {
+    const bool isNumber = value.isDouble() ||
+                          (item.isString() && std::ranges::all_of(*text, [](QChar c) { return c.isDigit(); }));
+    if (isNumber && !keys.hasTemplate()) {
         return failure(
             ErrorCode::InvalidArgument,
             QObject::tr("%1 seems to be an id. Make a key of it, as with --key 'product:{value}'.").arg(*text));
     }
-    return keys.addExact(*text);
+    // An object may be from a listing, whose keys are what they are.
+    if (item.isObject()) {
+        return keys.addExact(*text);
+    }
+    if (text->trimmed() != *text) {
+        return failure(ErrorCode::InvalidArgument,
+                       QObject::tr("%1 starts or ends with a space. Remove it, or write it as \\\\x20.")
+                           .arg(excerptOf(*text)));
+    }
+    return keys.add(*text);
 }
 
 Result<void> readArray(const QJsonArray& items, KeyCollector& keys) {
@@ -105,12 +116,20 @@ Result<void> readJsonList(const QString& text, KeyCollector& keys) {
         return readArray(document.array(), keys);
     }
     const QJsonObject object = document.object();
-    const auto isArray = [](const auto& field) { return field.isArray(); };
+    if (!object.value("error").toVariant().isNull() || object.contains("errors")) {
+        return wrongLine(1, QObject::tr("this seems to be a server's error, and not a list."));
+    }
+    std::vector<QJsonArray> arrays;
+    for (const auto& field : object) {
+        if (field.isArray()) {
+            arrays.push_back(field.toArray());
+        }
+    }
     if (fieldOf(object, keys).isArray()) {
         return readArray(fieldOf(object, keys).toArray(), keys);
     }
-    if (fieldOf(object, keys).isUndefined() && std::count_if(object.begin(), object.end(), isArray) == 1) {
-        return readArray((*std::find_if(object.begin(), object.end(), isArray)).toArray(), keys);
+    if (fieldOf(object, keys).isUndefined() && arrays.size() == 1) {
+        return readArray(arrays.front(), keys);
     }
     if (QStringView(text).trimmed().startsWith('[')) {
         return wrongLine(static_cast<std::size_t>(bytes.left(error.offset).count('\n')) + 1,

@@ -25,6 +25,14 @@ Result<QString> partOfUrl(const QString& part, const QString& value) {
     return path.startsWith('/') ? path : "/" + path;
 }
 
+/// A database's null, a spreadsheet's guard around digits, a rule, a fence, a count of rows, a line that is
+/// commented out, or Python's way to print bytes.
+bool isDebris(const QString& value) {
+    static const QRegularExpression debris(
+        R"(\A(NULL|None|\\N|=".*"|'\d+|-{2,}|```\w*|\(\d+ rows?( affected)?\)|#[^:]+:.*|b'.*')\z)");
+    return value.contains(debris);
+}
+
 } // namespace
 
 tl::unexpected<Error> wrongLine(std::size_t number, const QString& cause) {
@@ -65,7 +73,7 @@ Result<KeyCollector> KeyCollector::of(const ListChoice& choice) {
 }
 
 Result<void> KeyCollector::add(const QString& value) {
-    const auto hidden = std::ranges::find_if(value, [](QChar c) {
+    const auto* const hidden = std::ranges::find_if(value, [](QChar c) {
         return c.unicode() > 127 && (c.category() == QChar::Other_Format || c.isSpace());
     });
     if (hidden != value.end()) {
@@ -78,6 +86,10 @@ Result<void> KeyCollector::add(const QString& value) {
     static const QRegularExpression error(R"(\A#(N/A|NV|[A-Z/0]+[!?])\z)");
     if (value.startsWith('#') && value.contains(error)) {
         return wrongValue(QObject::tr("%1 is a spreadsheet's error.").arg(excerptOf(value)));
+    }
+    if (!value.isEmpty() && QStringView(u"N\\='-`(#b").contains(value.front()) && isDebris(value)) {
+        return wrongValue(QObject::tr("%1 seems to be left by the program that made the list. Remove it. %2")
+                              .arg(excerptOf(value), adviceOnEscaping(value)));
     }
     static const QRegularExpression reformatted(R"(\A(\d([.,]\d+)?E\+\d+|\d+[.,]0{1,2}|\d{1,3}(,\d{3})+)\z)");
     if (!value.isEmpty() && value.front().isDigit() && !isVerbatim() && value.contains(reformatted)) {

@@ -102,6 +102,17 @@ Result<void> LineReader::add(const QString& line) {
     if (line.contains(' ') && !m_keys.hasTemplate() && !line.contains(spacedKey)) {
         return wrong(adviceOnSpaces(line));
     }
+    static const QRegularExpression severalCells(R"(\A(\d+[\s|,;]|(https?://|/)\S*\s|[\w-]+: )\s*\S)");
+    if (m_keys.hasTemplate() && m_keys.column().isEmpty() && (isOdd || line.contains('|')) &&
+        line.contains(severalCells)) {
+        return wrong(
+            QObject::tr("%1 seems to be more than one value. Leave only the one that the key is made of. %2")
+                .arg(excerptOf(line), adviceOnEscaping(line)));
+    }
+    if (line.endsWith(':') && line.count(':') == 1 && !m_keys.isVerbatim()) {
+        return wrong(QObject::tr("%1 seems to be a title. Remove it, or write its colon as \\x3a.")
+                         .arg(excerptOf(line)));
+    }
     if (m_given == Given::Typed ? !line.contains("..") : !hasRange(line)) {
         return m_keys.add(line);
     }
@@ -139,6 +150,17 @@ bool LineReader::startsWithHeading() const {
     if (m_keys.hasTemplate() && !m_keys.isVerbatim() && hasSpace(m_first.front()) &&
         std::ranges::none_of(rest, hasSpace)) {
         return true;
+    }
+    // Any text makes a key then, so a heading shows only by being unlike the values.
+    if (m_keys.hasTemplate() && !m_keys.isVerbatim() && m_keys.column().isEmpty()) {
+        static const QRegularExpression withoutDigits(R"(\A\p{L}[^\d/]*\z|\A\w+\(.*\)\z)");
+        static const QRegularExpression digit(R"(\d)");
+        static const QRegularExpression capital(R"(\p{Lu})");
+        if (first.contains(withoutDigits) &&
+            (m_given == Given::TableFile || std::ranges::all_of(rest, isIn(digit)) ||
+             (first.contains(capital) && std::ranges::none_of(rest, isIn(capital))))) {
+            return true;
+        }
     }
     const bool standsOut = first.contains(words) && std::ranges::none_of(rest, isIn(words));
     return first.contains(heading) || (standsOut && (m_given == Given::TableFile || first.contains(likely) ||

@@ -5,6 +5,7 @@
 #include "catalog/sources/http_client.h"
 
 #include <QFileInfo>
+#include <QRegularExpression>
 
 namespace herdlock::ops {
 namespace {
@@ -55,11 +56,17 @@ QString ListLoader::titleOf(const QString& place) {
                                   QUrl::FullyEncoded)
                    : QObject::tr("the URL");
     }
+    if (place.contains("://")) {
+        return QObject::tr("the URL");
+    }
     return place == "-" ? QObject::tr("standard input")
                         : displayText(QFileInfo(place).fileName().toStdString());
 }
 
 Result<QByteArray> ListLoader::load(const QString& place) {
+    if (place.contains(QRegularExpression(R"(\A\w+://)")) && !isUrl(place)) {
+        return unloadable(QObject::tr("it must start with http:// or https://."));
+    }
     return (isUrl(place) ? download(QUrl(place)) : readFile(place))
         .and_then(std::bind_front(&ListLoader::unpack, this));
 }
@@ -118,7 +125,7 @@ Result<QByteArray> ListLoader::download(QUrl url) const {
             return notFetched(response.error());
         }
         if (response->status == 200) {
-            const QByteArray content = QByteArray::fromStdString(response->body);
+            QByteArray content = QByteArray::fromStdString(response->body);
             if (m_kept != nullptr) {
                 m_kept->keep(named, content);
             }

@@ -159,7 +159,9 @@ Decoded unpackLz4Block(std::string_view packed, std::size_t plainLength, std::si
     int written = -1;
     for (int size = static_cast<int>(packed.size());
          written < 0 && size > std::max(static_cast<int>(packed.size()) - mostCut, 0); --size) {
-        written = LZ4_decompress_safe_partial(packed.data(), plain.data(), size, room, room);
+        const std::string_view start = packed.substr(0, static_cast<std::size_t>(size));
+        written =
+            LZ4_decompress_safe_partial(start.data(), plain.data(), static_cast<int>(start.size()), room, room);
     }
     plain.resize(static_cast<std::size_t>(std::max(written, 0)));
     const auto end =

@@ -43,7 +43,7 @@ Result<std::vector<std::string>> expandRanges(const QString& text, std::size_t r
         return failure(ErrorCode::InvalidArgument,
                        QObject::tr("'%1' %2.").arg(displayText(text.left(80).toStdString()), cause));
     };
-    static const QRegularExpression mistyped(R"(\{[^{}]*\.\.[^{}]*\})");
+    static const QRegularExpression mistyped(R"(\{[^{}]*\.\.[^{}]*\}|:\{\d+-\d+\})");
     if (QString(text).remove(rangeForm()).contains(mistyped)) {
         return wrong(
             QObject::tr("is not a range of numbers, such as {1..5000}. In a key, write \\x7b for the brace"));

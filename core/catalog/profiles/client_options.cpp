@@ -37,13 +37,14 @@ constexpr auto meanings = std::to_array<std::pair<const char*, const char*>>({
     {"ALWAYS_ON", "sslcheckhostname sslverifypeername streamverifypeername"},
     {"ALWAYS_OFF", "checkcertificaterevocation sslvalidateocsp sslallowselfsigned streamallowselfsigned"},
     {"PROTOCOLS", "sslprotocols"},
+    {"DIALECT", "protocol proxy"},
     {"IGNORED",
      "abortconnect allowadmin asynctimeout binaryprotocol charset clientclass clientname cluster commandtimeout "
      "configcheckseconds connectionname connectretry connecttimeout connmaxidletime connmaxlifetime decoderesponses "
      "dialtimeout enableofflinequeue enablereadycheck encoding encodingerrors family healthcheckinterval idletimeout "
      "keepalive lazy lazyconnect libname libversion maxactiveconns maxconnections maxidleconns maxretries "
      "maxretriesperrequest maxretrybackoff minidleconns minretrybackoff name noauthwarning nodelay noraw persistent "
-     "persistentid poolfifo poolsize pooltimeout protocol proxy raw readtimeout readwritetimeout rediscluster "
+     "persistentid poolfifo poolsize pooltimeout raw readtimeout readwritetimeout rediscluster "
      "resolvedns responsetimeout retryinterval retryonerror retryontimeout socketconnecttimeout socketkeepalive "
      "socketreadsize sockettimeout synctimeout tcpkeepalive tcpnodelay version visibilitytimeout weight "
      "writebuffer writetimeout"},
@@ -115,7 +116,11 @@ Result<void> ConnectionParts::take(const Option& option) {
     const bool isNoLimit = meaning == "TIMEOUT" && QStringList{"0", "0.0", "-1"}.contains(option.value);
     // Herdlock takes TLS 1.2 and later.
     const bool allowsOurs = meaning == "PROTOCOLS" && option.value.contains("Tls12", Qt::CaseInsensitive);
-    if (meaning == "IGNORED" || isNoLimit || allowsOurs) {
+    // Other values of these options name a route or ask for TLS.
+    static const QRegularExpression dialect(
+        R"((?i)\A(|(resp)?[23]|binary|ascii|text|redis|tcp|none|twemproxy|envoyproxy)\z)");
+    if (meaning == "IGNORED" || isNoLimit || allowsOurs ||
+        (meaning == "DIALECT" && option.value.contains(dialect))) {
         ignored += nameText(option);
         return {};
     }
@@ -127,7 +132,8 @@ Result<void> ConnectionParts::take(const Option& option) {
 
 Result<void> ConnectionParts::takeSwitch(const QString& meaning, const Option& option) {
     const auto isOn = switchIn(option.value);
-    if (!isOn || meaning == "PROTOCOLS" || meaning == (*isOn ? "ALWAYS_OFF" : "ALWAYS_ON")) {
+    if (!isOn || meaning == "PROTOCOLS" || meaning == "DIALECT" ||
+        meaning == (*isOn ? "ALWAYS_OFF" : "ALWAYS_ON")) {
         return wrongConnection(
             QObject::tr("Herdlock cannot do what '%1' asks for. Take it out if you can do without it%2")
                 .arg(nameText(option),

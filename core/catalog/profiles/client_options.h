@@ -26,7 +26,7 @@ public:
     [[nodiscard]] QString valueOf(const QString& setting) const;
     /// Whether a setting is one that only Redis has, or only memcached.
     [[nodiscard]] std::optional<ServerKind> impliedKind() const;
-    [[nodiscard]] Result<Url> toUrl(ServerKind kind) const;
+    [[nodiscard]] Result<Url> toUrl(ServerKind wanted) const;
 
     std::optional<ServerKind> kind;
     bool hasSentinels = false;

@@ -35,6 +35,34 @@ std::optional<ServerKind> kindNamedIn(const QString& name) {
     return isRedis ? ServerKind::Redis : ServerKind::Memcached;
 }
 
+/// As in `tcp://a:11211, tcp://b:11211`.
+QStringList urlsIn(const QString& text) {
+    static const QRegularExpression between(R"([,;\s]+(?=[A-Za-z][\w+.-]*://))");
+    return text.split(between);
+}
+
+/// Taken as part of another option's value, it would be shown.
+bool hasMisplacedPassword(const QString& text) {
+    static const QRegularExpression misplaced(
+        R"((?i)\?\w+=[^&]*[?;,\s]\w*(pass(word|wd)?|pwd|auth(\[\w*\])?)=)");
+    return std::ranges::any_of(urlsIn(text), [](const QString& url) { return url.contains(misplaced); });
+}
+
+/// A word of a redis-cli command as an option's name. With its value stuck to it, it could give a password
+/// away.
+QString optionNameOf(const QString& word) {
+    static const std::map<QString, QString> letters{{"-h", "host"},     {"-p", "port"},     {"-s", "socket"},
+                                                    {"-a", "password"}, {"-n", "db"},       {"-t", "timeout"},
+                                                    {"-c", "cluster"},  {"-2", "protocol"}, {"-3", "protocol"}};
+    if (letters.contains(word)) {
+        return letters.at(word);
+    }
+    if (word.startsWith("--")) {
+        return word.section('=', 0, 0) + (word.contains('=') ? "=" : "");
+    }
+    return word.left(2) + (word.size() > 2 ? "…" : "");
+}
+
 class ConnectionReader {
 public:
     Result<ConnectionString> read(const QString& pasted) {
@@ -50,7 +78,7 @@ public:
             return wrongConnection(QObject::tr(
                 "it holds a variable. Put the variable's value in its place, or in a password write $ as %24"));
         }
-        return (text.contains(command) ? readCommand(text) : readAddress(text)).and_then([this] {
+        return (text.contains(command) ? readCommand(text) : readAddresses(text)).and_then([this] {
             return finish();
         });
     }
@@ -64,18 +92,37 @@ private:
         static const QRegularExpression quoted(R"re(\A["'`“‘](.*?)["'`”’]\s*[,;]?(\s+(#|//).*)?\z)re");
         static const QRegularExpression comment(R"(\s+#\s.*\z)");
         static const QRegularExpression prompt(R"(\A\$\s+)");
-        text = text.remove(invisible).trimmed().remove(prompt);
+        static const QRegularExpression quotedWhole(R"re(\A(?:-\s+|Environment=)(["'])(\w+=.*)\1\z)re");
+        text = text.remove(invisible).trimmed().remove(prompt).replace(quotedWhole, "\\2");
         const auto named = assignment.match(text);
         const QString name = named.captured(2);
         const bool isAddress = named.captured(3).contains(QRegularExpression(R"(\A["']?[\w+]+://)"));
         if (named.hasMatch() && name != "REDISCLI_AUTH" && (isAddress || !ConnectionParts::isOption(name))) {
             // REDIS_PASSWORD=... is not to be looked up as a host.
-            m_isSecret = name.contains(QRegularExpression(R"((?i)(pass(word|wd)?|auth|secret|token)\z)"));
+            m_namesHost = name.contains(QRegularExpression(
+                R"((?i)(host(name)?|url|uri|dsn|server|node|addr(ess)?|endpoint|location)s?\z)"));
+            m_isSecret = !isAddress && !m_namesHost &&
+                         name.contains(QRegularExpression("(?i)pass|pw|auth|secret|token|key"));
             m_kindOfName = kindNamedIn(name);
             text = named.captured(3);
         }
         const auto inner = quoted.match(text);
         return inner.hasMatch() ? inner.captured(1).replace("\\/", "/").trimmed() : text.remove(comment);
+    }
+
+    /// Their hosts add up, and all else must agree.
+    Result<void> readAddresses(const QString& text) {
+        const QStringList urls = urlsIn(text);
+        for (const QString& url : urls) {
+            if (urls.size() > 1 && url.section("://", 0, 0) != urls.front().section("://", 0, 0)) {
+                return wrongConnection(
+                    QObject::tr("it has several addresses of different kinds. Give only one"));
+            }
+            if (auto read = readAddress(url); !read) {
+                return read;
+            }
+        }
+        return m_hosts.isEmpty() ? Result<void>() : m_parts.set("host", m_hosts.join(','));
     }
 
     Result<void> readAddress(const QString& text) {
@@ -168,6 +215,10 @@ private:
         const auto setDatabase = [this](const QString& number) {
             return number.isEmpty() ? Result<void>() : m_parts.set("db", number);
         };
+        // To other clients, no host at all means this machine.
+        if (place.contains(QRegularExpression(R"(\A/\d+\z)"))) {
+            return setHosts("127.0.0.1").and_then([&] { return setDatabase(place.sliced(1)); });
+        }
         if (const auto local = socket.match(place); local.hasMatch()) {
             return m_parts.set("host", decoded(local.captured(1))).and_then([&] {
                 return setDatabase(local.captured(2));
@@ -194,12 +245,20 @@ private:
             return wrongConnection(QObject::tr(
                 "a host needs a name, its port must be a number, and a password must be followed by @ and the host"));
         }
-        return m_parts.set("host", all.join(','));
+        m_hosts += all;
+        return {};
     }
 
     /// As .NET and Azure have it: `cache1:6380,password=pw,ssl=True`.
     Result<void> readSettings(const QString& text) {
         static const QRegularExpression atWords(R"(\s*;\s*|\s+(?=\w+=))");
+        static const QRegularExpression afterSemicolon(R"(;\s*(\w+)=)");
+        for (const auto& match : afterSemicolon.globalMatch(text.contains(',') ? text : QString())) {
+            if (ConnectionParts::isOption(match.captured(1))) {
+                return wrongConnection(
+                    QObject::tr("it has both commas and semicolons between its options. Use one of them"));
+            }
+        }
         QStringList hosts;
         Options options;
         for (const QString& piece : text.contains(',') ? text.split(',', Qt::SkipEmptyParts)
@@ -218,9 +277,6 @@ private:
     }
 
     Result<void> readCommand(const QString& line) {
-        static const std::map<QString, QString> letters{
-            {"-h", "host"},    {"-p", "port"},    {"-s", "socket"},   {"-a", "password"}, {"-n", "db"},
-            {"-t", "timeout"}, {"-c", "cluster"}, {"-2", "protocol"}, {"-3", "protocol"}};
         static const QStringList switches{"-c",         "-2",    "-3",       "--tls",
                                           "--insecure", "--raw", "--no-raw", "--no-auth-warning"};
         const auto split = splitCommand(line);
@@ -242,16 +298,12 @@ private:
             const QString word = words.takeFirst();
             const QString value = switches.contains(word) || words.isEmpty() ? QString() : words.takeFirst();
             if (word == "-u") {
-                url = readAddress(value);
+                url = readAddresses(value);
             } else {
-                // With its value stuck to it, a letter could give a password away.
-                const QString name = word.startsWith("--")
-                                         ? word.section('=', 0, 0) + (word.contains('=') ? "=" : "")
-                                         : word.left(2) + (word.size() > 2 ? "…" : "");
-                options.push_back({letters.contains(word) ? letters.at(word) : name, value});
+                options.push_back({optionNameOf(word), value});
             }
         }
-        if (words.filter(QRegularExpression(R"(\A-\D)")).size() > 0) {
+        if (!words.filter(QRegularExpression(R"(\A-\D)")).isEmpty()) {
             return wrongConnection(QObject::tr(
                 "an option follows a word that is no option. Put quotes around a password with spaces"));
         }
@@ -270,7 +322,7 @@ private:
                 return told;
             }
         }
-        if (m_isTcp) {
+        if (m_isTcp || (m_isDotNet && hosts.contains(','))) {
             return byPort.value_or(ServerKind::Redis);
         }
         return hosts.contains(',') ? std::optional(byPort.value_or(ServerKind::Memcached)) : std::nullopt;
@@ -286,7 +338,7 @@ private:
         const QString hosts = port.isEmpty() ? host : host + ":" + port;
         const auto known = kind(hosts);
         // A lone word is not echoed or looked up, because it may be a password in the wrong field.
-        if (!hasPort && (!known || (m_needsPort && !m_kindOfName))) {
+        if (!hasPort && (!known || (m_needsPort && !(m_kindOfName && m_namesHost)))) {
             return wrongConnection(
                 QObject::tr("it must start with redis:// or memcached://, or have a port, as in HOST:6379"));
         }
@@ -305,7 +357,9 @@ private:
 
     ConnectionParts m_parts;
     std::optional<ServerKind> m_kindOfName; ///< Of the variable that it is assigned to.
+    bool m_namesHost = false;               ///< That variable does.
     bool m_isSecret = false;
+    QStringList m_hosts;
     bool m_isTcp = false;
     bool m_isDotNet = false; ///< Its usual port for TLS is 6380.
     bool m_needsPort = false;
@@ -315,8 +369,12 @@ private:
 
 Result<ConnectionString> ConnectionString::read(const QString& text) {
     constexpr qsizetype longest = 16384;
+    if (text.size() <= longest && hasMisplacedPassword(text)) {
+        return wrongConnection(
+            QObject::tr("a password stands inside another option. Put & between the options"));
+    }
     const auto own = Url::parse(text.toStdString());
-    if (own || text.size() > longest) {
+    if (text.size() > longest || (own && urlsIn(text).size() == 1)) {
         return own.map([](const Url& url) { return ConnectionString{{url}}; });
     }
     return ConnectionReader().read(text);

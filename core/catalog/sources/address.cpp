@@ -42,7 +42,7 @@ Result<std::string> filledPath(const std::string& form, const Placeholders& valu
         return isPath ? encodedAsPath(value.substr(followsSlash && value.starts_with('/') ? 1 : 0))
                       : percentEncodeAll(value);
     };
-    const std::string path = fillIn(form, values, fill);
+    std::string path = fillIn(form, values, fill);
     if (form.starts_with('{') && !path.starts_with('/')) {
         return wrongAddress(QObject::tr(
             "A capture that follows the host must start with a slash, so that no key can choose the server."));

@@ -84,6 +84,8 @@ Result<void> checkMisspeltCaptures(const CommandSource& source, const Placeholde
     const std::vector<std::string> used =
         placeholdersIn((command + joinCommand(source.environment)).toStdString());
     const bool getsKey = std::ranges::count(used, "key") > 0 || command.contains("HERDLOCK_KEY");
+    // In their scripts, any word in braces may be code.
+    const bool hasOwnBraces = command.contains(QRegularExpression(R"(\b(\w?awk|[jy]q|sed|xargs)\b| -[cer] )"));
     const auto plain = [](const QString& name) { return name.toLower().remove('_').remove('-'); };
     for (const QRegularExpressionMatch& match : braced.globalMatch(command)) {
         const bool hasSpaces = match.capturedLength(1) > 0;
@@ -93,7 +95,8 @@ Result<void> checkMisspeltCaptures(const CommandSource& source, const Placeholde
             const bool isLeftOut = !getsKey && std::ranges::count(used, capture.first) == 0;
             const bool isAlike = typed.size() > 1 && (typed.endsWith(name) || name.endsWith(typed) ||
                                                       std::ranges::is_permutation(typed, name));
-            return typed == name ? !hasSpaces || isLeftOut : isLeftOut && isAlike && !hasSpaces;
+            return typed == name ? !hasSpaces || isLeftOut
+                                 : isLeftOut && (isAlike || (!hasOwnBraces && name != "key")) && !hasSpaces;
         };
         if ((hasSpaces || !known.contains(match.captured(2).toStdString())) &&
             std::ranges::any_of(known, isMeant)) {

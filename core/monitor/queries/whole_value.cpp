@@ -14,8 +14,9 @@ std::string jsonOfMembers(KeyType type, const std::vector<std::string>& texts) {
     std::string json = isPaired ? "{" : "[";
     for (std::size_t i = 0; i < texts.size(); ++i) {
         const char* beforeMember = i == 0 ? "\n  " : ",\n  ";
-        json +=
-            (isPaired && i % 2 == 1 ? ": " : beforeMember) + jsonString(escapeKey(texts[i])).value_or("null");
+        json += (isPaired && i % 2 == 1 ? ": " : beforeMember) +
+                jsonString(QByteArrayView(texts[i]).isValidUtf8() ? texts[i] : escapeKey(texts[i]))
+                    .value_or("null");
     }
     return json + (isPaired ? "\n}\n" : "\n]\n");
 }
