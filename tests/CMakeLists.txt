@@ -41,8 +41,8 @@ add_dependencies(library_tests herdlockctl)
 include(simulation/simulators.cmake)
 
 herdlock_add_tests(tool_tests
-    FOLDERS activity alerts audit cli connecting conventions engine files fuzz health history keys lab layers library locks manual
-        profiles recipes regenerate release servers sources values warming
+    FOLDERS activity alerts audit cli connecting conventions engine files fuzz grading health history keys lab layers library
+        locks manual profiles recipes regenerate release servers sources values warming
     SOURCES support/console_main.cpp fuzz/parsers.cpp)
 add_dependencies(tool_tests herdlockctl)
 # It has thousands of clients, which would starve another test.

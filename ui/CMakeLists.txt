@@ -65,13 +65,24 @@ add_library(herdlock_ui STATIC
     keys/value_tree.cpp
     keys/value_view.cpp
     keys/watch_table.cpp
-    lab/drill_view.cpp
+    lab/canvas.cpp
+    lab/code_picture.cpp
+    lab/debrief_dialog.cpp
     lab/experiment_view.cpp
+    lab/figure_picture.cpp
+    lab/grade_chart.cpp
+    lab/grade_view.cpp
     lab/knob_panel.cpp
     lab/lab_page.cpp
     lab/lab_report.cpp
     lab/lane_board.cpp
+    lab/lane_charts.cpp
     lab/lane_picture.cpp
+    lab/lesson_picker.cpp
+    lab/mechanism_picture.cpp
+    lab/run_viewer.cpp
+    lab/save_lesson_dialog.cpp
+    lab/sequence_picture.cpp
     locks/declare_dialog.cpp
     locks/finished_table.cpp
     locks/lock_detail.cpp
@@ -96,6 +107,7 @@ add_library(herdlock_ui STATIC
     recipes/secret_dialog.cpp
     recipes/trial_pane.cpp
     shell/desktop_notice.cpp
+    shell/drill_view.cpp
     shell/fleets.cpp
     shell/header.cpp
     shell/load_meter.cpp

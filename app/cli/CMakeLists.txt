@@ -9,6 +9,7 @@ add_executable(herdlockctl
     conventions.cpp
     event_lines.cpp
     fetch.cpp
+    grade.cpp
     health.cpp
     interruption.cpp
     invalidate.cpp

@@ -8,13 +8,19 @@ namespace {
 
 namespace lab = ops::lab;
 
-Result<const lab::Lesson*> lessonNumbered(const QString& text) {
+/// By its number, or the path of its file.
+Result<lab::Lesson> lessonNamed(const QString& text) {
     const auto& lessons = lab::Lesson::all();
     if (const std::size_t number = text.toUInt(); number >= 1 && number <= lessons.size()) {
-        return &lessons[number - 1];
+        return lessons[number - 1];
     }
-    return ops::failure(ErrorCode::InvalidArgument,
-                        QObject::tr("The lessons are numbered from 1 to %1.").arg(lessons.size()));
+    if (text.contains('.') || text.contains('/')) {
+        return lab::Lesson::readFrom(text);
+    }
+    return ops::failure(
+        ErrorCode::InvalidArgument,
+        QObject::tr("The lessons are numbered from 1 to %1. For one of your own, give its file.")
+            .arg(lessons.size()));
 }
 
 struct LabVerb {
@@ -25,8 +31,8 @@ struct LabVerb {
                  QObject::tr(
                      "The lab runs only on a private server of its own. Leave out --url and --profile.")});
         }
-        if (lesson != nullptr) {
-            tell(lesson->title + ". " + lesson->watch);
+        if (lesson) {
+            tell((lesson->title + ". " + lesson->watch + " " + lesson->question).simplified());
         }
         const auto frame = [this] {
             StatusLine status;
@@ -46,7 +52,7 @@ struct LabVerb {
         } else {
             printComparison(*frame);
         }
-        if (lesson != nullptr) {
+        if (lesson) {
             tell(lesson->conclusionOf(*frame));
         }
         if (const QString strain = frame->strain(); !strain.isEmpty()) {
@@ -58,7 +64,7 @@ struct LabVerb {
     }
 
     [[nodiscard]] lab::Setup setup() const {
-        lab::Setup made = lesson == nullptr ? lab::Setup() : lesson->setup;
+        lab::Setup made = lesson ? lesson->setup : lab::Setup();
         made.backend = backend;
         made.lanes = lanes.value_or(made.lanes);
         made.seed = seed.value_or(made.seed);
@@ -97,7 +103,7 @@ struct LabVerb {
     }
 
     const Context& context;
-    const lab::Lesson* lesson = nullptr;
+    std::optional<lab::Lesson> lesson{};
     ServerKind backend = ServerKind::Redis;
     std::optional<std::vector<lab::LaneSpec>> lanes{};
     std::optional<std::uint32_t> seed{};
@@ -115,8 +121,8 @@ Run defineLab(CLI::App& verb, Context& context) {
         addParsed(verb, "--strategy", self->lanes, ofText(lab::lanesNamed),
                   "Up to four of none, wait, status, early, xfetch, updater, classic (none,wait,early)")
             ->type_name("LIST");
-    addParsed(verb, "--lesson", self->lesson, ofText(lessonNumbered),
-              "Run this lesson, and print its conclusion")
+    addParsed(verb, "--lesson", self->lesson, ofText(lessonNamed),
+              "Run this lesson, or the one in this file, and print its conclusion")
         ->type_name("N")
         ->excludes(lanes);
     for (const lab::Knob& knob : lab::allKnobs()) {

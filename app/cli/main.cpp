@@ -38,6 +38,7 @@ constexpr auto verbs = std::to_array<VerbEntry>({
     {"conventions", "List the conventions by which locks are recognised, or declare a family",
      defineConventions},
     {"lab", "Compare strategies under a real stampede, on a private server", defineLab},
+    {"grade", "Test your own cache client, in any language, against seven kinds of trouble", defineGrade, true},
     {"audit", "Print the log of operator writes", defineAudit},
     {"profiles", "List, add or remove saved connections", defineProfiles},
 });
@@ -111,8 +112,9 @@ ExitCode dispatch(std::span<char*> line) {
         if (app.got_subcommand(verbs.at(i).name)) {
             return verbs.at(i).takesCommand || context.command.empty()
                        ? runs[i]()
-                       : wrongUsage(app, context,
-                                    QObject::tr("Only fetch, regenerate and warm take a command after --."));
+                       : wrongUsage(
+                             app, context,
+                             QObject::tr("Only fetch, regenerate, warm and grade take a command after --."));
         }
     }
     std::cerr << app.help();

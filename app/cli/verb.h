@@ -29,6 +29,7 @@ Run defineRefresh(CLI::App& verb, Context& context);
 Run defineRecipes(CLI::App& verb, Context& context);
 Run defineConventions(CLI::App& verb, Context& context);
 Run defineLab(CLI::App& verb, Context& context);
+Run defineGrade(CLI::App& verb, Context& context);
 Run defineAudit(CLI::App& verb, Context& context);
 Run defineProfiles(CLI::App& verb, Context& context);
 

@@ -5,16 +5,27 @@ herdlock_add_layer(training
     demo/demo.cpp
     demo/local_origin.cpp
     demo/shop.cpp
+    drills/drill.cpp
+    drills/incident.cpp
+    drills/key_incidents.cpp
+    drills/lock_incidents.cpp
+    grading/examiner.cpp
+    grading/grader.cpp
+    grading/scenario.cpp
+    grading/test_bed.cpp
     lab/classic_lock.cpp
-    lab/drill.cpp
     lab/experiment.cpp
     lab/frame.cpp
     lab/host.cpp
     lab/lane.cpp
+    lab/lane_code.cpp
     lab/latencies.cpp
     lab/lesson.cpp
     lab/machine.cpp
     lab/origin_model.cpp
+    lab/recorded_store.cpp
+    lab/recording.cpp
+    lab/sequence.cpp
     lab/setup.cpp
     servers/loopback.cpp
     servers/private_server.cpp)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from activity import idle, new_locks, ordinary, stampedes
 from contenders import BENCH_CLIENT, TITLES, contenders
+from grades import grades
 from monitoring import fleet, load
 from report import Report
 from scale import heavy, in_window, listing, soak, window
@@ -157,8 +158,8 @@ def memory(report: Report) -> None:
 
 def main() -> int:
     in_order = (
-        hits, cold, crowd, warm, sitemap, lab, listing, window, heavy, fleet, load, stampedes, ordinary, new_locks,
-        idle, history, alerts, churn, soak, steady, memory,
+        hits, cold, crowd, warm, sitemap, lab, grades, listing, window, heavy, fleet, load, stampedes, ordinary,
+        new_locks, idle, history, alerts, churn, soak, steady, memory,
     )
     parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)

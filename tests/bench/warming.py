@@ -119,7 +119,8 @@ def sitemap(report: Report) -> None:
     report.table("Planning a sitemap", "URLs", "Seconds", "Peak memory (MB)")
     figures = []
     for count in (5_000, 50_000, 500_000):
-        seconds, megabytes = map(median, zip(*(sitemap_plan(count) for _ in range(5))))
+        plans = [sitemap_plan(count) for _ in range(5)]
+        seconds, megabytes = median(plan[0] for plan in plans), median(plan[1] for plan in plans)
         report.row(f"{count:,}", f"{seconds:.2f}", f"{megabytes:.0f}")
         figures.append((seconds, megabytes))
     for name, small, large in zip(("time", "memory"), figures[0], figures[1]):

@@ -1,6 +1,7 @@
 #include "tests/support/test_case.h"
 #include "training/lab/experiment.h"
 #include "training/lab/lesson.h"
+#include "training/lab/sequence.h"
 
 #include <future>
 
@@ -29,7 +30,7 @@ private slots:
             }));
         }
         std::ranges::transform(runs, std::back_inserter(m_runs), [](auto& run) { return must(run.get()); });
-        QCOMPARE(m_runs.size(), 8U);
+        QCOMPARE(m_runs.size(), 11U);
     }
 
     void eachConcludesWithItsPointAndOnlyIfTheRunShowsIt() {
@@ -98,6 +99,44 @@ private slots:
         // Only the request that was killed.
         QCOMPARE(std::pair(lane(7, 2).errors, lane(7, 3).errors), std::pair(1, 1));
         QCOMPARE(lane(7, 3).waited, 0);
+    }
+
+    void aLateHolder() { QCOMPARE(std::pair(lane(9, 1).overwritten, lane(9, 2).overwritten), std::pair(1, 0)); }
+
+    void theLastLaneLooksNoWorseByWhatItsLessonLeadsWith() {
+        for (const std::size_t lesson : {2U, 3U, 4U, 5U, 6U, 7U, 8U, 9U}) {
+            const QString lead = ops::lab::Lesson::all().at(lesson - 1).leads.front();
+            const auto valueIn = [&](const ops::lab::LaneFrame& each) {
+                const auto figures = each.figures().named();
+                return std::ranges::find(figures, lead, &std::pair<QString, double>::first)->second;
+            };
+            QVERIFY2(valueIn(m_runs.at(lesson - 1).lanes.back()) < valueIn(m_runs.at(lesson - 1).lanes.front()),
+                     qPrintable(QString::number(lesson)));
+        }
+    }
+
+    void theRecordedStepsTellOneRebuild() {
+        const auto sequence = ops::lab::Sequence::of(m_runs.at(1).lanes.at(1), 0ms);
+        QCOMPARE(sequence.clients.size(), 3U);
+        QStringList stories;
+        for (const std::uint16_t client : sequence.clients) {
+            QStringList story;
+            for (const ops::lab::Step& step : sequence.steps) {
+                story += step.client == client && step.kind != ops::lab::Step::Kind::LockRenewed
+                             ? QStringList(captionOf(step.kind))
+                             : QStringList();
+            }
+            stories += story.join(", ");
+        }
+        stories.sort();
+        QCOMPARE(stories, (QStringList{"miss, lock refused, wait, wake", "miss, lock refused, wait, wake",
+                                       "miss, lock taken, query, answer, store, lock released"}));
+        int calls = 0;
+        for (const ops::lab::Sample& sample : m_runs.front().lanes.front().samples) {
+            calls += static_cast<int>(std::ranges::count(sample.scene->steps, ops::lab::Step::Kind::CallsOrigin,
+                                                         &ops::lab::Step::kind));
+        }
+        QVERIFY(std::abs(calls - lane(1, 1).originCalls) <= 2);
     }
 
     void jitter() { QVERIFY(lane(8, 1).peak > 2 * lane(8, 2).peak); }

@@ -40,7 +40,8 @@ class TroubleTest : public QObject {
     }
 
     static bool allServed(const ops::lab::LaneFrame& lane) {
-        return std::ranges::count(lane.clients, ops::lab::ClientActivity::Served) == std::ssize(lane.clients);
+        const auto& clients = lane.samples.back().scene->clients;
+        return std::ranges::count(clients, ops::lab::ClientActivity::Served) == std::ssize(clients);
     }
 
 private slots:
@@ -88,7 +89,7 @@ private slots:
     void aKilledRequestStaysDeadPastTheRestart() {
         QFETCH_GLOBAL(ServerKind, backend);
         const auto clock = systemClock();
-        ops::lab::Host host(std::make_shared<MemoryStore>(backend, clock), *clock, {});
+        ops::lab::Host host(0, std::make_shared<MemoryStore>(backend, clock), *clock, {});
         host.beginRequest();
         host.kill(clock->now());
         QCOMPARE(codeOf(host.peek("key")), ErrorCode::Unreachable);

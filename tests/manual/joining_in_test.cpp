@@ -1,5 +1,5 @@
-#include "tests/manual/manual.h"
 #include "tests/support/test_cache.h"
+#include "tests/support/test_case.h"
 
 #include <QProcess>
 
@@ -15,15 +15,40 @@ private slots:
         // Each says when it generates, goes on when its input ends, and prints what it fetched.
         QTest::newRow("php") << QStringList{
             "php", "-r",
-            examplesOn("protocol.md", "php").value(0) +
-                "$redis = new Redis(); $redis->connect('127.0.0.1', $argv[1]);"
-                "echo herdlock_fetch($redis, 'hot', function () { echo 'generating '; fgets(STDIN); return 'theirs'; });"};
+            "require '" SOURCE_DIR "/docs/examples/guarded_redis.php';"
+            "$redis = new Redis(); $redis->connect('127.0.0.1', $argv[1]);"
+            "echo herdlock_fetch($redis, 'hot', function () { echo 'generating '; fgets(STDIN); return 'theirs'; });"};
         QTest::newRow("python") << QStringList{
-            "/usr/bin/python3", "-uc",
-            examplesOn("protocol.md", "python").value(0) +
-                "import redis, sys\n"
-                "generate = lambda: (print(end='generating '), sys.stdin.read(), b'theirs')[2]\n"
-                "print(end=herdlock_fetch(redis.Redis('127.0.0.1', sys.argv[1]), 'hot', generate).decode())"};
+            "/usr/bin/python3", "-Buc",
+            "import redis, sys\n"
+            "sys.path.append('" SOURCE_DIR "/docs/examples')\n"
+            "from guarded_redis import herdlock_fetch\n"
+            "generate = lambda: (print(end='generating '), sys.stdin.read(), b'theirs')[2]\n"
+            "print(end=herdlock_fetch(redis.Redis('127.0.0.1', sys.argv[1]), 'hot', generate).decode())"};
+    }
+
+    void theClientsOwnEncodingIsKept() {
+        const TestCache cache(Topology::Redis);
+        const QString port = QString::number(cache.url().endpoints.front().port);
+        QCOMPARE(
+            QProcess::execute(
+                "php",
+                {"-r",
+                 "require '" SOURCE_DIR "/docs/examples/guarded_redis.php';"
+                 "$redis = new Redis(); $redis->connect('127.0.0.1', $argv[1]); $redis->setOption(Redis::OPT_SERIALIZER, Redis::SERIALIZER_PHP);"
+                 "herdlock_fetch($redis, 'hot', fn () => 'tea');",
+                 port}),
+            0);
+        QCOMPARE(cache.get("hot"), "s:3:\"tea\";");
+        QVERIFY(!must(cache.store()->peek("lock:hot")));
+        QCOMPARE(
+            QProcess::execute(
+                "/usr/bin/python3",
+                {"-Bc",
+                 "import redis, sys; sys.path.append('" SOURCE_DIR "/docs/examples'); import guarded_redis\n"
+                 "assert 'tea' in guarded_redis.herdlock_fetch(redis.Redis('127.0.0.1', sys.argv[1], decode_responses=True), 'hot', bytes)",
+                 port}),
+            0);
     }
 
     void isNamedHeardAndFenced() {

@@ -24,10 +24,12 @@ private slots:
     void theFirstLessonRunsFromTheWelcomePageAndIsExported() {
         WindowDriver driver;
         driver.click("openLab");
+        driver.awaitText(ops::lab::Lesson::all().front().question);
+        QVERIFY(!driver.text().contains(ops::lab::Lesson::all().front().point));
         driver.click("expire");
         driver.await([&] { return frameOf(driver).lanes.at(0).figures().peak > 100; }, "the spike");
         driver.click("run");
-        driver.awaitText("an expiry is enough");
+        driver.awaitText(ops::lab::Lesson::all().front().point);
         QCOMPARE(childrenOf(QCoreApplication::applicationPid()).size(), 0);
 
         const ops::lab::LaneFrame& lane = frameOf(driver).lanes.at(0);
@@ -60,7 +62,7 @@ private slots:
         QVERIFY(driver.window().isFullScreen());
         QCOMPARE(driver.showing<ui::Sidebar>(), nullptr);
         driver.press(Qt::Key_PageUp);
-        driver.awaitText("8. Many keys expiring together");
+        driver.awaitText("11. ");
         driver.press(Qt::Key_Escape);
         QVERIFY(!driver.window().isFullScreen());
         QTRY_COMPARE(driver.window().size(), size);
@@ -70,27 +72,73 @@ private slots:
         QVERIFY(driver.window().isFullScreen());
     }
 
-    void aDrillNoticesAHealthyLockAndLeavesTheConnectionAlone() {
+    void aRunIsReplayedSteppedThroughAndSavedAsALesson() {
+        WindowDriver driver;
+        driver.press(Qt::Key_7, Qt::ControlModifier);
+        QTest::keyClick(&driver.find<QComboBox>("lessons"), Qt::Key_Down);
+        driver.click("run");
+        driver.click("expire");
+        driver.await([&] { return frameOf(driver).lanes.at(1).figures().stored > 0; }, "the rebuild");
+        driver.click("run");
+        const auto& board = driver.find<ui::LaneBoard>();
+        QTest::keyClick(&driver.find<QSlider>("position"), Qt::Key_Home);
+        QCOMPARE(board.time(), 0ms);
+        driver.click("replay");
+        driver.await([&] { return board.time() == board.frame().elapsed; }, "the end of the replay");
+        driver.click("stepsView");
+        VERIFY_MENTIONS(board.accessibleDescription(), "reads the key, but it is missing.");
+        driver.click("nextStep");
+        driver.awaitText("Step 2 of");
+        driver.click("codeView");
+        VERIFY_MENTIONS(board.accessibleDescription(), "lock.take");
+
+        driver.click("saveLesson");
+        driver.type("title", "Ours");
+        driver.type("question", "Is <b>this</b> us?");
+        driver.click("confirm");
+        auto& lessons = driver.find<QComboBox>("lessons");
+        QTRY_COMPARE(lessons.itemText(11), "12. Ours");
+        QVERIFY(board.frame().over);
+        lessons.setCurrentIndex(11);
+        driver.awaitText("Is <b>this</b> us?");
+        QCOMPARE(frameOf(driver).setup.script.at(0).trouble, ops::lab::Trouble::Expire);
+    }
+
+    void aClientIsGradedAndDrawn() {
+        WindowDriver driver;
+        driver.press(Qt::Key_7, Qt::ControlModifier);
+        driver.click("gradingTab");
+        driver.click("grade");
+        driver.awaitText("Type the command that runs your client.");
+        driver.find<QComboBox>("copies").setCurrentText("2 copies");
+        driver.type("command", "php '" SOURCE_DIR "/docs/examples/naive_redis.php'");
+        driver.click("grade");
+        driver.awaitText("2 copies made 2 calls to the origin");
+        VERIFY_MENTIONS(driver.find<ui::GradeChart>().accessibleDescription(), "value 2");
+        driver.click("grade");
+        driver.await([] { return childrenOf(QCoreApplication::applicationPid()).empty(); },
+                     "the end of every process");
+    }
+
+    void aDrillSelectsNothingAndLeavesTheConnectionAlone() {
         const TestCache users(Topology::Redis);
         users.plantLock("lock:mine", 10min);
         WindowDriver driver;
         driver.connectTo(users);
         driver.press(Qt::Key_7, Qt::ControlModifier);
-        driver.find<ui::LabPage>().seedDrills(1);
-        driver.click("drill");
-        driver.awaitText("You have been paged");
+        driver.trigger("A dead holder");
+        driver.awaitText("A part of the shop hangs");
+        QCOMPARE(driver.window().windowTitle(), "Drill");
+        driver.press(Qt::Key_2, Qt::ControlModifier);
         driver.awaitRow("Stale");
-        driver.pickRow("Suspect");
-        const QString healthy = driver.rows().at(driver.awaitRow("Suspect")).section('|', 1, 1);
-        driver.click("release");
-        driver.click("force");
-        driver.click("confirm");
-        driver.awaitText("Released " + healthy);
+        QCOMPARE(driver.table().selectedCount(), 0);
         driver.pickRow("Stale");
         driver.click("repair");
         driver.click("confirm");
-        driver.awaitText("Repaired in");
-        driver.awaitText("You also released a healthy lock: " + healthy + ".");
+        driver.awaitText("Regenerated");
+        driver.click("done");
+        driver.awaitText("It freed the key");
+        driver.click("lookAround");
         driver.click("leaveDrill");
         driver.press(Qt::Key_2, Qt::ControlModifier);
         driver.awaitRow(R"(Stale\|lock:mine)");

@@ -106,19 +106,26 @@ private slots:
 
     void theClass() {
         WindowDriver driver;
-        runLesson(driver, 2, 1s);
-        driver.awaitText("A lock saves the origin");
+        runLesson(driver, 2, 23s);
+        driver.find<QSlider>("position");
         driver.press(Qt::Key_F11);
         driver.window().showNormal();
-        driver.window().resize(1600, 1000);
+        driver.window().resize(1280, 720);
         take(driver.window(), "class");
+        driver.click("stepsView");
+        for (int step = 0; step < 9; ++step) {
+            driver.click("nextStep");
+        }
+        take(driver.window(), "steps");
     }
 
     void theDrill() {
         WindowDriver driver;
         openPage(driver, Qt::Key_7);
-        driver.click("drill");
-        driver.pickRow("Stale");
+        driver.trigger("A dead holder");
+        driver.awaitText("A part of the shop hangs");
+        openPage(driver, Qt::Key_2);
+        driver.awaitRow("Stale");
         take(driver.window(), "drill");
     }
 };

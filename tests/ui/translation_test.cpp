@@ -52,7 +52,7 @@ private slots:
         QStringList captions = captionsIn(driver.window());
         QVERIFY(captions.size() > 100);
         for (const ops::lab::Lesson& lesson : ops::lab::Lesson::all()) {
-            captions << lesson.title << lesson.watch << lesson.findings << lesson.point;
+            captions << lesson.title << lesson.question << lesson.watch << lesson.findings << lesson.point;
         }
         captions << ops::displayText(90s);
         captions.removeIf([](const QString& caption) { return caption.contains("¶"); });
@@ -67,7 +67,7 @@ private slots:
         const QStringList gathered = QString(script.readAll()).split('\n', Qt::SkipEmptyParts);
         QStringList wanted;
         for (const ops::lab::Lesson& lesson : ops::lab::Lesson::all()) {
-            for (QString text : {lesson.title, lesson.watch, lesson.findings, lesson.point}) {
+            for (QString text : {lesson.title, lesson.question, lesson.watch, lesson.findings, lesson.point}) {
                 text.remove("¶").replace('"', "\\\"");
                 wanted += QString("QT_TRANSLATE_NOOP(\"Lessons\", \"%1\");").arg(text);
             }

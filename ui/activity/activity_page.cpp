@@ -145,7 +145,7 @@ void ActivityPage::showKeys() {
         }
     }
     m_keys->setRows(std::move(rows));
-    if (!m_keys->selectedRow() && !m_activity->stampedes.empty()) {
+    if (preselects() && !m_keys->selectedRow() && !m_activity->stampedes.empty()) {
         m_keys->selectRow(0);
     }
     showSelection();

@@ -19,6 +19,8 @@ public:
     virtual void togglePause() {}
     /// For what came from a server that has stopped answering.
     virtual void setOutdated(bool /*outdated*/) {}
+    /// Whether the worst row is selected unasked. In a drill, that would give the answer away.
+    void setPreselects(bool preselects) { m_preselects = preselects; }
 
     [[nodiscard]] virtual QVariantList saveLayout() const = 0;
     virtual void restoreLayout(const QVariantList& saved) = 0;
@@ -32,6 +34,10 @@ protected:
 
     /// "1,204 keys swept on 3 of 3 nodes, 6 s ago"
     static QString describeSweep(const ScanSummary& summary, Millis age);
+    [[nodiscard]] bool preselects() const { return m_preselects; }
+
+private:
+    bool m_preselects = true;
 };
 
 } // namespace herdlock::ui

@@ -3,21 +3,29 @@
 #include "base/files/save_file.h"
 #include "ui/common/save_dialog.h"
 #include "ui/lab/lab_report.h"
+#include "ui/lab/save_lesson_dialog.h"
 
 #include <QMenu>
 
 namespace herdlock::ui {
 
-ExperimentView::ExperimentView(ActivityList& activities, QThreadPool& pool, QAction* present, QAction* drill)
-    : m_activities(activities), m_runner(pool), m_writer(pool) {
+ExperimentView::ExperimentView(const ops::Home& home, ActivityList& activities, QThreadPool& pool,
+                               QAction* present)
+    : m_home(home), m_activities(activities), m_pool(pool), m_runner(pool), m_writer(pool) {
     createActions();
-    m_side = buildSide(present, drill);
+    m_side = buildSide(present);
     m_stageBar = buildStageBar(present);
     auto* stage = new QVBoxLayout;
-    stage->setSpacing(10);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_stageTitle, m_stageText, m_verdict, m_problem,
-                                                         m_board, m_stageBar}) {
-        stage->addWidget(part, part == m_board ? 1 : 0);
+    stage->setSpacing(8);
+    auto* heading = new QHBoxLayout;
+    heading->setSpacing(24);
+    m_stageTitle->setWordWrap(false);
+    heading->addWidget(m_stageTitle);
+    heading->addWidget(m_stageQuestion, 1);
+    stage->addLayout(heading);
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{m_stageText, m_verdict, m_problem, m_viewer, m_stageBar}) {
+        stage->addWidget(part, part == m_viewer ? 1 : 0);
     }
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(20, 16, 20, 14);
@@ -25,9 +33,15 @@ ExperimentView::ExperimentView(ActivityList& activities, QThreadPool& pool, QAct
     row->addWidget(m_side);
     row->addLayout(stage, 1);
 
-    connect(m_lessons, &QComboBox::currentIndexChanged, this, &ExperimentView::showLesson);
+    connect(m_lessons, &LessonPicker::picked, this, &ExperimentView::showLesson);
+    connect(m_lessons, &LessonPicker::refused, this,
+            [this](const QString& why) { m_activities.notify(Tone::Warning, why); });
     connect(m_knobs, &KnobPanel::changed, this, &ExperimentView::reset);
     showLesson();
+}
+
+void ExperimentView::showEvent(QShowEvent* /*event*/) {
+    m_lessons->reload();
 }
 
 void ExperimentView::createActions() {
@@ -36,17 +50,20 @@ void ExperimentView::createActions() {
     addAction(m_run);
     connect(m_run, &QAction::triggered, this, &ExperimentView::toggleRun);
     const std::array titles{tr("&Expire the key"), tr("&Kill the holder"), tr("S&tall the holder"),
-                            tr("&Fail the origin"), tr("St&op the cache")};
+                            tr("&Fail the database"), tr("St&op the cache")};
     const std::array tips{tr("Removes every key at once."), tr("Kills whoever rebuilds now, or next."),
                           tr("Freezes whoever rebuilds now, or next, until its lease is over."),
-                          tr("Every origin call fails, for one TTL."),
+                          tr("Every database call fails, for one TTL."),
                           tr("Kills the server, which is back in 3 s, empty.")};
     for (const lab::Trouble trouble : lab::allTroubles) {
         QAction* action =
             m_troubles.emplace_back(new QAction(titles.at(static_cast<std::size_t>(trouble)), this));
         action->setObjectName(nameOf(trouble));
         action->setToolTip(tips.at(static_cast<std::size_t>(trouble)));
-        connect(action, &QAction::triggered, this, [this, trouble] { m_experiment->make(trouble); });
+        connect(action, &QAction::triggered, this, [this, trouble] {
+            m_experiment->make(trouble);
+            m_troubleMade.push_back({frame().elapsed, trouble});
+        });
     }
     // These are the keys of a presenter's remote.
     for (const auto& [title, key, step] :
@@ -56,15 +73,7 @@ void ExperimentView::createActions() {
     }
 }
 
-QWidget* ExperimentView::buildSide(QAction* present, QAction* drill) {
-    for (const lab::Lesson& each : lab::Lesson::all()) {
-        m_lessons->addItem(QString("%1. %2").arg(m_lessons->count() + 1).arg(each.title));
-    }
-    m_lessons->addItem(tr("Your own experiment"));
-    m_lessons->setObjectName("lessons");
-    m_lessons->setAccessibleName(tr("Lesson"));
-    m_lessons->setProperty("look", "picker");
-
+QWidget* ExperimentView::buildSide(QAction* present) {
     auto* troubles = new QVBoxLayout(m_troublePanel);
     troubles->setContentsMargins({});
     troubles->addWidget(new Label(tr("Make trouble"), "section"));
@@ -81,9 +90,9 @@ QWidget* ExperimentView::buildSide(QAction* present, QAction* drill) {
 
     auto* formats = new QMenu(m_export);
     formats->addAction(tr("A &report with the charts (HTML)…"), this,
-                       [this] { exportAs("html", std::bind_front(labReportOf, m_board->frame(), lesson())); });
+                       [this] { exportAs("html", std::bind_front(labReportOf, frame(), m_lesson)); });
     formats->addAction(tr("Every &sample (CSV)…"), this,
-                       [this] { exportAs("csv", std::bind_front(&lab::Frame::csv, m_board->frame())); });
+                       [this] { exportAs("csv", std::bind_front(&lab::Frame::csv, frame())); });
     m_export->setMenu(formats);
     auto* buttons = new QGridLayout;
     buttons->setContentsMargins(18, 4, 18, 0);
@@ -91,7 +100,10 @@ QWidget* ExperimentView::buildSide(QAction* present, QAction* drill) {
     buttons->addWidget(run, 0, 0, 1, 3);
     buttons->addWidget(buttonFor(present), 1, 0);
     buttons->addWidget(m_export, 1, 1);
-    buttons->addWidget(buttonFor(drill), 1, 2);
+    QPushButton* save = newButton(tr("Save…"), "saveLesson");
+    save->setToolTip(tr("Save these lanes and settings as a lesson of your own"));
+    connect(save, &QPushButton::clicked, this, &ExperimentView::saveAsLesson);
+    buttons->addWidget(save, 1, 2);
     setFocusProxy(run);
 
     QFrame* side = newFrame("card");
@@ -122,30 +134,26 @@ QWidget* ExperimentView::buildStageBar(QAction* present) {
     return bar;
 }
 
-const lab::Lesson* ExperimentView::lesson() const {
-    const auto place = static_cast<std::size_t>(m_lessons->currentIndex());
-    return place < lab::Lesson::all().size() ? &lab::Lesson::all()[place] : nullptr;
-}
-
 void ExperimentView::showLesson() {
-    const lab::Lesson* chosen = lesson();
-    m_watch->display(chosen == nullptr ? tr("Up to four strategies of your choice get the same requests.")
-                                       : chosen->watch);
-    m_knobs->setSetup(chosen == nullptr ? lab::Setup() : chosen->setup, chosen == nullptr);
+    m_lesson = m_lessons->lesson();
+    m_watch->display(m_lesson ? m_lesson->watch
+                              : tr("Up to four strategies of your choice get the same requests."));
+    m_viewer->board().setLeads(leads());
+    m_knobs->setSetup(m_lesson.value_or(lab::Lesson()).setup, !m_lesson);
 }
 
 void ExperimentView::reset() {
     m_runner.drop();
     m_experiment.reset();
-    m_conclusion.clear();
+    m_troubleMade.clear();
     const auto sound = m_knobs->setup().check();
     m_problem->say(Tone::Bad, sound ? QString() : ops::displayText(sound.error()));
-    m_board->setFrame(lab::Frame::of(m_knobs->setup()));
+    m_viewer->setFrame(lab::Frame::of(m_knobs->setup()));
     showState();
 }
 
 void ExperimentView::startIfIdle() {
-    if (!m_experiment && !m_board->frame().over) {
+    if (!m_experiment && !frame().over) {
         toggleRun();
     }
 }
@@ -162,7 +170,7 @@ void ExperimentView::toggleRun() {
     const auto work = [this, experiment = m_experiment](Job& job) {
         const auto watch = [&](const lab::Frame& frame) {
             job.post([this, frame] {
-                m_board->setFrame(frame);
+                m_viewer->setFrame(frame);
                 m_problem->say(Tone::Warning, frame.strain());
                 emit statusChanged();
             });
@@ -176,8 +184,9 @@ void ExperimentView::toggleRun() {
 void ExperimentView::conclude(const Result<lab::Frame>& frame) {
     m_experiment.reset();
     if (frame) {
-        m_board->setFrame(*frame);
-        m_conclusion = lesson() == nullptr ? QString() : lesson()->conclusionOf(*frame);
+        m_viewer->setFrame(*frame);
+    } else {
+        m_viewer->setFrame(lab::Frame::of(m_knobs->setup()));
     }
     m_problem->say(frame ? Tone::Warning : Tone::Bad,
                    frame ? frame->strain() : ops::displayText(frame.error()));
@@ -187,7 +196,7 @@ void ExperimentView::conclude(const Result<lab::Frame>& frame) {
 void ExperimentView::setPresenting(bool presenting) {
     m_presenting = presenting;
     m_activities.dismissFinished();
-    m_board->setMagnified(presenting);
+    m_viewer->board().setMagnified(presenting);
     showState();
 }
 
@@ -199,13 +208,19 @@ void ExperimentView::showState() {
     m_turns.back()->setEnabled(m_presenting && m_lessons->currentIndex() + 1 < m_lessons->count());
     m_troublePanel->setVisible(running);
     m_knobs->setEnabled(!running);
-    m_export->setEnabled(!running && m_board->frame().elapsed > 0ms);
+    m_export->setEnabled(!running && frame().elapsed > 0ms);
 
-    const bool borneOut = !m_conclusion.isEmpty() && lesson()->isBorneOutBy(m_board->frame());
-    m_verdict->say(borneOut ? Tone::Accent : Tone::Muted, m_presenting ? QString() : m_conclusion);
+    // A question comes before the run, and its answer after.
+    const bool isAnswered = m_lesson && frame().over;
+    const QString question = m_lesson ? m_lesson->question : QString();
+    const QString told = isAnswered ? (question + "\n" + m_lesson->conclusionOf(frame())).trimmed() : question;
+    m_verdict->say(isAnswered && !m_lesson->isBorneOutBy(frame()) ? Tone::Muted : Tone::Accent,
+                   m_presenting ? QString() : told);
     m_stageTitle->display(m_lessons->currentText());
-    m_stageText->display(m_conclusion.isEmpty() ? m_watch->text() : m_conclusion);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_stageTitle, m_stageText, m_stageBar}) {
+    m_stageQuestion->display(isAnswered ? question : QString());
+    m_stageText->display(isAnswered ? m_lesson->answerFor(frame()) : question);
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{m_stageTitle, m_stageQuestion, m_stageText, m_stageBar}) {
         part->setVisible(m_presenting);
     }
     m_side->setHidden(m_presenting);
@@ -213,16 +228,27 @@ void ExperimentView::showState() {
 }
 
 QString ExperimentView::status() const {
-    const lab::Frame& frame = m_board->frame();
-    if (frame.elapsed == 0ms) {
+    if (frame().elapsed == 0ms) {
         return m_experiment ? tr("Starting a private %1 and the clients…").arg(lab::titleOf(backend()))
                             : tr("Nothing is running.");
     }
     return (m_experiment ? tr("Running for %1 s of %2 on a private %3 server")
                          : tr("Ran for %1 s of %2 on a private %3 server, which has been stopped"))
-        .arg(frame.elapsed / 1s)
-        .arg(frame.setup.duration / 1s)
+        .arg(frame().elapsed / 1s)
+        .arg(frame().setup.duration / 1s)
         .arg(lab::titleOf(backend()));
+}
+
+void ExperimentView::saveAsLesson() {
+    lab::Setup setup = m_knobs->setup();
+    std::ranges::copy(m_troubleMade, std::back_inserter(setup.script));
+    std::ranges::stable_sort(setup.script, {}, &lab::ScheduledTrouble::at);
+    auto* dialog = new SaveLessonDialog(setup, leads(), m_home, m_pool, this);
+    connect(dialog, &SaveLessonDialog::saved, this, [this](const QString& path) {
+        m_activities.notify(Tone::Good, tr("Saved %1. It is now in the list of lessons.").arg(path));
+        m_lessons->reload();
+    });
+    dialog->open();
 }
 
 void ExperimentView::exportAs(const QString& suffix, const std::function<QByteArray()>& render) {

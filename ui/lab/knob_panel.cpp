@@ -75,6 +75,7 @@ QLayout* KnobPanel::addRow(const lab::Knob& knob) {
     row.value->setWordWrap(false);
     connect(row.slider, &QSlider::valueChanged, this, [this, &knob, stops = row.stops](int stop) {
         knob.set(m_setup, stops.at(static_cast<std::size_t>(stop)));
+        m_usualClients = knob.name == "clients" ? m_setup.clients : m_usualClients;
         showSetup();
     });
     auto* grid = new QGridLayout;
@@ -89,7 +90,7 @@ QLayout* KnobPanel::addRow(const lab::Knob& knob) {
 void KnobPanel::setSetup(const lab::Setup& setup, bool choosesLanes) {
     const lab::Setup before = std::exchange(m_setup, setup);
     m_setup.backend = before.backend;
-    m_setup.clients = before.clients;
+    m_setup.clients = setup.clients == lab::Setup().clients ? m_usualClients : setup.clients;
     m_laneChoices->setVisible(choosesLanes);
     showSetup();
 }

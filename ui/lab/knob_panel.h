@@ -2,7 +2,7 @@
 
 #include "ui/common/form.h"
 #include "ui/common/label.h"
-#include "ui/lab/lane_picture.h"
+#include "ui/lab/canvas.h"
 
 #include <QCheckBox>
 #include <QSlider>
@@ -17,8 +17,8 @@ public:
     KnobPanel();
 
     [[nodiscard]] const lab::Setup& setup() const { return m_setup; }
-    /// Keeps the backend and the clients, which depend on the machine. A lesson's lanes are its own, because
-    /// its conclusion is about them.
+    /// Keeps the backend, and the clients unless `setup` has a number of its own, because they depend on the
+    /// machine. A lesson's lanes are its own, because its conclusion is about them.
     void setSetup(const lab::Setup& setup, bool choosesLanes);
 
 signals:
@@ -37,6 +37,7 @@ private:
     void showSetup();
 
     lab::Setup m_setup;
+    int m_usualClients = m_setup.clients;
     QWidget* m_laneChoices = new QWidget;
     std::vector<std::pair<lab::LaneSpec, QCheckBox*>> m_lanes;
     std::vector<Row> m_rows;

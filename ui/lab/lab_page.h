@@ -1,7 +1,8 @@
 #pragma once
 
-#include "ui/lab/drill_view.h"
+#include "training/drills/drill.h"
 #include "ui/lab/experiment_view.h"
+#include "ui/lab/grade_view.h"
 
 #include <QRandomGenerator>
 #include <QStackedWidget>
@@ -13,40 +14,41 @@ class LabPage : public QWidget {
     Q_OBJECT
 
 public:
-    LabPage(ActivityList& activities, QThreadPool& pool);
+    LabPage(const ops::Home& home, ActivityList& activities, QThreadPool& pool);
 
-    [[nodiscard]] QString status() const {
-        return m_drill == nullptr ? m_experiment->status() : m_drill->page().status();
-    }
-    /// Null unless a drill is on.
-    [[nodiscard]] Page* drillPage() const { return m_drill == nullptr ? nullptr : &m_drill->page(); }
+    [[nodiscard]] QString status() const { return isGrading() ? m_grading->status() : m_experiment->status(); }
     [[nodiscard]] bool isPresenting() const { return m_present->isChecked(); }
     /// Starts the lesson, unless something is on show already.
     void greet();
     void stopPresenting() { m_present->setChecked(false); }
-
-    /// Makes the series of drills repeatable.
-    void seedDrills(std::uint32_t seed) { m_chance.seed(seed); }
+    /// Without a kind, each incident comes once before any comes again.
+    void startDrill(std::optional<lab::IncidentKind> kind = {});
 
 signals:
     void statusChanged();
     void presentingChanged();
+    void drillStarted(const std::shared_ptr<herdlock::ops::lab::Drill>& drill);
 
 private:
+    [[nodiscard]] bool isGrading() const { return m_stack->currentWidget() == m_grading; }
+    [[nodiscard]] ServerKind backend() const {
+        return isGrading() ? m_grading->backend() : m_experiment->backend();
+    }
     QFrame* buildHeader();
-    void startDrill();
-    void showDrill(DrillView* drill);
+    void showState();
 
     ActivityList& m_activities;
     QThreadPool& m_pool;
     QRandomGenerator m_chance = QRandomGenerator::securelySeeded();
+    std::vector<lab::IncidentKind> m_surprises;
     JobRunner m_planter{m_pool};
     QAction* m_present = new QAction(tr("Present"), this);
-    QAction* m_startDrill = new QAction(tr("Drill"), this);
+    Segments* m_parts =
+        new Segments({{tr("Lessons"), "lessonsTab"}, {tr("Grade a client"), "gradingTab"}}, "tab");
     ElidedLabel* m_server = new ElidedLabel("muted");
     QStackedWidget* m_stack = new QStackedWidget;
-    ExperimentView* m_experiment = nullptr;
-    DrillView* m_drill = nullptr;
+    ExperimentView* m_experiment;
+    GradeView* m_grading = new GradeView(m_pool);
 };
 
 } // namespace herdlock::ui

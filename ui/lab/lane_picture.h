@@ -1,21 +1,14 @@
 #pragma once
 
-#include "training/lab/frame.h"
-#include "ui/common/colours.h"
-
-#include <QPainter>
+#include "ui/lab/canvas.h"
 
 namespace herdlock::ui {
 
-namespace lab = ops::lab;
-
 /// The least room in which one lane is legible.
-inline constexpr QSize leastLaneSize(700, 128);
+inline constexpr QSize leastLaneSize(740, 122);
 
-/// A card for each lane, with its figures, its charts on axes that all share, and its clients.
-void paintLanes(QPainter& painter, const QSizeF& size, const lab::Frame& frame, const Colours& colours);
-
-/// What the card shows, in words.
-QString describeLane(const lab::LaneFrame& lane);
+/// A card for each lane at `time`: the figures that `leads` names, the mechanism, and the load on the database.
+void paintLanes(const Canvas& canvas, const QSizeF& size, const lab::Frame& frame, Millis time,
+                const QStringList& leads);
 
 } // namespace herdlock::ui

@@ -179,7 +179,7 @@ void LocksPage::arrange() {
 
 void LocksPage::showLocks() {
     // With a problem at the top, the repair is two clicks away.
-    if (isVisible() && m_table->selectedCount() == 0 && m_model->rowCount() > 0 &&
+    if (preselects() && isVisible() && m_table->selectedCount() == 0 && m_model->rowCount() > 0 &&
         m_model->at(0).lock->isProblem()) {
         m_table->setCurrentIndex(m_model->index(0, 0));
     }

@@ -18,7 +18,8 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
       m_settings(home.windowLayout()),
       m_theme(static_cast<Theme::Mode>(std::clamp(m_settings.value("theme").toInt(), 0, 2))),
       m_connector(home, pool, this),
-      m_fleets(home, pool) {
+      m_fleets(home, pool),
+      m_lab(new LabPage(home, *m_activities, pool)) {
     // Workers mostly wait for a server, and a write must never queue behind them.
     pool.setMaxThreadCount(64);
     // Otherwise each worker would keep the memory of the largest sort that it has done.
@@ -37,11 +38,13 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
     restoreGeometry(m_settings.value("geometry").toByteArray());
     showCurrent();
 
-    connect(m_sidebar, &Sidebar::chosen, this, [this](int entry) {
-        // With no cache of their own, the only locks that a trainee can mean are the drill's.
-        const bool meansDrill = static_cast<PageId>(entry) == PageId::Locks && m_workspace == nullptr &&
-                                m_lab->drillPage() != nullptr;
-        choosePage(meansDrill ? PageId::Lab : static_cast<PageId>(entry));
+    connect(m_sidebar, &Sidebar::chosen, this, [this](int entry) { choosePage(static_cast<PageId>(entry)); });
+    connect(m_lab, &LabPage::drillStarted, this, [this](const std::shared_ptr<lab::Drill>& drill) {
+        // Whoever has turned to a real cache meanwhile must not find a drill in its place.
+        if (m_page == PageId::Lab || m_drill != nullptr) {
+            setDrill(drill);
+            showPage(PageId::Overview);
+        }
     });
     connect(m_welcome, &WelcomePage::labRequested, this, [this] {
         showPage(PageId::Lab);
@@ -74,12 +77,36 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
 
 MainWindow::~MainWindow() {
     // The widgets refer to members, which would go before any child does.
+    delete m_drill;
     delete m_workspace;
     qDeleteAll(m_hidden);
     delete centralWidget();
 }
 
+void MainWindow::setDrill(const std::shared_ptr<lab::Drill>& drill) {
+    if (DrillView* old = std::exchange(m_drill, nullptr)) {
+        // No drill starts during a write, so all that run are the drill's.
+        m_activities->cancelAll();
+        m_activities->dismissFinished();
+        setWindowTitle(m_workspace == nullptr ? QString() : m_workspace->profile().title());
+        m_centre->removeWidget(old);
+        old->disconnect(this);
+        old->workspace().disconnect(this);
+        old->deleteLater();
+    }
+    if (drill) {
+        m_drill = new DrillView(drill, *m_activities, m_settings, m_pool);
+        m_centre->addWidget(m_drill);
+        setWindowTitle(tr("Drill"));
+        connect(&m_drill->workspace(), &Workspace::pageRequested, this, &MainWindow::showPage);
+        connect(&m_drill->workspace(), &Workspace::statusChanged, this, &MainWindow::showStatus);
+        connect(m_drill, &DrillView::anotherRequested, this, [this] { m_lab->startDrill(); });
+        connect(m_drill, &DrillView::left, this, [this] { showPage(PageId::Lab); });
+    }
+}
+
 void MainWindow::followDemo() {
+    setDrill({});
     closeWorkspace();
     const ops::Demo* demo = m_connector.demo();
     m_fleets.setDemo(demo);
@@ -140,7 +167,7 @@ void MainWindow::buildFrame() {
 
 void MainWindow::buildMenus() {
     QMenu* file = menuBar()->addMenu(tr("&Connection"));
-    file->addAction(tr("&New…"), QKeySequence::New, this, [this] {
+    m_openers += file->addAction(tr("&New…"), QKeySequence::New, this, [this] {
         leaveLab();
         m_connector.edit(std::nullopt);
     });
@@ -148,7 +175,7 @@ void MainWindow::buildMenus() {
         leaveLab();
         m_connector.edit(m_workspace->profile());
     });
-    file->addAction(tr("Try the &demo"), this, [this] {
+    m_openers += file->addAction(tr("Try the &demo"), this, [this] {
         leaveLab();
         m_connector.startDemo();
     });
@@ -204,7 +231,11 @@ void MainWindow::buildThemeMenu(QMenu& menu) {
 
 void MainWindow::showPage(PageId page) {
     m_page = page;
-    m_cachePage = page == PageId::Caches || page == PageId::Lab ? m_cachePage : page;
+    if (page == PageId::Caches || page == PageId::Lab) {
+        setDrill({});
+    } else if (m_drill == nullptr) {
+        m_cachePage = page;
+    }
     m_sidebar->setCurrent(static_cast<int>(page));
     m_lab->stopPresenting();
     if (page == PageId::Caches && !m_connector.isDemo()) {
@@ -214,11 +245,12 @@ void MainWindow::showPage(PageId page) {
 }
 
 void MainWindow::choosePage(PageId page) {
-    const bool needsCache = m_workspace == nullptr && page != PageId::Lab;
+    const bool needsCache = shownWorkspace() == nullptr && page != PageId::Lab;
     showPage(needsCache && (m_page == PageId::Caches || m_fleets.showsDemo()) ? PageId::Caches : page);
 }
 
 void MainWindow::showWelcome() {
+    setDrill({});
     m_activities->dismissFinished();
     closeWorkspace();
     m_connector.leave();
@@ -229,6 +261,7 @@ void MainWindow::showWelcome() {
 }
 
 void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
+    setDrill({});
     // Who comes from the list wants to see why the cache is as it is, unless it is the one that was left.
     const auto hasIt = [&](const Workspace* each) {
         return each != nullptr && each->monitor().session() == session;
@@ -295,15 +328,17 @@ void MainWindow::dropUnmonitoredWorkspaces() {
 void MainWindow::showCurrent() {
     const bool inLab = m_page == PageId::Lab;
     const bool onList = m_page == PageId::Caches;
-    const bool connected = m_workspace != nullptr;
+    const bool inDrill = m_drill != nullptr;
+    const bool connected = shownWorkspace() != nullptr;
     const bool presenting = m_lab->isPresenting();
-    m_edit->setEnabled(connected && !m_fleets.showsDemo() && !onList);
-    m_disconnect->setEnabled(connected || onList || m_fleets.showsDemo());
+    m_edit->setEnabled(connected && !m_fleets.showsDemo() && !onList && !inDrill);
+    m_disconnect->setEnabled((connected || onList || m_fleets.showsDemo()) && !inDrill);
+    std::ranges::for_each(m_openers, [inDrill](QAction* action) { action->setEnabled(!inDrill); });
     menuBar()->setHidden(presenting);
     m_sidebar->setVisible((connected || inLab || onList) && !presenting);
     m_footer->setVisible((connected || inLab || onList) && !presenting);
-    m_header->setVisible(connected && !inLab && !onList);
-    m_load->setVisible(!inLab && !onList);
+    m_header->setVisible(connected && !inLab && !onList && !inDrill);
+    m_load->setVisible(!inLab && !onList && !inDrill);
     for (const PageInfo& page : allPages) {
         m_sidebar->entry(static_cast<int>(page.id))
             .setEnabled(connected || !onList || page.id == PageId::Caches || page.id == PageId::Lab);
@@ -313,8 +348,8 @@ void MainWindow::showCurrent() {
         m_centre->setCurrentWidget(inLab ? static_cast<QWidget*>(m_lab) : m_caches);
         m_centre->currentWidget()->setFocus();
     } else if (connected) {
-        m_centre->setCurrentWidget(m_workspace);
-        m_workspace->showPage(m_page);
+        m_centre->setCurrentWidget(inDrill ? static_cast<QWidget*>(m_drill) : m_workspace);
+        shownWorkspace()->showPage(m_page);
     } else {
         m_centre->setCurrentWidget(m_welcome);
         m_welcome->setFocus();
@@ -338,7 +373,7 @@ void MainWindow::showStatus() {
 
 void MainWindow::showAlerts() {
     for (const PageInfo& page : allPages) {
-        const int alerts = m_workspace == nullptr ? 0 : m_workspace->alertsOn(page.id);
+        const int alerts = shownWorkspace() == nullptr ? 0 : shownWorkspace()->alertsOn(page.id);
         m_sidebar->setAlerts(static_cast<int>(page.id),
                              page.id == PageId::Caches ? m_fleets.shown().criticalCount() : alerts);
     }
@@ -346,9 +381,9 @@ void MainWindow::showAlerts() {
 
 Page* MainWindow::currentList() const {
     if (m_page == PageId::Lab || m_page == PageId::Caches) {
-        return m_page == PageId::Lab ? m_lab->drillPage() : m_caches;
+        return m_page == PageId::Lab ? nullptr : m_caches;
     }
-    return m_workspace == nullptr ? nullptr : m_workspace->currentPage();
+    return shownWorkspace() == nullptr ? nullptr : shownWorkspace()->currentPage();
 }
 
 void MainWindow::leaveLab() {

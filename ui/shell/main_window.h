@@ -4,6 +4,7 @@
 #include "ui/fleet/fleet_page.h"
 #include "ui/lab/lab_page.h"
 #include "ui/profiles/welcome_page.h"
+#include "ui/shell/drill_view.h"
 #include "ui/shell/fleets.h"
 #include "ui/shell/header.h"
 #include "ui/shell/load_meter.h"
@@ -48,6 +49,12 @@ private:
     void closeWorkspace();
     void dropUnmonitoredWorkspaces();
     void followDemo();
+    /// The drill takes the place of the open connection, which stays as it is. Null ends it.
+    void setDrill(const std::shared_ptr<lab::Drill>& drill);
+    /// That of a drill, or else of the open connection. Null without either.
+    [[nodiscard]] Workspace* shownWorkspace() const {
+        return m_drill == nullptr ? m_workspace : &m_drill->workspace();
+    }
     void showAlerts();
     /// Shows the lab, the workspace or the welcome page, with the frame that goes with it.
     void showCurrent();
@@ -65,6 +72,7 @@ private:
     PageId m_page = PageId::Overview;
     PageId m_cachePage = PageId::Overview; ///< The last that was of one cache.
     std::optional<PageId> m_demoPage;
+    QList<QAction*> m_openers; ///< Of another connection.
     QAction* m_edit = nullptr;
     QAction* m_disconnect = nullptr;
     Sidebar* m_sidebar = new Sidebar;
@@ -73,9 +81,10 @@ private:
     WelcomePage* m_welcome = new WelcomePage(m_connector);
     FleetPage* m_caches = new FleetPage(m_connector, m_fleets.saved());
     Workspace* m_workspace = nullptr;
+    DrillView* m_drill = nullptr;
     std::vector<Workspace*> m_hidden;
     ActivityList* m_activities = new ActivityList(m_pool);
-    LabPage* m_lab = new LabPage(*m_activities, m_pool);
+    LabPage* m_lab;
     QFrame* m_footer = newFrame("footer");
     ElidedLabel* m_status = new ElidedLabel("small");
     LoadMeter* m_load = new LoadMeter(m_settings.value("loadLimit").toInt());

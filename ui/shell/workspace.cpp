@@ -142,6 +142,7 @@ Page& Workspace::page(PageId id) {
     Page*& built = m_pages[{id, databaseOf(id)}];
     if (built == nullptr) {
         built = newPage(id);
+        built->setPreselects(m_preselects);
         built->restoreLayout(m_settings.value("pages/" + built->objectName()).toList());
         connect(built, &Page::statusChanged, this, &Workspace::statusChanged);
         m_stack->addWidget(built);

@@ -34,6 +34,8 @@ public:
     /// Null until one has been shown.
     [[nodiscard]] Page* currentPage() const { return qobject_cast<Page*>(m_stack->currentWidget()); }
     void showPage(PageId id);
+    /// Before any page is shown.
+    void setPreselects(bool preselects) { m_preselects = preselects; }
 
     void saveLayout() const;
 
@@ -59,6 +61,7 @@ private:
     QSettings& m_settings;
     QThreadPool& m_pool;
     std::uint32_t m_database = m_session->database();
+    bool m_preselects = true;
     PageId m_shown = PageId::Overview;
     std::map<std::pair<PageId, std::uint32_t>, Page*> m_pages;
     std::map<std::uint32_t, int> m_failingWarmKeys; ///< By database.

@@ -34,23 +34,6 @@ OriginError::Sign signOf(const CommandError& error) {
     return curlSaid("404") || curlSaid("410") ? OriginError::Sign::NoSuchItem : OriginError::Sign::Failing;
 }
 
-/// A command has no use for the cache's passwords, and may print or log its environment.
-Arguments variablesWithPasswords() {
-    Arguments names;
-    for (const QString& name : QProcessEnvironment::systemEnvironment().keys()) {
-        // Each also comes with the name of a profile or a host after it.
-        const auto isItsPassword = [&](Login login) { return name.startsWith(login.variable()); };
-        if (std::ranges::any_of(Login::all(), isItsPassword) || name.startsWith(watcherTokenVariable)) {
-            names.push_back(name.toStdString());
-        }
-    }
-    const auto url = Url::parse(qgetenv("HERDLOCK_URL").toStdString());
-    if (!url || !url->password.empty() || !url->sentinel.password.empty()) {
-        names.emplace_back("HERDLOCK_URL");
-    }
-    return names;
-}
-
 class CommandOrigin final : public Origin {
 public:
     CommandOrigin(CommandSource source, Placeholders secrets)
@@ -82,6 +65,22 @@ private:
 };
 
 } // namespace
+
+Arguments variablesWithPasswords() {
+    Arguments names;
+    for (const QString& name : QProcessEnvironment::systemEnvironment().keys()) {
+        // Each also comes with the name of a profile or a host after it.
+        const auto isItsPassword = [&](Login login) { return name.startsWith(login.variable()); };
+        if (std::ranges::any_of(Login::all(), isItsPassword) || name.startsWith(watcherTokenVariable)) {
+            names.push_back(name.toStdString());
+        }
+    }
+    const auto url = Url::parse(qgetenv("HERDLOCK_URL").toStdString());
+    if (!url || !url->password.empty() || !url->sentinel.password.empty()) {
+        names.emplace_back("HERDLOCK_URL");
+    }
+    return names;
+}
 
 std::unique_ptr<Origin> originOf(const CommandSource& source, const Placeholders& secrets) {
     return std::make_unique<CommandOrigin>(source, secrets);

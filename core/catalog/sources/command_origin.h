@@ -10,4 +10,8 @@ std::unique_ptr<Origin> originOf(const CommandSource& source, const Placeholders
 /// One NAME=value of a command's environment.
 Result<void> checkVariable(std::string_view variable, const Placeholders& known);
 
+/// The names of the variables to leave out of a command's environment. It has no use for the cache's passwords,
+/// and may print or log them.
+Arguments variablesWithPasswords();
+
 } // namespace herdlock::ops

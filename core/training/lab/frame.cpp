@@ -28,21 +28,62 @@ std::vector<std::pair<QString, double>> Figures::named() const {
             {"unfinished", unfinished},
             {"stored", stored},
             {"fenced", fenced},
-            {"overwritten", overwritten}};
+            {"overwritten", overwritten},
+            {"slow_users", slowUsers}};
+}
+
+QStringList leadingFigures() {
+    return {"origin_calls", "peak_concurrency", "slow_users", "waited", "rebuilt",
+            "empty",        "errors",           "overwritten"};
+}
+
+QString plainTitleOf(const QString& figure) {
+    const QStringList titles{QObject::tr("calls to the database"),
+                             QObject::tr("database calls at once"),
+                             QObject::tr("users who waited over a second"),
+                             QObject::tr("requests that had to wait"),
+                             QObject::tr("requests that paid for a rebuild"),
+                             QObject::tr("empty answers"),
+                             QObject::tr("requests that failed"),
+                             QObject::tr("newer values overwritten")};
+    return titles.value(leadingFigures().indexOf(figure), figure);
 }
 
 QString captionOf(ClientActivity doing) {
-    const std::array captions{QObject::tr("served"),      QObject::tr("waiting"), QObject::tr("rebuilding"),
-                              QObject::tr("got nothing"), QObject::tr("failed"),  QObject::tr("down")};
+    const std::array captions{
+        QObject::tr("served"),      QObject::tr("waiting briefly"),  QObject::tr("at the database"),
+        QObject::tr("got nothing"), QObject::tr("waiting over 1 s"), QObject::tr("failed"),
+        QObject::tr("down")};
     return captions.at(static_cast<std::size_t>(doing));
 }
 
-std::map<ClientActivity, int> LaneFrame::census() const {
+QString pastCaptionOf(ClientActivity worst) {
+    switch (worst) {
+    case ClientActivity::Served:
+        return QObject::tr("never waited");
+    case ClientActivity::Waiting:
+        return QObject::tr("waited under 1 s");
+    case ClientActivity::Late:
+        return QObject::tr("waited over 1 s");
+    default:
+        return captionOf(worst);
+    }
+}
+
+std::map<ClientActivity, int> censusOf(std::span<const ClientActivity> clients) {
     std::map<ClientActivity, int> counts;
     for (const ClientActivity doing : clients) {
         ++counts[doing];
     }
     return counts;
+}
+
+const Sample* LaneFrame::sampleAt(Millis time) const {
+    const auto found = std::ranges::lower_bound(samples, time, {}, &Sample::at);
+    if (found == samples.end()) {
+        return samples.empty() ? nullptr : &samples.back();
+    }
+    return &*found;
 }
 
 Frame Frame::of(const Setup& setup) {

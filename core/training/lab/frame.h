@@ -1,8 +1,10 @@
 #pragma once
 
 #include "training/lab/setup.h"
+#include "training/lab/step.h"
 
 #include <map>
+#include <memory>
 
 namespace herdlock::ops::lab {
 
@@ -13,6 +15,11 @@ QString shownLatency(Latency latency);
 
 /// One of Figures::named().
 QString shownFigure(const QString& name, double value);
+
+/// Those of Figures::named() that a lesson can lead with.
+QStringList leadingFigures();
+/// For a beginner: "calls to the database".
+QString plainTitleOf(const QString& figure);
 
 /// What one lane has measured so far.
 struct Figures {
@@ -32,6 +39,25 @@ struct Figures {
     int stored = 0;
     int fenced = 0;      ///< Late results that were thrown away.
     int overwritten = 0; ///< Newer values that a late result replaced.
+    int slowUsers = 0;   ///< Clients that have had to wait for longer than longWait.
+};
+
+/// A user notices a wait that is longer.
+inline constexpr Millis longWait = 1s;
+
+enum class ClientActivity : std::uint8_t { Served, Waiting, Rebuilding, Empty, Late, Failed, Down };
+
+QString captionOf(ClientActivity doing);
+/// For the worst that has happened to a client in a run.
+QString pastCaptionOf(ClientActivity worst);
+/// How many clients do what, for those things that any does.
+std::map<ClientActivity, int> censusOf(std::span<const ClientActivity> clients);
+
+/// What a lane looked like at the end of a sample, and the steps that led there.
+struct Scene {
+    std::vector<Step> steps{};
+    std::vector<ClientActivity> clients{};
+    CacheState cache{};
 };
 
 /// A tenth of a second.
@@ -40,11 +66,8 @@ struct Sample {
     int atOrigin;    ///< The most at once.
     Latency slowest; ///< Of the requests that ended in it, or are still waiting.
     Figures totals;
+    std::shared_ptr<const Scene> scene; ///< Shared, because frames are copied ten times a second.
 };
-
-enum class ClientActivity : std::uint8_t { Served, Waiting, Rebuilding, Empty, Failed, Down };
-
-QString captionOf(ClientActivity doing);
 
 struct Mark {
     Trouble trouble;
@@ -54,13 +77,13 @@ struct Mark {
 
 struct LaneFrame {
     [[nodiscard]] Figures figures() const { return samples.empty() ? Figures() : samples.back().totals; }
-    /// How many clients do what, for those things that any does.
-    [[nodiscard]] std::map<ClientActivity, int> census() const;
+    /// The first at or after this time, or else the last. Null before the run.
+    [[nodiscard]] const Sample* sampleAt(Millis time) const;
 
     LaneSpec spec{};
     std::vector<Sample> samples{};
     std::vector<Mark> marks{};
-    std::vector<ClientActivity> clients{};
+    std::vector<ClientActivity> worst{}; ///< That has happened to each client.
     std::optional<Trouble> forNextHolder{};
 };
 

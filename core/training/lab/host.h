@@ -12,8 +12,8 @@ namespace herdlock::ops::lab {
 class Host final : public RelayStore {
 public:
     /// `over` ends every stall.
-    Host(std::shared_ptr<Store> cache, Clock& clock, std::stop_token over)
-        : RelayStore(std::move(cache)), m_clock(clock), m_over(std::move(over)) {}
+    Host(std::size_t client, std::shared_ptr<Store> cache, Clock& clock, std::stop_token over)
+        : RelayStore(std::move(cache)), number(client), m_clock(clock), m_over(std::move(over)) {}
 
     /// Until it is restarted nothing of it reaches the cache, not even the release of its lock.
     void kill(Instant restart);
@@ -32,6 +32,7 @@ public:
     [[nodiscard]] std::stop_token death() const;
     void sitOutStall() const;
 
+    const std::size_t number;
     std::atomic<int> rebuilding = 0; ///< Now.
     std::atomic<int> rebuilds = 0;   ///< So far.
 

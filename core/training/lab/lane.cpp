@@ -5,6 +5,7 @@
 #include "herdlock/store/either_stop.h"
 #include "herdlock/store/text.h"
 #include "training/lab/classic_lock.h"
+#include "training/lab/recorded_store.h"
 
 #include <QRandomGenerator>
 #include <QScopeGuard>
@@ -14,21 +15,25 @@ namespace {
 
 constexpr double labJitter = 0.5;
 
-std::string keyNumbered(int number) {
-    return "item:" + std::to_string(number);
-}
-
 } // namespace
 
 Lane::Lane(const Setup& setup, const LaneSpec& spec, std::shared_ptr<Store> cache, Clock& clock,
            std::stop_token over)
-    : m_setup(setup),
-      m_spec(spec),
-      m_cache(std::move(cache)),
-      m_clock(clock),
-      m_over(std::move(over)),
-      m_hosts(static_cast<std::size_t>(setup.clients) + 1) {
-    std::ranges::generate(m_hosts, [this] { return std::make_shared<Host>(m_cache, m_clock, m_over); });
+    : m_setup(setup), m_spec(spec), m_cache(std::move(cache)), m_clock(clock), m_over(std::move(over)) {
+    for (std::size_t client = 0; std::cmp_less_equal(client, setup.clients); ++client) {
+        m_hosts.push_back(std::make_shared<Host>(
+            client, std::make_shared<RecordedStore>(m_cache, m_recording, client), m_clock, m_over));
+    }
+}
+
+ClientActivity Lane::ClientState::worst() const {
+    if (hasFailed || longestWait > longWait) {
+        return hasFailed ? ClientActivity::Failed : ClientActivity::Late;
+    }
+    if (gotNothing) {
+        return ClientActivity::Empty;
+    }
+    return longestWait > 0ms ? ClientActivity::Waiting : ClientActivity::Served;
 }
 
 Policy Lane::policy() const {
@@ -48,14 +53,16 @@ Result<void> Lane::fill() {
     Result<void> filled;
     for (int key = 0; filled && key < m_setup.keys; ++key) {
         const double share = 1 - (policy().jitter * random.generateDouble());
-        filled =
-            m_cache->set(keyNumbered(key), {"0", std::chrono::ceil<Millis>(m_setup.firstExpiry() * share)});
+        const auto ttl = std::chrono::ceil<Millis>(m_setup.firstExpiry() * share);
+        filled = m_cache->set(keyNumbered(key), {"0", ttl});
+        m_recording.setCached(key, ttl);
     }
     return filled;
 }
 
 void Lane::begin(Instant start) {
     m_start = start;
+    m_recording.begin(start);
     while (std::cmp_less(m_clients.size(), m_setup.clients)) {
         m_clients.push_back({Arrivals(m_setup, m_clients.size(), start)});
     }
@@ -130,8 +137,12 @@ Result<Value> Lane::rebuild(Host& host, const std::stop_token& stop) {
         return failure(ErrorCode::GeneratorFailed, std::string());
     }
     ++host.rebuilds;
+    m_recording.note(host.number, Step::Kind::CallsOrigin);
     const auto call = m_origin.call(ended.token());
     host.sitOutStall();
+    if (!host.isDead() && !m_over.stop_requested()) {
+        m_recording.note(host.number, call ? Step::Kind::OriginAnswers : Step::Kind::OriginFails);
+    }
     return call.map([](int number) { return Value(std::to_string(number)); });
 }
 
@@ -139,6 +150,10 @@ void Lane::make(Trouble trouble, Millis lasts) {
     for (int key = 0; trouble == Trouble::Expire && key < m_setup.keys; ++key) {
         // With the server down there is nothing to expire.
         std::ignore = m_cache->remove(keyNumbered(key));
+        m_recording.setCached(key, 0ms);
+    }
+    if (trouble == Trouble::StopServer) {
+        m_recording.noteOutage(lasts);
     }
     if (trouble == Trouble::FailOrigin) {
         m_origin.failUntil(m_clock.now() + lasts);
@@ -174,6 +189,7 @@ void Lane::strike(Host& host) {
         host.stall(m_clock.now() + stall);
     }
     m_marks.push_back({trouble, m_clock.since(m_start), trouble == Trouble::Kill ? 0ms : stall});
+    m_recording.note(host.number, trouble == Trouble::Kill ? Step::Kind::Killed : Step::Kind::Stalled);
     m_forNextHolders.pop_front();
 }
 
@@ -190,18 +206,20 @@ void Lane::play(std::size_t client) {
         }
         const int rebuilds = host.rebuilds;
         host.beginRequest();
+        m_recording.beginRequest(client, key);
         const auto fetched = read(keyNumbered(key));
         lock.lock();
         if (m_over.stop_requested()) {
             return;
         }
-        record(state, host.isDead() ? failure(ErrorCode::Cancelled, std::string()) : fetched,
+        record(client, host.isDead() ? failure(ErrorCode::Cancelled, std::string()) : fetched,
                host.rebuilds != rebuilds);
         host.endRequest();
     }
 }
 
-void Lane::record(ClientState& state, const Result<Fetched>& fetched, bool rebuilt) {
+void Lane::record(std::size_t client, const Result<Fetched>& fetched, bool rebuilt) {
+    ClientState& state = m_clients[client];
     const Instant now = m_clock.now();
     const Latency latency = now - state.arrivals[0].due;
     const bool wasHeld = state.arrivals[0].due < state.heldUntil;
@@ -216,6 +234,14 @@ void Lane::record(ClientState& state, const Result<Fetched>& fetched, bool rebui
         const bool empty = fetched.error().code == ErrorCode::NotFound;
         ++(empty ? m_figures.empty : m_figures.errors);
         state.last = empty ? ClientActivity::Empty : ClientActivity::Failed;
+        (empty ? state.gotNothing : state.hasFailed) = true;
+        m_recording.note(client, empty ? Step::Kind::GetsNothing : Step::Kind::Fails);
+    } else if (waited) {
+        m_recording.note(client, Step::Kind::Wakes);
+    }
+    // A plain hit that is slow is the machine's doing, and no strategy's.
+    if (waited || rebuilt || state.last == ClientActivity::Failed) {
+        state.longestWait = std::max(state.longestWait, latency);
     }
     if (!fetched || waited || rebuilt) {
         state.heldUntil = now;
@@ -231,11 +257,14 @@ ClientActivity Lane::activityOf(std::size_t client, Instant now) const {
     if (m_hosts[client]->backAt() > now) {
         return ClientActivity::Down;
     }
+    const auto wait = now - m_clients[client].arrivals[0].due;
+    if (wait > longWait) {
+        return ClientActivity::Late;
+    }
     if (m_hosts[client]->rebuilding > 0) {
         return ClientActivity::Rebuilding;
     }
-    return now - m_clients[client].arrivals[0].due > noticeableWait ? ClientActivity::Waiting
-                                                                    : m_clients[client].last;
+    return wait > noticeableWait ? ClientActivity::Waiting : m_clients[client].last;
 }
 
 void Lane::sample(Frame& frame, LaneFrame& own) {
@@ -246,9 +275,11 @@ void Lane::sample(Frame& frame, LaneFrame& own) {
     Figures figures = m_figures;
     // Requests without an answer count their wait so far. Leaving them out would hide the worst of an overload.
     Latencies latencies = m_latencies;
-    own.clients.resize(m_clients.size());
+    Scene scene{.steps = m_recording.takeSteps(), .cache = m_recording.state()};
+    own.worst.clear();
     for (std::size_t client = 0; client < m_clients.size(); ++client) {
-        Arrivals& arrivals = m_clients[client].arrivals;
+        ClientState& state = m_clients[client];
+        Arrivals& arrivals = state.arrivals;
         const std::size_t open = arrivals.dueBefore(now);
         // Until the last sample, a long queue is only probed, or measuring would become the load.
         const std::size_t step = over ? 1 : 1 + open / 32;
@@ -257,15 +288,22 @@ void Lane::sample(Frame& frame, LaneFrame& own) {
         }
         figures.unfinished += static_cast<int>(open);
         m_slowest = std::max<Latency>(m_slowest, now - arrivals[0].due);
+        if (now - arrivals[0].due > longWait) {
+            state.longestWait = std::max<Latency>(state.longestWait, now - arrivals[0].due);
+        }
+        figures.slowUsers += state.longestWait > longWait ? 1 : 0;
+        own.worst.push_back(state.worst());
         // The picture stays as it was at the end.
-        own.clients[client] = over ? own.clients[client] : activityOf(client, now);
+        scene.clients.push_back(over && !own.samples.empty() ? own.samples.back().scene->clients[client]
+                                                             : activityOf(client, now));
     }
     figures.requests += figures.unfinished;
     figures.originCalls = load.calls;
     figures.peak = load.peak;
     figures.p50 = latencies.percentile(0.5);
     figures.p99 = latencies.percentile(0.99);
-    own.samples.push_back({frame.elapsed, load.recentPeak, std::exchange(m_slowest, {}), figures});
+    own.samples.push_back({frame.elapsed, load.recentPeak, std::exchange(m_slowest, {}), figures,
+                           std::make_shared<const Scene>(std::move(scene))});
     own.marks = m_marks;
     own.forNextHolder =
         over || m_forNextHolders.empty() ? std::nullopt : std::optional(m_forNextHolders.front());

@@ -5,6 +5,7 @@
 #include "training/lab/host.h"
 #include "training/lab/latencies.h"
 #include "training/lab/origin_model.h"
+#include "training/lab/recording.h"
 
 #include <deque>
 
@@ -36,6 +37,11 @@ private:
         /// Requests that were due before this queued behind one that was no plain hit.
         Instant heldUntil{};
         bool heldByWaiting = false;
+        Latency longestWait{}; ///< For a rebuild, its own or another's.
+        bool gotNothing = false;
+        bool hasFailed = false;
+
+        [[nodiscard]] ClientActivity worst() const;
     };
     using Reader = std::function<Result<Fetched>(const std::string& key)>;
 
@@ -45,7 +51,7 @@ private:
     Result<Value> rebuild(Host& host, const std::stop_token& stop);
     /// With the next kill or stall, if one is waiting.
     void strike(Host& host);
-    void record(ClientState& state, const Result<Fetched>& fetched, bool rebuilt);
+    void record(std::size_t client, const Result<Fetched>& fetched, bool rebuilt);
     [[nodiscard]] ClientActivity activityOf(std::size_t client, Instant now) const;
     void noteClassicWrite(const std::string& key, const Value& value);
 
@@ -55,6 +61,7 @@ private:
     Clock& m_clock;
     const std::stop_token m_over;
     OriginModel m_origin{m_setup, m_clock};
+    Recording m_recording{m_clock, m_setup.clients, m_setup.keys};
     std::vector<std::shared_ptr<Host>> m_hosts; ///< The last is the updater's.
     Instant m_start;
 

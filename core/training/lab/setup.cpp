@@ -22,7 +22,7 @@ Result<LaneSpec> LaneSpec::named(const QString& name) {
     }
     return wrongSetup(
         QObject::tr("'%1' is not a strategy: use none, wait, status, early, xfetch, updater or classic.")
-            .arg(displayText(name.toStdString())));
+            .arg(displayText(name.trimmed().toStdString())));
 }
 
 QString LaneSpec::name() const {
