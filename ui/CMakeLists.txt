@@ -106,6 +106,7 @@ add_library(herdlock_ui STATIC
     recipes/recipes_page.cpp
     recipes/secret_dialog.cpp
     recipes/trial_pane.cpp
+    shell/command_palette.cpp
     shell/desktop_notice.cpp
     shell/drill_view.cpp
     shell/fleets.cpp

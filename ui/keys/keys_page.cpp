@@ -154,7 +154,14 @@ void KeysPage::takeTypedName() {
     if (m_views->chosen() == Watched) {
         m_monitor.setWatched(m_session->database(), name, true);
         filter().clear();
-    } else if (m_session->masks().globBehind(name)) {
+    } else {
+        revealTyped(filter().text());
+    }
+}
+
+void KeysPage::revealTyped(const QString& typed) {
+    const std::string name = ops::parseKey(typed);
+    if (m_session->masks().globBehind(name)) {
         m_unmasker.run([session = m_session, name](
                            const Job& job) { return session->unmasked(name, job.stopToken()).value_or(name); },
                        std::bind_front(&KeysPage::reveal, this));

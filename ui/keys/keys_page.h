@@ -23,6 +23,8 @@ public:
     void refresh() override;
     /// Opens a key whether or not it is listed.
     void reveal(const std::string& key);
+    /// The same for a name as it is typed or shown, with its escapes and masks.
+    void revealTyped(const QString& typed);
     void list(const ops::KeySelection& selection);
     void showFamilies() { m_views->choose(Families); }
 

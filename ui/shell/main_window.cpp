@@ -2,11 +2,13 @@
 
 #include "ui/common/question.h"
 #include "ui/common/tab_order.h"
+#include "ui/shell/command_palette.h"
 #include "ui/shell/shortcuts_dialog.h"
 
 #include <QActionGroup>
 #include <QCloseEvent>
 #include <QMenuBar>
+#include <QPointer>
 #include <QScreen>
 
 #include <malloc.h>
@@ -77,8 +79,8 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
 
 MainWindow::~MainWindow() {
     // The widgets refer to members, which would go before any child does.
-    delete m_drill;
-    delete m_workspace;
+    delete std::exchange(m_drill, nullptr);
+    delete std::exchange(m_workspace, nullptr);
     qDeleteAll(m_hidden);
     delete centralWidget();
 }
@@ -150,6 +152,9 @@ void MainWindow::buildFrame() {
     m_centre->addWidget(m_caches);
     m_centre->addWidget(m_lab);
     for (const PageInfo& page : allPages) {
+        if (page.heading != nullptr) {
+            m_sidebar->addHeading(QObject::tr(page.heading));
+        }
         m_sidebar->addEntry(QObject::tr(page.title), page.name);
     }
 
@@ -188,6 +193,9 @@ void MainWindow::buildMenus() {
     addAction(file->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close));
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
+    m_sidebar->addButton(
+        view->addAction(tr("&Go to…"), QKeySequence("Ctrl+K"), this, &MainWindow::openPalette));
+    view->addSeparator();
     for (const PageInfo& page : allPages) {
         view->addAction(QObject::tr(page.title), QKeySequence(Qt::CTRL | page.key), this,
                         [this, page] { choosePage(page.id); });
@@ -227,6 +235,28 @@ void MainWindow::buildThemeMenu(QMenu& menu) {
         action->setCheckable(true);
         action->setChecked(mode == m_theme.mode());
     }
+}
+
+void MainWindow::openPalette() {
+    std::vector<Command> commands = commandsOn(*m_centre->currentWidget());
+    for (const ops::Profile& cache : m_drill == nullptr ? m_connector.choices() : std::vector<ops::Profile>()) {
+        commands.push_back({cache.title(), tr("Cache"), [this, name = cache.name] {
+                                leaveLab();
+                                m_connector.openNamed(name);
+                            }});
+    }
+    std::ranges::copy_if(commandsIn(*menuBar()), std::back_inserter(commands),
+                         [](const Command& each) { return each.hint != "Ctrl+K"; });
+    std::function<void(const QString&)> openKey;
+    // Only where the header says which cache that would be.
+    if (shownWorkspace() != nullptr && m_page != PageId::Lab && m_page != PageId::Caches) {
+        openKey = [workspace = QPointer(shownWorkspace())](const QString& typed) {
+            if (workspace != nullptr) {
+                workspace->openKey(typed);
+            }
+        };
+    }
+    (new CommandPalette(std::move(commands), openKey, this))->open();
 }
 
 void MainWindow::showPage(PageId page) {

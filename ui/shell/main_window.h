@@ -41,6 +41,7 @@ private:
     void buildFrame();
     void buildMenus();
     void buildThemeMenu(QMenu& menu);
+    void openPalette();
     /// As the operator does. A page of one cache needs one to be picked first.
     void choosePage(PageId page);
     void showWorkspace(const std::shared_ptr<ops::Session>& session);

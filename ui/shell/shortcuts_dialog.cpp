@@ -12,7 +12,8 @@ ShortcutsDialog::ShortcutsDialog(QWidget* parent) : QDialog(parent) {
 
     auto* list = new FactList;
     list->setFacts(
-        {{"Ctrl+0", tr("All caches. There, M switches the monitoring of one on or off")},
+        {{"Ctrl+K", tr("Go to a cache, a page or a key, or find an action")},
+         {"Ctrl+0", tr("All caches. There, M switches the monitoring of one on or off")},
          {tr("Ctrl+1 to 7"), tr("Overview, Locks, Keys, Warming, Recipes, Audit, Lab")},
          {"Ctrl+8",
           tr("Timeline. In its charts, Shift+Left and Right pick a span, Enter zooms in and Escape goes back")},

@@ -13,7 +13,7 @@ public:
     SidebarEntry(const QString& title, QString icon) : m_icon(std::move(icon)) {
         setText(title);
         setCheckable(true);
-        setFixedHeight(fontMetrics().height() + 20);
+        setFixedHeight(fontMetrics().height() + 16);
         setFocusPolicy(Qt::TabFocus);
         setAttribute(Qt::WA_Hover);
     }
@@ -77,12 +77,25 @@ Sidebar::Sidebar() {
     setProperty("look", "sidebar");
     setFixedWidth(168);
     auto* brand = new Label("Herdlock", "title");
-    brand->setContentsMargins(12, 0, 0, 16);
+    brand->setContentsMargins(12, 0, 0, 8);
     m_column->setContentsMargins(10, 16, 10, 10);
-    m_column->setSpacing(4);
+    m_column->setSpacing(2);
     m_column->addWidget(brand);
     m_column->addStretch();
     connect(&m_entries, &QButtonGroup::idClicked, this, &Sidebar::chosen);
+}
+
+void Sidebar::addHeading(const QString& title) {
+    auto* heading = new Label(title, "section");
+    heading->setContentsMargins(12, 10, 0, 2);
+    m_column->insertWidget(m_column->count() - 1, heading);
+}
+
+void Sidebar::addButton(QAction* action) {
+    QPushButton* button = newButton(
+        action->iconText() + "   " + action->shortcut().toString(QKeySequence::NativeText), "goTo", "tab");
+    connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    m_column->addWidget(button);
 }
 
 void Sidebar::addEntry(const QString& title, const QString& icon) {

@@ -13,6 +13,9 @@ class Sidebar : public QFrame {
 public:
     Sidebar();
 
+    void addHeading(const QString& title);
+    /// At the foot, after all entries have been added.
+    void addButton(QAction* action);
     /// Entries are numbered from 0, in the order added.
     void addEntry(const QString& title, const QString& icon);
     void setCurrent(int entry);

@@ -157,6 +157,10 @@ void Workspace::showPage(PageId id) {
     showConnection();
 }
 
+void Workspace::openKey(const QString& typed) {
+    leadTo<KeysPage, QString>(PageId::Keys, &KeysPage::revealTyped)(typed);
+}
+
 void Workspace::showConnection() {
     const auto& server = m_monitor->snapshot().server;
     m_outage->say(Tone::Bad, server

@@ -34,6 +34,8 @@ public:
     /// Null until one has been shown.
     [[nodiscard]] Page* currentPage() const { return qobject_cast<Page*>(m_stack->currentWidget()); }
     void showPage(PageId id);
+    /// On the Keys page, by its name as a user types it.
+    void openKey(const QString& typed);
     /// Before any page is shown.
     void setPreselects(bool preselects) { m_preselects = preselects; }
 
