@@ -45,8 +45,8 @@ herdlock_add_tests(tool_tests
         locks manual profiles recipes regenerate release servers sources values warming
     SOURCES support/console_main.cpp fuzz/parsers.cpp)
 add_dependencies(tool_tests herdlockctl)
-# It has thousands of clients, which would starve another test.
-set_tests_properties(lab/lessons_test PROPERTIES RUN_SERIAL ON)
+# They have so many clients that they would starve another test.
+set_tests_properties(lab/lessons_test grading/grade_test PROPERTIES RUN_SERIAL ON)
 
 add_subdirectory(fuzz)
 

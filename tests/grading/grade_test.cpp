@@ -47,6 +47,7 @@ private slots:
             {"giving-up", "cache-down", "3 of 3 copies were still waiting"}};
         auto sound = grading({}, lacking("nothing"));
         std::vector<std::future<Ran>> runs;
+        runs.reserve(cases.size());
         for (const auto& [safeguard, scenario, cause] : cases) {
             runs.push_back(grading({"--scenario", scenario}, lacking(safeguard)));
         }

@@ -101,7 +101,10 @@ private slots:
         QCOMPARE(lane(7, 3).waited, 0);
     }
 
-    void aLateHolder() { QCOMPARE(std::pair(lane(9, 1).overwritten, lane(9, 2).overwritten), std::pair(1, 0)); }
+    void aLateHolder() {
+        QVERIFY(lane(9, 1).overwritten > 0 && lane(9, 2).fenced > 0);
+        QCOMPARE(lane(9, 2).overwritten, 0);
+    }
 
     void theLastLaneLooksNoWorseByWhatItsLessonLeadsWith() {
         for (const std::size_t lesson : {2U, 3U, 4U, 5U, 6U, 7U, 8U, 9U}) {

@@ -89,6 +89,11 @@ private slots:
         VERIFY_MENTIONS(board.accessibleDescription(), "reads the key, but it is missing.");
         driver.click("nextStep");
         driver.awaitText("Step 2 of");
+        for (int press = 0; press < 30; ++press) {
+            driver.press(Qt::Key_Right);
+        }
+        QCOMPARE(board.step() + 1, board.sequence().steps.size());
+        QVERIFY(driver.find<QPushButton>("stepsView").isChecked());
         driver.click("codeView");
         VERIFY_MENTIONS(board.accessibleDescription(), "lock.take");
 

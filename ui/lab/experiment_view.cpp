@@ -9,9 +9,8 @@
 
 namespace herdlock::ui {
 
-ExperimentView::ExperimentView(const ops::Home& home, ActivityList& activities, QThreadPool& pool,
-                               QAction* present)
-    : m_home(home), m_activities(activities), m_pool(pool), m_runner(pool), m_writer(pool) {
+ExperimentView::ExperimentView(ops::Home home, ActivityList& activities, QThreadPool& pool, QAction* present)
+    : m_home(std::move(home)), m_activities(activities), m_pool(pool), m_runner(pool), m_writer(pool) {
     createActions();
     m_side = buildSide(present);
     m_stageBar = buildStageBar(present);

@@ -15,7 +15,7 @@ class ExperimentView : public QWidget {
 
 public:
     /// `present` gets a button.
-    ExperimentView(const ops::Home& home, ActivityList& activities, QThreadPool& pool, QAction* present);
+    ExperimentView(ops::Home home, ActivityList& activities, QThreadPool& pool, QAction* present);
 
     [[nodiscard]] ServerKind backend() const { return m_knobs->setup().backend; }
     [[nodiscard]] QString status() const;

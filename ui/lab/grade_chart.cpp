@@ -88,8 +88,8 @@ void GradeChart::paintEvent(QPaintEvent* /*event*/) {
         for (const lab::Span& call : copy.atOrigin) {
             fill(call, canvas.colours.warning);
         }
-        if (copy.paused) {
-            fill(*copy.paused, canvas.colours.accent);
+        if (const auto paused = copy.paused) {
+            fill(*paused, canvas.colours.accent);
         }
         if (pitch >= 11) {
             const auto [text, tone] = endingOf(copy, m_copies);

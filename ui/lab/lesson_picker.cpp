@@ -1,5 +1,7 @@
 #include "ui/lab/lesson_picker.h"
 
+#include <QStyledItemDelegate>
+
 namespace herdlock::ui {
 
 using ops::lab::Lesson;
@@ -10,6 +12,7 @@ LessonPicker::LessonPicker(ops::Home home, QThreadPool& pool) : m_home(std::move
     setProperty("look", "picker");
     setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     setMaxVisibleItems(20);
+    setItemDelegate(new QStyledItemDelegate(this));
     list({});
     connect(this, &QComboBox::currentIndexChanged, this, &LessonPicker::picked);
 }

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "training/lab/lesson.h"
-#include "ui/common/form.h"
 #include "ui/common/job_runner.h"
+
+#include <QComboBox>
 
 namespace herdlock::ui {
 
 /// The built-in lessons, then the trainer's own, then a free experiment.
-class LessonPicker : public WithoutWheel<QComboBox> {
+class LessonPicker : public QComboBox {
     Q_OBJECT
 
 public:

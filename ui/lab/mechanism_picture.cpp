@@ -131,12 +131,11 @@ private:
         }
         // The worst first, because the last may find no room.
         const auto census = censusOf(clients);
-        for (auto each = census.rbegin(); each != census.rend(); ++each) {
-            const QString text = QString("%L1 %2")
-                                     .arg(each->second)
-                                     .arg(isAtEnd() ? pastCaptionOf(each->first) : captionOf(each->first));
+        for (const auto& [doing, count] : std::vector(census.rbegin(), census.rend())) {
+            const QString text =
+                QString("%L1 %2").arg(count).arg(isAtEnd() ? pastCaptionOf(doing) : captionOf(doing));
             if (const double width = 13 + m_canvas.widthOf(text); place.left() + width < m_area.right() + 8) {
-                paintDoing(place.topLeft() + QPointF(5, 8), 10, each->first);
+                paintDoing(place.topLeft() + QPointF(5, 8), 10, doing);
                 m_canvas.write(place.translated(13, 0), Tone::Muted, text);
                 place.translate(width + 9, 0);
             }

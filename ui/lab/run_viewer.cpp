@@ -1,5 +1,6 @@
 #include "ui/lab/run_viewer.h"
 
+#include <QShortcut>
 #include <QStyle>
 
 namespace herdlock::ui {
@@ -83,13 +84,11 @@ void RunViewer::buildStepping() {
     row->addStretch();
     row->addWidget(m_count);
     connect(m_lane, &QComboBox::activated, this, &RunViewer::findSequence);
-    for (const auto& [action, name, key] :
-         {std::tuple(m_back, "previousStep", Qt::Key_Left), {m_forward, "nextStep", Qt::Key_Right}}) {
-        action->setObjectName(name);
-        action->setShortcut(key);
-        m_stepping->addAction(action);
-        row->addWidget(buttonFor(action));
-        connect(action, &QAction::triggered, this, [this, isBack = action == m_back] {
+    for (const auto& [button, key] : {std::pair(m_back, Qt::Key_Left), {m_forward, Qt::Key_Right}}) {
+        row->addWidget(button);
+        // It takes the key past the last step too, where that would choose another view.
+        new QShortcut(key, m_stepping, button, &QPushButton::click);
+        connect(button, &QPushButton::clicked, this, [this, isBack = button == m_back] {
             m_board->setStep(isBack ? m_board->step() - 1 : m_board->step() + 1);
             showControls();
         });
@@ -101,6 +100,7 @@ void RunViewer::setFrame(lab::Frame frame) {
     const lab::Frame& shown = m_board->frame();
     if (!shown.over && shown.elapsed > 0ms) {
         if (!m_ticker.isActive()) {
+            m_views->choose(view() == LaneBoard::View::Code ? 0 : m_views->chosen());
             play();
         }
         return;

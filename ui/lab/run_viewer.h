@@ -46,8 +46,8 @@ private:
     QComboBox* m_speed = new QComboBox;
     QWidget* m_stepping = new QWidget;
     QComboBox* m_lane = new QComboBox;
-    QAction* m_back = new QAction(tr("Back"), this);
-    QAction* m_forward = new QAction(tr("Next step"), this);
+    QPushButton* m_back = newButton(tr("Back"), "previousStep");
+    QPushButton* m_forward = newButton(tr("Next step"), "nextStep");
     Label* m_count = new Label({}, "muted");
     QTimer m_ticker;
     QElapsedTimer m_sinceTick;

@@ -131,7 +131,8 @@ Sequence Sequence::of(const LaneFrame& lane, Millis from) {
 }
 
 QString nameOfClient(std::uint16_t client, const Setup& setup) {
-    return client == setup.clients ? QObject::tr("The updater") : QObject::tr("Client %1").arg(client + 1);
+    return std::cmp_equal(client, setup.clients) ? QObject::tr("The updater")
+                                                 : QObject::tr("Client %1").arg(client + 1);
 }
 
 QString captionOf(Step::Kind kind) {
