@@ -2,32 +2,37 @@
 #include "herdlock/store/text.h"
 #include "monitor/queries/key_scan.h"
 
+#include <future>
+
 namespace herdlock::cli {
 namespace {
 
 struct KeysVerb {
     ExitCode run(const ops::Session& session) const {
+        // Printed on a thread of its own, so that a pager cannot stall the server's listing.
+        std::future<void> printing = std::async(std::launch::async, [] {});
+        ops::RowId printed = 0;
+        const auto startPrinting = [&](ops::KeyTable table) {
+            const ops::RowId first = std::exchange(printed, table.size());
+            printing = std::async(std::launch::async, &KeysVerb::printRows, this, std::cref(session),
+                                  std::move(table), first);
+        };
         const ops::KeyScan scan{.glob = ops::typedGlob(match),
                                 .detail = longForm ? Detail::Full : Detail::Expiry,
-                                .limit = limit.value_or(ops::mostKeys)};
-        // Collected before it is printed, so that a pager cannot stall the server's listing.
+                                .limit = limit.value_or(ops::mostKeys),
+                                .progress =
+                                    [&](ops::KeyTable table) {
+                                        if (printing.wait_for(0s) == std::future_status::ready) {
+                                            startPrinting(std::move(table));
+                                        }
+                                    },
+                                .progressEvery = 20ms};
         const auto listing = listKeys(session.inspector(), *session.clock(), scan, {});
+        printing.get();
         if (!listing) {
             return report(listing.error());
         }
-        const auto nodes = session.inspector().nodes();
-        const Instant now = session.clock()->now();
-        std::string line;
-        for (ops::RowId id = 0; id < listing->table.size(); ++id) {
-            const ops::KeyRow row = listing->table.row(id);
-            line.clear();
-            if (context.json) {
-                appendJson(line, row, now, nodes.at(row.node));
-            } else {
-                appendText(line, row, now, nodes.at(row.node));
-            }
-            printUtf8Line(line);
-        }
+        printRows(session, listing->table, printed);
         for (const Error& note : ops::notesOn(listing->summary)) {
             warn(ops::displayText(note));
         }
@@ -37,6 +42,28 @@ struct KeysVerb {
                                                    " keys. Narrow it with --match."});
         }
         return reportGaps(gaps);
+    }
+
+    void printRows(const ops::Session& session, const ops::KeyTable& table, ops::RowId first) const {
+        const auto nodes = session.inspector().nodes();
+        const Instant now = session.clock()->now();
+        // Many lines at a time, because each piece of output is searched for session ids.
+        constexpr std::size_t piece = std::size_t{64} * 1024;
+        std::string lines;
+        for (ops::RowId id = first; id < table.size(); ++id) {
+            const ops::KeyRow row = table.row(id);
+            if (context.json) {
+                appendJson(lines, row, now, nodes.at(row.node));
+            } else {
+                appendText(lines, row, now, nodes.at(row.node));
+            }
+            if (lines.size() < piece && id + 1 < table.size()) {
+                lines += '\n';
+            } else {
+                printUtf8Line(lines);
+                lines.clear();
+            }
+        }
     }
 
     // QJsonDocument would take longer over a million rows than the server takes to list them.
@@ -56,8 +83,11 @@ struct KeysVerb {
 
     /// escapeKey() leaves valid UTF-8 without a control character.
     static void appendJsonString(std::string& line, std::string_view bytes) {
+        const auto* plainEnd = std::ranges::find_if(
+            bytes, [](char byte) { return byte < ' ' || byte > '~' || byte == '"' || byte == '\\'; });
         line += '"';
-        for (const char each : escapeKey(bytes)) {
+        line.append(bytes.begin(), plainEnd);
+        for (const char each : escapeKey({plainEnd, bytes.end()})) {
             if (each == '"' || each == '\\') {
                 line += '\\';
             }

@@ -12,6 +12,7 @@ add_library(herdlock_core STATIC
     guard/lock_name.cpp
     guard/lock_token.cpp
     guard/read_through.cpp
+    guard/recent_ttls.cpp
     guard/single_flight.cpp
     guard/strategy.cpp
     guard/subject.cpp

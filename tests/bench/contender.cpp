@@ -58,6 +58,14 @@ void contend(std::string_view name, const Url& url) {
     Read read = [&](const std::string& key) { return guard.fetch(key, origin).value().value.bytes.size(); };
     if (name == "herdlock") {
         guard.peek("connect").value();
+    } else if (name == "herdlock-seldom") {
+        // Each guard sees the key too seldom to go by the TTL that it was told last.
+        std::vector<Guard> guards;
+        std::generate_n(std::back_inserter(guards), 500,
+                        [client = std::make_shared<Client>(backend.store)] { return Guard(client); });
+        read = [&, guards, turn = std::size_t{0}](const std::string& key) mutable {
+            return guards[turn++ % guards.size()].fetch(key, origin).value().value.bytes.size();
+        };
     } else {
         read = (name == "hiredis" ? bareHiredis : bareLibmemcached)(url.endpoints.front());
     }

@@ -21,6 +21,7 @@ BENCH_CLIENT = HERE.parents[1] / "build/bench/bin/bench_client"
 HOSTS = 4
 TITLES = {
     "herdlock": "Herdlock",
+    "herdlock-seldom": "Herdlock, asking for the TTL each time",
     "hiredis": "Bare hiredis `GET`",
     "libmemcached": "Bare libmemcached `get`",
     "dogpile": "dogpile.cache",
@@ -49,7 +50,7 @@ class Contender:
 
 
 def _program(name: str) -> list[str]:
-    if name in ("herdlock", "hiredis", "libmemcached"):
+    if name in ("herdlock", "herdlock-seldom", "hiredis", "libmemcached"):
         return [str(BENCH_CLIENT)]
     if name == "dogpile":
         return [sys.executable, str(HERE / "dogpile_contender.py")]

@@ -32,7 +32,8 @@ def hits(report: Report) -> None:
     cores = os.sched_getaffinity(0)
     # Unpinned, scheduling drowns the difference. Servers and contenders inherit this.
     os.sched_setaffinity(0, {min(cores)})
-    hits_on(report, "redis", ["hiredis", "herdlock", "symfony", "classic", "laravel", "dogpile"], 0.90)
+    on_redis = ["hiredis", "herdlock", "herdlock-seldom", "symfony", "classic", "laravel", "dogpile"]
+    hits_on(report, "redis", on_redis, 0.95)
     hits_on(report, "memcached", ["libmemcached", "herdlock", "dogpile"], 0.85)
     os.sched_setaffinity(0, cores)
 

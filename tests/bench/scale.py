@@ -6,7 +6,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from statistics import mean, median
@@ -71,22 +71,25 @@ def ctl(server: Server, *arguments: str) -> list[str]:
 
 
 def listing(report: Report) -> None:
-    def race(work: str, ours: tuple[list[str], int], bare: str, theirs: tuple[list[str], int], most: float) -> None:
-        runs = [(seconds_of(*ours), seconds_of(*theirs)) for _ in range(5)]
-        own, other = (median(times) for times in zip(*runs))
-        report.row(work, f"{own:.2f}", bare, f"{other:.2f}", f"{own / other:.2f}")
-        report.target(f"{work}: at most {most} of {bare}", f"{own / other:.2f}", own / other <= most)
+    def race(work: str, against: str, run: Callable[[], tuple[float, float]], most: float) -> None:
+        own, other = (median(times) for times in zip(*(run() for _ in range(5))))
+        report.row(work, f"{own:.2f}", against, f"{other:.2f}", f"{own / other:.2f}")
+        report.target(f"{work}: at most {most} times {against}", f"{own / other:.2f}", own / other <= most)
+
+    def keys_and_server_time() -> tuple[float, float]:
+        before = server.cpu_seconds()
+        return seconds_of(ctl(server, "keys"), MILLION), server.cpu_seconds() - before
+
+    def beside_bare_pass(lines: int, *verb: str) -> Callable[[], tuple[float, float]]:
+        return lambda: (seconds_of(ctl(server, *verb), lines), seconds_of([str(BENCH_CLIENT), "pass", server.url], 1))
 
     report.table("Listing a million keys", "Work", "Seconds", "Against", "Seconds", "Ratio")
     with filled("redis", MILLION) as server:
-        names = (["redis-cli", "-p", str(server.port), "--scan"], MILLION)
-        race("keys --json, Redis", (ctl(server, "keys"), MILLION), "redis-cli --scan", names, 0.6)
+        race("keys --json, Redis", "the server's processor time", keys_and_server_time, 1.2)
         fill(server, range(100), "lock:" + NAME, "1")
-        bare = ([str(BENCH_CLIENT), "pass", server.url], 1)
-        race("locks, Redis", (ctl(server, "locks", "--observe", "0"), 100), "SCAN COUNT 1000", bare, 1.5)
+        race("locks, Redis", "SCAN COUNT 1000", beside_bare_pass(100, "locks", "--observe", "0"), 1.2)
     with filled("memcached", MILLION) as server:
-        bare = ([str(BENCH_CLIENT), "pass", server.url], 1)
-        race("keys --json, memcached", (ctl(server, "keys"), MILLION), "metadump", bare, 1.5)
+        race("keys --json, memcached", "a metadump", beside_bare_pass(MILLION, "keys"), 1.3)
 
 
 class Browsed(NamedTuple):
@@ -125,6 +128,8 @@ def browse(report: Report, server: Server, runs: int, idle: Browsed) -> Browsed:
         f"{seen.beyond_name(seen.peak_bytes):.0f}", f"{seen.leaving / 1000:.0f}",
         f"{seen.opening_stall / 1000:.0f}",
     )
+    if seen.keys == 10 * MILLION:
+        report.target("Window, 10M keys: no stall over 50 ms", f"{stall / 1000:.0f}", stall <= 50_000)
     if seen.keys == MILLION:
         subject = f"Window, 1M keys, {server.kind}:"
         each = seen.beyond_name(seen.peak_bytes)

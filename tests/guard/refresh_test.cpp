@@ -1,3 +1,4 @@
+#include "herdlock/guard/recent_ttls.h"
 #include "tests/guard/in_process_test.h"
 
 namespace herdlock::test {
@@ -32,6 +33,45 @@ private slots:
         QCOMPARE(fetchWith(90s), Source::Generated);
         QCOMPARE(fetchWith(90s), Source::Cache);
         QCOMPARE(fetchWith(50s), Source::Generated);
+    }
+
+    void aBusyKeyAsksForItsTtlOnceAMillisecond() {
+        const TestCache redis(Topology::Redis);
+        const auto time = std::make_shared<ManualClock>();
+        const Guard guard(hostOn(redis.store(), time));
+        const auto fetch = [&] { return must(guard.fetch("hot", always("new"))).source; };
+        const auto hitOften = [&](Millis ttl) {
+            redis.put("hot", "old", ttl);
+            must(redis.redis({"CONFIG", "RESETSTAT"}).checked());
+            for (int hit = 0; hit < 100; ++hit) {
+                QCOMPARE(fetch(), Source::Cache);
+            }
+        };
+        hitOften(10min);
+        QVERIFY(replyHas(redis.nodes().front(), {"INFO", "commandstats"}, "cmdstat_pttl:calls=16,"));
+        // Another client shortens the TTL.
+        redis.put("hot", "old", 50s);
+        time->advance(1ms);
+        QCOMPARE(fetch(), Source::Generated);
+
+        time->advance(1s);
+        hitOften(10min);
+        must(redis.store()->remove("hot"));
+        QCOMPARE(fetch(), Source::Generated);
+    }
+
+    void aTtlThatIsAboutToBeDueIsAskedFor() {
+        RecentTtls ttls;
+        const Instant now = clock().now();
+        for (int answer = 0; answer < 16; ++answer) {
+            QVERIFY(!ttls.showsFresh("hot", 10s, now));
+            ttls.record("hot", 100s + 1ms, now);
+        }
+        QVERIFY(ttls.showsFresh("hot", 100s - 1ms, now));
+        QVERIFY(!ttls.showsFresh("hot", 100s, now));
+        QVERIFY(!ttls.showsFresh("other", 10s, now));
+        ttls.record("hot", 100s, now + 2ms);
+        QVERIFY(!ttls.showsFresh("hot", 10s, now + 2ms));
     }
 
     void jitterShortensTheTtl() {

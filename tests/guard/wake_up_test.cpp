@@ -21,12 +21,6 @@ private:
         Alarms alarms;
     };
 
-    bool relay(std::string_view /*verb*/, std::string_view /*key*/,
-               const std::function<void()>& deliver) override {
-        deliver();
-        return true;
-    }
-
     Alarms m_alarms;
 };
 

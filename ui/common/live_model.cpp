@@ -19,6 +19,10 @@ int LiveModel::columnCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
 }
 
+Qt::ItemFlags LiveModel::flags(const QModelIndex& index) const {
+    return index.row() < m_rows ? QAbstractTableModel::flags(index) : Qt::NoItemFlags;
+}
+
 QVariant LiveModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid() || index.row() >= m_rows) {
         return {};
@@ -51,15 +55,36 @@ QVariant LiveModel::headerData(int section, Qt::Orientation orientation, int rol
     return role == Qt::DisplayRole ? column.title : QVariant();
 }
 
-// A layout change cannot alter the number of rows, so blank ones are added before it and removed after it.
-void LiveModel::replaceRows(std::size_t count, const std::function<void()>& swapIn) {
-    const int rows = static_cast<int>(count);
+void LiveModel::addBlankRowsUpTo(int rows) {
     if (rows > m_announcedRows) {
         beginInsertRows({}, m_announcedRows, rows - 1);
         m_announcedRows = rows;
         endInsertRows();
     }
+}
 
+void LiveModel::dropBlankRows() {
+    if (m_rows < m_announcedRows) {
+        beginRemoveRows({}, m_rows, m_announcedRows - 1);
+        m_announcedRows = m_rows;
+        endRemoveRows();
+    }
+}
+
+bool LiveModel::makeRoomFor(std::size_t count) {
+    constexpr int step = 250'000;
+    const int rows = static_cast<int>(count);
+    if (rows - m_announcedRows <= step) {
+        return true;
+    }
+    addBlankRowsUpTo(m_announcedRows + step);
+    return false;
+}
+
+// A layout change cannot alter the number of rows, so blank ones are added before it and removed after it.
+void LiveModel::replaceRows(std::size_t count, const std::function<void()>& swapIn) {
+    const int rows = static_cast<int>(count);
+    addBlankRowsUpTo(rows);
     emit layoutAboutToBeChanged();
     const QModelIndexList held = persistentIndexList();
     std::map<int, std::string> names;
@@ -78,12 +103,7 @@ void LiveModel::replaceRows(std::size_t count, const std::function<void()>& swap
         changePersistentIndex(old, index(moves[old.row()].value_or(-1), old.column()));
     }
     emit layoutChanged();
-
-    if (rows < m_announcedRows) {
-        beginRemoveRows({}, rows, m_announcedRows - 1);
-        m_announcedRows = rows;
-        endRemoveRows();
-    }
+    dropBlankRows();
 }
 
 } // namespace herdlock::ui

@@ -25,10 +25,18 @@ public:
     [[nodiscard]] virtual std::string nameAt(int row) const = 0;
     [[nodiscard]] virtual std::optional<int> rowOf(const std::string& name) const;
 
+    /// Without the blank rows of makeRoomFor().
+    [[nodiscard]] int size() const { return m_rows; }
+    /// A view takes about 10 ms for each million rows that it gains. This adds some of them as blank rows, so
+    /// that it can be called between events. True once there is room for `count`.
+    bool makeRoomFor(std::size_t count);
+    void dropBlankRows();
+
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const final {
         return parent.isValid() ? 0 : m_announcedRows;
     }
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const final;
+    [[nodiscard]] Qt::ItemFlags flags(const QModelIndex& index) const final;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const final;
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const final;
 
@@ -38,9 +46,11 @@ protected:
     void replaceRows(std::size_t count, const std::function<void()>& swapIn);
 
 private:
+    void addBlankRowsUpTo(int rows);
+
     std::vector<Column> m_columns;
     int m_rows = 0;
-    int m_announcedRows = 0; ///< During a replacement, the greater of the old and the new count.
+    int m_announcedRows = 0; ///< With the blank ones.
 };
 
 } // namespace herdlock::ui

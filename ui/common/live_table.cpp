@@ -12,8 +12,11 @@ namespace herdlock::ui {
 
 using namespace std::chrono_literals;
 
-LiveTable::LiveTable(LiveModel* model, const QString& accessibleName) {
+LiveTable::LiveTable(LiveModel* model, const QString& accessibleName) : m_model(*model) {
     QTableView::setModel(model);
+    // All rows are equally high. The header would still go through millions of them at each change of order.
+    disconnect(model, &LiveModel::layoutAboutToBeChanged, verticalHeader(), nullptr);
+    disconnect(model, &LiveModel::layoutChanged, verticalHeader(), nullptr);
     setAccessibleName(accessibleName);
     setItemDelegate(new CellDelegate(this));
     setSelectionBehavior(SelectRows);
@@ -68,8 +71,8 @@ std::optional<int> LiveTable::selectedRow() const {
 std::vector<std::pair<int, int>> LiveTable::selectedSpans() const {
     std::vector<std::pair<int, int>> spans;
     for (const QItemSelectionRange& range : selectionModel()->selection()) {
-        if (range.isValid() && range.left() == 0) {
-            spans.emplace_back(range.top(), range.bottom() + 1);
+        if (range.isValid() && range.left() == 0 && range.top() < m_model.size()) {
+            spans.emplace_back(range.top(), std::min(range.bottom() + 1, m_model.size()));
         }
     }
     std::ranges::sort(spans);
@@ -86,7 +89,7 @@ int LiveTable::selectedCount() const {
 
 std::pair<int, int> LiveTable::visibleRows() const {
     const int last = rowAt(viewport()->height() - 1);
-    return {std::max(rowAt(0), 0), last < 0 ? model()->rowCount() : last + 1};
+    return {std::max(rowAt(0), 0), last < 0 ? m_model.size() : std::min(last + 1, m_model.size())};
 }
 
 void LiveTable::enableSorting(int column) {

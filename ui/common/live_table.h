@@ -44,6 +44,7 @@ private:
     void rememberPlace();
     void restorePlace();
 
+    const LiveModel& m_model;
     EmptyState* m_emptyState = new EmptyState;
     QTimer m_picking;
     QTimer m_ticker;

@@ -27,6 +27,8 @@ KeysPage::KeysPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, 
     connectParts(activities);
     m_ticker.callOnTimeout(this, &KeysPage::tick);
     m_ticker.start(1s);
+    m_growing.setSingleShot(true);
+    m_growing.callOnTimeout(this, &KeysPage::showWaitingView);
     showEmptiness();
 }
 
@@ -182,7 +184,7 @@ void KeysPage::updateActions() {
     if (view == Keys) {
         const QString all = m_selection.expiring ? tr("Warm these with jitter…") : tr("Warm all listed…");
         m_warm->setText(selected > 1 ? tr("Warm %L1 selected…").arg(selected) : all);
-        m_warm->setEnabled(m_model->rowCount() > 0);
+        m_warm->setEnabled(m_model->size() > 0);
     } else {
         m_warm->setText(view == Families ? tr("Warm this family…") : tr("Warm all watched…"));
         m_warm->setEnabled(view == Families ? m_families->selected() != nullptr
@@ -201,7 +203,7 @@ KeySupply KeysPage::listedKeys() {
         return KeySupply::of(list);
     }
     const bool bySelection = m_table->selectedCount() > 1;
-    const auto spans = bySelection ? m_table->selectedSpans() : std::vector{std::pair(0, m_model->rowCount())};
+    const auto spans = bySelection ? m_table->selectedSpans() : std::vector{std::pair(0, m_model->size())};
     QString title = m_selection.title.isEmpty() ? tr("the list on the Keys page") : m_selection.title;
     if (bySelection || !filter().text().isEmpty()) {
         title = bySelection ? tr("the selection on the Keys page")
@@ -253,29 +255,36 @@ void KeysPage::showFamily() {
 
 void KeysPage::takeView(const std::shared_ptr<const KeyView>& view, KeyLoader::Cause cause) {
     m_waiting = view;
-    if (cause == KeyLoader::Cause::NewQuery) {
-        if (m_table->selectedCount() > 1) {
-            m_table->clearSelection();
-        }
-        m_model->setView(std::exchange(m_waiting, nullptr));
-        m_table->scrollToTop();
-    } else if (!(m_table->isPicking() || m_families->isPicking()) || m_model->rowCount() == 0) {
+    m_queryHasChanged |= cause == KeyLoader::Cause::NewQuery;
+    if (m_queryHasChanged || !(m_table->isPicking() || m_families->isPicking()) || m_model->size() == 0) {
         showWaitingView();
     }
-    if (const auto& key = m_detail->key();
-        key && !m_table->selectedRow() && cause == KeyLoader::Cause::NewQuery) {
-        m_table->selectRow(m_model->rowOf(*key).value_or(-1));
-    }
-    showOtherViews();
     showEmptiness();
 }
 
 void KeysPage::showWaitingView() {
     // Rows stay as they are under a selection of several, so that it means what it did when it was made.
-    if (m_waiting && !isPaused() && m_table->selectedCount() < 2) {
-        m_model->setView(std::exchange(m_waiting, nullptr));
-        updateActions();
+    if (!m_waiting || (!m_queryHasChanged && (isPaused() || m_table->selectedCount() > 1))) {
+        m_model->dropBlankRows();
+        return;
     }
+    if (!m_model->makeRoomFor(m_waiting->order.size())) {
+        m_growing.start();
+        return;
+    }
+    const bool isNewQuery = std::exchange(m_queryHasChanged, false);
+    if (isNewQuery && m_table->selectedCount() > 1) {
+        m_table->clearSelection();
+    }
+    m_model->setView(std::exchange(m_waiting, nullptr));
+    if (isNewQuery) {
+        m_table->scrollToTop();
+    }
+    if (const auto& key = m_detail->key(); key && isNewQuery && !m_table->selectedRow()) {
+        m_table->selectRow(m_model->rowOf(*key).value_or(-1));
+    }
+    showOtherViews();
+    showEmptiness();
 }
 
 void KeysPage::showEmptiness() {
@@ -354,9 +363,9 @@ void KeysPage::correctVisibleRows() {
 
 QString KeysPage::status() const {
     const auto& scan = m_loader.lastScan();
-    const QString listed = std::cmp_equal(m_model->rowCount(), m_model->keyCount())
+    const QString listed = std::cmp_equal(m_model->size(), m_model->keyCount())
                                ? tr("%L1 listed").arg(m_model->keyCount())
-                               : tr("%L1 of %L2 listed").arg(m_model->rowCount()).arg(m_model->keyCount());
+                               : tr("%L1 of %L2 listed").arg(m_model->size()).arg(m_model->keyCount());
     if (isPaused()) {
         return tr("Paused: these keys may have changed") + " · " + listed;
     }
@@ -370,10 +379,9 @@ QString KeysPage::status() const {
     QStringList parts{scan->summary ? describeSweep(*scan->summary, m_session->clock()->since(scan->finished))
                                     : tr("The last sweep failed"),
                       listed};
-    if (m_loader.isArranging()) {
+    if (m_loader.isArranging() || m_growing.isActive()) {
         parts += tr("sorting…");
-    }
-    if (m_waiting) {
+    } else if (m_waiting) {
         parts += tr("rows hold still while you pick");
     }
     return parts.join(" · ");

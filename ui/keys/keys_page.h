@@ -62,10 +62,12 @@ private:
     MonitorFeed& m_monitor;
     KeyLoader m_loader;
     std::shared_ptr<const KeyView> m_waiting; ///< Held back while the operator is picking.
+    bool m_queryHasChanged = false;           ///< Since the rows that are shown.
     ops::KeySelection m_selection;
     JobRunner m_corrector;
     JobRunner m_unmasker;
     QTimer m_ticker;
+    QTimer m_growing; ///< Runs while the table makes room for the waiting view.
     KeyModel* m_model;
     LiveTable* m_table;
     KeyActions* m_actions;

@@ -1,6 +1,7 @@
 #include "catalog/keys/key_table.h"
 
 #include <algorithm>
+#include <array>
 
 namespace herdlock::ops {
 namespace {
@@ -102,8 +103,17 @@ void KeyTableBuilder::grow() {
     const std::size_t larger = m_slots.size() * 2;
     m_slots = std::vector<Slot>();
     m_slots.resize(larger);
-    for (RowId id = 0; id < size(); ++id) {
-        claim(nameOf(id), hashOf(nameOf(id)), id);
+    // In batches, so that the waits for memory overlap.
+    std::array<std::size_t, 64> hashes{};
+    for (RowId first = 0; first < size(); first += hashes.size()) {
+        const RowId count = std::min<RowId>(hashes.size(), size() - first);
+        for (RowId i = 0; i < count; ++i) {
+            hashes.at(i) = hashOf(nameOf(first + i));
+            __builtin_prefetch(&m_slots[hashes.at(i) & (larger - 1)]);
+        }
+        for (RowId i = 0; i < count; ++i) {
+            claim(nameOf(first + i), hashes.at(i), first + i);
+        }
     }
 }
 

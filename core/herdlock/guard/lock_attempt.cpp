@@ -10,7 +10,7 @@ Result<CacheRead> look(Store& store, std::string_view key, Window window) {
         });
     }
     return store.read(key).map([&](std::optional<Entry> entry) {
-        return entry ? CacheRead{std::move(entry->value), !isDue(entry->ttl, window)} : CacheRead{};
+        return entry ? CacheRead{std::move(entry->value), !isDue(entry->ttl, window), entry->ttl} : CacheRead{};
     });
 }
 

@@ -8,6 +8,7 @@ namespace herdlock {
 struct CacheRead {
     std::optional<Value> value{};
     bool fresh = false; ///< Present, and not due.
+    Ttl ttl{};          ///< If there was a window to hold it against.
 };
 
 /// One round trip.

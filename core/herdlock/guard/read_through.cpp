@@ -12,6 +12,23 @@ namespace {
 using Participant = SingleFlight::Participant;
 using Source = Fetched::Source;
 
+/// Leaves out the question for the TTL where that was answered a moment ago.
+Result<CacheRead> firstLook(const Scope& scope, std::string_view key, Window window) {
+    Store& store = *scope.client->store;
+    if (!window || !scope.recentTtls) {
+        return look(store, key, window);
+    }
+    const Instant now = scope.client->clock->now();
+    if (scope.recentTtls->showsFresh(key, window, now)) {
+        return look(store, key, std::nullopt);
+    }
+    auto read = look(store, key, window);
+    if (read && read->value) {
+        scope.recentTtls->record(key, read->ttl, now);
+    }
+    return read;
+}
+
 /// The winner's work: generates, publishes, and tells the flight.
 Result<Fetched> generate(Holder& holder, Participant& participant, const Generator& generator,
                          const std::stop_token& cancel) {
@@ -278,7 +295,7 @@ private:
 Result<Fetched> readThrough(const std::shared_ptr<Scope>& scope, Background& background, std::string_view key,
                             const Generator& generator, const std::stop_token& cancel) {
     const Window window = scope->drawWindow(key);
-    auto read = look(*scope->client->store, key, window);
+    auto read = firstLook(*scope, key, window);
     if (read && read->fresh) {
         scope->counters.note({Event::Hit, key});
         return Fetched{std::move(read->value).value_or(Value())};

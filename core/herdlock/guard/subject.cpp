@@ -15,10 +15,12 @@ Scope::Scope(std::shared_ptr<Client> host, ResolvedPolicy checked, Observer obse
       counters(std::move(observer)),
       costs(resolved.policy.strategy == Strategy::XFetch && !resolved.policy.cost
                 ? std::make_unique<CostTable>()
-                : nullptr) {}
+                : nullptr),
+ recentTtls(client->store->capabilities().peekIsCheaper ? std::make_unique<RecentTtls>() : nullptr) {}
 
 Window Scope::drawWindow(std::string_view key) const {
-    return resolved.window(costs ? costs->estimate(key) : resolved.policy.cost, client->clock->chance());
+    const auto cost = costs ? costs->estimate(key) : resolved.policy.cost;
+    return resolved.window(cost, cost ? client->clock->chance() : 0);
 }
 
 bool Scope::noteIfOutage(std::string_view key, const Error& error) {

@@ -3,7 +3,7 @@
 #include "herdlock/guard/client.h"
 #include "herdlock/guard/cost_table.h"
 #include "herdlock/guard/event_counters.h"
-#include "herdlock/guard/strategy.h"
+#include "herdlock/guard/recent_ttls.h"
 
 namespace herdlock {
 
@@ -24,6 +24,7 @@ struct Scope {
     const ResolvedPolicy resolved;
     EventCounters counters;
     const std::unique_ptr<CostTable> costs; ///< Null unless the policy goes by measured times.
+    const std::unique_ptr<RecentTtls> recentTtls; ///< Null where a TTL comes with the value for nothing.
 };
 
 /// One key in a scope.

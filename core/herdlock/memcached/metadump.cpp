@@ -30,7 +30,9 @@ private:
             if (!key) {
                 return m_connection.reject(*line);
             }
-            if (!sink(percentDecode(*key), factsOf(*line))) {
+            // Each field is looked for after the key, which is the longest.
+            const std::string_view facts(key->end(), line->end());
+            if (!sink(percentDecode(*key), factsOf(facts))) {
                 m_connection.socket().close();
                 return false;
             }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 namespace herdlock::redis {
 namespace {
@@ -70,8 +71,9 @@ void Connection::queue(Command command) {
 // Not hiredis's formatter: its sprintf() for each length would add 4% to every hit.
 void Connection::append(Command command) {
     const auto appendHeader = [this](char type, std::size_t count) {
-        m_queued += type;
-        m_queued.append(std::to_string(count)).append("\r\n");
+        std::array<char, 24> header{type};
+        char* end = std::to_chars(&header[1], &header[22], count).ptr;
+        m_queued.append(header.data(), std::ranges::copy(std::string_view("\r\n"), end).out);
     };
     appendHeader('*', command.size());
     for (const std::string_view argument : command) {
@@ -115,32 +117,44 @@ Result<void> Connection::transmit() {
     return sent;
 }
 
-Result<std::vector<Reply>> Connection::flush(const Meanwhile& meanwhile) {
-    OwnTraffic& ownTraffic = m_peer.ownTraffic;
-    const bool isCounted = !m_lookups.isEmpty();
-    const auto looking =
-        m_lookups.hasLookups() ? ownTraffic.beginLookups() : std::shared_lock<std::shared_mutex>();
-    const Instant sent = isCounted ? Instant::clock::now() : Instant();
-    const std::size_t keys = std::exchange(m_keysTouched, 0);
-    auto replies = exchange(meanwhile);
-    m_lastError = {};
-    if (replies) {
-        if (isCounted) {
-            ownTraffic.noteExchange(Instant::clock::now() - sent, keys);
-            m_lookups.count(*replies, ownTraffic);
-        }
-        applyEdits(*replies);
-        const auto first = std::ranges::find_if(*replies, &Reply::isError);
-        m_lastError = first == replies->end() ? Reply() : *first;
+Connection::Exchange Connection::begin() {
+    Exchange exchange;
+    if (m_lookups.hasLookups()) {
+        exchange.m_looking = m_peer.ownTraffic.beginLookups();
     }
-    m_lookups.clear();
-    m_edits.clear();
+    if (!m_lookups.isEmpty()) {
+        exchange.m_begun = Instant::clock::now();
+    }
+    exchange.m_commands = m_queuedCount;
+    exchange.m_keys = std::exchange(m_keysTouched, 0);
+    exchange.m_lookups = std::exchange(m_lookups, {});
+    exchange.m_edits = std::exchange(m_edits, {});
+    exchange.m_sent = transmit();
+    return exchange;
+}
+
+Result<std::vector<Reply>> Connection::finish(Exchange exchange) {
+    m_lastError = {};
+    auto replies = exchange.m_sent.and_then([&] { return nextReplies(exchange.m_commands); });
+    if (!replies) {
+        return replies;
+    }
+    if (!exchange.m_lookups.isEmpty()) {
+        // The server came to these commands only after those before them.
+        const Instant begun = std::max(exchange.m_begun, std::exchange(m_lastFinished, Instant::clock::now()));
+        m_peer.ownTraffic.noteExchange(m_lastFinished - begun, exchange.m_keys);
+        exchange.m_lookups.count(*replies, m_peer.ownTraffic);
+    }
+    applyEdits(exchange.m_edits, *replies);
+    if (const auto first = std::ranges::find_if(*replies, &Reply::isError); first != replies->end()) {
+        m_lastError = *first;
+    }
     return replies;
 }
 
-void Connection::applyEdits(std::vector<Reply>& replies) {
-    for (; !m_edits.empty(); m_edits.pop_back()) {
-        const Edit& edit = m_edits.back();
+void Connection::applyEdits(std::vector<Edit>& edits, std::vector<Reply>& replies) {
+    for (; !edits.empty(); edits.pop_back()) {
+        const Edit& edit = edits.back();
         const auto place = replies.begin() + static_cast<std::ptrdiff_t>(edit.at);
         if (edit.refusal) {
             replies.insert(place, *edit.refusal);
@@ -151,18 +165,10 @@ void Connection::applyEdits(std::vector<Reply>& replies) {
     }
 }
 
-Result<std::vector<Reply>> Connection::exchange(const Meanwhile& meanwhile) {
-    const std::size_t expected = m_queuedCount;
-    const auto sent = transmit();
-    if (meanwhile) {
-        meanwhile();
-    }
-    if (!sent) {
-        return failure(sent);
-    }
+Result<std::vector<Reply>> Connection::nextReplies(std::size_t count) {
     std::vector<Reply> replies;
-    replies.reserve(expected);
-    while (replies.size() < expected) {
+    replies.reserve(count);
+    while (replies.size() < count) {
         auto reply = nextReply();
         if (!reply) {
             // A server that turns a client away says why, once, and hangs up.
@@ -238,9 +244,9 @@ Result<Reply> Connection::nextReply() {
     }
 }
 
-Result<Reply> Connection::call(Command command, const Meanwhile& meanwhile) {
+Result<Reply> Connection::call(Command command) {
     queue(command);
-    return flush(meanwhile).and_then([this](const std::vector<Reply>& replies) {
+    return flush().and_then([this](const std::vector<Reply>& replies) {
         return (m_lastError.isError() ? m_lastError : replies.back()).checked();
     });
 }

@@ -11,21 +11,37 @@ struct redisReader;
 namespace herdlock::redis {
 
 /// Keys in one SCAN page or pipeline. Larger ones finish little sooner, and hold other clients up.
-inline constexpr std::size_t batchSize = 500;
+inline constexpr std::size_t batchSize = 1000;
 /// In bytes, and far above such a page. Only the read of a value may be longer, by the largest that Redis
 /// holds.
 inline constexpr std::size_t longestReplies = std::size_t{16} << 20U;
 
 using Command = std::initializer_list<std::string_view>;
-/// Work to do between sending and receiving, even if the sending failed. Its time counts as the server's, which
-/// errs on the safe side. Never with look-ups in flight: it would hold up OwnTraffic::pauseLookups(), and
-/// deadlock if it made one of its own.
-using Meanwhile = std::function<void()>;
 
 /// hiredis's reader over our own socket. Its built-in transport has timeouts for each system
 /// call but no deadline, and raises SIGPIPE in the host program.
 class Connection {
+    /// A place among the replies where ours and the server's differ.
+    struct Edit {
+        std::size_t at;
+        std::optional<Reply> refusal; ///< Of a command that was held back. Otherwise ASKING's reply is there.
+    };
+
 public:
+    /// Commands that have been sent, and whose replies are still to be read. While it has look-ups, it holds
+    /// up OwnTraffic::pauseLookups(), and its thread must begin no others.
+    class Exchange {
+        friend Connection;
+
+        Result<void> m_sent;
+        std::size_t m_commands = 0;
+        std::size_t m_keys = 0;
+        Instant m_begun;
+        LookupCounter m_lookups;
+        std::vector<Edit> m_edits;
+        std::shared_lock<std::shared_mutex> m_looking;
+    };
+
     Connection(Socket socket, Peer& peer);
 
     Socket& socket() { return m_socket; }
@@ -42,9 +58,13 @@ public:
     /// Queues a SET, or a DEL if there is no `write`.
     void queueWrite(std::string_view key, const std::optional<Write>& write);
     /// Sends what is queued. The replies may be errors: see Reply::checked().
-    Result<std::vector<Reply>> flush(const Meanwhile& meanwhile = {});
+    Result<std::vector<Reply>> flush() { return finish(begin()); }
+    /// The two halves of flush(), for a caller that has work to do while the server has. Exchanges are
+    /// finished in the order in which they were begun.
+    [[nodiscard]] Exchange begin();
+    Result<std::vector<Reply>> finish(Exchange exchange);
     /// Sends what is queued and `command`, and gives the last reply or the first error.
-    Result<Reply> call(Command command, const Meanwhile& meanwhile = {});
+    Result<Reply> call(Command command);
 
     // For a subscriber, whose replies do not answer its commands one for one.
     Result<void> send();
@@ -55,16 +75,10 @@ public:
     Result<bool> commit(const std::function<void(Connection&)>& queueWrites);
 
 private:
-    /// A place among the replies where ours and the server's differ.
-    struct Edit {
-        std::size_t at;
-        std::optional<Reply> refusal; ///< Of a command that was held back. Otherwise ASKING's reply is there.
-    };
-
     void append(Command command);
-    void applyEdits(std::vector<Reply>& replies);
+    static void applyEdits(std::vector<Edit>& edits, std::vector<Reply>& replies);
     Result<void> transmit();
-    Result<std::vector<Reply>> exchange(const Meanwhile& meanwhile);
+    Result<std::vector<Reply>> nextReplies(std::size_t count);
     Result<void> receive();
     /// Nothing until more has been received.
     Result<std::optional<Reply>> nextReceived();
@@ -79,6 +93,7 @@ private:
     std::size_t m_keysTouched = 0;
     std::vector<Edit> m_edits;
     std::size_t m_room = 0; ///< How many more bytes the replies may take.
+    Instant m_lastFinished;
     bool m_expectsValue = false;
     bool m_asking = false;
     bool m_wasAnswered = false;

@@ -55,6 +55,11 @@ private:
         std::optional<std::uint64_t> keys{};
     };
 
+    struct Found {
+        std::string cursor = "0";
+        Reply names{};
+    };
+
     struct Page {
         Reply names{};
         std::vector<Reply> facts{}; ///< As many for each name as `m_asked` says.
@@ -87,47 +92,58 @@ private:
             return failure(taken);
         }
         Connection& connection = **taken;
-        Page page;
-        Result<void> passed;
-        // While the server finds the next page, so that neither side waits for the other.
-        const Meanwhile handOnPage = [&] {
-            passed = passOnAll(std::exchange(page, {}), node);
-            connection.socket().setDeadline(m_server.nextDeadline());
-        };
-        std::string cursor = "0";
-        do {
-            connection.socket().setDeadline(m_server.nextDeadline());
-            const auto found = connection.call(
-                {"SCAN", cursor, "MATCH", m_match, "COUNT", std::to_string(batchSize)}, handOnPage);
-            if (!passed || !found) {
-                return passed ? failure(found) : passed;
+        // The server has work nearly all the time: it gives a page's facts while the next names are read, and
+        // finds the names after those while the page is passed on.
+        std::optional<Connection::Exchange> scanning = beginScan(connection, "0");
+        for (Reply names; scanning || names.size() > 0;) {
+            auto asking = beginAsking(connection, names);
+            const auto next = scanning ? finishScan(connection, std::move(*scanning)) : Found();
+            auto facts = next.and_then([&](const Found&) { return connection.finish(std::move(asking)); });
+            if (!facts) {
+                return failure(facts);
             }
-            cursor = (*found)[0].text();
-            if (!parseNumber<std::uint64_t>(cursor)) {
-                return connection.socket().abandon("does not answer SCAN as Redis does");
+            // Not sooner, or Redis would hold the last facts back until it has found the names.
+            scanning = next->cursor == "0" ? std::nullopt : std::optional(beginScan(connection, next->cursor));
+            if (auto passed = passOnAll({std::exchange(names, next->names), std::move(*facts)}, node); !passed) {
+                return passed;
             }
             if (m_summary.endedEarly || m_stop.stop_requested()) {
                 break;
             }
-            auto next = askAbout((*found)[1], connection);
-            if (!next) {
-                return failure(next);
-            }
-            page = std::move(*next);
-        } while (cursor != "0");
-        handOnPage();
-        visit.keys = connection.call({"DBSIZE"}).value_or(Reply()).count();
+        }
+        connection.socket().setDeadline(m_server.nextDeadline());
+        if (!scanning || connection.finish(std::move(*scanning))) {
+            visit.keys = connection.call({"DBSIZE"}).value_or(Reply()).count();
+        }
         node.pool.give(std::move(*taken));
-        return passed;
+        return {};
     }
 
-    Result<Page> askAbout(const Reply& names, Connection& connection) const {
+    Connection::Exchange beginScan(Connection& connection, std::string_view cursor) const {
+        connection.queue({"SCAN", cursor, "MATCH", m_match, "COUNT", std::to_string(batchSize)});
+        connection.socket().setDeadline(m_server.nextDeadline());
+        return connection.begin();
+    }
+
+    Connection::Exchange beginAsking(Connection& connection, const Reply& names) const {
         for (const std::string_view name : names.texts()) {
             askFacts(connection, name, m_asked);
         }
         connection.socket().setDeadline(m_server.nextDeadline());
-        return connection.flush().map(
-            [&](std::vector<Reply>&& facts) { return Page{names, std::move(facts)}; });
+        return connection.begin();
+    }
+
+    static Result<Found> finishScan(Connection& connection, Connection::Exchange scanning) {
+        const auto found = connection.finish(std::move(scanning)).and_then([](const std::vector<Reply>& replies) {
+            return replies.front().checked();
+        });
+        if (!found) {
+            return failure(found);
+        }
+        if (!parseNumber<std::uint64_t>((*found)[0].text())) {
+            return connection.socket().abandon("does not answer SCAN as Redis does");
+        }
+        return Found{std::string((*found)[0].text()), (*found)[1]};
     }
 
     Result<void> passOnAll(const Page& page, const Node& node) {

@@ -18,6 +18,7 @@ struct Capabilities {
     Millis tick{}; ///< How much earlier than its TTL says an item may expire.
     Millis shortestLease{};
     bool keepsFlags = false;
+    bool peekIsCheaper = false; ///< Than read().
 };
 
 /// What a conditional write expects to find: this very write if `cas` is known, otherwise these bytes.

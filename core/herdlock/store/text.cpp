@@ -126,9 +126,9 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view placeholders = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(placeholders), text.size()));
-    return text.substr(0, text.find_last_not_of(placeholders) + 1);
+    constexpr std::string_view blanks = " \t\r\n";
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
 std::string lowerCase(std::string_view text) {
@@ -139,12 +139,11 @@ std::string lowerCase(std::string_view text) {
 }
 
 std::optional<std::string_view> field(std::string_view line, std::string_view name) {
-    while (!line.empty()) {
-        const std::string_view word = line.substr(0, line.find(' '));
-        if (word.starts_with(name) && word.substr(name.size()).starts_with('=')) {
-            return word.substr(name.size() + 1);
+    for (auto at = line.find(name); at != std::string_view::npos; at = line.find(name, at + 1)) {
+        if (const std::string_view rest = line.substr(at + name.size());
+            (at == 0 || line[at - 1] == ' ') && rest.starts_with('=')) {
+            return rest.substr(1, rest.find(' ') - 1);
         }
-        line.remove_prefix(std::min(word.size() + 1, line.size()));
     }
     return std::nullopt;
 }

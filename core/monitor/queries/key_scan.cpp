@@ -20,7 +20,7 @@ Result<KeyListing> listKeys(Inspector& inspector, const Clock& clock, const KeyS
         if (scan.progress && now >= nextReport) {
             scan.progress(builder.table());
             // Each report is sorted anew, so growing gaps keep the whole cost in proportion.
-            nextReport = now + (now - started) / 2 + 100ms;
+            nextReport = scan.progressEvery ? now + *scan.progressEvery : now + (now - started) / 2 + 100ms;
         }
         return true;
     };

@@ -13,6 +13,7 @@ struct KeyScan {
     std::function<bool(const KeyRow&)> admits{}; ///< If given, other keys are left out.
     /// Given the keys so far: soon after the start, then at growing intervals. Must not block.
     std::function<void(KeyTable)> progress{};
+    std::optional<Millis> progressEvery{}; ///< In place of growing intervals.
 };
 
 struct KeyListing {

@@ -1,5 +1,6 @@
 #include "training/lab/recorded_store.h"
 
+#include "herdlock/guard/lock_name.h"
 #include "herdlock/guard/lock_token.h"
 #include "herdlock/store/text.h"
 
@@ -7,7 +8,7 @@ namespace herdlock::ops::lab {
 namespace {
 
 bool isLock(std::string_view name) {
-    return name.starts_with("lock:");
+    return LockName().keyOf(name).has_value();
 }
 
 } // namespace
@@ -18,12 +19,6 @@ std::string keyNumbered(int number) {
 
 void RecordedStore::note(std::string_view name, Step::Kind kind, Ttl lasts) {
     m_recording.note(m_client, parseNumber<int>(name.substr(name.rfind(':') + 1)).value_or(0), kind, lasts);
-}
-
-bool RecordedStore::relay(std::string_view /*verb*/, std::string_view /*key*/,
-                          const std::function<void()>& deliver) {
-    deliver();
-    return true;
 }
 
 Result<std::optional<Entry>> RecordedStore::read(std::string_view key) {

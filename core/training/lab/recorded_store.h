@@ -24,9 +24,6 @@ public:
                             const Write& write) override;
     std::unique_ptr<Listener> listen(std::string_view lock) override;
 
-protected:
-    bool relay(std::string_view verb, std::string_view key, const std::function<void()>& deliver) override;
-
 private:
     void note(std::string_view name, Step::Kind kind, Ttl lasts = {});
 
