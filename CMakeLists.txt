@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Herdlock VERSION 1.0.0 LANGUAGES CXX
+project(Herdlock VERSION 2.0.0 LANGUAGES CXX
         DESCRIPTION "Inspect and control cache locks on Redis and memcached")
 
 include(CMakeDependentOption)

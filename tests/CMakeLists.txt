@@ -42,7 +42,7 @@ include(simulation/simulators.cmake)
 
 herdlock_add_tests(tool_tests
     FOLDERS activity alerts audit cli connecting conventions engine files fuzz grading health history keys lab layers library
-        locks manual profiles recipes regenerate release servers sources values warming
+        locks manual profiles recipes regenerate release servers sources upgrade values warming
     SOURCES support/console_main.cpp fuzz/parsers.cpp)
 add_dependencies(tool_tests herdlockctl)
 # They have so many clients that they would starve another test.
@@ -51,8 +51,11 @@ set_tests_properties(lab/lessons_test grading/grade_test PROPERTIES RUN_SERIAL O
 add_subdirectory(fuzz)
 
 if(HERDLOCK_WINDOW)
-    herdlock_add_tests(ui_tests FOLDERS ui SOURCES ui/screenshots.cpp ui/window_driver.cpp ui/window_main.cpp)
+    herdlock_add_tests(ui_tests FOLDERS ui SOURCES ui/screenshots.cpp ui/view_check.cpp ui/window_driver.cpp ui/window_main.cpp)
     target_link_libraries(ui_tests PRIVATE herdlock_ui)
     target_compile_definitions(ui_tests PRIVATE HERDLOCK_WINDOW="$<TARGET_FILE:herdlock>")
     add_dependencies(ui_tests herdlock)
+    add_dependencies(tool_tests herdlock)
+else()
+    set_tests_properties(manual/commands_test PROPERTIES DISABLED ON)
 endif()

@@ -116,6 +116,7 @@ add_library(herdlock_ui STATIC
     shell/shortcuts_dialog.cpp
     shell/sidebar.cpp
     shell/workspace.cpp
+    shell/workspaces.cpp
     timeline/entry_list.cpp
     timeline/hold_times_list.cpp
     timeline/note_dialog.cpp

@@ -45,7 +45,7 @@ struct ActivityVerb {
         printTable(rows);
 
         const ops::ActivitySnapshot& activity = *seen.hearing.activity;
-        rows = {{"FAMILY", "REBUILDS", "WASTED ORIGIN CALLS AN HOUR"}};
+        rows = {{"FAMILY", "REBUILDS", "WASTED ORIGIN CALLS PER HOUR"}};
         for (const ops::FamilyActivity& family : activity.families) {
             if (family.protection() != ops::FamilyActivity::Protection::NotSeen && rows.size() <= keys.size()) {
                 rows.push_back({family.title, titleOf(family.protection()).toLower(),
@@ -73,7 +73,7 @@ struct ActivityVerb {
 Run defineActivity(CLI::App& verb, Context& context) {
     auto self = std::make_shared<ActivityVerb>(context);
     addParsed(verb, "--observe", self->time, parseDuration, "How long to listen (10s)")->type_name("D");
-    addNumber(verb, "--limit", self->limit, "Only the worst so many keys (20, and at most 500)");
+    addNumber(verb, "--limit", self->limit, "How many keys to print, worst first (20, at most 500)");
     return onSession(self);
 }
 

@@ -44,7 +44,7 @@ struct AuditVerb {
 
 Run defineAudit(CLI::App& verb, Context& context) {
     auto self = std::make_shared<AuditVerb>(context);
-    addNumber(verb, "--limit", self->limit, "Only the last so many");
+    addNumber(verb, "--limit", self->limit, "Print only this many of the latest entries");
     return [self] { return self->run(); };
 }
 

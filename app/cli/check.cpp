@@ -26,7 +26,7 @@ struct CheckVerb {
         } else {
             const auto well =
                 std::ranges::count_if(*caches, [](const ops::CacheReport& cache) { return !cache.severity(); });
-            const QString count = QObject::tr("%1 of %2 caches are well.").arg(well).arg(caches->size());
+            const QString count = QObject::tr("%1 of %2 caches are healthy.").arg(well).arg(caches->size());
             printLine(
                 "HERDLOCK " + worst.status().toUpper() + " - " +
                 pluginText(worst.severity() ? worst.name + ": " + worst.headline() + " " + count : count));
@@ -114,7 +114,7 @@ ExitCode cannotCheck(const Context& context, const QString& why) {
 Run defineCheck(CLI::App& verb, Context& context) {
     auto self = std::make_shared<CheckVerb>(context);
     self->observation.addToHealthVerb(verb, context);
-    verb.footer("Exit codes: 0 well, 1 warning, 2 critical, 3 cannot tell.");
+    verb.footer("Exit codes: 0 healthy, 1 warning, 2 critical, 3 cannot tell.");
     return [self] { return self->run(); };
 }
 

@@ -37,7 +37,7 @@ struct ConventionsVerb {
         if (const auto saved = conventionNamed(book.current()->all, title); saved && context.json) {
             printJson(objectOf(*saved));
         }
-        tell(QObject::tr("Saved the declaration '%1' in %2. It holds for every cache.")
+        tell(QObject::tr("Saved the declaration '%1' in %2. It applies to every cache.")
                  .arg(title, book.directory()));
         return ExitCode::Done;
     }
@@ -79,7 +79,7 @@ struct ConventionsVerb {
 
 void addDeclaration(CLI::App& add, ConventionsVerb& self) {
     ops::ConventionDraft& draft = self.draft;
-    add.add_option("NAME", self.name, "For its file, and for messages")->required();
+    add.add_option("NAME", self.name, "A name for the declaration")->required();
     add.add_option("--pattern", draft.pattern,
                    "The names, such as 'lock:user:*'. {key} stands for the key that a lock guards")
         ->type_name("P")
@@ -106,7 +106,9 @@ Run defineConventions(CLI::App& verb, Context& context) {
     addDeclaration(
         *verb.add_subcommand("add", "Declare what a family of keys is, and how long its locks may be held"),
         *self);
-    verb.add_subcommand("remove", "Delete one of your own")->add_option("NAME", self->name)->required();
+    verb.add_subcommand("remove", "Delete one of your own conventions")
+        ->add_option("NAME", self->name)
+        ->required();
     return [self, &verb] {
         if (verb.got_subcommand("add")) {
             return self->add();

@@ -56,7 +56,8 @@ Run defineFetch(CLI::App& verb, Context& context) {
     addDuration(verb, "--refresh-at", request.settings.refreshAt,
                 "Refresh once this much TTL is left (a sixth)");
     addDuration(verb, "--wait", request.waitLimit, "How long to wait for another caller's value (30s)");
-    addDuration(verb, "--back-off", request.backOff, "How long the origin is spared after a failure (1s)");
+    addDuration(verb, "--back-off", request.backOff,
+                "How long to wait after a failure before calling the origin again (1s)");
     addDuration(verb, "--cost", request.cost,
                 "For xfetch: how long the command takes. Without it, xfetch acts as early");
     verb.add_option("--beta", request.beta, "For xfetch: above 1 refreshes sooner (1)");

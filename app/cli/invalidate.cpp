@@ -31,7 +31,7 @@ struct InvalidateVerb {
 
 Run defineInvalidate(CLI::App& verb, Context& context) {
     auto self = std::make_shared<InvalidateVerb>(context);
-    addKey(verb, "KEY", self->key, "The key to drop, never a pattern");
+    addKey(verb, "KEY", self->key, "The key to delete, never a pattern");
     verb.add_flag("--force", self->force, "Even if it is a list, hash or the like, or its lock is stuck");
     self->consent.addTo(verb);
     return onKey(self);

@@ -136,7 +136,7 @@ Run defineLab(CLI::App& verb, Context& context) {
     addParsed(verb, "--trouble", self->cues, ofText(lab::scriptOf),
               "Such as '5s kill, 12s expire'; also stall, fail-origin, stop-server")
         ->type_name("LIST");
-    addNumber(verb, "--seed", self->seed, "Of the arrivals (1)");
+    addNumber(verb, "--seed", self->seed, "The seed for the random times of the requests (1)");
     verb.footer("Real clients run the real guard on a private server. The origin is a model of a database.");
     return [self] { return self->run(); };
 }

@@ -20,19 +20,20 @@ struct VerbEntry {
 
 constexpr auto verbs = std::to_array<VerbEntry>({
     {"health", "Print the findings and figures of a cache, also for Prometheus", defineHealth},
-    {"check", "Say whether a cache is well, as a monitoring plugin", defineCheck},
+    {"check", "Say whether a cache is healthy, as a monitoring plugin", defineCheck},
     {"activity", "Listen for a while, and rank the keys: stampedes first", defineActivity},
     {"watch", "Monitor until stopped: record history, post alerts and serve metrics", defineWatch},
     {"timeline", "Print what happened and what was done, or add a note", defineTimeline},
     {"keys", "List keys", defineKeys},
     {"locks", "List locks, each with a verdict and its reasons", defineLocks},
     {"show", "Show one key, its lock and the start of its value", defineShow},
-    {"release", "Remove locks, each by the instance that was seen", defineRelease},
+    {"release", "Remove stuck locks, unless another caller has taken them since", defineRelease},
     {"restore", "Undo a release, if the key is still absent", defineRestore},
-    {"fetch", "Print a key's value, generating it under the lock if need be", defineFetch, true},
+    {"fetch", "Print a key's value, and rebuild it under the lock if it is missing or due", defineFetch, true},
     {"regenerate", "Rebuild a key under its lock; the old value stays until success", defineRegenerate, true},
-    {"invalidate", "Drop a value, and defeat a generation in flight", defineInvalidate},
-    {"warm", "Rebuild many keys, each under its lock, at a pace that spares the origin", defineWarm, true},
+    {"invalidate", "Delete a value, and keep a rebuild in progress from storing an outdated one",
+     defineInvalidate},
+    {"warm", "Rebuild many keys, each under its lock, without overloading the origin", defineWarm, true},
     {"refresh", "Keep warm the keys that recipes name, as a service or once", defineRefresh},
     {"recipes", "List, check and try the recipes that say how keys are rebuilt", defineRecipes},
     {"conventions", "List the conventions by which locks are recognised, or declare a family",
@@ -47,7 +48,7 @@ void addGlobalOptions(CLI::App& app, Context& context) {
     CLI::Option* url =
         app.add_option(
                "--url", context.url,
-               "redis://, memcached://, HOST:PORT, or as another client spells it (or set HERDLOCK_URL)")
+               "redis://, memcached://, HOST:PORT, or another client's connection string (or set HERDLOCK_URL)")
             ->type_name("URL");
     app.add_option("--profile", context.profileName, "A saved connection")->type_name("NAME")->excludes(url);
     addNumber(app, "--database", context.database, "One database of a Redis whose URL names none");

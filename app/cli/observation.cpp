@@ -17,11 +17,12 @@ void warnOfRefusedLogin(const ops::CacheReport& cache) {
 } // namespace
 
 void Observation::addTo(CLI::App& verb, Context& context) {
-    addParsed(verb, "--observe", options.time, parseDuration, "How long to watch before judging (2s)")
+    addParsed(verb, "--observe", options.time, parseDuration,
+              "How long to watch the locks before giving verdicts (2s)")
         ->type_name("D");
     addDuration(
         verb, "--expect", context.expect,
-        "Declare, for this run, that known locks and those of the connection's lock name are held no longer");
+        "For this run, a lock is stale after this time. It applies to known locks and to those named by --lock-key");
     verb.add_flag_callback(
         "--deep", [this] { options.depth = ops::LockTracker::Depth::AlsoByValue; },
         "Also find locks by the shape of their values, whatever their names");
@@ -34,7 +35,7 @@ void Observation::addToHealthVerb(CLI::App& verb, Context& context) {
             "A key that must be there, besides those watched in the window. May be repeated")
         ->type_name("KEY")
         ->trigger_on_parse();
-    verb.add_flag("--all", all, "Every saved profile, side by side");
+    verb.add_flag("--all", all, "Every saved profile, at the same time");
 }
 
 ops::HealthReport Observation::report(ops::Session& session) const {

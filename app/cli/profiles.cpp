@@ -129,7 +129,7 @@ Run defineProfiles(CLI::App& verb, Context& context) {
     addParsed(*add, "--watcher", self->watcher, ops::parseWatcherUrl,
               "The watcher whose history the window shows")
         ->type_name("URL");
-    CLI::App* remove = verb.add_subcommand("remove", "Remove one, and its password");
+    CLI::App* remove = verb.add_subcommand("remove", "Remove a profile and its password");
     remove->add_option("NAME", self->name)->required();
     return [self, add, remove] {
         if (add->parsed()) {

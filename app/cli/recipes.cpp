@@ -188,10 +188,11 @@ Run defineRecipes(CLI::App& verb, Context& context) {
     verb.require_subcommand(0, 1);
     const auto add = [&](const char* name, const char* summary) { return verb.add_subcommand(name, summary); };
     add("list", "List them, and say what is wrong with any (the default)");
-    add("check", "The same for these files, wherever they are")->add_option("FILE", self->files)->required();
-    addKey(*add("match", "List those that match a key, the winner first"), "KEY", self->key, "");
+    add("check", "Check these recipe files, in any folder")->add_option("FILE", self->files)->required();
+    addKey(*add("match", "List the recipes that match a key, starting with the one that is used"), "KEY",
+           self->key, "");
     addKey(*add("try", "Run a key's recipe and compare with the cache, storing nothing"), "KEY", self->key, "");
-    add("remove", "Delete one's file")->add_option("NAME", self->name)->required();
+    add("remove", "Delete a recipe's file")->add_option("NAME", self->name)->required();
     add("secret", "Store what is typed or piped as {keychain:NAME}; an empty line removes it")
         ->add_option("NAME", self->name)
         ->required();

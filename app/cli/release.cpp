@@ -16,7 +16,7 @@ ops::Outcome withHint(ops::Outcome refusal, const ops::LockReport& lock) {
         lock.judgement.has(ops::Reason::WithinLimit)) {
         refusal.message +=
             " " +
-            QObject::tr("To release it only if it turns stale, watch it for longer: --observe %1")
+            QObject::tr("To release it only if it becomes stale, watch it for longer: --observe %1")
                 .arg(ops::displayText(durationText(std::chrono::ceil<std::chrono::seconds>(*limit) + 1s)));
     }
     return refusal;
@@ -111,11 +111,13 @@ struct ReleaseVerb {
 
 Run defineRelease(CLI::App& verb, Context& context) {
     auto self = std::make_shared<ReleaseVerb>(context);
-    addKey(verb, "LOCK", self->lock, "The lock's own name, as `locks` prints it");
-    verb.add_option("MORE", self->more, "Further locks, each judged and released by itself");
-    verb.add_option("--instance", self->instance, "Only if it is still this instance")->type_name("ID");
+    addKey(verb, "LOCK", self->lock, "The name of the lock, as `locks` prints it");
+    verb.add_option("MORE", self->more, "More locks. Each gets its own verdict");
+    verb.add_option("--instance", self->instance,
+                    "Only if the lock still has this id, which `locks --json` prints as instance")
+        ->type_name("ID");
     verb.add_flag("--force", self->force, "Even if its holder may be alive, or it may be data");
-    verb.add_flag("--dry-run", self->dryRun, "Say what would happen");
+    verb.add_flag("--dry-run", self->dryRun, "Print what would happen, and change nothing");
     self->observation.addTo(verb, context);
     self->consent.addTo(verb);
     return onSession(self);

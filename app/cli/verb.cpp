@@ -35,7 +35,7 @@ void addKey(CLI::App& verb, const std::string& name, std::string& target, const 
 
 void addSettings(CLI::App& verb, ops::Settings& settings) {
     addDuration(verb, "--ttl", settings.ttl, "How long the value is kept");
-    addDuration(verb, "--lease", settings.lease, "How long the lock outlives a dead holder (20s)");
+    addDuration(verb, "--lease", settings.lease, "How long the lock stays if its holder dies (20s)");
     addDuration(verb, "--timeout", settings.timeout, "How long the source may take (5m)");
     addParsed(verb, "--jitter", settings.jitterPercent, ofText(ops::parsePercent),
               "Shorten the TTL by up to this much")

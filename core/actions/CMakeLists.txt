@@ -3,6 +3,7 @@ find_library(HERDLOCK_LIBCSV csv REQUIRED)
 herdlock_add_layer(actions
     audit/audit_log.cpp
     audit/audited_write.cpp
+    audit/obstacle.cpp
     audit/outcome.cpp
     audit/released_keys.cpp
     invalidate/invalidate.cpp

@@ -65,7 +65,8 @@ add_library(herdlock_core STATIC
     store/inspector.cpp
     store/node_stats.cpp
     store/text.cpp
-    store/url.cpp)
+    store/url.cpp
+    store/url_parser.cpp)
 add_library(Herdlock::core ALIAS herdlock_core)
 
 # These headers are a promise to every program built against them. All others are free to change.

@@ -8,7 +8,7 @@
   <developer_name>The Herdlock project</developer_name>
   <description>
     <p>
-      Herdlock shows whether a Redis or memcached is well, which lock is stuck and why, and repairs it without
+      Herdlock shows whether a Redis or memcached is healthy, which lock is stuck and why, and repairs it without
       touching any other. It knows the locks of dogpile.cache, Laravel, Symfony, PHP sessions and more.
     </p>
     <p>
@@ -22,5 +22,8 @@
   <requires>
     <display_length compare="ge">720</display_length>
   </requires>
+  <releases>
+    <release version="2.0.0" date="2026-12-31"/>
+  </releases>
   <content_rating type="oars-1.1"/>
 </component>

@@ -72,7 +72,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "Herdlock cannot tell whether {{ $labels.cache }} is well."
+          summary: "Herdlock cannot tell whether {{ $labels.cache }} is healthy."
           description: "A login is refused, a file is broken, or the keys cannot be listed. The watcher's log says which."
 
       - alert: HerdlockSnapshotOld

@@ -162,7 +162,7 @@ private slots:
             },
             "a pause");
         VERIFY_MENTIONS(listened.hearing().limitText(),
-                        QRegularExpression(R"(in turns, and hears [\d.]+% of the time)"));
+                        QRegularExpression(R"(listens only [\d.]+% of the time)"));
     }
 
     void inTheBackgroundItDoesNotListen() {

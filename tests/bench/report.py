@@ -1,4 +1,4 @@
-"""Prints tables as Markdown, and keeps the score against the targets."""
+"""Prints tables as Markdown, and compares the figures with their targets."""
 
 
 class Report:

@@ -43,7 +43,7 @@ private slots:
         gone.stop();
         VERIFY_MENTIONS(
             ctl({"check", "--all", "--observe", "0"}).output,
-            QRegularExpression("^HERDLOCK CRITICAL - d-gone: The cache is down.*1 of 4 caches are well.\n"));
+            QRegularExpression("^HERDLOCK CRITICAL - d-gone: The cache is down.*1 of 4 caches are healthy.\n"));
         const Ran health = ctl({"health", "--all", "--observe", "0"});
         VERIFY_MENTIONS(health.output, QRegularExpression(R"(WARNING +c-ailing .* 1 stale\n)"));
         VERIFY_ENDS(health, 4, "d-gone: ");

@@ -97,7 +97,7 @@ private slots:
         const TestOrigin origin(lapsedLogin);
         saveRecipe(ctl, origin.recipe());
         const QStringList plan{"warm", "--range", "product:{7..60}", "--dry-run"};
-        VERIFY_ENDS(ctl(plan), 0, "For 54 keys, no cached key was found");
+        VERIFY_ENDS(ctl(plan), 0, "The format was not checked for 54 keys");
         cache().fill("product:", 5, "{}");
         VERIFY_ENDS(ctl(plan), 0, "follow_redirects");
         QCOMPARE(origin.calls(), 3U);
@@ -127,7 +127,7 @@ private slots:
         VERIFY_ENDS(ctl({"regenerate", "page-contact"}), 3, "page-about");
         VERIFY_ENDS(ctl({"regenerate", "user:bob"}, {"printf", "text"}), 3, "user:alice");
         VERIFY_ENDS(ctl({"regenerate", "config:title"}, {"printf", "text"}), 0, "Regenerated");
-        VERIFY_ENDS(ctl({"regenerate", "alone"}, {"printf", "text"}), 0, "No cached key was found to check");
+        VERIFY_ENDS(ctl({"regenerate", "alone"}, {"printf", "text"}), 0, "Its format was not checked");
     }
 
     void fetchRefreshesNoValueOfAnotherFormat() {
@@ -217,7 +217,7 @@ private slots:
             const Ran refused = ctl({"invalidate", type, "--yes", "--json"});
             VERIFY_ENDS(refused, 3, "a Redis " + type + " with 2 members");
             QCOMPARE(refused.objects().at(0)["outcome"], "needs-force");
-            VERIFY_ENDS(ctl({"invalidate", type, "--yes", "--force"}), 0, "Dropped");
+            VERIFY_ENDS(ctl({"invalidate", type, "--yes", "--force"}), 0, "Deleted");
         }
     }
 

@@ -197,7 +197,7 @@ private slots:
                     "production");
         QCOMPARE(cache().get("hot"), "v");
         VERIFY_ENDS(ctl({"--profile", "shop", "invalidate", "hot", "--yes", "--confirm", "shop"}), 0,
-                    "Dropped");
+                    "Deleted");
 
         QCOMPARE(ctl({"profiles", "remove", "watch"}).code, 0);
         const auto left = ctl({"profiles", "--json"}).objects();

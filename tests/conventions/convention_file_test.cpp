@@ -55,7 +55,7 @@ private slots:
         for (const auto& [fields, cause] : std::initializer_list<std::pair<const char*, const char*>>{
                  {"pattern = 'job:*'", "A name alone makes no lock"},
                  {"value = '1'", "pattern is missing"},
-                 {"pattern = '*'\nvalue = '1'", "line 2: The pattern must spell out"},
+                 {"pattern = '*'\nvalue = '1'", "line 2: The pattern must contain some fixed"},
                  {"pattern = 'a:*'\nvalue = '1)|(.*'", "line 3: This is not a regular expression"},
                  {"pattern = 'a:*'\nlike = 'dogpil'", "There are: bull-job, celery-cookbook"},
                  {"pattern = 'a:{id}'\nvalue = '1'\nguards = '{key}'", "line 4: guards uses {key}"},

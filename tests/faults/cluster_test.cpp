@@ -149,7 +149,7 @@ private slots:
         QFETCH(const bool, isNew);
         TestCache cache(Topology::RedisCluster);
         const Endpoint target = isNew ? growCluster(cache.servers()) : cache.nodes()[0];
-        cache.fill(onThird, 1500);
+        cache.fill(onThird, 3000);
         const Listing listing = listDuring(cache, onThird, [&] {
             const Move move(onThird, cache.nodes()[2], target);
             if (finishes) {
@@ -158,18 +158,18 @@ private slots:
                 move.carryKeys();
             }
         });
-        QCOMPARE(listing.keys.size(), 1500U);
+        QCOMPARE(listing.keys.size(), 3000U);
         QVERIFY(must(listing.summary).gaps.empty());
     }
 
     void aScanFollowsAFailover() {
         TestCache cache(Topology::RedisCluster);
         const Endpoint replica = addReplicaOf(cache, 2);
-        cache.fill(onThird, 1500);
+        cache.fill(onThird, 3000);
         const Listing listing = listDuring(cache, onThird, [&] { failOver(cache, 2, replica); });
-        QCOMPARE(listing.keys.size(), 1500U);
+        QCOMPARE(listing.keys.size(), 3000U);
         QVERIFY(must(listing.summary).gaps.empty());
-        QCOMPARE(must(listing.summary).keysSwept, 1500U);
+        QCOMPARE(must(listing.summary).keysSwept, 3000U);
 
         // The node in the URL is the one that died.
         std::ranges::for_each(std::array{0U, 1U, 3U}, [&](std::size_t node) {
@@ -201,7 +201,7 @@ private slots:
 
     void aNodeThatNobodyReplacesLeavesAGap() {
         TestCache cache(Topology::RedisCluster);
-        cache.fill("{hot}", 1500);
+        cache.fill("{hot}", 3000);
         cache.put(lockOfHot, "1");
         const Listing listing = listDuring(cache, "{hot}", [&] { cache.servers()[1]->kill(); });
         QCOMPARE(must(listing.summary).nodesListed, 2U);

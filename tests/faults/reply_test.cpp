@@ -88,7 +88,7 @@ private slots:
 
     void aRestartInMidScanIsNoCompleteListing() {
         TestCache cache(Topology::Redis);
-        cache.fill("k", 1500);
+        cache.fill("k", 3500);
         const auto sink = [&, first = true](std::string_view, const KeyFacts&) mutable {
             if (std::exchange(first, false)) {
                 cache.restart();
@@ -100,28 +100,32 @@ private slots:
 
     void aPageIsHandedOnThoughTheNextIsLost() {
         TestCache cache(Topology::Redis);
-        cache.fill("k", 1500);
+        cache.fill("k", 3500);
         Proxy proxy(cache);
-        proxy.plan(Proxy::Fault::LoseReply, "SCAN", "PTTL");
         const auto inspector = must(Backend::open(must(Url::parse(proxy.address().toStdString())))).inspector;
         int listed = 0;
-        const auto sink = [&](std::string_view, const KeyFacts&) { return ++listed > 0; };
+        const auto sink = [&](std::string_view, const KeyFacts&) {
+            if (++listed == 1) {
+                proxy.plan(Proxy::Fault::LoseReply, "PTTL");
+            }
+            return true;
+        };
         QCOMPARE(codeOf(inspector->scan("*", Detail::Expiry, sink, {})), ErrorCode::Unreachable);
-        QCOMPARE_GE(listed, 500);
-        QCOMPARE_LT(listed, 1000);
+        QCOMPARE_GE(listed, 1000);
+        QCOMPARE_LT(listed, 2000);
     }
 
     void aScanThatEndsEarlyLeavesNoReplyBehind() {
         TestCache cache(Topology::Redis);
-        cache.fill("k", 1500);
+        cache.fill("k", 3000);
         int listed = 0;
         const auto sink = [&](std::string_view, const KeyFacts&) { return ++listed < 3; };
         QVERIFY(must(cache.inspector().scan("*", Detail::Expiry, sink, {})).endedEarly);
         QCOMPARE(listed, 3);
         // On the same connection, where a page that was never read would pass for the first.
         const auto count = [&](std::string_view, const KeyFacts&) { return ++listed > 0; };
-        QCOMPARE(must(cache.inspector().scan("*", Detail::Expiry, count, {})).keysSwept, 1500U);
-        QCOMPARE(listed, 1503);
+        QCOMPARE(must(cache.inspector().scan("*", Detail::Expiry, count, {})).keysSwept, 3000U);
+        QCOMPARE(listed, 3003);
     }
 };
 

@@ -92,7 +92,7 @@ private slots:
 
     void aScanFollowsAFailover() {
         TestCache cache(Topology::RedisSentinel);
-        cache.fill("k", 1500);
+        cache.fill("k", 3000);
         std::set<std::string> keys;
         const auto sink = [&](std::string_view key, const KeyFacts&) {
             if (keys.empty()) {
@@ -103,7 +103,7 @@ private slots:
             return true;
         };
         QVERIFY(must(cache.inspector().scan("*", Detail::Name, sink, {})).gaps.empty());
-        QCOMPARE(keys.size(), 1500U);
+        QCOMPARE(keys.size(), 3000U);
     }
 
     void withoutItsSentinelsThePrimaryStillServes() {

@@ -23,14 +23,32 @@ class LibraryTest : public QObject {
         return output;
     }
 
+    /// Those of this manual, and those of the released one that differ from them.
+    static QByteArrayList examplesIn(const QString& language) {
+        QByteArrayList examples = examplesOn("docs/reference/library.md", language);
+        std::ranges::copy_if(examplesOn("tests/upgrade/1.0/library.md", language), std::back_inserter(examples),
+                             [&](const QByteArray& released) { return !examples.contains(released); });
+        return examples;
+    }
+
+    /// With each of the ways to link that has `command` in it.
+    static void buildAndRunEach(const char* command, const QString& setting) {
+        QByteArrayList ways = examplesIn("cmake");
+        ways.removeIf([&](const QByteArray& way) { return !way.contains(command); });
+        QVERIFY(!ways.isEmpty());
+        for (const QByteArray& linking : std::as_const(ways)) {
+            buildAndRun(linking, setting);
+        }
+    }
+
     static void buildAndRun(const QByteArray& linking, const QString& setting) {
         const QTemporaryDir project;
         const QString build = project.filePath("build");
         writeFile(project.filePath("CMakeLists.txt"),
                   "cmake_minimum_required(VERSION 3.25)\nproject(Shop CXX)\nadd_executable(shop shop.cpp)\n" +
                       linking);
-        const QByteArrayList programs = examplesOn("library.md", "cpp");
-        QCOMPARE(programs.size(), 2);
+        const QByteArrayList programs = examplesIn("cpp");
+        QCOMPARE_GE(programs.size(), 2);
         for (const QByteArray& program : programs) {
             writeFile(project.filePath("shop.cpp"), program);
             run(CMAKE,
@@ -49,7 +67,7 @@ private slots:
     void installed() {
         const QTemporaryDir prefix;
         run(CMAKE, {"--install", BINARY_DIR, "--component", "library", "--prefix", prefix.path()});
-        buildAndRun(examplesOn("library.md", "cmake").value(0), "-DCMAKE_PREFIX_PATH=" + prefix.path());
+        buildAndRunEach("find_package", "-DCMAKE_PREFIX_PATH=" + prefix.path());
     }
 
     void aProjectThatCanDoWithoutItSurvivesAMissingDependency() {
@@ -72,8 +90,7 @@ private slots:
         run("git", {"init", "--bare", "--initial-branch", "main", repository.path()});
         run("git", git + QStringList{"add", "CMakeLists.txt", "app", "core", "packaging", "ui"});
         run("git", git + QStringList{"commit", "--no-verify", "--message", "Sources"});
-        buildAndRun(examplesOn("library.md", "cmake").value(1),
-                    "-DHERDLOCK_GIT_URL=file://" + repository.path());
+        buildAndRunEach("FetchContent", "-DHERDLOCK_GIT_URL=file://" + repository.path());
     }
 };
 

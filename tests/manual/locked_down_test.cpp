@@ -53,7 +53,7 @@ class LockedDownTest : public QObject {
         VERIFY_ENDS(
             ctl({"release", "lock:cold", "--force", "--instance", "another", "--observe", "0", "--yes"}), 3,
             "no longer the lock");
-        VERIFY_ENDS(ctl({"invalidate", "cold", "--yes"}), 0, "Dropped");
+        VERIFY_ENDS(ctl({"invalidate", "cold", "--yes"}), 0, "Deleted");
         QCOMPARE(cache.get("cold"), absent);
     }
 
@@ -86,7 +86,7 @@ private slots:
     void theManualsUsersAreRefusedNothingTheyNeed() {
         QFETCH(const Topology, topology);
         const QTemporaryDir folder;
-        writeFile(folder.filePath("users.acl"), examplesOn("production.md", "acl").join());
+        writeFile(folder.filePath("users.acl"), examplesOn("docs/reference/production.md", "acl").join());
         const TestCache cache(topology, {"--aclfile", folder.filePath("users.acl").toStdString(),
                                          "--notify-keyspace-events", "K$gx"});
         setScene(cache);

@@ -101,7 +101,7 @@ private slots:
         VERIFY_ENDS(ctl({"invalidate", "app:hot", "--yes"}), 3, "'shop' is a production cache");
         VERIFY_ENDS(ctl({"regenerate", "app:hot"}, {"printf", "new"}), 3, "'shop' is a production cache");
         QCOMPARE(cache().get("app:hot"), "old");
-        VERIFY_ENDS(ctl({"invalidate", "app:hot", "--yes", "--confirm", "shop"}), 0, "Dropped");
+        VERIFY_ENDS(ctl({"invalidate", "app:hot", "--yes", "--confirm", "shop"}), 0, "Deleted");
         QCOMPARE(ctl({"fetch", "app:hot"}, {"printf", "new"}).output, "new");
         saved.prefix = "other:";
         QCOMPARE(ctl({"regenerate", "hot", "--url", addressOf(saved)}, {"printf", "new"}).code, 0);

@@ -52,7 +52,7 @@ private slots:
              {std::pair("url = 'http://a/'\ntll = 5", "line 4: tll is not a field"),
               {"url = 'http://a/'\ncommand = ['a']", "line 3: A recipe has only one"},
               {"url = 'file:///{id}'", "line 3: The URL must start"},
-              {"url = 'http://{id}.a/'", "line 3: The server must be spelt out"},
+              {"url = 'http://{id}.a/'", "line 3: The server must be written out"},
               {"url = 'http://a/{sku}'", "line 3: {sku} is not a capture"},
               {"url = 'http://ops:hunter2@a/'", "line 3: The value of 'password'"},
               {"url = 'http://a/?api_key=hunter2'", "line 3: The value of 'api_key'"},

@@ -195,7 +195,7 @@ private slots:
         auto outcome = regenerateUpTo(gate);
         const ops::Outcome invalidated = applyInvalidate(session(), {"hot"}, {});
         gate.open();
-        VERIFY_MENTIONS(invalidated.message, "in flight");
+        VERIFY_MENTIONS(invalidated.message, "rebuild in progress");
         QCOMPARE(outcome.get().name(), "fenced");
         QCOMPARE(cache().get("hot"), absent);
     }

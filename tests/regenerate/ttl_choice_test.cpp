@@ -63,7 +63,7 @@ private slots:
         }
         VERIFY_MENTIONS(rebuild("terms:2"), "the default");
         for (const std::string key : {"product:1", "product:99", "price:99", "country:99"}) {
-            VERIFY_MENTIONS(rebuild(key), "usual in the family");
+            VERIFY_MENTIONS(rebuild(key), "usual TTL of similar keys");
         }
         QCOMPARE(minutesLeft("product:1"), 120);
         QCOMPARE(minutesLeft("product:99"), 120);

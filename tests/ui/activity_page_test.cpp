@@ -41,7 +41,7 @@ private slots:
 
         driver.press(Qt::Key_1, Qt::ControlModifier);
         driver.click("showActivity");
-        driver.awaitText("Its recent life");
+        driver.awaitText("Recent events");
         driver.press(Qt::Key_1, Qt::ControlModifier);
         driver.click("keepKeyWarm");
         driver.awaitText("No recipe says how");

@@ -36,7 +36,7 @@ private slots:
         driver.awaitText("refused the user name or password");
         driver.type("password", "hunter2");
         driver.click("connect");
-        driver.awaitText("The cache is well");
+        driver.awaitText("The cache is healthy");
     }
 
     void whatIsPastedFillsTheFormAndTheFormTheUrl() {
@@ -170,7 +170,7 @@ private slots:
         driver.click("correct");
         driver.awaitText("Connected to memcached");
         driver.click("connect");
-        driver.awaitText("The cache is well");
+        driver.awaitText("The cache is healthy");
         QCOMPARE(must(store.load("shop")).address(), QString::fromStdString(cache.url().text()));
     }
 

@@ -13,8 +13,8 @@ private slots:
         QTest::failOnWarning(QRegularExpression("Unable to remove"));
         WindowDriver driver;
         driver.click("demo");
-        driver.awaitRow(R"(Well\|Demo memcached)");
-        driver.awaitRow(R"(Well\|Demo staging)");
+        driver.awaitRow(R"(Healthy\|Demo memcached)");
+        driver.awaitRow(R"(Healthy\|Demo staging)");
         QCOMPARE(driver.awaitRow(R"(Critical\|Demo Redis\|lock:hot_items is stale)"), 0);
         driver.pickRow("Critical");
         driver.awaitText("600 keys like offer:* expire together");

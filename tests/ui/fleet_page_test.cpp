@@ -21,7 +21,7 @@ private slots:
         save(driver, {.name = "b-quiet", .url = quiet.url()});
         const qint64 before = quiet.figure("total_connections_received");
         driver.window().showStart();
-        QCOMPARE(driver.awaitRow(R"(Well\|a-watched)"), 0);
+        QCOMPARE(driver.awaitRow(R"(Healthy\|a-watched)"), 0);
         QCOMPARE(driver.awaitRow(R"(Not seen\|b-quiet.*\|Off)"), 1);
         const qint64 now = quiet.figure("total_connections_received");
         QCOMPARE(now - before, quiet.figure("total_connections_received") - now);
@@ -50,18 +50,18 @@ private slots:
         driver.window().showStart();
         driver.awaitRow(R"(Not seen\|third)");
         QTest::keyClick(&driver.find<QComboBox>("group"), Qt::Key_Down);
-        driver.pickRow(R"(Well\|one)");
-        driver.awaitText("The cache is well");
+        driver.pickRow(R"(Healthy\|one)");
+        driver.awaitText("The cache is healthy");
         driver.press(Qt::Key_3, Qt::ControlModifier);
         driver.type("filter", "product:2");
         driver.awaitText("11 of 30 listed");
 
         driver.press(Qt::Key_0, Qt::ControlModifier);
-        driver.pickRow(R"(Well\|other)");
+        driver.pickRow(R"(Healthy\|other)");
         driver.awaitText("memcached 1.");
         driver.press(Qt::Key_0, Qt::ControlModifier);
         QCOMPARE(driver.rows().size(), 2);
-        driver.pickRow(R"(Well\|one)");
+        driver.pickRow(R"(Healthy\|one)");
         driver.find<ui::Page>("overview");
         driver.press(Qt::Key_3, Qt::ControlModifier);
         QCOMPARE(driver.find<QLineEdit>("filter").text(), "product:2");
@@ -79,10 +79,10 @@ private slots:
         driver.pickRow(R"(Password\|known)");
         driver.type("password", "hunter2");
         driver.click("connect");
-        driver.awaitText("The cache is well");
+        driver.awaitText("The cache is healthy");
         driver.press(Qt::Key_W, Qt::ControlModifier);
         driver.click("allCaches");
-        driver.awaitRow(R"(Well\|known)");
+        driver.awaitRow(R"(Healthy\|known)");
     }
 
     void aHungCacheDelaysNoOtherAndCanBeOpened() {
@@ -98,11 +98,11 @@ private slots:
         save(driver, {.name = "never", .url = patient, .isMonitored = true});
         save(driver, {.name = "other", .url = other.url(), .isMonitored = true});
         driver.window().showStart();
-        driver.awaitRow(R"(Well\|other)");
+        driver.awaitRow(R"(Healthy\|other)");
         driver.awaitRow(R"(Looking…\|never)");
         slow.setFrozen(false);
         driver.pickRow(R"(Critical\|hung\|The cache is down)");
-        driver.awaitText("The cache needs you now");
+        driver.awaitText("The cache has a critical problem");
         hung.setFrozen(false);
     }
 

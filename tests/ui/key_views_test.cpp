@@ -84,7 +84,7 @@ private slots:
         driver.awaitText("Saved the declaration");
         driver.press(Qt::Key_2, Qt::ControlModifier);
         driver.awaitRow(R"(Active\|mutex:hot\|unknown \(mutex\))");
-        driver.awaitText("The server tells of locks");
+        driver.awaitText("The server reports each lock");
         must(cache.store()->remove("mutex:hot"));
         driver.click("finished");
         driver.awaitRow(R"(.*\|Released\|mutex:hot)");
@@ -112,7 +112,7 @@ private slots:
         driver.awaitDialog();
         look();
         driver.click("confirm");
-        driver.awaitText("Dropped the value of PHPREDIS_SESSION:***");
+        driver.awaitText("Deleted the value of PHPREDIS_SESSION:***");
         driver.press(Qt::Key_6, Qt::ControlModifier);
         driver.awaitRow(".*Invalidated");
         look();

@@ -107,7 +107,7 @@ private slots:
 
         driver.click("invalidate");
         driver.click("confirm");
-        driver.awaitText("Dropped the value");
+        driver.awaitText("Deleted the value");
         QCOMPARE(cache().get("product:7"), absent);
     }
 
@@ -123,7 +123,7 @@ private slots:
         QVERIFY(!driver.find<QPushButton>("confirm").isEnabled());
         driver.click("force");
         driver.click("confirm");
-        driver.awaitText("Dropped the value");
+        driver.awaitText("Deleted the value");
     }
 
     void anotherFormatIsRefusedInTheDialog() {

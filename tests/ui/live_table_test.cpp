@@ -44,6 +44,25 @@ private slots:
         QCOMPARE(table.selectedRow(), std::nullopt);
     }
 
+    void millionsOfRowsComeInStepsThatCannotBeSelected() {
+        ui::LockModel model(systemClock(), nullptr);
+        ui::LiveTable table(&model, {});
+        table.setSelectionMode(QAbstractItemView::ExtendedSelection);
+        model.arrange(numberedLocks(0, 3), {});
+        QVERIFY(model.makeRoomFor(1000));
+        QCOMPARE(model.rowCount(), 3);
+        int steps = 1;
+        while (!model.makeRoomFor(1'000'000)) {
+            ++steps;
+        }
+        QCOMPARE(steps, 4);
+        table.selectAll();
+        QCOMPARE(table.selectedCount(), 3);
+        QCOMPARE(table.visibleRows().second, 3);
+        model.arrange(numberedLocks(0, 5), {});
+        QCOMPARE(model.rowCount(), 5);
+    }
+
     void namesFillAWideTableAndStayReadableInANarrowOne() {
         ui::LockModel model(systemClock(), nullptr);
         ui::LiveTable table(&model, {});
@@ -53,7 +72,10 @@ private slots:
         QTRY_COMPARE(table.columnWidth(ui::LockModel::NameField), 120);
         QTRY_VERIFY(table.horizontalScrollBar()->isVisible());
 
-        table.resize(790, 300);
+        QVERIFY(table.isColumnHidden(ui::LockModel::HolderField));
+
+        table.resize(900, 300);
+        QTRY_VERIFY(!table.isColumnHidden(ui::LockModel::HolderField));
         for (const int verdicts : {108, 60}) {
             table.setColumnWidth(ui::LockModel::VerdictField, verdicts);
             QTRY_COMPARE(table.horizontalHeader()->length(), table.viewport()->width());

@@ -55,7 +55,7 @@ private slots:
         await([&] { return desktop.told.size() > 1; }, "the second");
         other.stop();
         await([&] { return desktop.told.size() > 2; }, "that of the cache in the background");
-        QCOMPARE(desktop.titles.back(), "sessions needs you");
+        QCOMPARE(desktop.titles.back(), "sessions has a critical problem");
         VERIFY_MENTIONS(desktop.told.takeLast(), "The cache is down");
         window.kill();
         window.waitForFinished();

@@ -29,14 +29,14 @@ private slots:
     void aStuckLockIsFixedInTwoClicks() {
         WindowDriver driver;
         open(driver);
-        driver.awaitText("The cache is well");
+        driver.awaitText("The cache is healthy");
         driver.awaitRow(R"(Up\|127.0.0.1)");
         cache().plantLock("lock:<b>hot</b>", 10min);
-        driver.awaitText("The cache needs you now");
+        driver.awaitText("The cache has a critical problem");
         driver.awaitText("lock:<b>hot</b> is stale, and the value of <b>hot</b> is missing");
         driver.click("release");
         driver.click("confirm");
-        driver.awaitText("The cache is well");
+        driver.awaitText("The cache is healthy");
         QCOMPARE(cache().get("lock:<b>hot</b>"), absent);
     }
 
@@ -76,14 +76,14 @@ private slots:
         driver.click("confirm");
         driver.awaitText("120 warmed");
         driver.press(Qt::Key_1, Qt::ControlModifier);
-        driver.awaitText("The cache is well");
+        driver.awaitText("The cache is healthy");
         QCOMPARE(cache().get("other:1"), "old");
     }
 
     void anOutageIsAFindingAndThenAGap() {
         WindowDriver driver;
         open(driver, {"readOnly"});
-        driver.awaitText("The cache is well");
+        driver.awaitText("The cache is healthy");
         cache().stop();
         driver.awaitText("The cache is down");
         driver.awaitRow("Down");

@@ -25,7 +25,7 @@ private slots:
         driver.click("newRecipe");
         driver.type("name", "products");
         driver.type("pattern", "product:{id}");
-        driver.awaitText("Cached keys that match: 2, of which other recipes win 1");
+        driver.awaitText("Cached keys that match: 2, of which another recipe is used for 1");
         QCOMPARE(driver.rows(), (QStringList{"product:7|", "product:70|'one' wins"}));
         QTest::keyClick(&driver.find<QComboBox>("source"), Qt::Key_Down);
         driver.type("url", QString::fromStdString(origin.url()) + "/{sku}");

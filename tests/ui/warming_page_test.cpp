@@ -87,7 +87,7 @@ private slots:
         cache().fill("product:", 3, "a:0:{}", 3600s);
         open(driver, origin.recipe());
         driver.type("keys", "product:{5..9}");
-        driver.awaitRow(R"(Missing\|product:5\|.*60 min, as is usual in the family)");
+        driver.awaitRow(R"(Missing\|product:5\|.*60 min, the usual TTL of similar keys)");
         QCOMPARE(origin.calls(), 0U);
         driver.click("start");
         driver.awaitText("5 keys cannot be warmed. product:5 is not cached, but product:");

@@ -1,5 +1,7 @@
 #include "tests/ui/window_driver.h"
 
+#include "tests/ui/view_check.h"
+
 #include <QApplication>
 #include <QLineEdit>
 #include <QMenu>
@@ -8,6 +10,9 @@
 namespace herdlock::test {
 
 WindowDriver::WindowDriver() {
+    if (qEnvironmentVariableIsSet("HERDLOCK_DARK")) {
+        trigger("&Dark");
+    }
     m_window.showWelcome();
     m_window.resize(1280, 720);
     m_window.show();
@@ -25,8 +30,19 @@ void WindowDriver::await(const std::function<bool()>& condition, const QString& 
     }
 }
 
+void WindowDriver::checkView() {
+    keepPictureOf(*front());
+    for (auto x : unnamedControlsIn(*front())) {
+        qWarning("UNNAMED %s", qPrintable(x));
+    }
+    for (auto x : clippedTextsIn(*front())) {
+        qWarning("CLIPPED %s", qPrintable(x));
+    }
+}
+
 void WindowDriver::awaitText(const QString& part) {
     await([&] { return text().contains(part); }, part);
+    checkView();
 }
 
 void WindowDriver::awaitDialog() {
@@ -49,6 +65,7 @@ void WindowDriver::click(const QString& button) {
             return showing<QAbstractButton>(button) != nullptr && showing<QAbstractButton>(button)->isEnabled();
         },
         button);
+    checkView();
     auto* target = showing<QAbstractButton>(button);
     QTest::mouseClick(target, Qt::LeftButton, {}, {8, target->height() / 2});
 }
@@ -120,6 +137,7 @@ QStringList WindowDriver::rows() {
 int WindowDriver::awaitRow(const QString& pattern) {
     const QRegularExpression wanted(pattern + ".*");
     await([&] { return rows().indexOf(wanted) >= 0; }, pattern);
+    checkView();
     return static_cast<int>(rows().indexOf(wanted));
 }
 

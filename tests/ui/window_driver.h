@@ -56,6 +56,8 @@ public:
 
 private:
     QWidget* front();
+    /// Every view that a test comes to must have a name for each control.
+    void checkView();
 
     QTemporaryDir m_directory;
     QThreadPool m_pool;

@@ -8,7 +8,7 @@ namespace herdlock::ui {
 
 /// What a recipe's file says, and what the operator reads: first for none, then in the order of ops::Encoding.
 inline std::vector<std::pair<QString, QString>> encodingCaptions() {
-    return {{"", QObject::tr("Not named: must be like the cached values")},
+    return {{"", QObject::tr("Automatic: the same format as the cached values")},
             {"raw", QObject::tr("raw: the bytes as they come")},
             {"json", QObject::tr("json: checked to be JSON")},
             {"php", QObject::tr("php: JSON, stored as PHP serializes it")}};

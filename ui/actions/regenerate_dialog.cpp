@@ -25,8 +25,7 @@ RegenerateDialog::RegenerateDialog(std::shared_ptr<ops::Session> session, QThrea
     }
     describe(
         m_lock
-            ? tr("Herdlock swaps this instance for a lock of its own, rebuilds %1, and stores it for any callers that wait. "
-                 "If the lock changes hands first, nothing is done.")
+            ? tr("Herdlock replaces this lock with its own, rebuilds %1 and stores the value for any callers that are waiting. If another caller takes the lock first, nothing is done.")
                   .arg(ops::displayText(m_key))
             : tr("Herdlock takes the lock %1 and rebuilds the value. The old value stays until the new one is ready.")
                   .arg(ops::displayText(this->session()->lockNames().of(m_key).lockOf(m_key))));
@@ -59,7 +58,7 @@ void RegenerateDialog::buildForm() {
     for (const auto& [name, caption] : encodingCaptions()) {
         m_encoding->addItem(caption);
     }
-    m_flags->setPlaceholderText(tr("As cached, or the encoding's"));
+    m_flags->setPlaceholderText(tr("Automatic: as on the cached value"));
     m_pattern->setFont(fixedFont());
     m_pattern->setText(QString::fromStdString(ops::KeyPattern::exactly(m_key)));
     m_pattern->setToolTip(tr("Such as product:{id} or report:*. The command may use {id}."));
@@ -82,7 +81,7 @@ void RegenerateDialog::showRelevantRows() {
     const bool typed = isTyped();
     const ops::Settings given = m_recipe && !typed ? m_recipe->settings : ops::Settings();
     m_ttl->setPlaceholderText(given.ttl ? ops::displayText(durationText(*given.ttl))
-                                        : tr("As in its family, and no less than it has left"));
+                                        : tr("Automatic: the usual TTL of similar keys"));
     form().setRowVisible(m_source, m_recipe.has_value());
     form().setRowVisible(m_recipeCommand, !typed);
     form().setRowVisible(m_origin, !typed && session()->profile().nameToConfirm());

@@ -10,8 +10,8 @@ ReleaseManyDialog::ReleaseManyDialog(std::shared_ptr<ops::Session> session, std:
                    parent),
       m_locks(std::move(locks)) {
     CellsTable::Rows rows;
-    QStringList consequences{
-        tr("Each is removed only if it is still this instance, and still stale. No value is rebuilt.")};
+    QStringList consequences{tr(
+        "Herdlock removes each lock only if nobody has taken it again and it is still stale. No value is rebuilt.")};
     for (const ops::LockReport& lock : m_locks) {
         rows.push_back({lock.name,
                         {{lock.title, Tone::Plain, Cell::Form::Name},

@@ -20,7 +20,7 @@ QString verdictOn(const ops::FamilyActivity& family) {
     case Protection::Neither:
         return family.duplicateRebuilds > 0
                    ? ActivityDetail::tr(
-                         "Its keys were rebuilt by several callers at once. Have the application lock them or refresh them early, or keep them warm by a recipe.")
+                         "Its keys were rebuilt by several callers at once. Have the application lock them or refresh them early, or keep them warm with a recipe.")
                    : ActivityDetail::tr(
                          "Its keys were rebuilt only once they were missing, and no lock was seen. None was rebuilt twice, but a busy one would be.");
     case Protection::NotSeen:
@@ -39,7 +39,7 @@ Tone toneOf(Protection protection) {
 }
 
 ActivityDetail::ActivityDetail(QAction* keepWarm, QAction* showKey)
-    : DetailPane(tr("Nothing selected"), tr("Pick a row to see what was heard of it.")) {
+    : DetailPane(tr("Nothing selected"), tr("Select a row to see its recent traffic.")) {
     m_verdict->setObjectName("verdict");
     for (QWidget* part : std::initializer_list<QWidget*>{m_name, m_verdict, m_facts, m_heading, m_life}) {
         body().addWidget(part);
@@ -56,11 +56,11 @@ void ActivityDetail::display(const ops::KeyActivity& key, const ops::Stampede* s
                    stampede != nullptr ? ops::textOfStampede({*stampede, 0}).sentence : QString());
     m_facts->setFacts(
         {{tr("Writes"), countText(key.writes)},
-         {tr("Misses"), key.misses ? countText(*key.misses) : tr("Redis does not tell"),
+         {tr("Misses"), key.misses ? countText(*key.misses) : tr("Not reported by Redis"),
           key.misses ? Tone::Plain : Tone::Muted},
          {tr("Duplicate rebuilds"), countText(key.duplicateRebuilds),
           key.duplicateRebuilds > 0 ? Tone::Bad : Tone::Plain},
-         {tr("Last missing for"), key.rebuildTime ? ops::displayText(*key.rebuildTime) : QString()}});
+         {tr("Was missing for"), key.rebuildTime ? ops::displayText(*key.rebuildTime) : QString()}});
     m_heading->show();
     m_life->show();
     m_life->display(key.marks, clock);

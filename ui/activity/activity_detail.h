@@ -23,7 +23,7 @@ private:
     Label* m_name = Label::forName();
     Banner* m_verdict = new Banner;
     FactList* m_facts = new FactList;
-    Label* m_heading = new Label(tr("Its recent life"), "section");
+    Label* m_heading = new Label(tr("Recent events"), "section");
     KeyLifeChart* m_life = new KeyLifeChart;
 };
 

@@ -5,7 +5,7 @@ namespace {
 
 Cell countCell(std::optional<std::size_t> count, Tone ifAny = Tone::Plain) {
     if (!count) {
-        return {"–", Tone::Muted, Cell::Form::Text, {}, ActivityPage::tr("Redis does not tell")};
+        return {"–", Tone::Muted, Cell::Form::Text, {}, ActivityPage::tr("Not reported by Redis")};
     }
     return {QString("%L1").arg(*count), *count == 0 ? Tone::Muted : ifAny};
 }
@@ -30,7 +30,7 @@ ActivityPage::ActivityPage(MonitorFeed& monitor, QWidget* parent)
                                  {tr("Rebuilds"), 150},
                                  {tr("Writes"), 84, Qt::AlignRight},
                                  {tr("Duplicates"), 92, Qt::AlignRight},
-                                 {tr("Wasted an hour"), 124, Qt::AlignRight}},
+                                 {tr("Wasted per hour"), 124, Qt::AlignRight}},
                                 tr("Active families"))),
       m_keepWarm(
           m_keys->addAction(tr("Keep warm…"), this, [this] { request(&ActivityPage::keepWarmRequested); })),
@@ -128,7 +128,7 @@ void ActivityPage::showFigures() {
     };
     m_figures->setFigures({figure(tr("Stampeded keys"), m_activity->stampedes.size(), Tone::Bad),
                            figure(tr("Unprotected families"), unprotected, Tone::Warning),
-                           figure(tr("Origin calls wasted an hour"), wholeCalls(wasted), Tone::Warning)});
+                           figure(tr("Wasted origin calls per hour"), wholeCalls(wasted), Tone::Warning)});
 }
 
 void ActivityPage::showKeys() {
@@ -189,8 +189,10 @@ void ActivityPage::showSelection() {
                                                 &ops::FamilyActivity::title)
                             : families.end();
     m_showKey->setVisible(key != nullptr);
-    m_keepWarm->setVisible(key != nullptr && (key->rebuildTime || key->isStampeded) &&
-                           !m_monitor.session()->profile().readOnly);
+    const QString obstacle = m_monitor.obstacleTo(ops::Operation::Rebuild);
+    m_keepWarm->setVisible(key != nullptr && (key->rebuildTime || key->isStampeded));
+    m_keepWarm->setEnabled(m_keepWarm->isVisible() && obstacle.isEmpty());
+    m_detail->setObstacle(m_keepWarm->isVisible() ? obstacle : QString());
     if (key != nullptr) {
         m_detail->display(*key, stampedeOf(key->name), *m_monitor.session()->clock());
     } else if (family != families.end()) {
@@ -205,10 +207,10 @@ QString ActivityPage::status() const {
         return {};
     }
     QStringList parts{
-        tr("Heard for %1").arg(ops::displaySeconds(m_activity->heardFor)),
+        tr("Listening for %1").arg(ops::displaySeconds(m_activity->heardFor)),
         tr("a key's counts cover at most the last %1").arg(ops::displayText(ops::ActivitySnapshot::keysCover))};
     if (!m_activity->tellsMisses) {
-        parts += tr("Redis tells neither misses nor a key's database");
+        parts += tr("Redis reports neither misses nor a key's database");
     }
     if (isPaused()) {
         parts.prepend(tr("Paused"));

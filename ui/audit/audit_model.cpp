@@ -5,9 +5,12 @@
 namespace herdlock::ui {
 
 AuditModel::AuditModel(QObject* parent)
-    : LiveModel(
-          {{tr("When"), 166}, {tr("Outcome"), 124}, {tr("Action"), 116}, {tr("Target")}, {tr("Where"), 132}},
-          parent) {}
+    : LiveModel({{tr("When"), 166},
+                 {tr("Outcome"), 124},
+                 {tr("Action"), 172},
+                 {tr("Target")},
+                 {.title = tr("Where"), .width = 180, .folds = true}},
+                parent) {}
 
 void AuditModel::setEntries(std::vector<ops::AuditEntry> entries) {
     replaceRows(entries.size(), [&] { m_entries = std::move(entries); });

@@ -15,7 +15,7 @@ class AuditDetail : public DetailPane {
 public:
     explicit AuditDetail(QAction* undo)
         : DetailPane(AuditPage::tr("No entry selected"),
-                     AuditPage::tr("Pick one to see who did what, and why.")) {
+                     AuditPage::tr("Select one to see who did what, and why.")) {
         body().addWidget(m_target);
         body().addWidget(m_outcome);
         body().addWidget(m_message);

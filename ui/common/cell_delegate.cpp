@@ -115,9 +115,18 @@ void paintExtras(QPainter& painter, QRect& area, const Cell& cell, const QStyleO
 
 } // namespace
 
+void CellDelegate::fold(std::optional<int> from, int into) {
+    m_folded = from;
+    m_foldedInto = into;
+}
+
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                          const QModelIndex& index) const {
-    const auto cell = index.data(Cell::role).value<Cell>();
+    auto cell = index.data(Cell::role).value<Cell>();
+    if (m_folded && index.column() == m_foldedInto) {
+        const QString folded = index.siblingAtColumn(*m_folded).data().toString();
+        cell.note = cell.note.isEmpty() ? folded : folded + " · " + cell.note;
+    }
     const Colours& colours = Colours::of(option.palette);
     QRect area = option.rect.adjusted(10, 0, -10, -1);
     painter->save();

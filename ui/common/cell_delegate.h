@@ -32,7 +32,13 @@ class CellDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
+    /// The text of the column `from` is drawn under that of `into`. Nothing undoes that.
+    void fold(std::optional<int> from, int into);
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+
+private:
+    std::optional<int> m_folded;
+    int m_foldedInto = 0;
 };
 
 } // namespace herdlock::ui

@@ -19,9 +19,16 @@ DetailPane::DetailPane(const QString& emptyTitle, const QString& emptyAdvice)
     column->addLayout(m_footer);
     m_footer->setContentsMargins(20, 0, 20, 16);
     m_footer->setSpacing(8);
+    m_footer->addWidget(m_obstacle);
+    m_obstacle->hide();
 
     m_stack->addWidget(m_empty);
     m_stack->addWidget(filled);
+}
+
+void DetailPane::setObstacle(const QString& why) {
+    m_obstacle->display(why);
+    m_obstacle->setHidden(why.isEmpty());
 }
 
 } // namespace herdlock::ui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/common/empty_state.h"
+#include "ui/common/label.h"
 
 #include <QStackedLayout>
 #include <QVBoxLayout>
@@ -16,6 +17,8 @@ public:
 
     /// Changes what it says while nothing is picked.
     void explain(const QString& title, const QString& advice) { m_empty->explain(title, advice); }
+    /// Says above the buttons why some of them are disabled. Empty says nothing.
+    void setObstacle(const QString& why);
 
 protected:
     QVBoxLayout& body() { return *m_body; }
@@ -24,6 +27,7 @@ protected:
 
 private:
     EmptyState* m_empty;
+    Label* m_obstacle = new Label({}, "small");
     QStackedLayout* m_stack = new QStackedLayout(this);
     QVBoxLayout* m_body = new QVBoxLayout;
     QVBoxLayout* m_footer = new QVBoxLayout;

@@ -104,7 +104,7 @@ void ListPage::explainFailure(EmptyState& empty, const Error& error, const QStri
     if (error.code == ErrorCode::Forbidden) {
         empty.explain(tr("Not allowed to look"), ops::displayText(error) + "\n" + whatStillWorks);
     } else {
-        empty.explain(tr("Cannot look just now"), ops::displayText(error));
+        empty.explain(tr("The cache cannot be read now"), ops::displayText(error));
     }
 }
 

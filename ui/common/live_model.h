@@ -10,6 +10,7 @@ struct Column {
     QString title{};
     int width = 0; ///< 0 takes the room that is left.
     Qt::Alignment alignment = Qt::AlignLeft;
+    bool folds = false; ///< In a narrow table its text moves under that of the column that takes the room.
 };
 
 /// A table whose rows are replaced wholesale, again and again. Rows have names, by which the selection

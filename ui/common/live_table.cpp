@@ -18,7 +18,7 @@ LiveTable::LiveTable(LiveModel* model, const QString& accessibleName) : m_model(
     disconnect(model, &LiveModel::layoutAboutToBeChanged, verticalHeader(), nullptr);
     disconnect(model, &LiveModel::layoutChanged, verticalHeader(), nullptr);
     setAccessibleName(accessibleName);
-    setItemDelegate(new CellDelegate(this));
+    setItemDelegate(m_delegate);
     setSelectionBehavior(SelectRows);
     setSelectionMode(SingleSelection);
     setShowGrid(false);
@@ -120,8 +120,26 @@ bool LiveTable::viewportEvent(QEvent* event) {
     return QTableView::viewportEvent(event);
 }
 
+void LiveTable::foldIfNarrow() {
+    constexpr int roomForAName = 260;
+    const auto& columns = m_model.columns();
+    const auto folding = std::ranges::find_if(columns, &Column::folds);
+    if (folding == columns.end()) {
+        return;
+    }
+    const int column = static_cast<int>(folding - columns.begin());
+    // Not by the viewport, or a scroll bar that comes with more rows would change the columns.
+    const int others = horizontalHeader()->length() - columnWidth(m_elastic) - columnWidth(column);
+    const bool isNarrow = width() - others - folding->width < roomForAName;
+    m_delegate->fold(isNarrow ? std::optional(column) : std::nullopt, m_elastic);
+    if (isColumnHidden(column) != isNarrow) {
+        setColumnHidden(column, isNarrow);
+    }
+}
+
 // QHeaderView::Stretch would let the column that says most shrink to nothing before the table scrolls.
 void LiveTable::updateGeometries() {
+    foldIfNarrow();
     const int narrowest = horizontalScrollBarPolicy() == Qt::ScrollBarAlwaysOff ? 0 : 120;
     const int others = horizontalHeader()->length() - columnWidth(m_elastic);
     setColumnWidth(m_elastic, std::max(viewport()->width() - others, narrowest));

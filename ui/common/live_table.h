@@ -41,10 +41,12 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    void foldIfNarrow();
     void rememberPlace();
     void restorePlace();
 
     const LiveModel& m_model;
+    CellDelegate* m_delegate = new CellDelegate(this);
     EmptyState* m_emptyState = new EmptyState;
     QTimer m_picking;
     QTimer m_ticker;

@@ -62,6 +62,10 @@ Theme::Theme(Mode mode, QObject* parent)
     followDesktop();
 }
 
+Theme::~Theme() {
+    QApplication::setPalette(paletteOf(m_desktopIsDark ? Colours::dark() : Colours::light()));
+}
+
 void Theme::setMode(Mode mode) {
     m_mode = mode;
     const bool dark = mode == Mode::System ? m_desktopIsDark : mode == Mode::Dark;

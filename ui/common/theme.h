@@ -15,6 +15,8 @@ public:
     enum class Mode { System, Light, Dark };
 
     explicit Theme(Mode mode, QObject* parent = nullptr);
+    /// Gives the application its palette back, by which the next theme tells the desktop's.
+    ~Theme() override;
 
     [[nodiscard]] Mode mode() const { return m_mode; }
     void setMode(Mode mode);

@@ -26,7 +26,7 @@ Pill statusOf(const Row& row) {
         return pillOf(*severity);
     }
     if (row.isWell()) {
-        return {FleetModel::tr("Well"), Tone::Good};
+        return {FleetModel::tr("Healthy"), Tone::Good};
     }
     return {row.snapshot || row.profile->isMonitored ? FleetModel::tr("Looking…") : FleetModel::tr("Not seen"),
             Tone::Muted};
@@ -65,7 +65,7 @@ Cell findingCell(const Row& row) {
             Tone::Muted);
     }
     if (!row.severity()) {
-        return say(row.isWell() ? FleetModel::tr("Nothing was found wrong.")
+        return say(row.isWell() ? FleetModel::tr("No problem was found.")
                                 : FleetModel::tr("The first sweep of the keys is under way."),
                    Tone::Muted);
     }

@@ -129,7 +129,7 @@ void FleetPage::showFigures(const std::vector<Row>& rows) {
     m_figures->setFigures(
         {figure(tr("Critical"), critical, Tone::Bad), figure(tr("Warning"), warning, Tone::Warning),
          figure(tr("Unknown or not seen"), std::ssize(rows) - critical - warning - well, Tone::Plain),
-         figure(tr("Well"), well, Tone::Good)});
+         figure(tr("Healthy"), well, Tone::Good)});
 }
 
 void FleetPage::showGroups(const std::vector<Row>& rows) {

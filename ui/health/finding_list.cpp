@@ -77,6 +77,8 @@ FindingList::FindingList(Remedies remedies) : m_remedies(std::move(remedies)) {
     content->setContentsMargins(18, 14, 18, 10);
     content->addLayout(heading);
     content->addWidget(m_subline);
+    content->addWidget(m_obstacle);
+    m_obstacle->hide();
     content->addSpacing(4);
     content->addLayout(m_column);
     content->addStretch();
@@ -100,6 +102,11 @@ void FindingList::display(const std::vector<ops::Finding>& findings, bool comple
     }
 }
 
+void FindingList::setObstacle(const QString& why) {
+    m_obstacle->display(why);
+    m_obstacle->setHidden(why.isEmpty());
+}
+
 void FindingList::showHeadline(const std::vector<ops::Finding>& findings, bool complete,
                                const QStringList& omissions) {
     const Severity worst = findings.empty() ? Severity::Notice : findings.front().severity;
@@ -110,16 +117,17 @@ void FindingList::showHeadline(const std::vector<ops::Finding>& findings, bool c
         m_subline->setHidden(subline.isEmpty());
     };
     if (worst == Severity::Critical) {
-        say(Tone::Bad, tr("The cache needs you now"), {});
+        say(Tone::Bad, tr("The cache has a critical problem"), {});
     } else if (worst == Severity::Warning) {
-        say(Tone::Warning, tr("The cache needs a look"), {});
+        say(Tone::Warning, tr("The cache has a warning"), {});
     } else if (!findings.empty() && findings.front().code == ops::Finding::Code::KeysMisplaced) {
         say(Tone::Warning, tr("The connection is set up wrongly"), {});
     } else if (worst == Severity::Unknown) {
-        say(Tone::Accent, tr("Not everything can be seen"), tr("Nothing was found wrong in the rest."));
+        say(Tone::Accent, tr("Not everything can be seen"),
+            tr("No problem was found in the part that can be seen."));
     } else if (complete) {
-        say(Tone::Good, tr("The cache is well"),
-            tr("Every node answers, no lock was seen to be stuck, and no figure that the server tells is alarming. %1")
+        say(Tone::Good, tr("The cache is healthy"),
+            tr("Every node answers, no lock was seen to be stuck, and the server's statistics show no problem. %1")
                 .arg(ops::notLookedAt(omissions)));
     } else {
         say(Tone::Muted, tr("Looking…"), tr("The first sweep of the keys is under way."));

@@ -26,6 +26,8 @@ public:
 
     /// `complete` is false while the first look is under way. `omissions` are those of the sweep for locks.
     void display(const std::vector<ops::Finding>& findings, bool complete, const QStringList& omissions);
+    /// Says why repairs are not offered. Empty says nothing.
+    void setObstacle(const QString& why);
 
 private:
     class Row;
@@ -36,6 +38,7 @@ private:
     Mark* m_mark = new Mark;
     Label* m_headline = new Label({}, "title");
     Label* m_subline = new Label({}, "muted");
+    Label* m_obstacle = new Label({}, "muted");
     QVBoxLayout* m_column = new QVBoxLayout;
     std::vector<Row*> m_rows;
 };

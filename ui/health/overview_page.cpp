@@ -129,6 +129,7 @@ void OverviewPage::showHealth() {
     const bool showsCharts = m_views->chosen() == 0;
     const ops::HealthHistory& live = *snapshot.history;
     m_findings->display(snapshot.findings, snapshot.hasSeenAll(), snapshot.omissions());
+    m_findings->setObstacle(snapshot.severity() ? m_monitor.obstacleTo(ops::Operation::Rebuild) : QString());
     m_right->setCurrentIndex(m_views->chosen());
     m_caption->setVisible(showsCharts);
     m_ranges->setVisible(showsCharts);
@@ -169,7 +170,7 @@ Remedy OverviewPage::leadingTo(const QString& title, const char* name, std::uint
 
 std::vector<Remedy> OverviewPage::remediesFor(const ops::Finding& finding) {
     using enum ops::Finding::Kind;
-    const bool writable = !m_session->profile().readOnly;
+    const bool writable = can(ops::Operation::Rebuild);
     const auto session = sessionOf(finding);
     const Remedy figures{tr("Figures"), "showFigures", [this, node = finding.subjects.value(0)] {
                              m_views->choose(1);
@@ -236,9 +237,9 @@ std::vector<Remedy> OverviewPage::remediesForLocks(const ops::Finding& finding) 
                       [this, session, name = isOne ? std::optional(finding.names.front()) : std::nullopt] {
                           emit lockRequested(session->database(), name);
                       }};
-    const ops::Repair repair = repairFor(finding);
+    const ops::Repair repair = repairFor(finding, can(ops::Operation::Rebuild));
     const auto& first = std::get<ops::LockReport>(finding.facts);
-    if (repair != ops::Repair::Declare && m_session->profile().readOnly) {
+    if (repair != ops::Repair::Declare && !can(ops::Operation::Release)) {
         return {show};
     }
     switch (repair) {
@@ -287,7 +288,7 @@ std::vector<Remedy> OverviewPage::remediesForWatched(const ops::Finding& finding
     const std::string key = finding.names.front();
     const Remedy show =
         leadingTo(tr("Show"), "showKey", session->database(), [this, key] { emit keyRequested(key); });
-    if (m_session->profile().readOnly) {
+    if (!can(ops::Operation::Rebuild)) {
         return {show};
     }
     if (finding.names.size() > 1) {

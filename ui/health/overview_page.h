@@ -46,6 +46,7 @@ signals:
     void warmRequested(const std::optional<herdlock::ui::KeySupply>& keys);
 
 private:
+    [[nodiscard]] bool can(ops::Operation operation) const { return m_monitor.obstacleTo(operation).isEmpty(); }
     QLayout* newCharts();
     QWidget* newRightSide();
     void showHealth();

@@ -100,8 +100,8 @@ void ServerPane::showChosen() {
     m_slabs->setVisible(!isRedis);
     m_slowLog->emptyState().explain(
         {}, stats.slowCommands ? tr("The slow log is empty.")
-                               : tr("The slow log cannot be read. It takes the command SLOWLOG GET."));
-    m_slabs->emptyState().explain({}, tr("This server tells of no slab class."));
+                               : tr("The slow log cannot be read. That needs the command SLOWLOG GET."));
+    m_slabs->emptyState().explain({}, tr("This server reports no slab class."));
     table->setCompact(std::clamp(static_cast<int>(rows.size()), 3, 12));
     table->setRows(std::move(rows));
 }

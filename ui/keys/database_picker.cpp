@@ -46,8 +46,10 @@ void DatabasePicker::fill(const ops::CacheSnapshot& snapshot) {
     }
     setCurrentIndex(findData(m_database));
     setEnabled(coversAll);
-    setToolTip(coversAll ? QString()
-                         : tr("The URL names this database. Without that, the others can be picked here."));
+    setToolTip(
+        coversAll
+            ? QString()
+            : tr("The URL names this database. To choose among all databases, remove the number from the URL."));
     setVisible(counts->size() > 1);
 }
 

@@ -35,23 +35,40 @@ KeyActions::KeyActions(std::shared_ptr<ops::Session> session, MonitorFeed& monit
         });
     connect(&monitor, &MonitorFeed::watchRefused, this,
             [&activities](const QString& why) { activities.notify(Tone::Bad, why); });
-    setKey(std::nullopt);
+    setKey(std::nullopt, KeyType::Unknown);
 }
 
 void KeyActions::addTo(QWidget& table) const {
     table.addActions({m_actions.regenerate, m_actions.invalidate, m_actions.watch, m_actions.declare});
 }
 
-void KeyActions::setKey(const std::optional<std::string>& key) {
+QString KeyActions::obstacleTo(ops::Operation operation, KeyType type) const {
+    const ops::LockNames names = m_session->lockNames();
+    if (const ops::LockReport* lock = m_monitor.locksIn(*m_session)->named(m_key);
+        (lock != nullptr && !lock->isOnlyPossible()) || !ops::checkNotALock(names, m_key)) {
+        return tr("This key is a lock, not a value. To remove it, release it on the Locks page.");
+    }
+    if (const QString ofCache = m_monitor.obstacleTo(operation);
+        !ofCache.isEmpty() || operation != ops::Operation::Rebuild) {
+        return ofCache;
+    }
+    if (const auto rebuildable = ops::checkRebuildable(names, m_key); !rebuildable) {
+        return m_session->masks().in(rebuildable.error().message);
+    }
+    const auto recipes = m_session->recipes().current();
+    const ops::Recipe* recipe = recipes->find(m_key);
+    return isCollection(type) && (recipe == nullptr || !recipe->isTrigger())
+               ? tr("Herdlock cannot write a Redis %1. To regenerate it, add a recipe with a trigger.")
+                     .arg(ops::displayText(nameOf(type)))
+               : QString();
+}
+
+void KeyActions::setKey(const std::optional<std::string>& key, KeyType type) {
     m_key = key.value_or("");
-    // A lock is released, by its instance, on the Locks page.
-    const ops::LockReport* lock = m_monitor.locksIn(*m_session)->named(m_key);
-    const bool isValue =
-        key && (lock == nullptr || lock->isOnlyPossible()) && ops::checkNotALock(m_session->lockNames(), m_key);
     const bool isSecret = m_session->masks().hides(m_key);
-    const bool writable = isValue && !m_session->profile().readOnly;
-    m_actions.regenerate->setEnabled(writable && ops::checkRebuildable(m_session->lockNames(), m_key));
-    m_actions.invalidate->setEnabled(writable);
+    m_obstacle = key ? obstacleTo(ops::Operation::Rebuild, type) : QString();
+    m_actions.regenerate->setEnabled(key && m_obstacle.isEmpty());
+    m_actions.invalidate->setEnabled(key && obstacleTo(ops::Operation::Invalidate, type).isEmpty());
     m_actions.watch->setText(m_monitor.in(*m_session).isWatched(m_key) ? tr("Unwatch") : tr("Watch"));
     m_actions.watch->setEnabled(key && !isSecret);
     m_actions.declare->setEnabled(key && !isSecret);

@@ -17,12 +17,17 @@ public:
     [[nodiscard]] const KeyDetail::Actions& all() const { return m_actions; }
     void addTo(QWidget& table) const;
     /// Nothing disables them.
-    void setKey(const std::optional<std::string>& key);
+    void setKey(const std::optional<std::string>& key, KeyType type);
+    /// Why the key cannot be regenerated, or empty.
+    [[nodiscard]] const QString& obstacle() const { return m_obstacle; }
 
 private:
+    [[nodiscard]] QString obstacleTo(ops::Operation operation, KeyType type) const;
+
     std::shared_ptr<ops::Session> m_session;
     const MonitorFeed& m_monitor;
     std::string m_key;
+    QString m_obstacle;
     KeyDetail::Actions m_actions{};
 };
 

@@ -18,7 +18,7 @@ KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const MonitorFeed& m
                      const Actions& actions)
     : DetailPane(
           tr("No key selected"),
-          tr("Pick one to see its value. To open a key that is not listed, type its full name in the filter and press Enter.")),
+          tr("Select one to see its value. To open a key that is not listed, type its full name in the filter and press Enter.")),
       m_session(std::move(session)),
       m_monitor(monitor),
       m_reader(pool),
@@ -34,9 +34,6 @@ KeyDetail::KeyDetail(std::shared_ptr<ops::Session> session, const MonitorFeed& m
     body().addWidget(m_facts);
     body().addWidget(newFrame("rule"));
     body().addWidget(m_value, 1);
-    if (m_session->profile().readOnly) {
-        footer().addWidget(new Label(tr("This connection is read-only."), "small"));
-    }
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(buttonFor(actions.regenerate, "primary"));
     buttons->addWidget(buttonFor(actions.invalidate));
@@ -107,6 +104,7 @@ void KeyDetail::load(const std::optional<ops::KeyRow>& known) {
                          }
                      }
                      showFacts();
+                     emit loaded();
                  });
 }
 

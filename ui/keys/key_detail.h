@@ -26,6 +26,7 @@ public:
               const Actions& actions);
 
     [[nodiscard]] const std::optional<std::string>& key() const { return m_key; }
+    [[nodiscard]] KeyType type() const { return m_row ? m_row->type : KeyType::Unknown; }
     void setKey(const std::string& key);
     /// Reads the value again.
     void reload();
@@ -33,6 +34,7 @@ public:
     void check();
 
 signals:
+    void loaded();
     void lockRequested(const std::string& lock);
     void recipeRequested(const QString& name);
 

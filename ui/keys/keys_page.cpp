@@ -95,6 +95,7 @@ void KeysPage::connectParts(ActivityList& activities) {
     connect(m_watched, &LiveTable::rowPicked, this, [this](int row) { openKey(m_watched->nameAt(row)); });
     connect(m_families, &LiveTable::rowPicked, this, &KeysPage::showFamily);
     connect(m_families, &LiveTable::activated, m_listFamily, &QAction::trigger);
+    connect(m_detail, &KeyDetail::loaded, this, &KeysPage::updateActions);
     connect(m_detail, &KeyDetail::lockRequested, this, &KeysPage::lockRequested);
     connect(m_detail, &KeyDetail::recipeRequested, this, &KeysPage::recipeRequested);
     // A large cache is not scanned again for one write: the rows on screen are corrected instead.
@@ -180,7 +181,8 @@ void KeysPage::openKey(const std::string& key) {
 void KeysPage::updateActions() {
     const int view = m_views->chosen();
     const int selected = view == Keys ? m_table->selectedCount() : 0;
-    m_actions->setKey(selected < 2 && view != Families ? m_detail->key() : std::nullopt);
+    m_actions->setKey(selected < 2 && view != Families ? m_detail->key() : std::nullopt, m_detail->type());
+    m_detail->setObstacle(m_actions->obstacle());
     if (view == Keys) {
         const QString all = m_selection.expiring ? tr("Warm these with jitter…") : tr("Warm all listed…");
         m_warm->setText(selected > 1 ? tr("Warm %L1 selected…").arg(selected) : all);
@@ -382,7 +384,7 @@ QString KeysPage::status() const {
     if (m_loader.isArranging() || m_growing.isActive()) {
         parts += tr("sorting…");
     } else if (m_waiting) {
-        parts += tr("rows hold still while you pick");
+        parts += tr("the list waits while you select");
     }
     return parts.join(" · ");
 }

@@ -9,7 +9,6 @@ namespace herdlock::ui {
 
 DebriefDialog::DebriefDialog(const ops::lab::Debrief& debrief, QWidget* parent) : QDialog(parent) {
     setWindowTitle(tr("Debrief"));
-    setAttribute(Qt::WA_DeleteOnClose);
     auto* verdict = new Banner;
     verdict->say(debrief.isRight() ? Tone::Good : Tone::Warning, debrief.verdict());
     std::vector<Fact> facts{{tr("The cause"), debrief.story.cause},

@@ -6,7 +6,6 @@ SaveLessonDialog::SaveLessonDialog(ops::lab::Setup setup, const QStringList& lea
                                    QThreadPool& pool, QWidget* parent)
     : QDialog(parent), m_setup(std::move(setup)), m_home(std::move(home)), m_writer(pool) {
     setWindowTitle(tr("Save as a lesson"));
-    setAttribute(Qt::WA_DeleteOnClose);
     m_question->setPlaceholderText(tr("For the class, before the run"));
     m_answer->setPlaceholderText(tr("Shown after the run"));
     m_leads.back()->addItem(tr("nothing more"), QString());

@@ -63,7 +63,7 @@ Form* DeclareDialog::newForm() {
                     static_cast<int>(LockKind::Rebuild));
     m_kind->addItem(tr("Job locks: each keeps two workers from running at once"),
                     static_cast<int>(LockKind::Job));
-    m_kind->addItem(tr("Data: they are no locks"), static_cast<int>(LockKind::Data));
+    m_kind->addItem(tr("Data: they are not locks"), static_cast<int>(LockKind::Data));
     m_like->addItem(tr("Any value"));
     m_like->addItem(tr("Only values that match an expression"));
     for (const auto& convention : ops::Conventions::shipped()) {
@@ -204,12 +204,13 @@ QString DeclareDialog::consequence() const {
     if (wanted.kind == LockKind::Data) {
         sentences += tr("They will not be listed as locks, and cannot be released.");
     } else if (wanted.kind && (longest || wanted.kind == LockKind::Rebuild)) {
-        sentences += tr("One that is not renewed turns stale after %1, and can then be released without force.")
-                         .arg(ops::displayText(longest.value_or(ops::longestRebuild)));
+        sentences +=
+            tr("One that is not renewed becomes stale after %1, and can then be released without force.")
+                .arg(ops::displayText(longest.value_or(ops::longestRebuild)));
     } else if (wanted.kind) {
-        sentences += tr("Without a longest hold, none turns stale.");
+        sentences += tr("Without a longest hold time, none of them becomes stale.");
     }
-    return (sentences << tr("This holds for every cache. Nothing on the server changes.")).join(' ');
+    return (sentences << tr("This applies to every cache. Nothing on the server changes.")).join(' ');
 }
 
 QString DeclareDialog::warningOfStale(const ops::Convention& convention) const {
@@ -225,7 +226,7 @@ QString DeclareDialog::warningOfStale(const ops::Convention& convention) const {
     }
     return oldest == nullptr
                ? QString()
-               : tr("Keys that have been unchanged for longer, and so may turn stale at once: %L1. The oldest is %2, at %3.")
+               : tr("Keys that have been unchanged for longer, and so may become stale at once: %L1. The oldest is %2, at %3.")
                      .arg(count)
                      .arg(oldest->title, ops::displaySeconds(oldest->evidence.unchanged.value_or(0ms)));
 }
@@ -236,13 +237,13 @@ void DeclareDialog::showHoldTimes(const ops::Convention& convention) {
                            : ops::HoldTimes::of(convention, m_monitor.locksIn(*m_session)->snapshot().finished);
     m_suggest->setVisible(times.has_value());
     if (!times) {
-        m_holdTimes->display(tr("None has been seen to end while this connection was open."));
+        m_holdTimes->display(tr("None of these locks has ended while this connection was open."));
         return;
     }
     m_suggestion = times->suggestion();
     m_suggest->setText(tr("Use %1").arg(ops::displayText(m_suggestion)));
     m_holdTimes->display(
-        tr("Seen to end so far: %L1. Half were held for at least %2, and the longest for at least %3.")
+        tr("Locks that have ended so far: %L1. Half were held for at least %2, and the longest for at least %3.")
             .arg(times->count)
             .arg(ops::displayText(times->median), ops::displayText(times->longest)));
 }

@@ -29,7 +29,7 @@ QString staleAfterText(const ops::LockIdentity& lock) {
 
 } // namespace
 
-LockDetail::LockDetail(QAction* repair, QAction* release, QAction* declare, bool readOnly)
+LockDetail::LockDetail(QAction* repair, QAction* release, QAction* declare)
     : DetailPane({}, {}),
       m_repair(buttonFor(repair)),
       m_release(buttonFor(release)),
@@ -47,9 +47,6 @@ LockDetail::LockDetail(QAction* repair, QAction* release, QAction* declare, bool
         body().addWidget(part);
     }
     body().addStretch();
-    if (readOnly) {
-        footer().addWidget(new Label(tr("This connection is read-only."), "small"));
-    }
     auto* others = new QHBoxLayout;
     others->addWidget(m_release);
     others->addWidget(m_declare);

@@ -13,7 +13,7 @@ class LockDetail : public DetailPane {
     Q_OBJECT
 
 public:
-    LockDetail(QAction* repair, QAction* release, QAction* declare, bool readOnly);
+    LockDetail(QAction* repair, QAction* release, QAction* declare);
 
     /// Null shows the hint.
     void display(const LockModel::Row* row);

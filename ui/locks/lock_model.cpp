@@ -84,7 +84,7 @@ const LockReport* LockModel::Row::on(const ops::CacheSnapshot& snapshot) const {
 LockModel::LockModel(std::shared_ptr<const Clock> clock, QObject* parent)
     : LiveModel({{tr("Verdict"), 108},
                  {tr("Lock")},
-                 {tr("Holder"), 136},
+                 {.title = tr("Holder"), .width = 136, .folds = true},
                  {tr("Held for"), 92, Qt::AlignRight},
                  {tr("Lease left"), 118, Qt::AlignRight},
                  {tr("Value"), 82, Qt::AlignRight}},

@@ -18,7 +18,7 @@ LocksPage::LocksPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor
       m_model(new LockModel(m_session->clock(), this)),
       m_table(new LiveTable(m_model, tr("Locks"))) {
     createActions(activities, pool);
-    m_detail = new LockDetail(m_repair, m_release, m_declare, m_session->profile().readOnly);
+    m_detail = new LockDetail(m_repair, m_release, m_declare);
     m_problemsOnly->setCheckable(true);
     m_table->enableSorting(LockModel::VerdictField);
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
@@ -27,6 +27,7 @@ LocksPage::LocksPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor
     showTable(m_table);
 
     connect(&m_monitor, &MonitorFeed::locksRead, this, &LocksPage::takeUpdate);
+    connect(&m_monitor, &MonitorFeed::serverRead, this, &LocksPage::showSelection);
     connect(m_views, &Segments::changed, this, &LocksPage::switchTable);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &LocksPage::showSelection);
     connect(m_table, &LiveTable::pickingEnded, this, &LocksPage::takeUpdate);
@@ -257,8 +258,8 @@ void LocksPage::showEmptiness() {
 
 void LocksPage::showCoverage() {
     const auto& whyNoEvents = m_monitor.snapshot().hearing.whyNoLockEvents;
-    QStringList sentences{whyNoEvents ? tr("A lock shorter than a sweep may be missed.")
-                                      : tr("The server tells of locks as they are taken.")};
+    QStringList sentences{whyNoEvents ? tr("A lock that comes and goes between two sweeps may be missed.")
+                                      : tr("The server reports each lock as it is taken.")};
     m_coverage->setToolTip(whyNoEvents ? plainToolTip(*whyNoEvents) : QString());
     if (const auto sweep = m_monitor.snapshot().sweep(); sweep && sweep->summary) {
         sentences += ops::notLookedAt(m_shown->omissions());
@@ -268,14 +269,17 @@ void LocksPage::showCoverage() {
 
 void LocksPage::showSelection() {
     const LockModel::Row* row = showsFinished() ? nullptr : selected();
-    const bool writable = !m_session->profile().readOnly;
+    const bool writable = m_monitor.obstacleTo(ops::Operation::Release).isEmpty();
     const bool isOne = row == nullptr || (!row->isFamily && row->lock->hasSafeRelease());
     const bool actionable = row != nullptr && !row->gone && writable;
     const bool repairable = row == nullptr || row->lock->isRepairable();
     m_release->setEnabled(actionable);
     m_release->setText(repairable ? tr("Release only…") : tr("Release…"));
     m_release->setVisible(isOne);
-    m_repair->setEnabled(actionable);
+    const QString obstacle =
+        m_monitor.obstacleTo(repairable ? ops::Operation::Rebuild : ops::Operation::Release);
+    m_detail->setObstacle(isOne ? obstacle : QString());
+    m_repair->setEnabled(actionable && obstacle.isEmpty());
     m_repair->setVisible(isOne && repairable);
     // Its token says all that a declaration could.
     m_declare->setVisible(row != nullptr &&
@@ -288,13 +292,15 @@ void LocksPage::showSelection() {
     if (showsFinished()) {
         m_detail->explain(
             tr("Finished locks"),
-            tr("The last %L1 are kept. A time is exact where the server told of both the taking and the end.")
+            tr("The last %L1 are kept. A time is exact if the server reported both the start and the end of the lock.")
                 .arg(ops::FinishedLocks::capacity));
     } else if (picked > 1) {
-        m_detail->explain(tr("%L1 locks selected").arg(picked),
-                          tr("The stale ones among them can be released together, each by its own instance."));
+        m_detail->explain(
+            tr("%L1 locks selected").arg(picked),
+            tr("You can release the stale ones together. A lock that somebody has taken again is left alone."));
     } else {
-        m_detail->explain(tr("No lock selected"), tr("Pick one to see who holds it, and whether it is stuck."));
+        m_detail->explain(tr("No lock selected"),
+                          tr("Select one to see who holds it, and whether it is stuck."));
     }
     m_detail->display(row);
 }

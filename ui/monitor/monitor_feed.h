@@ -1,5 +1,6 @@
 #pragma once
 
+#include "actions/audit/obstacle.h"
 #include "monitor/engine/cache_monitor.h"
 #include "ui/common/job_runner.h"
 
@@ -15,6 +16,9 @@ public:
     [[nodiscard]] const std::shared_ptr<ops::Session>& session() const { return m_session; }
     /// Valid until the event loop runs again.
     [[nodiscard]] const ops::CacheSnapshot& snapshot() const { return *m_snapshot; }
+    [[nodiscard]] QString obstacleTo(ops::Operation operation) const {
+        return ops::obstacleTo(operation, session()->profile(), snapshot());
+    }
     /// The same, to keep.
     [[nodiscard]] std::shared_ptr<const ops::CacheSnapshot> sharedSnapshot() const { return m_snapshot; }
     /// The snapshot's part for the database of this session.

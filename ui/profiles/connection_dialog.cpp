@@ -64,9 +64,9 @@ void ConnectionDialog::buildForm() {
         field->setProperty("placeholderText", hint);
         form->addField(label, field, name);
     };
-    m_password->setPlaceholderText(tr("For the keychain. If empty, it is asked for"));
+    m_password->setPlaceholderText(tr("Leave empty to be asked each time"));
     m_sentinelPassword->setPlaceholderText(tr("If the Sentinels have one"));
-    addRow(tr("&Name"), m_name, "name", tr("Give it one to save this connection"));
+    addRow(tr("&Name"), m_name, "name", tr("Enter a name to save this connection"));
     addRow(tr("&Group"), m_group, "group", tr("Optional, such as production or staging"));
     addRow({}, m_monitored, "monitored");
     addRow({}, m_readOnly, "readOnly");

@@ -87,7 +87,7 @@ void MatchList::showMatches() {
         m_summary->display(
             (m_found->whole ? tr("Cached keys that match: %L1") : tr("Cached keys that match: at least %L1"))
                 .arg(rows.size()) +
-            (lost == 0 ? QString() : tr(", of which other recipes win %L1").arg(lost)));
+            (lost == 0 ? QString() : tr(", of which another recipe is used for %L1").arg(lost)));
     }
     if (m_found->problem) {
         empty.explain({}, ops::displayText(*m_found->problem));

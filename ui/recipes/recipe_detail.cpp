@@ -23,7 +23,7 @@ std::vector<Fact> factsOf(const ops::Recipe& recipe, const LockName& lockName) {
     const Policy policy = recipe.settings.policy(lockName);
     const QString lock = ops::displayText(lockName.pattern());
     const QString ttl =
-        recipe.settings.ttl ? ops::displayText(policy.ttl) : RecipeDetail::tr("As in the family");
+        recipe.settings.ttl ? ops::displayText(policy.ttl) : RecipeDetail::tr("The usual TTL of similar keys");
     QStringList kept;
     std::ranges::transform(recipe.keep, std::back_inserter(kept), QString::fromStdString);
     return {
@@ -52,7 +52,7 @@ std::vector<Fact> factsOf(const ops::Recipe& recipe, const LockName& lockName) {
 
 RecipeDetail::RecipeDetail(QAction* edit, QAction* warm, QAction* remove)
     : DetailPane(tr("No recipe selected"),
-                 tr("Pick one to see what it runs. Type a key in the filter to see which recipe wins it.")) {
+                 tr("Select one to see what it runs. Type a key in the filter to see which recipe it uses.")) {
     QFont font = fixedFont();
     font.setPointSizeF(font.pointSizeF() * 0.9);
     m_source->setFont(font);

@@ -26,7 +26,7 @@ RecipeForm::RecipeForm(const ops::Recipe& recipe, const ops::LockNames& names) {
     addValueFields(names);
     addHeading(tr("Keep warm"));
     add("keep", tr("&Keys"), FieldKind::List, tr("One key or range a line: product:{1..50}"));
-    add("every", tr("Ever&y"), FieldKind::Line, tr("Ahead of expiry; or an interval, such as 5m"));
+    add("every", tr("Ever&y"), FieldKind::Line, tr("Before each expiry, or at an interval such as 5m"));
 
     const ops::TomlFields given = fieldsOf(recipe);
     for (const Entry& entry : m_entries) {
@@ -79,12 +79,12 @@ void RecipeForm::addValueFields(const ops::LockNames& names) {
         tr("A text in every right answer, such as id={id}"), storing);
     add("allow_empty", tr("Empty output"), {{"", tr("Is a failure")}, {"true", tr("Is stored")}}, storing);
     add("encoding", tr("&Encoding"), encodingCaptions(), storing);
-    add("flags", tr("&Flags"), FieldKind::Number, tr("On memcached: as cached, or the encoding's"), storing);
-    add("ttl", tr("&TTL"), FieldKind::Line, tr("As in the family, and no less than is left"));
+    add("flags", tr("&Flags"), FieldKind::Number, tr("On memcached only. Empty means automatic"), storing);
+    add("ttl", tr("&TTL"), FieldKind::Line, tr("Automatic: the usual TTL of similar keys"));
     add("jitter", tr("&Jitter"), FieldKind::Number, tr("10% in a warm run"), storing);
     add("refresh_at", tr("Refresh &window"), FieldKind::Line, tr("A sixth of the TTL"));
     addHeading(tr("Lock"));
-    RecipeField::Choices conventions{{"", tr("As the lock's name implies")}};
+    RecipeField::Choices conventions{{"", tr("Automatic, from the lock's name")}};
     for (const auto& convention : names.conventions().all) {
         if (convention->regenerates && convention->covers.empty()) {
             conventions.emplace_back(convention->name, convention->title);

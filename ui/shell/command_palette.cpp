@@ -16,10 +16,10 @@ QString withoutMnemonic(const QString& text) {
     return text.section('\t', 0, 0).replace(mnemonic, "\\1");
 }
 
-void addCommands(const QMenu& menu, const QString& heading, std::vector<Command>& commands) {
-    for (QAction* entry : menu.actions()) {
-        if (!entry->isSeparator() && entry->isEnabled() && entry->menu() == nullptr) {
-            commands.push_back({heading + ": " + withoutMnemonic(entry->text()),
+void addCommands(const QAction& heading, const QAction& opener, std::vector<Command>& commands) {
+    for (QAction* entry : heading.menu()->actions()) {
+        if (entry != &opener && !entry->isSeparator() && entry->isEnabled() && entry->menu() == nullptr) {
+            commands.push_back({withoutMnemonic(heading.text()) + ": " + withoutMnemonic(entry->text()),
                                 entry->shortcut().toString(QKeySequence::NativeText),
                                 [entry] { entry->trigger(); }});
         }
@@ -28,13 +28,13 @@ void addCommands(const QMenu& menu, const QString& heading, std::vector<Command>
 
 } // namespace
 
-std::vector<Command> commandsIn(const QMenuBar& menus) {
+std::vector<Command> commandsIn(const QMenuBar& menus, const QAction& opener) {
     std::vector<Command> commands;
     for (const QAction* top : menus.actions()) {
-        addCommands(*top->menu(), withoutMnemonic(top->text()), commands);
+        addCommands(*top, opener, commands);
         for (const QAction* entry : top->menu()->actions()) {
             if (entry->menu() != nullptr) {
-                addCommands(*entry->menu(), withoutMnemonic(entry->text()), commands);
+                addCommands(*entry, opener, commands);
             }
         }
     }

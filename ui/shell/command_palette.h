@@ -16,8 +16,8 @@ struct Command {
     std::function<void()> run;
 };
 
-/// One for each entry that is enabled.
-std::vector<Command> commandsIn(const QMenuBar& menus);
+/// One for each entry that is enabled, except the one that opens the palette.
+std::vector<Command> commandsIn(const QMenuBar& menus, const QAction& opener);
 /// One for each button that can be pressed now, and that its text alone tells from the others.
 std::vector<Command> commandsOn(const QWidget& page);
 

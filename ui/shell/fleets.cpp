@@ -17,7 +17,7 @@ void Fleets::attach(Fleet& fleet) {
         QStringList sentences;
         std::ranges::transform(findings, std::back_inserter(sentences),
                                [](const ops::Finding& each) { return textOf(each).sentence; });
-        notifyDesktop(tr("%1 needs you").arg(cache), sentences.join('\n'));
+        notifyDesktop(tr("%1 has a critical problem").arg(cache), sentences.join('\n'));
     });
 }
 

@@ -16,11 +16,12 @@
 namespace herdlock::ui {
 
 MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
-    : m_pool(pool),
-      m_settings(home.windowLayout()),
+    : m_settings(home.windowLayout()),
       m_theme(static_cast<Theme::Mode>(std::clamp(m_settings.value("theme").toInt(), 0, 2))),
       m_connector(home, pool, this),
       m_fleets(home, pool),
+      m_activities(new ActivityList(pool)),
+      m_workspaces(*m_centre, m_fleets, *m_activities, m_settings, pool),
       m_lab(new LabPage(home, *m_activities, pool)) {
     // Workers mostly wait for a server, and a write must never queue behind them.
     pool.setMaxThreadCount(64);
@@ -33,7 +34,11 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
     connect(m_load, &LoadMeter::limitChosen, &m_fleets, [this] { m_fleets.setLoadLimit(m_load->limit()); });
     connect(&m_fleets, &Fleets::shownChanged, m_caches, &FleetPage::setFleet);
     connect(&m_fleets, &Fleets::changed, this, &MainWindow::showAlerts);
-    connect(&m_fleets, &Fleets::membersChanged, this, &MainWindow::dropUnmonitoredWorkspaces);
+    connect(&m_fleets, &Fleets::membersChanged, this, &MainWindow::offerAllCaches);
+    connect(&m_workspaces, &Workspaces::pageRequested, this, &MainWindow::showPage);
+    connect(&m_workspaces, &Workspaces::statusChanged, this, &MainWindow::showStatus);
+    connect(&m_workspaces, &Workspaces::correctionRequested, &m_connector, &Connector::edit);
+    connect(&m_workspaces, &Workspaces::anotherDrillRequested, m_lab, [this] { m_lab->startDrill(); });
     // The frame's size is not known before the window is shown.
     constexpr QMargins frame(4, 40, 4, 8);
     resize(QSize(1360, 820).boundedTo(screen()->availableSize().shrunkBy(frame)));
@@ -43,8 +48,8 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
     connect(m_sidebar, &Sidebar::chosen, this, [this](int entry) { choosePage(static_cast<PageId>(entry)); });
     connect(m_lab, &LabPage::drillStarted, this, [this](const std::shared_ptr<lab::Drill>& drill) {
         // Whoever has turned to a real cache meanwhile must not find a drill in its place.
-        if (m_page == PageId::Lab || m_drill != nullptr) {
-            setDrill(drill);
+        if (m_page == PageId::Lab || m_workspaces.inDrill()) {
+            m_workspaces.startDrill(drill);
             showPage(PageId::Overview);
         }
     });
@@ -63,7 +68,7 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
             [this] { m_fleets.saved().setProfiles(m_connector.saved()); });
     connect(&m_connector, &Connector::demoChanged, this, &MainWindow::followDemo);
     connect(m_caches, &FleetPage::monitoringStopped, this, [this](const QString& name) {
-        if (m_workspace != nullptr && m_workspace->profile().name == name) {
+        if (const Workspace* open = m_workspaces.connected(); open != nullptr && open->profile().name == name) {
             showWelcome();
         }
     });
@@ -79,43 +84,18 @@ MainWindow::MainWindow(const ops::Home& home, QThreadPool& pool)
 
 MainWindow::~MainWindow() {
     // The widgets refer to members, which would go before any child does.
-    delete std::exchange(m_drill, nullptr);
-    delete std::exchange(m_workspace, nullptr);
-    qDeleteAll(m_hidden);
+    m_workspaces.deleteAll();
     delete centralWidget();
 }
 
-void MainWindow::setDrill(const std::shared_ptr<lab::Drill>& drill) {
-    if (DrillView* old = std::exchange(m_drill, nullptr)) {
-        // No drill starts during a write, so all that run are the drill's.
-        m_activities->cancelAll();
-        m_activities->dismissFinished();
-        setWindowTitle(m_workspace == nullptr ? QString() : m_workspace->profile().title());
-        m_centre->removeWidget(old);
-        old->disconnect(this);
-        old->workspace().disconnect(this);
-        old->deleteLater();
-    }
-    if (drill) {
-        m_drill = new DrillView(drill, *m_activities, m_settings, m_pool);
-        m_centre->addWidget(m_drill);
-        setWindowTitle(tr("Drill"));
-        connect(&m_drill->workspace(), &Workspace::pageRequested, this, &MainWindow::showPage);
-        connect(&m_drill->workspace(), &Workspace::statusChanged, this, &MainWindow::showStatus);
-        connect(m_drill, &DrillView::anotherRequested, this, [this] { m_lab->startDrill(); });
-        connect(m_drill, &DrillView::left, this, [this] { showPage(PageId::Lab); });
-    }
-}
-
 void MainWindow::followDemo() {
-    setDrill({});
-    closeWorkspace();
+    m_workspaces.endDrill();
+    m_workspaces.close();
     const ops::Demo* demo = m_connector.demo();
     m_fleets.setDemo(demo);
     if (demo == nullptr) {
         return;
     }
-    setWindowTitle({});
     showPage(std::exchange(m_demoPage, std::nullopt).value_or(PageId::Caches));
     if (m_page != PageId::Caches && m_page != PageId::Lab) {
         m_connector.openNamed(demo->profiles().front().name);
@@ -178,7 +158,7 @@ void MainWindow::buildMenus() {
     });
     m_edit = file->addAction(tr("&Edit…"), QKeySequence("Ctrl+E"), this, [this] {
         leaveLab();
-        m_connector.edit(m_workspace->profile());
+        m_connector.edit(m_workspaces.connected()->profile());
     });
     m_openers += file->addAction(tr("Try the &demo"), this, [this] {
         leaveLab();
@@ -193,8 +173,9 @@ void MainWindow::buildMenus() {
     addAction(file->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close));
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
-    m_sidebar->addButton(
-        view->addAction(tr("&Go to…"), QKeySequence("Ctrl+K"), this, &MainWindow::openPalette));
+    QAction* goTo = view->addAction(tr("&Go to…"), QKeySequence("Ctrl+K"));
+    connect(goTo, &QAction::triggered, this, [this, goTo] { openPalette(*goTo); });
+    m_sidebar->addButton(goTo);
     view->addSeparator();
     for (const PageInfo& page : allPages) {
         view->addAction(QObject::tr(page.title), QKeySequence(Qt::CTRL | page.key), this,
@@ -237,20 +218,20 @@ void MainWindow::buildThemeMenu(QMenu& menu) {
     }
 }
 
-void MainWindow::openPalette() {
+void MainWindow::openPalette(const QAction& opener) {
     std::vector<Command> commands = commandsOn(*m_centre->currentWidget());
-    for (const ops::Profile& cache : m_drill == nullptr ? m_connector.choices() : std::vector<ops::Profile>()) {
+    for (const ops::Profile& cache :
+         m_workspaces.inDrill() ? std::vector<ops::Profile>() : m_connector.choices()) {
         commands.push_back({cache.title(), tr("Cache"), [this, name = cache.name] {
                                 leaveLab();
                                 m_connector.openNamed(name);
                             }});
     }
-    std::ranges::copy_if(commandsIn(*menuBar()), std::back_inserter(commands),
-                         [](const Command& each) { return each.hint != "Ctrl+K"; });
+    std::ranges::copy(commandsIn(*menuBar(), opener), std::back_inserter(commands));
     std::function<void(const QString&)> openKey;
     // Only where the header says which cache that would be.
-    if (shownWorkspace() != nullptr && m_page != PageId::Lab && m_page != PageId::Caches) {
-        openKey = [workspace = QPointer(shownWorkspace())](const QString& typed) {
+    if (m_workspaces.shown() != nullptr && m_page != PageId::Lab && m_page != PageId::Caches) {
+        openKey = [workspace = QPointer(m_workspaces.shown())](const QString& typed) {
             if (workspace != nullptr) {
                 workspace->openKey(typed);
             }
@@ -262,8 +243,8 @@ void MainWindow::openPalette() {
 void MainWindow::showPage(PageId page) {
     m_page = page;
     if (page == PageId::Caches || page == PageId::Lab) {
-        setDrill({});
-    } else if (m_drill == nullptr) {
+        m_workspaces.endDrill();
+    } else if (!m_workspaces.inDrill()) {
         m_cachePage = page;
     }
     m_sidebar->setCurrent(static_cast<int>(page));
@@ -275,82 +256,33 @@ void MainWindow::showPage(PageId page) {
 }
 
 void MainWindow::choosePage(PageId page) {
-    const bool needsCache = shownWorkspace() == nullptr && page != PageId::Lab;
+    const bool needsCache = m_workspaces.shown() == nullptr && page != PageId::Lab;
     showPage(needsCache && (m_page == PageId::Caches || m_fleets.showsDemo()) ? PageId::Caches : page);
 }
 
 void MainWindow::showWelcome() {
-    setDrill({});
+    m_workspaces.endDrill();
     m_activities->dismissFinished();
-    closeWorkspace();
+    m_workspaces.close();
     m_connector.leave();
     m_fleets.saved().close();
     m_connector.reloadSaved();
-    setWindowTitle({});
     showCurrent();
 }
 
 void MainWindow::showWorkspace(const std::shared_ptr<ops::Session>& session) {
-    setDrill({});
     // Who comes from the list wants to see why the cache is as it is, unless it is the one that was left.
-    const auto hasIt = [&](const Workspace* each) {
-        return each != nullptr && each->monitor().session() == session;
-    };
-    const bool isBack = hasIt(m_workspace);
-    const PageId fromList = isBack ? m_cachePage : PageId::Overview;
+    const PageId fromList = m_workspaces.isConnectedTo(session) ? m_cachePage : PageId::Overview;
     const PageId page = m_page == PageId::Caches ? fromList : m_page;
-    if (!isBack) {
-        closeWorkspace();
-        const auto monitor = m_fleets.shown().open(session);
-        if (const auto hidden = std::ranges::find_if(m_hidden, hasIt); hidden != m_hidden.end()) {
-            m_workspace = *hidden;
-            m_hidden.erase(hidden);
-        } else {
-            m_workspace = newWorkspace(monitor);
-        }
-    }
+    m_workspaces.open(session);
     m_header->setProfile(session->profile());
-    setWindowTitle(session->profile().title());
     for (const std::string& warning : session->profile().url.warnings()) {
         m_activities->notify(Tone::Warning, QString::fromStdString(warning));
     }
     showPage(page);
 }
 
-Workspace* MainWindow::newWorkspace(const std::shared_ptr<MonitorFeed>& monitor) {
-    auto* workspace = new Workspace(monitor, *m_activities, m_warmRuns, m_settings, m_pool);
-    m_centre->addWidget(workspace);
-    connect(workspace, &Workspace::pageRequested, this, &MainWindow::showPage);
-    connect(workspace, &Workspace::correctionRequested, this,
-            [this, workspace](const std::optional<Url>& url) { m_connector.edit(workspace->profile(), url); });
-    connect(workspace, &Workspace::statusChanged, this, [this, workspace] {
-        if (workspace == m_workspace) {
-            showStatus();
-        }
-    });
-    return workspace;
-}
-
-void MainWindow::closeWorkspace() {
-    if (m_workspace == nullptr) {
-        return;
-    }
-    // The demo leaves no trace, not even a window size.
-    if (!m_fleets.showsDemo()) {
-        m_workspace->saveLayout();
-    }
-    m_hidden.push_back(std::exchange(m_workspace, nullptr));
-    dropUnmonitoredWorkspaces();
-}
-
-void MainWindow::dropUnmonitoredWorkspaces() {
-    for (Workspace* workspace : std::exchange(m_hidden, {})) {
-        if (m_fleets.keeps(workspace->monitor())) {
-            m_hidden.push_back(workspace);
-        } else {
-            delete workspace;
-        }
-    }
+void MainWindow::offerAllCaches() {
     m_sidebar->entry(static_cast<int>(PageId::Caches))
         .setHidden(m_fleets.shown().members().empty() && m_page != PageId::Caches);
 }
@@ -358,17 +290,20 @@ void MainWindow::dropUnmonitoredWorkspaces() {
 void MainWindow::showCurrent() {
     const bool inLab = m_page == PageId::Lab;
     const bool onList = m_page == PageId::Caches;
-    const bool inDrill = m_drill != nullptr;
-    const bool connected = shownWorkspace() != nullptr;
+    const bool inDrill = m_workspaces.inDrill();
+    const bool connected = m_workspaces.shown() != nullptr;
     const bool presenting = m_lab->isPresenting();
+    const bool onCache = !inLab && !onList && !inDrill;
+    setWindowTitle(m_workspaces.title());
+    offerAllCaches();
     m_edit->setEnabled(connected && !m_fleets.showsDemo() && !onList && !inDrill);
     m_disconnect->setEnabled((connected || onList || m_fleets.showsDemo()) && !inDrill);
     std::ranges::for_each(m_openers, [inDrill](QAction* action) { action->setEnabled(!inDrill); });
     menuBar()->setHidden(presenting);
     m_sidebar->setVisible((connected || inLab || onList) && !presenting);
     m_footer->setVisible((connected || inLab || onList) && !presenting);
-    m_header->setVisible(connected && !inLab && !onList && !inDrill);
-    m_load->setVisible(!inLab && !onList && !inDrill);
+    m_header->setVisible(connected && onCache);
+    m_load->setVisible(onCache);
     for (const PageInfo& page : allPages) {
         m_sidebar->entry(static_cast<int>(page.id))
             .setEnabled(connected || !onList || page.id == PageId::Caches || page.id == PageId::Lab);
@@ -378,8 +313,7 @@ void MainWindow::showCurrent() {
         m_centre->setCurrentWidget(inLab ? static_cast<QWidget*>(m_lab) : m_caches);
         m_centre->currentWidget()->setFocus();
     } else if (connected) {
-        m_centre->setCurrentWidget(inDrill ? static_cast<QWidget*>(m_drill) : m_workspace);
-        shownWorkspace()->showPage(m_page);
+        m_workspaces.showPage(m_page);
     } else {
         m_centre->setCurrentWidget(m_welcome);
         m_welcome->setFocus();
@@ -393,9 +327,9 @@ void MainWindow::showStatus() {
     } else if (const Page* page = currentList()) {
         m_status->setText(page->status());
     }
-    if (m_workspace != nullptr) {
-        const ops::CacheSnapshot& snapshot = m_workspace->monitor().snapshot();
-        m_header->setServer(snapshot.server, m_workspace->shownUrl());
+    if (const Workspace* open = m_workspaces.connected()) {
+        const ops::CacheSnapshot& snapshot = open->monitor().snapshot();
+        m_header->setServer(snapshot.server, open->shownUrl());
         m_load->display(snapshot.load);
     }
     showAlerts();
@@ -403,7 +337,7 @@ void MainWindow::showStatus() {
 
 void MainWindow::showAlerts() {
     for (const PageInfo& page : allPages) {
-        const int alerts = shownWorkspace() == nullptr ? 0 : shownWorkspace()->alertsOn(page.id);
+        const int alerts = m_workspaces.shown() == nullptr ? 0 : m_workspaces.shown()->alertsOn(page.id);
         m_sidebar->setAlerts(static_cast<int>(page.id),
                              page.id == PageId::Caches ? m_fleets.shown().criticalCount() : alerts);
     }
@@ -413,7 +347,7 @@ Page* MainWindow::currentList() const {
     if (m_page == PageId::Lab || m_page == PageId::Caches) {
         return m_page == PageId::Lab ? nullptr : m_caches;
     }
-    return shownWorkspace() == nullptr ? nullptr : shownWorkspace()->currentPage();
+    return m_workspaces.shown() == nullptr ? nullptr : m_workspaces.shown()->currentPage();
 }
 
 void MainWindow::leaveLab() {
@@ -446,7 +380,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     if (!m_fleets.showsDemo() && !m_lab->isPresenting()) {
         m_settings.setValue("geometry", saveGeometry());
     }
-    closeWorkspace();
+    m_workspaces.close();
 }
 
 } // namespace herdlock::ui

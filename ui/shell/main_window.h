@@ -4,13 +4,11 @@
 #include "ui/fleet/fleet_page.h"
 #include "ui/lab/lab_page.h"
 #include "ui/profiles/welcome_page.h"
-#include "ui/shell/drill_view.h"
-#include "ui/shell/fleets.h"
 #include "ui/shell/header.h"
 #include "ui/shell/load_meter.h"
 #include "ui/shell/private_settings.h"
 #include "ui/shell/sidebar.h"
-#include "ui/shell/workspace.h"
+#include "ui/shell/workspaces.h"
 
 #include <QMainWindow>
 
@@ -41,21 +39,12 @@ private:
     void buildFrame();
     void buildMenus();
     void buildThemeMenu(QMenu& menu);
-    void openPalette();
+    void openPalette(const QAction& opener);
     /// As the operator does. A page of one cache needs one to be picked first.
     void choosePage(PageId page);
     void showWorkspace(const std::shared_ptr<ops::Session>& session);
-    Workspace* newWorkspace(const std::shared_ptr<MonitorFeed>& monitor);
-    /// One whose cache is monitored in the background is kept, hidden, as the operator left it.
-    void closeWorkspace();
-    void dropUnmonitoredWorkspaces();
     void followDemo();
-    /// The drill takes the place of the open connection, which stays as it is. Null ends it.
-    void setDrill(const std::shared_ptr<lab::Drill>& drill);
-    /// That of a drill, or else of the open connection. Null without either.
-    [[nodiscard]] Workspace* shownWorkspace() const {
-        return m_drill == nullptr ? m_workspace : &m_drill->workspace();
-    }
+    void offerAllCaches();
     void showAlerts();
     /// Shows the lab, the workspace or the welcome page, with the frame that goes with it.
     void showCurrent();
@@ -64,12 +53,10 @@ private:
     /// Null where there is no list.
     [[nodiscard]] Page* currentList() const;
 
-    QThreadPool& m_pool;
     PrivateSettings m_settings;
     Theme m_theme;
     Connector m_connector;
     Fleets m_fleets;
-    WarmRuns m_warmRuns;
     PageId m_page = PageId::Overview;
     PageId m_cachePage = PageId::Overview; ///< The last that was of one cache.
     std::optional<PageId> m_demoPage;
@@ -81,10 +68,8 @@ private:
     QStackedWidget* m_centre = new QStackedWidget;
     WelcomePage* m_welcome = new WelcomePage(m_connector);
     FleetPage* m_caches = new FleetPage(m_connector, m_fleets.saved());
-    Workspace* m_workspace = nullptr;
-    DrillView* m_drill = nullptr;
-    std::vector<Workspace*> m_hidden;
-    ActivityList* m_activities = new ActivityList(m_pool);
+    ActivityList* m_activities;
+    Workspaces m_workspaces;
     LabPage* m_lab;
     QFrame* m_footer = newFrame("footer");
     ElidedLabel* m_status = new ElidedLabel("small");

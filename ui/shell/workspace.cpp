@@ -112,8 +112,8 @@ Page* Workspace::newPage(PageId id) {
     }
     case PageId::Warming: {
         auto* warming = new WarmingPage(
-            session, m_activities, m_warmRuns[session->profile().title() + " " + session->profile().address()],
-            m_pool, m_stack);
+            session, *m_monitor, m_activities,
+            m_warmRuns[session->profile().title() + " " + session->profile().address()], m_pool, m_stack);
         connect(warming, &WarmingPage::failingChanged, this, [this, database = session->database()](int keys) {
             m_failingWarmKeys[database] = keys;
             emit statusChanged();

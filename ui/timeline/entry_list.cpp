@@ -36,7 +36,7 @@ protected:
         case WhatField:
             return {entry.pill().text, entry.pill().tone, Cell::Form::Pill};
         case MessageField:
-            return {entry.message(), entry.gap == nullptr ? Tone::Plain : Tone::Muted};
+            return {entry.message(), entry.gap == nullptr ? Tone::Plain : Tone::Muted, Cell::Form::TwoLines};
         default:
             return {entry.lasted(),
                     entry.episode != nullptr && !entry.episode->resolved ? entry.pill().tone : Tone::Muted};
@@ -51,7 +51,7 @@ private:
 class EntryList::Detail : public DetailPane {
 public:
     explicit Detail(QAction* remove)
-        : DetailPane(EntryList::tr("No event selected"), EntryList::tr("Pick one to see its evidence.")) {
+        : DetailPane(EntryList::tr("No event selected"), EntryList::tr("Select one to see its evidence.")) {
         body().addWidget(m_what);
         body().addWidget(m_message);
         body().addWidget(m_evidence);

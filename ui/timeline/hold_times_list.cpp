@@ -9,7 +9,7 @@ class HoldTimesList::Detail : public DetailPane {
 public:
     explicit Detail(QAction* declare)
         : DetailPane(HoldTimesList::tr("No family selected"),
-                     HoldTimesList::tr("Pick one to declare how long its locks may be held.")) {
+                     HoldTimesList::tr("Select one to declare how long its locks may be held.")) {
         body().addWidget(m_family);
         body().addWidget(m_text);
         body().addStretch();
@@ -33,7 +33,7 @@ public:
                 .arg(holds->longestLock, ops::displayText(holds->times.suggestion()))};
         if (!holds->areExact) {
             paragraphs += HoldTimesList::tr(
-                "Some were only seen at looks a second or more apart. They were held for longer than is shown, and short ones were missed.");
+                "Some locks were timed by checks that were a second or more apart. They were held for longer than is shown, and short ones were missed.");
         }
         m_text->displayParagraphs(paragraphs);
     }

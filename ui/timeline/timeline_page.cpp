@@ -205,8 +205,8 @@ bool TimelinePage::fitRangeTo(const std::vector<TimelineEntry>& entries) {
 void TimelinePage::takeHoldTimes(const Read& read) {
     m_families = read ? (*read)->history.holdTimes : std::vector<ops::FamilyHoldTimes>();
     m_holdTimes->table().emptyState().explain(
-        read ? tr("No lock was seen to end") : tr("The history cannot be read"),
-        read ? tr("Only locks that end while a window or the watcher is looking are counted.")
+        read ? tr("No lock has ended yet") : tr("The history cannot be read"),
+        read ? tr("Only locks that end while a window or the watcher is monitoring are counted.")
              : ops::displayText(read.error()));
     showEntries();
 }

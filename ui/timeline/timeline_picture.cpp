@@ -92,7 +92,7 @@ void TimelinePicture::paintEntries(QPainter& painter, const Colours& colours) co
             const QRectF band(left, m_plot.top(), xOf(entry.span.until) - left, eventsHeight);
             TimeChart::paintGap(painter, band, colours);
             const QString caption =
-                entry.gap->looks == 0 ? QObject::tr("not watched") : QObject::tr("only short looks");
+                entry.gap->looks == 0 ? QObject::tr("not watched") : QObject::tr("only short checks");
             setText(painter, 8, colours.muted);
             if (painter.fontMetrics().horizontalAdvance(caption) + 12 < band.width()) {
                 painter.drawText(band, Qt::AlignCenter, caption);

@@ -154,13 +154,19 @@ void KeepWarmPanel::showState() {
                                   : tr("No recipe names keys to keep warm."));
     }
     m_switch->setText(isOn() ? tr("Switch off") : tr("Switch on…"));
-    m_switch->setEnabled(isOn() || (scheduled && !m_session->profile().readOnly));
+    m_switch->setEnabled(isOn() || (scheduled && m_canStart));
     m_table->setHidden(m_model->rowCount() == 0);
     m_table->ensurePolished();
     m_table->setFixedHeight(m_table->horizontalHeader()->sizeHint().height() + 2 * m_table->frameWidth() +
                             std::min(m_model->rowCount(), mostRows) *
                                 m_table->verticalHeader()->defaultSectionSize());
     emit failingChanged(static_cast<int>(failing));
+}
+
+void KeepWarmPanel::setCanStart(bool canStart) {
+    if (std::exchange(m_canStart, canStart) != canStart) {
+        showState();
+    }
 }
 
 } // namespace herdlock::ui

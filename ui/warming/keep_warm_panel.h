@@ -17,6 +17,8 @@ public:
     KeepWarmPanel(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool);
     ~KeepWarmPanel() override;
 
+    void setCanStart(bool canStart);
+
     /// While it is off, looks at when the keys are due.
     void look();
     /// Leads the operator to keeping this key warm, by way of a new recipe if none matches it.
@@ -39,6 +41,7 @@ private:
     void hideEvent(QHideEvent* /*event*/) override { m_looks->setPaused(true); }
 
     std::shared_ptr<ops::Session> m_session;
+    bool m_canStart = true;
     ActivityList& m_activities;
     QThreadPool& m_pool;
     JobRunner m_offers{m_pool};

@@ -17,7 +17,7 @@ Result<void> readField(const QLineEdit* field, T& into, Parse parse) {
 
 } // namespace
 
-SetupPane::SetupPane(QAction* start, QAction* estimate, bool readOnly)
+SetupPane::SetupPane(QAction* start, QAction* estimate)
     : DetailPane({}, {}),
       m_typed(newTextBox(3, tr("One key a line, a pasted table, or a range: product:{1..5000}"))) {
     QPushButton* open = newButton(tr("File…"), "openFile", "segment");
@@ -48,8 +48,8 @@ SetupPane::SetupPane(QAction* start, QAction* estimate, bool readOnly)
     m_lastFor->setToolTip(tr("Also rebuilds the keys that would expire within this time"));
     addField(tr("&At once"), m_concurrency, "concurrency", QString::number(ops::Pace().concurrency));
     addField(tr("Keys a &second"), m_rate, "rate", tr("No limit"));
-    addField(tr("&TTL"), m_ttl, "ttl", tr("The recipe's, or as cached"));
-    addField(tr("&Jitter"), m_jitter, "jitter", tr("The recipe's, or 10%"));
+    addField(tr("&TTL"), m_ttl, "ttl", tr("Automatic"));
+    addField(tr("&Jitter"), m_jitter, "jitter", tr("Recipe's, or 10%"));
     m_all->setObjectName("all");
 
     body().addLayout(heading);
@@ -60,9 +60,6 @@ SetupPane::SetupPane(QAction* start, QAction* estimate, bool readOnly)
     body().addLayout(form);
     body().addWidget(m_all);
     body().addStretch(1);
-    if (readOnly) {
-        footer().addWidget(new Label(tr("This connection is read-only."), "small"));
-    }
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(buttonFor(estimate));
     buttons->addWidget(buttonFor(start, "primary"), 1);

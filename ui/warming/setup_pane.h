@@ -24,7 +24,7 @@ public:
         ops::ListChoice choice{};
     };
 
-    SetupPane(QAction* start, QAction* estimate, bool readOnly);
+    SetupPane(QAction* start, QAction* estimate);
 
     /// Nothing while there are none.
     [[nodiscard]] std::optional<KeySupply> keys() const;

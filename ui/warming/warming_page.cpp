@@ -23,10 +23,11 @@ QStringList problemsOf(const ops::WarmPlan& plan) {
 
 } // namespace
 
-WarmingPage::WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& activities,
+WarmingPage::WarmingPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, ActivityList& activities,
                          std::optional<WarmTicket>& ticket, QThreadPool& pool, QWidget* parent)
     : ListPage("warming", tr("Filter keys (Ctrl+F)"), parent),
       m_session(std::move(session)),
+      m_monitor(monitor),
       m_activities(activities),
       m_ticket(ticket),
       m_planner(pool),
@@ -37,7 +38,7 @@ WarmingPage::WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& ac
     addAction(m_start);
     m_estimate->setObjectName("estimate");
     m_estimate->setToolTip(tr("Times each source for three keys, and stores nothing"));
-    m_setup = new SetupPane(m_start, m_estimate, m_session->profile().readOnly);
+    m_setup = new SetupPane(m_start, m_estimate);
     addAction(tr("Open a file…"), QKeySequence::Open, m_setup, &SetupPane::chooseFile);
     m_panes->addWidget(m_setup);
     m_panes->addWidget(m_runPane);
@@ -54,6 +55,13 @@ WarmingPage::WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& ac
         leaveRun();
         m_planner.drop();
         m_typing.start();
+    });
+    connect(&monitor, &MonitorFeed::serverRead, this, &WarmingPage::showState);
+    // The notice of a run's end must not stand under figures that say it is going on.
+    connect(&activities, &ActivityList::finished, this, [this] {
+        if (m_ticker.isActive()) {
+            tick();
+        }
     });
     connect(m_start, &QAction::triggered, this, &WarmingPage::start);
     connect(m_estimate, &QAction::triggered, this, &WarmingPage::estimate);
@@ -264,8 +272,11 @@ void WarmingPage::arrange() {
 void WarmingPage::showState() {
     const std::size_t count = m_plan ? m_plan->toRebuild() : 0;
     m_start->setText(count > 0 ? tr("Warm %1…").arg(ops::displayKeyCount(count)) : tr("Nothing to warm"));
-    m_start->setEnabled(count > 0 && !m_ticket && !m_session->profile().readOnly);
-    m_estimate->setEnabled(count > 0 && !m_ticket && !m_planner.isBusy());
+    const QString obstacle = m_monitor.obstacleTo(ops::Operation::Rebuild);
+    m_setup->setObstacle(obstacle);
+    m_keepWarm->setCanStart(obstacle.isEmpty());
+    m_start->setEnabled(count > 0 && !m_ticket && obstacle.isEmpty());
+    m_estimate->setEnabled(count > 0 && !m_ticket);
     m_panes->setCurrentIndex(m_ticket ? 1 : 0);
     if (m_ticket) {
         const auto row = m_table->selectedRow();

@@ -3,6 +3,7 @@
 #include "ui/actions/warm_dialog.h"
 #include "ui/common/figure_row.h"
 #include "ui/common/list_page.h"
+#include "ui/monitor/monitor_feed.h"
 #include "ui/warming/keep_warm_panel.h"
 #include "ui/warming/run_pane.h"
 #include "ui/warming/setup_pane.h"
@@ -17,7 +18,7 @@ class WarmingPage : public ListPage {
 
 public:
     /// `ticket` outlives the page, so that its run is still there after a visit to another connection.
-    WarmingPage(std::shared_ptr<ops::Session> session, ActivityList& activities,
+    WarmingPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, ActivityList& activities,
                 std::optional<WarmTicket>& ticket, QThreadPool& pool, QWidget* parent);
 
     [[nodiscard]] QString status() const override;
@@ -55,6 +56,7 @@ private:
     void showEvent(QShowEvent* /*event*/) override { replan(); }
 
     std::shared_ptr<ops::Session> m_session;
+    const MonitorFeed& m_monitor;
     ActivityList& m_activities;
     std::shared_ptr<const ops::WarmPlan> m_plan;
     Instant m_planned;

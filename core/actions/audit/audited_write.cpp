@@ -37,7 +37,7 @@ Planned<void> checkRebuildable(const LockNames& names, std::string_view key) {
     const auto forbids = [&](const auto& each) { return !each->regenerates && each->lockOf(key); };
     if (conventions.masks.hides(key) || std::ranges::any_of(conventions.all, forbids)) {
         return refusal(Outcome::Kind::Invalid,
-                       QObject::tr("%1 is a session, or the like, which only the application can write.")
+                       QObject::tr("%1 holds a session or similar data, which only the application can write.")
                            .arg(conventions.masks.displayText(key)));
     }
     const std::string lock = names.of(key).lockOf(key);

@@ -46,7 +46,7 @@ Planned<std::optional<QString>> riskOf(Session& session, const std::string& key)
 
 QString InvalidatePlan::consequence() {
     return QObject::tr(
-        "The value is dropped, and a Herdlock generation in flight is defeated. Callers will wait until one of them has rebuilt it.");
+        "The value is deleted. If a Herdlock client is rebuilding it now, that result is not stored. Callers will wait until one of them has rebuilt it.");
 }
 
 Planned<InvalidatePlan> planInvalidate(Session& session, const std::string& key) {
@@ -62,7 +62,7 @@ Planned<void> checkForced(const InvalidatePlan& plan) {
     if (plan.risk && !plan.force) {
         return refusal(Outcome::Kind::NeedsForce,
                        *plan.risk + " " +
-                           QObject::tr("Nothing was changed. To drop it all the same, use force (--force)."));
+                           QObject::tr("Nothing was changed. To delete it anyway, use force (--force)."));
     }
     return {};
 }
@@ -83,10 +83,10 @@ Outcome applyInvalidate(Session& session, const InvalidatePlan& plan, const Appr
             return Outcome::of(done.error());
         }
         QString message =
-            (done->hadValue ? QObject::tr("Dropped the value of %1.") : QObject::tr("%1 had no value."))
+            (done->hadValue ? QObject::tr("Deleted the value of %1.") : QObject::tr("%1 had no value."))
                 .arg(displayText(plan.key));
         if (done->lock == Invalidated::Lock::Removed) {
-            message += " " + QObject::tr("The generation in flight will not be stored.");
+            message += " " + QObject::tr("The result of the rebuild in progress will not be stored.");
         } else if (done->lock == Invalidated::Lock::Foreign ||
                    session.locks().lookGuarding(plan.key).value_or(std::nullopt)) {
             message +=

@@ -101,7 +101,7 @@ Planned<void> Builder::checkBeforeRunning(std::string_view key, const std::optio
         return refusal(
             Outcome::Kind::TtlUnknown,
             QObject::tr(
-                "The server does not tell how long %1 has left, so a new value could expire sooner. Name a TTL: ttl = \"10m\" in the recipe, or --ttl 10m.")
+                "The server does not report how long %1 has left, so a new value could expire sooner. Name a TTL: ttl = \"10m\" in the recipe, or --ttl 10m.")
                 .arg(displayText(key)));
     }
     return sample ? checkReplaceable(m_recipe.settings, key, *sample) : Planned<void>();
@@ -139,7 +139,7 @@ std::shared_ptr<const FamilySample> familyOf(const Session& session, Inspector& 
 Planned<const Recipe*> recipeOf(const Recipes& recipes, std::string_view key) {
     if (const auto doubt = recipes.doubtAbout(key)) {
         return refusal(Outcome::Kind::Invalid,
-                       QObject::tr("A broken recipe may be the one for %1. Mend it, or give the command. %2")
+                       QObject::tr("A broken recipe may be the one for %1. Fix it, or give the command. %2")
                            .arg(displayText(key), *doubt));
     }
     return recipes.find(key);

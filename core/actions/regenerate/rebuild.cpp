@@ -153,7 +153,7 @@ private:
         }
         return " " + (m_job.family && m_job.family->problem
                           ? QObject::tr("Its format was not checked, because its family could not be read.")
-                          : QObject::tr("No cached key was found to check its format by."));
+                          : QObject::tr("Its format was not checked, because no similar key is cached."));
     }
 
     /// A pin breaks on any write, even one of the same bytes, which is how we know that the application wrote.

@@ -51,7 +51,7 @@ QString TtlChoice::reason() const {
     case Basis::TimeLeft:
         return QObject::tr("the time that was left");
     case Basis::Family:
-        return QObject::tr("as is usual in the family");
+        return QObject::tr("the usual TTL of similar keys");
     case Basis::Default:
         break;
     }

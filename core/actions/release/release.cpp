@@ -113,8 +113,8 @@ QString ReleasePlan::summary(Instant now) const {
 }
 
 QString ReleasePlan::consequence() const {
-    return (QStringList(
-                QObject::tr("Only this instance is removed: if the lock changes hands first, it stays.")) +
+    return (QStringList(QObject::tr(
+                "Herdlock removes only the lock that you see. If another caller takes the lock first, it stays.")) +
             sideEffects())
         .join(' ');
 }
@@ -124,15 +124,16 @@ QStringList ReleasePlan::sideEffects() const {
     if (lock.isOnlyPossible()) {
         sentences += QObject::tr("If it is the application's data, the application loses it.");
     } else if (lock.identity().kind == LockKind::Job) {
-        sentences += QObject::tr("If its holder is alive, a second worker can then run beside it.");
+        sentences += QObject::tr("If its holder is alive, a second worker can then run at the same time.");
     } else if (needsForce(lock.verdict())) {
-        sentences += lock.identity().token
-                         ? QObject::tr("Its holder may be alive. Its result will then be thrown away.")
-                         : QObject::tr("Its holder may be alive. A second generation can then run beside it.");
+        sentences +=
+            lock.identity().token
+                ? QObject::tr("Its holder may be alive. Its result will then be thrown away.")
+                : QObject::tr("Its holder may be alive. A second rebuild can then run at the same time.");
     }
     if (lock.judgement.blocking && lock.identity().convention->neverDeleted) {
         sentences += QObject::tr(
-            "Callers that poll for the value will go on waiting, as the classic recipe's do: only a stored value frees them.");
+            "Some clients wait for the value and not for the lock. They will go on waiting until a value is stored.");
     }
     const Convention& convention = *lock.identity().convention;
     if (convention.wakeUp) {
@@ -161,7 +162,7 @@ Planned<ReleasePlan> planRelease(const Profile& profile, const ReleaseRequest& r
         return refusal(
             Outcome::Kind::Failed,
             QObject::tr(
-                "%1 cannot be told from a later lock of that name, because the server would not watch it. That needs WATCH, MULTI and EXEC.")
+                "Herdlock cannot distinguish %1 from a later lock of the same name, because the server refused to watch it. That needs WATCH, MULTI and EXEC.")
                 .arg(lock.title));
     }
     if (needsForce(lock.verdict()) && !request.force) {
@@ -304,7 +305,7 @@ std::optional<QString> whyNotKept(const LockReport& lock) {
     }
     if (lock.evidence.hidesTtl) {
         return QObject::tr(
-            "This cannot be undone, because the server does not tell when the key would have expired.");
+            "This cannot be undone, because the server does not report when the key would have expired.");
     }
     return std::nullopt;
 }

@@ -184,7 +184,7 @@ void applySamples(const Session& session, WarmPlan& plan, const FamilySampler& f
                !(target.family && target.family->value);
     });
     if (unchecked > 0) {
-        plan.doubts += QObject::tr("For %1, no cached key was found to check the format by.")
+        plan.doubts += QObject::tr("The format was not checked for %1, because no similar key is cached.")
                            .arg(displayKeyCount(static_cast<std::size_t>(unchecked)));
     }
 }

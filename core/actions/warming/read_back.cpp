@@ -40,7 +40,7 @@ QString ReadBack::text() const {
         sentences += QObject::tr("Lasting for %1: %L2.").arg(displayText(*lastFor)).arg(lasting);
     }
     if (hiddenTtls > 0) {
-        sentences += QObject::tr("The server does not tell their TTLs.");
+        sentences += QObject::tr("The server does not report their TTLs.");
     } else if (shortest) {
         sentences += QObject::tr("The first expires in %1.").arg(displayText(*shortest));
     }

@@ -43,7 +43,7 @@ Planned<std::vector<std::string>> Schedule::look(const std::stop_token& stop) {
         }
         const bool eternal = target.need == Need::Fresh && !target.dueAt;
         if (eternal && m_recipe.every) {
-            past.problem = QObject::tr("It has no expiry to tell its age by. Regenerate it once.");
+            past.problem = QObject::tr("It has no expiry, so its age is unknown. Regenerate it once.");
         }
         if (past.problem) {
             ++m_status.failing;

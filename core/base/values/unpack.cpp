@@ -106,7 +106,7 @@ Decoded unpackDeflate(std::string_view packed, std::size_t limit) {
         stream.next_out = reinterpret_cast<Bytef*>(plain.data() + done);
         stream.avail_out = static_cast<uInt>(plain.size() - done);
         status = inflate(&stream, Z_NO_FLUSH);
-        plain.resize(plain.size() - stream.avail_out);
+        plain.erase(plain.size() - stream.avail_out);
         // gzip files that are joined make one.
         if (status == Z_STREAM_END && packed.substr(packed.size() - stream.avail_in).starts_with("\x1f\x8b")) {
             status = inflateReset(&stream);

@@ -126,7 +126,8 @@ private:
             }
             if (pattern->specificity() == 0) {
                 m_file.reportError(
-                    "pattern", QObject::tr("The pattern must spell out something, or every key would match."));
+                    "pattern",
+                    QObject::tr("The pattern must contain some fixed text, or every key would match."));
             }
         }
         take(m_read.prefix, m_file.parsed("prefix", prefixNamed));

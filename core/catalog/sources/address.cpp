@@ -77,7 +77,7 @@ Address Address::of(std::string_view text) {
 Result<void> Address::check(const Placeholders& known) const {
     if (!placeholdersIn(host).empty() || !std::ranges::all_of(placeholdersIn(login), isSecret)) {
         return wrongAddress(
-            QObject::tr("The server must be spelt out, so that no key can choose it or the login."));
+            QObject::tr("The server must be written out, so that no key can choose it or the login."));
     }
     // A colon in a placeholder is not the one before the password.
     static const QRegularExpression password(R"(\A(?:\{[^}]*\}|[^:])*+:(.*))");

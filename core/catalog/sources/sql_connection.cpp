@@ -58,7 +58,7 @@ Result<void> SqlConnection::check(std::string_view database) {
     if (address.scheme == "postgresql" || address.scheme == "postgres") {
         if (!std::ranges::all_of(placeholdersIn(database), isSecret)) {
             return failure(ErrorCode::InvalidArgument,
-                           QObject::tr("The database must be spelt out, so that no key can choose it."));
+                           QObject::tr("The database must be written out, so that no key can choose it."));
         }
         return address.check({});
     }

@@ -34,7 +34,7 @@ FindingText ofShortLeases(const Finding::ShortLeases& leases) {
     return {
         sentence,
         QObject::tr(
-            "Unless its holder crashed, generations overlap: have the application renew the lease, or lengthen it to %1.")
+            "Unless its holder crashed, rebuilds overlap. Have the application renew the lease, or lengthen it to %1.")
             .arg(displayTtl(2 * worst.took))};
 }
 
@@ -48,7 +48,7 @@ FindingText ofUnreadable(const Error& gap, bool isElsewhere) {
     }
     return {sentence, gap.code == ErrorCode::Forbidden
                           ? QObject::tr("Watch the keys that matter, or type a lock's name on the Locks page.")
-                          : QObject::tr("Mend the cause, and look again.")};
+                          : QObject::tr("Fix the cause, and look again.")};
 }
 
 FindingText textOfCode(const Finding& finding) {
@@ -75,7 +75,7 @@ FindingText textOfCode(const Finding& finding) {
         return textOfStampede(std::get<Finding::Stampedes>(facts));
     case Code::NoActivity:
         return {QObject::tr("A stampede may have been missed. %1").arg(std::get<QString>(facts)),
-                QObject::tr("All else works. Locks are found by sweeps.")};
+                QObject::tr("Everything else works. Locks are found by sweeps.")};
     case Code::LeaseRanOut:
         return ofShortLeases(std::get<Finding::ShortLeases>(facts));
     case Code::WatchedKeyMissing:
@@ -87,7 +87,7 @@ FindingText textOfCode(const Finding& finding) {
     case Code::WatchedKeyUnreadable:
         return {QObject::tr("The watched key %1 cannot be checked. %2")
                     .arg(finding.subjects.front(), displayText(std::get<Error>(facts))),
-                QObject::tr("Mend the cause, or stop watching the key.")};
+                QObject::tr("Fix the cause, or stop watching the key.")};
     case Code::TooManyLocks:
         return {
             QObject::tr(
@@ -95,10 +95,9 @@ FindingText textOfCode(const Finding& finding) {
                 .arg(mostLocks),
             QObject::tr("Declare the families that are data, or narrow the connection with a prefix.")};
     case Code::BrokenFile:
-        return {
-            std::get<QString>(facts),
-            QObject::tr(
-                "Mend the file. Until then it is left out, and no lock that it may be meant for is stale.")};
+        return {std::get<QString>(facts),
+                QObject::tr(
+                    "Fix the file. Until then it is left out, and no lock that it may be meant for is stale.")};
     case Code::NotRecorded:
         return {QObject::tr("The history of this cache cannot be saved. %1.")
                     .arg(displayText(std::get<Error>(facts))),

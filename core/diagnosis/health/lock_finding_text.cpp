@@ -27,7 +27,7 @@ QString releaseAdvice(const LockReport& lock) {
 QString adviceOnWaiting(const LockReport& lock) {
     const auto limit = limitOf(lock.identity());
     if (lock.identity().brokenFile) {
-        return QObject::tr("Mend the broken file that may be meant for it.");
+        return QObject::tr("Fix the broken file that may be meant for it.");
     }
     if (lock.judgement.has(Reason::Renewed) || lock.judgement.has(Reason::RenewedOnTime)) {
         return QObject::tr("It is being renewed, so look at the origin.");
@@ -36,12 +36,12 @@ QString adviceOnWaiting(const LockReport& lock) {
         return lock.identity().token
                    ? QObject::tr("Check its holder, and the origin.")
                    : QObject::tr(
-                         "Check whether its holder is alive. Declare how long such locks may be held, and it will turn stale.");
+                         "Check whether its holder is alive. Declare how long such locks may be held, and it will become stale.");
     }
     return (lock.evidence.hasGaps
                 ? QObject::tr(
-                      "Check its holder. It turns stale once it has been watched for %1 without a break, in the window or with --observe.")
-                : QObject::tr("Check its holder. It turns stale once it has not changed for %1."))
+                      "Check its holder. It becomes stale once it has been watched for %1 without a break, in the window or with --observe.")
+                : QObject::tr("Check its holder. It becomes stale once it has not changed for %1."))
         .arg(displayText(*limit));
 }
 
@@ -65,7 +65,8 @@ FindingText ofStuck(const LockReport& lock) {
     return {QObject::tr("%1 is stale, and the value of %2 is missing. %3")
                 .arg(lock.title, lock.identity().subject, evidenceOfStale(lock)),
             needsValue
-                ? QObject::tr("Release it and regenerate the value: only that frees callers that poll for it.")
+                ? QObject::tr(
+                      "Release it and regenerate the value, because some callers wait until a value is stored.")
                 : releaseAdvice(lock)};
 }
 
@@ -130,7 +131,7 @@ FindingText textOfLocks(Finding::Code code, const LockReport& first, std::size_t
         return oneOrMany(
             ofOverdue, QObject::tr("%L1 locks have no expiry and are older than usual, among them %2."),
             QObject::tr(
-                "Check whether their holders are alive. Declare how long such locks may be held, and they will turn stale."));
+                "Check whether their holders are alive. Declare how long such locks may be held, and they will become stale."));
     case Finding::Code::PossiblyAbandoned:
         return oneOrMany(
             ofAbandoned,

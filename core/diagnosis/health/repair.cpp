@@ -2,7 +2,7 @@
 
 namespace herdlock::ops {
 
-Repair repairFor(const Finding& finding) {
+Repair repairFor(const Finding& finding, bool canRebuild) {
     const auto* first = std::get_if<LockReport>(&finding.facts);
     if (first == nullptr) {
         return Repair::None;
@@ -19,7 +19,7 @@ Repair repairFor(const Finding& finding) {
     // Without a recipe the repair needs a command, which is only worth it where a release frees nobody.
     const bool needsValue =
         first->isRepairable() && first->judgement.blocking && first->identity().convention->neverDeleted;
-    return first->hasRepair() || needsValue ? Repair::ReleaseAndRegenerate : Repair::Release;
+    return canRebuild && (first->hasRepair() || needsValue) ? Repair::ReleaseAndRegenerate : Repair::Release;
 }
 
 } // namespace herdlock::ops

@@ -62,7 +62,7 @@ FindingText ofNodeDown(const Finding::Outage& outage) {
 }
 
 QString adviceOnMisses() {
-    return QObject::tr("The origin takes the misses: warm the hot keys.");
+    return QObject::tr("Every miss now goes to the origin. Warm the hot keys.");
 }
 
 FindingText ofHitRates(const Finding::HitRates& rates) {
@@ -239,8 +239,8 @@ FindingText ofEvictions(const Finding::Evictions& evicted, Code code) {
     if (code == Code::EvictionSurge) {
         sentences += QObject::tr("Before that it was %L1 a minute.").arg(qRound64(evicted.usualPerSecond * 60));
     }
-    sentences += evicted.sparesEternal ? QObject::tr("Any lock with an expiry can go that way.")
-                                       : QObject::tr("Any lock can go that way.");
+    sentences += evicted.sparesEternal ? QObject::tr("Any lock with an expiry can be evicted too.")
+                                       : QObject::tr("Any lock can be evicted too.");
     return {
         sentences.join(' '),
         code == Code::EvictionSurge
@@ -258,7 +258,7 @@ FindingText ofLimit(const Finding& finding) {
     case Code::BillsCommands:
         return {
             QObject::tr(
-                "This service charges for each command, so Herdlock looks at it seldom, and makes no expiry forecast."),
+                "This service charges for each command, so Herdlock reads it rarely, and makes no expiry forecast."),
             QObject::tr("A new lock can take five minutes to show in the window. Press F5 to look now.")};
     case Code::NoStatistics:
         return {
@@ -266,9 +266,9 @@ FindingText ofLimit(const Finding& finding) {
                 "The server's statistics are forbidden, so the hit rate, memory and evictions are unknown, and so is whether it takes writes."),
             std::get<QString>(finding.facts)};
     case Code::NoTtls:
-        return {QObject::tr("This server tells no TTLs, so keys cannot be refreshed early."),
+        return {QObject::tr("This server reports no TTLs, so keys cannot be refreshed early."),
                 QObject::tr(
-                    "That takes memcached 1.6, without SASL or a proxy. Locks are judged by watching them.")};
+                    "That needs memcached 1.6, without SASL or a proxy. Locks are judged by watching them.")};
     default:
         break;
     }

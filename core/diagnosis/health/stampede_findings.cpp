@@ -57,7 +57,8 @@ FindingText textOfStampede(const Finding::Stampedes& stampedes) {
         sentences += QObject::tr("Other keys with a stampede: %L1.").arg(stampedes.others);
     }
     return {sentences.join(' '),
-            QObject::tr("Keep it warm by a recipe, and have the application lock it or refresh it early.")};
+            QObject::tr(
+                "Keep it warm with a recipe for now. Then have the application lock it or refresh it early.")};
 }
 
 } // namespace herdlock::ops

@@ -33,8 +33,8 @@ QString Gap::text() const {
         return QObject::tr("Nobody was watching for %1.").arg(length);
     }
     return looks == 1
-               ? QObject::tr("Nobody was watching for %1, but for one short look.").arg(length)
-               : QObject::tr("Nobody was watching for %1, but for %L2 short looks.").arg(length).arg(looks);
+               ? QObject::tr("Nobody was watching for %1, except for one short check.").arg(length)
+               : QObject::tr("Nobody was watching for %1, except for %L2 short checks.").arg(length).arg(looks);
 }
 
 TimeSpan marginAround(const TimeSpan& span, WallTime now) {

@@ -20,13 +20,15 @@ public:
         const Millis lease = m_lock.token.value_or(LockToken()).lease;
         switch (reason) {
         case Reason::GenerationFailed:
-            return {"generation-failed",
-                    tr("Its generation failed. The lock stays a moment to spare the origin.")};
+            return {
+                "generation-failed",
+                tr("Its rebuild failed. The lock stays for a moment, so that the origin is not called again at once.")};
         case Reason::RenewalsMissed:
             return {"renewals-missed", missedRenewals(lease)};
         case Reason::RenewalLate:
-            return {"renewal-late", tr("A renewal is late. It turns stale when under %1 of its lease is left.")
-                                        .arg(displayText(lease / 3))};
+            return {"renewal-late",
+                    tr("A renewal is late. It becomes stale when under %1 of its lease is left.")
+                        .arg(displayText(lease / 3))};
         case Reason::RenewedOnTime:
             return {
                 "renewed-on-time",
@@ -34,7 +36,7 @@ public:
         case Reason::RenewalNotSeenYet:
             return {
                 "renewal-not-seen-yet",
-                tr("This server tells no TTLs, so only watching shows whether it is renewed. A live holder renews it every %1, and it has not changed for %2.")
+                tr("This server reports no TTLs, so only watching shows whether it is renewed. A live holder renews it every %1, and it has not changed for %2.")
                     .arg(displayText(lease / 3), unchanged())};
         case Reason::OnlyPossible:
             return {
@@ -44,7 +46,7 @@ public:
             return {"no-expiry", tr("It has no expiry, so it will not clear by itself.")};
         case Reason::ExpiryUnknown:
             return {"expiry-unknown",
-                    tr("This server tells no TTLs, so whether it will clear by itself is unknown.")};
+                    tr("This server reports no TTLs, so whether it will clear by itself is unknown.")};
         case Reason::ClearsByItself:
             return {"clears-by-itself",
                     tr("Unless it is renewed, it clears by itself in %1.").arg(displayTtl(m_seen.ttl))};
@@ -70,7 +72,7 @@ public:
                 "renewals-stopped",
                 tr("Before that, it was renewed at least every %1.").arg(displayTtl(m_seen.renewalInterval))};
         case Reason::ChangedHands:
-            return {"changed-hands", tr("It was seen to change hands.")};
+            return {"changed-hands", tr("Another holder has taken it since it was first seen.")};
         case Reason::UnchangedTooLong:
             return {"unchanged-too-long",
                     tr("It has not changed for %1, and %2.")
@@ -82,17 +84,18 @@ public:
             return {"within-limit",
                     tr("It has been seen unchanged for %1, and %2.").arg(unchanged(), limitText(m_lock))};
         case Reason::PresentAtEveryCheck:
-            return {"present-at-every-check",
-                    tr("It was present at every check since %1, but may have changed hands between them.")
-                        .arg(displayTime(m_seen.now - m_seen.present, m_seen.now))};
+            return {
+                "present-at-every-check",
+                tr("It was present at every check since %1, but another holder may have taken it between two checks.")
+                    .arg(displayTime(m_seen.now - m_seen.present, m_seen.now))};
         case Reason::CannotBeWatched:
             return {
                 "cannot-be-watched",
-                tr("Only watching can tell it from a later lock with the same value, and it is not being watched: either this user may not send WATCH, or there are too many such locks.")};
+                tr("Herdlock needs WATCH to distinguish this lock from a later one with the same value. It is not being watched, because either this user may not send WATCH, or there are too many such locks.")};
         case Reason::NoTimeDeclared:
             return {
                 "no-time-declared",
-                tr("The server cannot show whether its holder is alive. It turns stale only if you declare how long a live holder may keep it.")};
+                tr("The server cannot show whether its holder is alive. It becomes stale only if you declare how long a live holder may keep it.")};
         case Reason::OutlivedUsualTime:
             return {"outlived-usual-time", overdue(tr("the usual time of such a lock"))};
         case Reason::LooksAbandoned:

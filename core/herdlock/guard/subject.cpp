@@ -16,11 +16,10 @@ Scope::Scope(std::shared_ptr<Client> host, ResolvedPolicy checked, Observer obse
       costs(resolved.policy.strategy == Strategy::XFetch && !resolved.policy.cost
                 ? std::make_unique<CostTable>()
                 : nullptr),
- recentTtls(client->store->capabilities().peekIsCheaper ? std::make_unique<RecentTtls>() : nullptr) {}
+      recentTtls(client->store->capabilities().peekIsCheaper ? std::make_unique<RecentTtls>() : nullptr) {}
 
 Window Scope::drawWindow(std::string_view key) const {
-    const auto cost = costs ? costs->estimate(key) : resolved.policy.cost;
-    return resolved.window(cost, cost ? client->clock->chance() : 0);
+    return resolved.window(costs ? costs->estimate(key) : resolved.policy.cost, client->clock->chance());
 }
 
 bool Scope::noteIfOutage(std::string_view key, const Error& error) {

@@ -23,7 +23,7 @@ struct Scope {
     const std::shared_ptr<Client> client;
     const ResolvedPolicy resolved;
     EventCounters counters;
-    const std::unique_ptr<CostTable> costs; ///< Null unless the policy goes by measured times.
+    const std::unique_ptr<CostTable> costs;       ///< Null unless the policy goes by measured times.
     const std::unique_ptr<RecentTtls> recentTtls; ///< Null where a TTL comes with the value for nothing.
 };
 

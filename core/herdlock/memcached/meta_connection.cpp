@@ -191,7 +191,7 @@ tl::unexpected<Error> MetaConnection::reject(std::string_view line) {
                        std::string(wordsOf(Refusal::TooManyClients)).append(": ") + quote(line) + ".");
     }
     if (isErrorLine(line)) {
-        return m_socket.abandon("turned the request down: " + quote(line));
+        return m_socket.abandon("refused the request: " + quote(line));
     }
     return m_socket.abandon("does not answer as memcached does. Check the port");
 }

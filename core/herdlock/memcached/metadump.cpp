@@ -65,7 +65,7 @@ private:
                     return failure(
                         ErrorCode::Forbidden,
                         node + " does not allow listing its keys: " + quote(*line) +
-                            ". That takes a memcached from 2021 or later, without -X or no_lru_crawler.");
+                            ". That needs a memcached from 2021 or later, without -X or no_lru_crawler.");
                 }
                 if (!busy) {
                     return line;

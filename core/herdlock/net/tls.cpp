@@ -102,7 +102,7 @@ private:
         const bool isAlert = ERR_GET_REASON(ERR_peek_error()) > SSL_AD_REASON_OFFSET;
         const std::string reason = takeOpenSslError();
         return isAlert ? failure(ErrorCode::CertificateRefused,
-                                 "turned the TLS connection down: " + reason +
+                                 "refused the TLS connection: " + reason +
                                      ". It may want a client certificate, as cert= and key=")
                        : failure(ErrorCode::Unreachable,
                                  "does not answer as TLS does: " + reason + ". Check the port");

@@ -104,7 +104,8 @@ private:
             }
             // Not sooner, or Redis would hold the last facts back until it has found the names.
             scanning = next->cursor == "0" ? std::nullopt : std::optional(beginScan(connection, next->cursor));
-            if (auto passed = passOnAll({std::exchange(names, next->names), std::move(*facts)}, node); !passed) {
+            if (auto passed = passOnAll({std::exchange(names, next->names), std::move(*facts)}, node);
+                !passed) {
                 return passed;
             }
             if (m_summary.endedEarly || m_stop.stop_requested()) {
@@ -134,9 +135,10 @@ private:
     }
 
     static Result<Found> finishScan(Connection& connection, Connection::Exchange scanning) {
-        const auto found = connection.finish(std::move(scanning)).and_then([](const std::vector<Reply>& replies) {
-            return replies.front().checked();
-        });
+        const auto found =
+            connection.finish(std::move(scanning)).and_then([](const std::vector<Reply>& replies) {
+                return replies.front().checked();
+            });
         if (!found) {
             return failure(found);
         }

@@ -224,7 +224,7 @@ Result<void> RedisInspector::follow(const KeyEventSink& sink, const std::stop_to
 
 Result<std::vector<std::size_t>> RedisInspector::subscribers(std::span<const std::string> channels) {
     if (m_refusesSubscribers) {
-        return failure(ErrorCode::Forbidden, "This server does not tell who listens to a channel.");
+        return failure(ErrorCode::Forbidden, "This server does not report who listens to a channel.");
     }
     std::vector<std::size_t> counts(channels.size());
     const auto addThoseOf = [&](Connection& connection, std::size_t first) {

@@ -9,7 +9,9 @@ class RedisStore final : public Store {
 public:
     explicit RedisStore(std::shared_ptr<Server> server) : m_server(std::move(server)) {}
 
-    [[nodiscard]] Capabilities capabilities() const override { return {.shortestLease = 1ms, .peekIsCheaper = true}; }
+    [[nodiscard]] Capabilities capabilities() const override {
+        return {.shortestLease = 1ms, .peekIsCheaper = true};
+    }
     [[nodiscard]] Result<void> checkKey(std::string_view /*key*/) const override { return {}; }
 
     Result<std::optional<Entry>> read(std::string_view key) override;

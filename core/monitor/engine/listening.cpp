@@ -15,7 +15,7 @@ double secondsForEachMessage(ServerKind server) {
 QString refusalText(const Error& error, ServerKind server) {
     return server == ServerKind::Redis && error.code == ErrorCode::Forbidden
                ? QObject::tr(
-                     "Herdlock cannot listen to this server, because its user lacks a permission. Listening takes the ACL rules +client|id +client|tracking +subscribe &__redis__:invalidate.")
+                     "Herdlock cannot listen to this server, because its user lacks a permission. Listening needs the ACL rules +client|id +client|tracking +subscribe &__redis__:invalidate.")
                : QObject::tr("Herdlock cannot listen to this server. %1").arg(displayText(error));
 }
 

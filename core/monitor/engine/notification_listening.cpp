@@ -34,7 +34,7 @@ std::optional<QString> NotificationListening::whyNot(std::size_t patterns, doubl
     }
     if (!m_changesPerSecond) {
         return QObject::tr(
-            "This server does not tell how many writes it takes, so the cost of listening to them is unknown.");
+            "This server does not report how many writes it takes, so the cost of listening to them is unknown.");
     }
     const double share = shareOfCore(patterns, messagesPerSecond);
     if (share <= budget.limit / 2) {

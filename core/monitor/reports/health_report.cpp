@@ -64,7 +64,7 @@ HealthReport::HealthReport(std::shared_ptr<const CacheSnapshot> snapshot, Instan
 }
 
 QString HealthReport::headline() const {
-    return isWell() ? QObject::tr("The cache is well.") : textOf(m_snapshot->findings.front()).sentence;
+    return isWell() ? QObject::tr("The cache is healthy.") : textOf(m_snapshot->findings.front()).sentence;
 }
 
 QString HealthReport::status() const {

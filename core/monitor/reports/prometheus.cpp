@@ -45,7 +45,7 @@ void addLocks(Metrics& metrics, const CacheSnapshot& snapshot) {
 } // namespace
 
 void addStatus(Metrics& metrics, std::optional<Finding::Severity> severity) {
-    metrics.add("status", "0 well, 1 warning, 2 critical, 3 unknown.").set(pluginCodeOf(severity));
+    metrics.add("status", "0 healthy, 1 warning, 2 critical, 3 unknown.").set(pluginCodeOf(severity));
 }
 
 void addReport(Metrics& metrics, const HealthReport& report) {

@@ -42,7 +42,8 @@ public:
 
 protected:
     /// Calls `deliver` if the request is to reach the server. False if no reply is to come back.
-    virtual bool relay(std::string_view /*verb*/, std::string_view /*key*/, const std::function<void()>& deliver) {
+    virtual bool relay(std::string_view /*verb*/, std::string_view /*key*/,
+                       const std::function<void()>& deliver) {
         deliver();
         return true;
     }
