@@ -62,8 +62,8 @@ private slots:
         driver.connectTo(cache(), "shop", {"readOnly"});
         openActivity(driver);
         stampede(driver, "<b>top");
-        driver.find<QPushButton>("showKey");
-        QVERIFY(driver.showing<QPushButton>("keepKeyWarm") == nullptr);
+        driver.awaitText("This connection is read-only");
+        QVERIFY(!driver.find<QPushButton>("keepKeyWarm").isEnabled());
     }
 
     void aRefusalSaysWhatIsMissing() {

@@ -118,6 +118,8 @@ private slots:
         driver.connectTo(redis);
         driver.press(Qt::Key_3, Qt::ControlModifier);
         driver.pickRow("jobs");
+        driver.awaitText("Herdlock cannot write a Redis list");
+        QVERIFY(!driver.find<QPushButton>("regenerate").isEnabled());
         driver.click("invalidate");
         driver.awaitText("jobs is a Redis list with 2 members");
         QVERIFY(!driver.find<QPushButton>("confirm").isEnabled());

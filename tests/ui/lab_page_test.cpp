@@ -28,6 +28,7 @@ private slots:
         QVERIFY(!driver.text().contains(ops::lab::Lesson::all().front().point));
         driver.click("expire");
         driver.await([&] { return frameOf(driver).lanes.at(0).figures().peak > 100; }, "the spike");
+        driver.await([&] { return frameOf(driver).lanes.at(0).figures().slowUsers > 0; }, "a long wait");
         driver.click("run");
         driver.awaitText(ops::lab::Lesson::all().front().point);
         QCOMPARE(childrenOf(QCoreApplication::applicationPid()).size(), 0);

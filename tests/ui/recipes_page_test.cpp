@@ -26,7 +26,7 @@ private slots:
         driver.type("name", "products");
         driver.type("pattern", "product:{id}");
         driver.awaitText("Cached keys that match: 2, of which another recipe is used for 1");
-        QCOMPARE(driver.rows(), (QStringList{"product:7|", "product:70|'one' wins"}));
+        QCOMPARE(driver.rows(), (QStringList{"product:7|", "product:70|uses 'one'"}));
         QTest::keyClick(&driver.find<QComboBox>("source"), Qt::Key_Down);
         driver.type("url", QString::fromStdString(origin.url()) + "/{sku}");
         driver.click("try");
@@ -40,7 +40,7 @@ private slots:
         driver.click("save");
         driver.awaitText("Yields to 'one'");
         driver.type("filter", "product:70");
-        driver.awaitRow(R"(one\|.*Wins this key)");
+        driver.awaitRow(R"(one\|.*Used for this key)");
         driver.pickRow(R"(products\|.*HTTP.*Yields)");
         driver.click("warmKeys");
         driver.awaitText("1 key: 0 missing, 0 due, 1 fresh");

@@ -10,9 +10,6 @@
 namespace herdlock::test {
 
 WindowDriver::WindowDriver() {
-    if (qEnvironmentVariableIsSet("HERDLOCK_DARK")) {
-        trigger("&Dark");
-    }
     m_window.showWelcome();
     m_window.resize(1280, 720);
     m_window.show();
@@ -32,12 +29,8 @@ void WindowDriver::await(const std::function<bool()>& condition, const QString& 
 
 void WindowDriver::checkView() {
     keepPictureOf(*front());
-    for (auto x : unnamedControlsIn(*front())) {
-        qWarning("UNNAMED %s", qPrintable(x));
-    }
-    for (auto x : clippedTextsIn(*front())) {
-        qWarning("CLIPPED %s", qPrintable(x));
-    }
+    QCOMPARE(unnamedControlsIn(*front()).join('\n'), "");
+    QCOMPARE(clippedTextsIn(*front()).join('\n'), "");
 }
 
 void WindowDriver::awaitText(const QString& part) {

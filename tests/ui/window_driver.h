@@ -56,7 +56,7 @@ public:
 
 private:
     QWidget* front();
-    /// Every view that a test comes to must have a name for each control.
+    /// Every view that a test comes to must have a name for each control, and room for each text.
     void checkView();
 
     QTemporaryDir m_directory;

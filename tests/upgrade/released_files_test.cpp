@@ -104,7 +104,8 @@ private slots:
 
     void watchedKeys() {
         const TestCache cache(Topology::Redis);
-        const auto health = Upgraded()({"--url", addressFor(cache), "health", "--observe", "0", "--json"}).objects();
+        const auto health =
+            Upgraded()({"--url", addressFor(cache), "health", "--observe", "0", "--json"}).objects();
         const QJsonObject missing = health.at(0)["findings"][0].toObject();
         QCOMPARE(missing["kind"], "watched-key-missing");
         QCOMPARE(missing["subjects"].toVariant().toStringList(), (QStringList{"größe:1", "hot_items"}));

@@ -12,7 +12,26 @@ namespace herdlock::ui {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// The style would draw its arrow over a title that is aligned to the right.
+class ColumnHeader : public QHeaderView {
+public:
+    ColumnHeader() : QHeaderView(Qt::Horizontal) { setSectionsClickable(true); }
+
+protected:
+    void initStyleOptionForIndex(QStyleOptionHeader* option, int logicalIndex) const override {
+        QHeaderView::initStyleOptionForIndex(option, logicalIndex);
+        if (std::exchange(option->sortIndicator, QStyleOptionHeader::None) != QStyleOptionHeader::None) {
+            option->text += sortIndicatorOrder() == Qt::AscendingOrder ? " ↑" : " ↓";
+        }
+    }
+};
+
+} // namespace
+
 LiveTable::LiveTable(LiveModel* model, const QString& accessibleName) : m_model(*model) {
+    setHorizontalHeader(new ColumnHeader);
     QTableView::setModel(model);
     // All rows are equally high. The header would still go through millions of them at each change of order.
     disconnect(model, &LiveModel::layoutAboutToBeChanged, verticalHeader(), nullptr);

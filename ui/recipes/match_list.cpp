@@ -80,7 +80,7 @@ void MatchList::showMatches() {
         rows.push_back(
             {key,
              {{m_session->masks().displayText(key), isOurs ? Tone::Plain : Tone::Muted, Cell::Form::Name},
-              {isOurs ? QString() : tr("'%1' wins").arg(winner->name), Tone::Warning}}});
+              {isOurs ? QString() : tr("uses '%1'").arg(winner->name), Tone::Warning}}});
         lost += isOurs ? 0U : 1U;
     }
     if (!rows.empty()) {
