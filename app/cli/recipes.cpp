@@ -73,7 +73,7 @@ struct RecipesVerb {
             return report(winner ? noRecipe(*recipes) : winner.error());
         }
         if (matching.all.size() > 1) {
-            tell(QObject::tr("'%1' wins.").arg((*winner)->name));
+            tell(QObject::tr("The recipe '%1' is used.").arg((*winner)->name));
         }
         return ExitCode::Done;
     }

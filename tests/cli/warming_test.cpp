@@ -138,7 +138,7 @@ private slots:
         saveRecipe(ctl, origin.recipe());
         saveRecipe(ctl, "version = 1\npattern = '*'\ncommand = ['true']", "all");
         QCOMPARE(ctl({"recipes", "--json"}).objects().at(1)["source"], "http");
-        VERIFY_ENDS(ctl({"recipes", "match", "product:1"}), 0, "'products' wins");
+        VERIFY_ENDS(ctl({"recipes", "match", "product:1"}), 0, "The recipe 'products' is used");
         cache.put("product:1", "old");
         const Ran tried = ctl({"recipes", "try", "product:1"});
         VERIFY_ENDS(tried, 0, "Nothing was stored");

@@ -111,7 +111,7 @@ private slots:
         const auto recipes = read("command = ['a']");
         const QStringList rivalries = recipes->rivalriesOf(*recipes->named("products"));
         QCOMPARE(rivalries.size(), 1);
-        VERIFY_MENTIONS(rivalries.front(), "Yields to 'uk'");
+        VERIFY_MENTIONS(rivalries.front(), "'uk' is used for keys");
     }
 };
 

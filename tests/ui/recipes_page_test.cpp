@@ -38,10 +38,10 @@ private slots:
         QCOMPARE(cache().get("product:7"), "old");
 
         driver.click("save");
-        driver.awaitText("Yields to 'one'");
+        driver.awaitText("'one' is used for keys");
         driver.type("filter", "product:70");
         driver.awaitRow(R"(one\|.*Used for this key)");
-        driver.pickRow(R"(products\|.*HTTP.*Yields)");
+        driver.pickRow(R"(products\|.*HTTP.*Not used)");
         driver.click("warmKeys");
         driver.awaitText("1 key: 0 missing, 0 due, 1 fresh");
     }

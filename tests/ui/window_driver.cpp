@@ -30,7 +30,8 @@ void WindowDriver::await(const std::function<bool()>& condition, const QString& 
 void WindowDriver::checkView() {
     keepPictureOf(*front());
     QCOMPARE(unnamedControlsIn(*front()).join('\n'), "");
-    QCOMPARE(clippedTextsIn(*front()).join('\n'), "");
+    // A layout settles over several turns of the event loop.
+    QTRY_COMPARE_WITH_TIMEOUT(clippedTextsIn(*front()).join('\n'), "", 30'000);
 }
 
 void WindowDriver::awaitText(const QString& part) {
@@ -53,12 +54,12 @@ QString WindowDriver::text() {
 }
 
 void WindowDriver::click(const QString& button) {
+    checkView();
     await(
         [&] {
             return showing<QAbstractButton>(button) != nullptr && showing<QAbstractButton>(button)->isEnabled();
         },
         button);
-    checkView();
     auto* target = showing<QAbstractButton>(button);
     QTest::mouseClick(target, Qt::LeftButton, {}, {8, target->height() / 2});
 }
@@ -129,8 +130,10 @@ QStringList WindowDriver::rows() {
 
 int WindowDriver::awaitRow(const QString& pattern) {
     const QRegularExpression wanted(pattern + ".*");
-    await([&] { return rows().indexOf(wanted) >= 0; }, pattern);
+    const auto isListed = [&] { return rows().indexOf(wanted) >= 0; };
+    await(isListed, pattern);
     checkView();
+    await(isListed, pattern);
     return static_cast<int>(rows().indexOf(wanted));
 }
 

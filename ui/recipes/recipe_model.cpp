@@ -29,7 +29,7 @@ void RecipeModel::setRecipes(const ops::Recipes& recipes, const QString& filter)
     for (const ops::Recipe& recipe : recipes.all) {
         Row row{recipe.name, recipe, QString::fromStdString(recipe.pattern.text())};
         if (winner != nullptr && recipe.pattern.match(key)) {
-            row.note = &recipe == winner ? Pill{tr("Used for this key"), Tone::Good} : Pill{tr("Yields")};
+            row.note = &recipe == winner ? Pill{tr("Used for this key"), Tone::Good} : Pill{tr("Not used")};
         } else if (!isNamed(row)) {
             continue;
         } else if (!recipe.keep.empty()) {

@@ -70,9 +70,10 @@ QStringList Recipes::rivalriesOf(const Recipe& recipe) const {
             const QString why = recipe.pattern.specificity() == other.pattern.specificity()
                                     ? ofEquals
                                     : QObject::tr("more specific");
-            sentences += (wins ? QObject::tr("Wins over '%1' for keys such as %2: this one is %3.")
-                               : QObject::tr("Yields to '%1' for keys such as %2: that one is %3."))
-                             .arg(other.name, displayText(*key), why);
+            sentences +=
+                (wins ? QObject::tr("'%1' also matches keys such as %2. This recipe is used, because it is %3.")
+                      : QObject::tr("'%1' is used for keys such as %2, because it is %3."))
+                    .arg(other.name, displayText(*key), why);
         }
     }
     return sentences;
