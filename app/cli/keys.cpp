@@ -10,7 +10,7 @@ namespace {
 struct KeysVerb {
     ExitCode run(const ops::Session& session) const {
         // Printed on a thread of its own, so that a pager cannot stall the server's listing.
-        std::future<void> printing = std::async(std::launch::async, [] {});
+        std::future<void> printing;
         ops::RowId printed = 0;
         const auto startPrinting = [&](ops::KeyTable table) {
             const ops::RowId first = std::exchange(printed, table.size());
@@ -22,13 +22,16 @@ struct KeysVerb {
                                 .limit = limit.value_or(ops::mostKeys),
                                 .progress =
                                     [&](ops::KeyTable table) {
-                                        if (printing.wait_for(0s) == std::future_status::ready) {
+                                        if (!printing.valid() ||
+                                            printing.wait_for(0s) == std::future_status::ready) {
                                             startPrinting(std::move(table));
                                         }
                                     },
                                 .progressEvery = 20ms};
         const auto listing = listKeys(session.inspector(), *session.clock(), scan, {});
-        printing.get();
+        if (printing.valid()) {
+            printing.get();
+        }
         if (!listing) {
             return report(listing.error());
         }

@@ -98,21 +98,24 @@ private slots:
         QCOMPARE(codeOf(cache.inspector().scan("*", Detail::Name, sink, {})), ErrorCode::Unreachable);
     }
 
-    void aPageIsHandedOnThoughTheNextIsLost() {
+    void aPageIsHandedOnThoughALaterOneIsLost() {
         TestCache cache(Topology::Redis);
-        cache.fill("k", 3500);
-        Proxy proxy(cache);
-        const auto inspector = must(Backend::open(must(Url::parse(proxy.address().toStdString())))).inspector;
-        int listed = 0;
-        const auto sink = [&](std::string_view, const KeyFacts&) {
-            if (++listed == 1) {
-                proxy.plan(Proxy::Fault::LoseReply, "PTTL");
-            }
-            return true;
-        };
-        QCOMPARE(codeOf(inspector->scan("*", Detail::Expiry, sink, {})), ErrorCode::Unreachable);
-        QCOMPARE_GE(listed, 1000);
-        QCOMPARE_LT(listed, 2000);
+        cache.fill("k", 5000);
+        for (const char* command : {"SCAN", "PTTL"}) {
+            Proxy proxy(cache);
+            const auto inspector =
+                must(Backend::open(must(Url::parse(proxy.address().toStdString())))).inspector;
+            int listed = 0;
+            const auto sink = [&](std::string_view, const KeyFacts&) {
+                if (++listed == 1) {
+                    proxy.plan(Proxy::Fault::LoseReply, command);
+                }
+                return true;
+            };
+            QCOMPARE(codeOf(inspector->scan("*", Detail::Expiry, sink, {})), ErrorCode::Unreachable);
+            QCOMPARE_GE(listed, 1000);
+            QCOMPARE_LT(listed, 3000);
+        }
     }
 
     void aScanThatEndsEarlyLeavesNoReplyBehind() {

@@ -55,11 +55,11 @@ private slots:
         if (!commands.startsWith("herdlockctl profiles add shop")) {
             VERIFY_ENDS(ctl({"profiles", "add", "shop", "--url", "redis://" + node}), 0, "Saved");
         }
-        commands.replace("localhost:6379", node)
+        commands.replace("9479", port)
+            .replace("localhost:6379", node)
             .replace(QRegularExpression("https://(shop|chat)\\.example"), QString::fromStdString(origin.url()))
-            .replace("9479", port)
-            .replace(QRegularExpression("(?<=[ =])/(etc|var)\\b"), ctl.path("\\1"));
-        const QRegularExpression otherServer("://(?!127\\.0\\.0\\.1:)");
+            .replace(QRegularExpression("(?<![\\w.])/(etc|var)\\b"), ctl.path("\\1"));
+        const QRegularExpression otherServer("(://|--url (?!redis://))(?!127\\.0\\.0\\.1:)");
         QVERIFY2(!commands.contains(otherServer), qPrintable(commands));
 
         QProcessEnvironment environment = ctl.environment;

@@ -82,7 +82,7 @@ private slots:
             options += capturesOf("^  (?:-., ?)?(--[a-z-]+)", help);
         }
         for (const QString& option : std::as_const(options)) {
-            QVERIFY2(reference.contains(option), qPrintable(option));
+            QVERIFY2(reference.contains(QRegularExpression(option + "(?![a-z-])")), qPrintable(option));
         }
         // Those of the window, and of curl.
         options += {"--demo", "--page", "--fail"};

@@ -37,18 +37,22 @@ private slots:
         WindowDriver driver;
         driver.connectTo(cache);
         driver.pickRow("Stale");
-        driver.awaitText("while the server refuses writes");
+        driver.awaitText("while the server is out of memory");
         QVERIFY(offers(driver, "release") && !offers(driver, "repair"));
         driver.press(Qt::Key_3, Qt::ControlModifier);
         driver.pickRow("big");
-        driver.awaitText("while the server refuses writes");
+        driver.awaitText("while the server is out of memory");
         QVERIFY(offers(driver, "invalidate") && !offers(driver, "regenerate"));
         driver.press(Qt::Key_4, Qt::ControlModifier);
-        driver.awaitText("while the server refuses writes");
+        driver.awaitText("while the server is out of memory");
 
         must(cache.redis({"CONFIG", "SET", "maxmemory", "0"}).checked());
         driver.press(Qt::Key_2, Qt::ControlModifier);
         driver.await([&] { return offers(driver, "repair"); }, "the repair");
+
+        must(cache.redis({"CONFIG", "SET", "min-replicas-to-write", "1"}).checked());
+        driver.awaitText("Nothing can be changed while the server refuses writes");
+        QVERIFY(!offers(driver, "release"));
     }
 
     void aCacheThatIsDownOffersNothing() {

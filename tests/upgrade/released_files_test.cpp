@@ -1,3 +1,5 @@
+#include "catalog/profiles/cache_id.h"
+#include "monitor/locks/first_seen_store.h"
 #include "tests/support/ctl.h"
 
 #include <QJsonArray>
@@ -93,9 +95,13 @@ private slots:
         const TestCache cache(Topology::Redis);
         cache.put("shop:guard:report", "0123456789abcdef0123456789abcdef", std::nullopt);
         cache.put("shop:import-running:stock", "web-07/0badcafe", std::nullopt);
-        const qint64 leastAge = QDateTime::currentMSecsSinceEpoch() - 1798719338517;
-        const auto locks =
-            Upgraded()({"--url", addressFor(cache), "locks", "--observe", "0", "--json"}).objects();
+        const Upgraded ctl;
+        const WallTime firstSeen(1798719338517ms);
+        const qint64 leastAge = (systemClock()->wallNow() - firstSeen).count();
+        ops::FirstSeenStore sightings(ctl.path("data/herdlock/sightings.sqlite"),
+                                      ops::cacheIdOf(must(Url::parse(addressFor(cache).toStdString()))));
+        QCOMPARE(sightings.all().at("import-running:stock").firstSeen, firstSeen);
+        const auto locks = ctl({"--url", addressFor(cache), "locks", "--observe", "0", "--json"}).objects();
         QCOMPARE(locks.size(), 2);
         for (const QJsonObject& lock : locks) {
             QCOMPARE_GE(lock["age_ms"].toInteger(), leastAge);

@@ -54,9 +54,12 @@ private:
     FactList* m_facts = new FactList;
 };
 
-AuditPage::AuditPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool,
-                     QWidget* parent)
-    : ListPage("audit", tr("Filter entries (Ctrl+F)"), parent), m_session(std::move(session)), m_reader(pool) {
+AuditPage::AuditPage(std::shared_ptr<ops::Session> session, const MonitorFeed& monitor,
+                     ActivityList& activities, QThreadPool& pool, QWidget* parent)
+    : ListPage("audit", tr("Filter entries (Ctrl+F)"), parent),
+      m_session(std::move(session)),
+      m_monitor(monitor),
+      m_reader(pool) {
     m_undo = m_table->addAction(tr("Undo this release…"), QKeySequence::Undo, this, [this, &activities] {
         const ops::AuditEntry& entry = m_model->at(m_table->selectedRow().value_or(0));
         activities.undo(
@@ -163,8 +166,10 @@ void AuditPage::showSelection() {
     const ops::Profile& profile = m_session->profile();
     // If the kept keys cannot be read, the dialog says why.
     m_undo->setVisible(entry != nullptr && entry->isRelease() &&
-                       (!m_undoable || m_undoable->contains(entry->id)) && entry->databaseUnder(profile.url) &&
-                       !profile.readOnly);
+                       (!m_undoable || m_undoable->contains(entry->id)) && entry->databaseUnder(profile.url));
+    const QString obstacle = m_monitor.obstacleTo(ops::Operation::Rebuild);
+    m_undo->setEnabled(m_undo->isVisible() && obstacle.isEmpty());
+    m_detail->setObstacle(m_undo->isVisible() ? obstacle : QString());
     m_detail->display(entry);
 }
 

@@ -6,6 +6,7 @@
 #include "ui/common/job_runner.h"
 #include "ui/common/list_page.h"
 #include "ui/common/segments.h"
+#include "ui/monitor/monitor_feed.h"
 
 namespace herdlock::ui {
 
@@ -16,8 +17,8 @@ class AuditPage : public ListPage {
     Q_OBJECT
 
 public:
-    AuditPage(std::shared_ptr<ops::Session> session, ActivityList& activities, QThreadPool& pool,
-              QWidget* parent);
+    AuditPage(std::shared_ptr<ops::Session> session, const MonitorFeed& monitor, ActivityList& activities,
+              QThreadPool& pool, QWidget* parent);
 
     [[nodiscard]] QString status() const override;
     void refresh() override;
@@ -32,6 +33,7 @@ private:
     void showEvent(QShowEvent* event) override;
 
     std::shared_ptr<ops::Session> m_session;
+    const MonitorFeed& m_monitor;
     Result<std::vector<ops::AuditEntry>> m_entries;
     Result<std::set<qint64>> m_undoable;
     JobRunner m_reader;

@@ -32,7 +32,7 @@ class CellDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
-    /// The text of the column `from` is drawn under that of `into`. Nothing undoes that.
+    /// The text of the column `from` is drawn under that of `into`. Without `from`, no column is folded.
     void fold(std::optional<int> from, int into);
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
 

@@ -33,7 +33,8 @@ protected:
 LiveTable::LiveTable(LiveModel* model, const QString& accessibleName) : m_model(*model) {
     setHorizontalHeader(new ColumnHeader);
     QTableView::setModel(model);
-    // All rows are equally high. The header would still go through millions of them at each change of order.
+    // All rows are equally high. The header of Qt 6.4 would still go through millions of them at each change of
+    // order.
     disconnect(model, &LiveModel::layoutAboutToBeChanged, verticalHeader(), nullptr);
     disconnect(model, &LiveModel::layoutChanged, verticalHeader(), nullptr);
     setAccessibleName(accessibleName);

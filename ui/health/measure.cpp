@@ -104,8 +104,7 @@ Readout readoutOfLocks(const ops::HealthSample& sample) {
     }
     const std::size_t total = std::reduce(sample.locks->begin(), sample.locks->end());
     return {QLocale().toString(qulonglong{total}),
-            total == 0 ? QObject::tr("listed")
-                       : QObject::tr("listed: %1").arg(ops::locksText(*sample.locks).join(", ")),
+            total == 0 ? QObject::tr("listed") : ops::locksText(*sample.locks).join(", "),
             sample.locks->front() > 0 ? Tone::Bad : Tone::Plain};
 }
 

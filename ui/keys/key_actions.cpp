@@ -45,8 +45,13 @@ void KeyActions::addTo(QWidget& table) const {
 QString KeyActions::obstacleTo(ops::Operation operation, KeyType type) const {
     const ops::LockNames names = m_session->lockNames();
     if (const ops::LockReport* lock = m_monitor.locksIn(*m_session)->named(m_key);
-        (lock != nullptr && !lock->isOnlyPossible()) || !ops::checkNotALock(names, m_key)) {
-        return tr("This key is a lock, not a value. To remove it, release it on the Locks page.");
+        lock != nullptr && !lock->isOnlyPossible()) {
+        return tr("This key is a lock, not a value. The Locks page says whether it is stuck.");
+    }
+    if (const auto isValue = ops::checkNotALock(names, m_key); !isValue) {
+        return m_session->masks().globBehind(m_key)
+                   ? isValue.error().message
+                   : tr("This key is named like a lock, so Herdlock does not change it. If it is data, declare its family.");
     }
     if (const QString ofCache = m_monitor.obstacleTo(operation);
         !ofCache.isEmpty() || operation != ops::Operation::Rebuild) {

@@ -126,7 +126,7 @@ Page* Workspace::newPage(PageId id) {
         return recipes;
     }
     default: {
-        auto* audit = new AuditPage(session, m_activities, m_pool, m_stack);
+        auto* audit = new AuditPage(session, *m_monitor, m_activities, m_pool, m_stack);
         connect(&m_activities, &ActivityList::finished, audit, &AuditPage::refresh);
         return audit;
     }

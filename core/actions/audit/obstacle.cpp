@@ -20,9 +20,20 @@ QString obstacleTo(Operation operation, const Profile& profile, const CacheSnaps
         return QObject::tr(
             "Only a release is possible, because this pool's keys are not on the nodes that the URL predicts.");
     }
-    // Among several nodes, the key may be on one that takes writes.
-    if (operation == Operation::Rebuild && has(WritesRefused) && snapshot.history->nodes().size() == 1) {
-        return QObject::tr("No value can be rebuilt while the server refuses writes.");
+    // Among several nodes, the key may be on one that works.
+    const auto& nodes = snapshot.history->nodes();
+    if (nodes.size() != 1) {
+        return {};
+    }
+    if (has(BusyScript) || has(NoConnectionLeft)) {
+        return QObject::tr("Nothing can be changed while the server refuses Herdlock's requests.");
+    }
+    const auto stop = nodes.front().stats ? nodes.front().stats->writeStop : std::nullopt;
+    if (stop && stop->cause != WriteStop::Cause::OutOfMemory) {
+        return QObject::tr("Nothing can be changed while the server refuses writes.");
+    }
+    if (stop && operation == Operation::Rebuild) {
+        return QObject::tr("No value can be stored while the server is out of memory.");
     }
     return {};
 }

@@ -5,6 +5,7 @@
 
 namespace herdlock::ops {
 
+/// Whatever stores a key, such as a warm run or an undo, counts as a rebuild.
 enum class Operation { Release, Invalidate, Rebuild };
 
 /// Why this is sure to fail on the cache as it was last seen, so that it need not be offered. Empty if nothing

@@ -6,7 +6,7 @@ namespace herdlock::ops {
 
 enum class Repair { None, Declare, Release, ReleaseAll, ReleaseAndRegenerate };
 
-/// What to offer for a finding about locks.
-Repair repairFor(const Finding& finding, bool canRebuild = true);
+/// What to offer for a finding about locks. Where no value can be stored, a release has to do.
+Repair repairFor(const Finding& finding, bool canRebuild);
 
 } // namespace herdlock::ops

@@ -34,14 +34,19 @@ public:
     void noteLookup(bool hit) { ++(hit ? hits : misses); }
 
     /// The time that we waited is the server's work, but for the way there and back, which the quickest
-    /// exchange shows. Beyond what so many keys could take, the server was busy for somebody else.
+    /// exchange shows.
     void noteExchange(std::chrono::nanoseconds waited, std::size_t keys) {
-        constexpr std::chrono::nanoseconds eachExchange = 30us;
-        constexpr std::chrono::nanoseconds mostForAKey = 4us;
         const auto quickest = std::min(m_quickest.load(), waited);
         m_quickest = quickest;
-        m_busy +=
-            (eachExchange + std::min(waited - quickest, mostForAKey * static_cast<std::int64_t>(keys))).count();
+        noteWork(waited - quickest, keys);
+    }
+
+    /// For a wait that holds no round trip. Beyond what so many keys could take, the server was busy for
+    /// somebody else.
+    void noteWork(std::chrono::nanoseconds took, std::size_t keys) {
+        constexpr std::chrono::nanoseconds eachExchange = 30us;
+        constexpr std::chrono::nanoseconds mostForAKey = 4us;
+        m_busy += (eachExchange + std::min(took, mostForAKey * static_cast<std::int64_t>(keys))).count();
     }
 
     void addTo(Load& load) const {

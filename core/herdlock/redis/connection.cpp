@@ -140,9 +140,13 @@ Result<std::vector<Reply>> Connection::finish(Exchange exchange) {
         return replies;
     }
     if (!exchange.m_lookups.isEmpty()) {
-        // The server came to these commands only after those before them.
-        const Instant begun = std::max(exchange.m_begun, std::exchange(m_lastFinished, Instant::clock::now()));
-        m_peer.ownTraffic.noteExchange(m_lastFinished - begun, exchange.m_keys);
+        const Instant before = std::exchange(m_lastFinished, Instant::clock::now());
+        if (before > exchange.m_begun) {
+            // These commands were already on their way while the ones before them were answered.
+            m_peer.ownTraffic.noteWork(m_lastFinished - before, exchange.m_keys);
+        } else {
+            m_peer.ownTraffic.noteExchange(m_lastFinished - exchange.m_begun, exchange.m_keys);
+        }
         exchange.m_lookups.count(*replies, m_peer.ownTraffic);
     }
     applyEdits(exchange.m_edits, *replies);
