@@ -117,6 +117,16 @@ private slots:
         VERIFY_ENDS(ctl({"warm", "--from", ctl.path("keys")}, {"printf", "text"}), 1, "0 warmed");
     }
 
+    void aRecipeForAProfileServesItsUrlToo() {
+        const Ctl ctl(cache());
+        saveRecipe(ctl, "version = 1\npattern = 'hot'\ncommand = ['printf', 'v']\ncaches = ['shop']", "hot");
+        VERIFY_ENDS(ctl({"regenerate", "hot"}), 2, "only for shop");
+        VERIFY_ENDS(ctl({"profiles", "add", "Shop", "--url", cache().address()}), 0, "Saved");
+        VERIFY_ENDS(ctl({"regenerate", "hot"}), 0, "Regenerated");
+        VERIFY_ENDS(ctl({"--url", cache().address() + "&prefix=other:", "regenerate", "hot"}), 2,
+                    "only for shop");
+    }
+
     void aMissingKeyIsComparedWithTheKeysOfItsRecipeOrOfItsFirstWord() {
         const Ctl ctl(cache());
         saveRecipe(ctl, "version = 1\npattern = 'page-{name}'\ncommand = ['printf', 'text']");

@@ -66,6 +66,7 @@ private slots:
         environment.insert("PATH", QFileInfo(HERDLOCKCTL).path() + ":/usr/bin:" + environment.value("PATH"));
         environment.insert("SOURCE", SOURCE_DIR);
         environment.insert("ROOT", ctl.path({}));
+        environment.insert("TMPDIR", ctl.path({}));
         environment.insert("PORT", port);
         environment.insert("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         QProcess bash;

@@ -46,7 +46,7 @@ apt-get() {
 # The other tests build and install.
 cmake() {
     if [[ $1 == -S ]]; then
-        command cmake -S "$SOURCE" "${@:3}" -Werror=dev 2>&1 | tee cmake.log
+        command cmake -S "$SOURCE" "${@:3}" -GNinja -Werror=dev 2>&1 | tee cmake.log >&2
         [[ $(<cmake.log) != *"were not used"* ]]
     fi
 }

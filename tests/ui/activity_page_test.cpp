@@ -47,8 +47,11 @@ private slots:
         driver.awaitText("No recipe says how");
         driver.type("name", "top");
         driver.type("command", "printf fresh");
+        driver.click("save");
+        driver.awaitText("This recipe has no TTL");
         driver.type("ttl", "1h");
         driver.click("save");
+        driver.awaitText("The TTL is 60 min");
         driver.awaitText("The key is added to the recipe top");
         QVERIFY(!readFile(driver.home().recipes() + "/top.toml").contains("keep"));
         sendLines(cache().nodes().front(), (cache().isRedis() ? "DEL " : "delete ") + key + "\r\n");

@@ -63,6 +63,17 @@ private slots:
         QCOMPARE(model.rowCount(), 5);
     }
 
+    void downStartsAtTheFirstRow() {
+        ui::LockModel model(systemClock(), nullptr);
+        ui::LiveTable table(&model, {});
+        model.arrange(numberedLocks(0, 3), {});
+        table.selectionModel()->setCurrentIndex(model.index(0, 0), QItemSelectionModel::NoUpdate);
+        for (const int row : {0, 1}) {
+            QTest::keyClick(&table, Qt::Key_Down);
+            QCOMPARE(table.selectedRow(), row);
+        }
+    }
+
     void namesFillAWideTableAndStayReadableInANarrowOne() {
         ui::LockModel model(systemClock(), nullptr);
         ui::LiveTable table(&model, {});

@@ -39,7 +39,7 @@ private slots:
         driver.awaitText("Timed calls: 2");
         driver.click("start");
         driver.click("confirm");
-        driver.awaitText("Cached now: 2 of 2 keys. Lasting for 2 h: 2.");
+        driver.awaitText("Cached now: 2 of 2 keys. Keys that will last for 2 h: 2.");
         QCOMPARE(files.calls(), 1U);
     }
 
@@ -87,7 +87,7 @@ private slots:
         cache().fill("product:", 3, "a:0:{}", 3600s);
         open(driver, origin.recipe());
         driver.type("keys", "product:{5..9}");
-        driver.awaitRow(R"(Missing\|product:5\|.*60 min, the usual TTL of similar keys)");
+        driver.awaitRow(R"(Missing\|product:5\|.*60 min .the usual TTL of similar keys)");
         QCOMPARE(origin.calls(), 0U);
         driver.click("start");
         driver.awaitText("5 keys cannot be warmed. product:5 is not cached, but product:");

@@ -20,7 +20,7 @@ private slots:
         cache().put("product:3", "old", std::nullopt);
         const Ran ran = ctl({"warm", "--range", "product:{1..30}", "--last-for", "2h"});
         VERIFY_ENDS(ran, 0, "27 missing, 1 due, 2 fresh");
-        VERIFY_MENTIONS(ran.errors, "Cached now: 30 of 30 keys. Lasting for 2 h: 30.");
+        VERIFY_MENTIONS(ran.errors, "Cached now: 30 of 30 keys. Keys that will last for 2 h: 30.");
         QVERIFY(!ran.errors.contains("too short"));
         QCOMPARE(cache().get("product:1"), "from /1");
         QCOMPARE(cache().get("product:2"), "old");
@@ -37,9 +37,9 @@ private slots:
         VERIFY_ENDS(ctl(warm + QStringList("--dry-run")), 0,
                     "for the recipe 'products' is too short: it is 10 min, so 3 keys will not last for 2 h");
         QCOMPARE(origin.calls(), 0U);
-        VERIFY_ENDS(ctl(warm), 1, "Cached now: 3 of 3 keys. Lasting for 2 h: 0.");
+        VERIFY_ENDS(ctl(warm), 1, "Cached now: 3 of 3 keys. Keys that will last for 2 h: 0.");
         QCOMPARE(cache().get("product:1"), "old");
-        VERIFY_ENDS(ctl(warm + QStringList{"--ttl", "3h"}), 0, "Lasting for 2 h: 3.");
+        VERIFY_ENDS(ctl(warm + QStringList{"--ttl", "3h"}), 0, "Keys that will last for 2 h: 3.");
     }
 
     void keysThatWillNotFitAreSaidUpFrontAndCountedAfterwards() {

@@ -90,7 +90,7 @@ void ActionDialog::describe(QWidget* more) {
 void ActionDialog::finishForm() {
     m_form->addField(tr("&Reason"), m_reason, "reason");
     if (m_session->profile().nameToConfirm()) {
-        m_form->addField(tr("&Profile"), m_typedName, "typedName");
+        m_form->addField(tr("Cache &name"), m_typedName, "typedName");
     }
     m_form->addField({}, m_force, "force");
     m_form->setRowVisible(m_force, m_needsForce);

@@ -15,9 +15,9 @@ KeepWarmDialog::KeepWarmDialog(const std::shared_ptr<ops::Session>& session, con
     QStringList sources = accountsOfSchedules(*session) << keeping.after.account();
     sources.removeDuplicates();
     describe(keeping.before == keeping.after
-                 ? tr("The recipe %1 already names this key. These are all that will be kept warm:")
+                 ? tr("The recipe %1 already names this key. Herdlock will keep these keys warm:")
                        .arg(keeping.after.name)
-                 : tr("The key is added to the recipe %1. These are all that will be kept warm:")
+                 : tr("The key is added to the recipe %1. Herdlock will keep these keys warm:")
                        .arg(keeping.after.name));
     describeSchedules(keeping.schedules, sources);
 }
@@ -28,7 +28,10 @@ void KeepWarmDialog::describeSchedules(const std::vector<ops::ScheduleStatus>& s
     std::vector<Fact> facts;
     for (const ops::ScheduleStatus& schedule : schedules) {
         if (schedule.keys > 0) {
-            facts.push_back({schedule.recipe, ops::displayKeyCount(schedule.keys) + ", " + schedule.rhythm});
+            const QString ttl = schedule.ttl ? tr("The TTL is %1.").arg(ops::displayText(*schedule.ttl))
+                                             : tr("No TTL is set, so it may be 10 min.");
+            facts.push_back(
+                {schedule.recipe, ops::displayKeyCount(schedule.keys) + ", " + schedule.rhythm + ". " + ttl});
         }
     }
     if (facts.size() > mostNamed) {

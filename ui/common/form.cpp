@@ -3,6 +3,8 @@
 #include "ui/common/label.h"
 #include "ui/common/theme.h"
 
+#include <QApplication>
+
 namespace herdlock::ui {
 
 Form::Form() {
@@ -46,6 +48,12 @@ void fillScroller(QScrollArea& scroller, QLayout* content) {
     scroller.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller.viewport()->setAutoFillBackground(false);
     scroller.setFocusPolicy(Qt::NoFocus);
+    // Qt follows only Tab, and not a mnemonic. After a click, nothing may move from under the pointer.
+    QObject::connect(qApp, &QApplication::focusChanged, frame, [&scroller, frame](QWidget*, QWidget* focused) {
+        if (focused != nullptr && frame->isAncestorOf(focused) && focused->visibleRegion().isEmpty()) {
+            scroller.ensureWidgetVisible(focused);
+        }
+    });
 }
 
 QScrollArea* scrolling(QLayout* content) {

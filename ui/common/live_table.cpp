@@ -5,6 +5,7 @@
 #include <QClipboard>
 #include <QEvent>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QScrollBar>
 #include <QVBoxLayout>
 
@@ -168,6 +169,11 @@ void LiveTable::updateGeometries() {
 
 void LiveTable::keyPressEvent(QKeyEvent* event) {
     m_picking.start();
+    // The focus makes the first row current without selecting it, so Down would skip the worst row.
+    if (event->key() == Qt::Key_Down && selectedCount() == 0 && currentIndex().row() == 0) {
+        selectRow(0);
+        return;
+    }
     QTableView::keyPressEvent(event);
 }
 

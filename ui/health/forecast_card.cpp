@@ -43,8 +43,9 @@ void ForecastCard::arrangeBars() {
     // Edges that stay put, so that the bars do not flicker as the seconds pass.
     const Instant start = m_now - m_now.time_since_epoch() % step;
     for (int bar = 0; m_forecast && bar < forecastBars; ++bar) {
-        const ops::ExpiryBatch batch =
-            m_forecast->between(std::max(start + bar * step, m_now), start + (bar + 1) * step);
+        // The last bar reaches to the horizon, where the keys of a TTL of just that length lie.
+        const Instant end = bar + 1 == forecastBars ? m_now + horizon() : start + (bar + 1) * step;
+        const ops::ExpiryBatch batch = m_forecast->between(std::max(start + bar * step, m_now), end);
         const auto& cliffs = m_forecast->cliffs();
         const auto cliff = std::ranges::find_if(
             cliffs, [&](const auto& each) { return each.from < batch.to && each.to >= batch.from; });

@@ -226,7 +226,7 @@ QString DeclareDialog::warningOfStale(const ops::Convention& convention) const {
     }
     return oldest == nullptr
                ? QString()
-               : tr("Keys that have been unchanged for longer, and so may become stale at once: %L1. The oldest is %2, at %3.")
+               : tr("Locks that are already older than this, and may become stale at once: %L1. The oldest is %2, at %3.")
                      .arg(count)
                      .arg(oldest->title, ops::displaySeconds(oldest->evidence.unchanged.value_or(0ms)));
 }

@@ -122,9 +122,9 @@ void LockDetail::showLock(const ops::LockReport& lock, bool gone) {
          {tr("Stale after"), staleAfterText(identity)},
          {tr("Declaration"), identity.listedUnder().isDeclaration ? identity.listedUnder().name : QString()},
          {tr("Library"), conventionText(identity)},
-         {tr("Value"), identity.token
-                           ? QString()
-                           : ops::displayText(lock.head.value.bytes.substr(0, 80)).replace("\\x0a", " ")},
+         {tr("Content"), identity.token
+                             ? QString()
+                             : ops::displayText(lock.head.value.bytes.substr(0, 80)).replace("\\x0a", " ")},
          {tr("Node"), lock.database == 0
                           ? lock.node
                           : tr("%1, database %2").arg(lock.node, QString::number(lock.database))},

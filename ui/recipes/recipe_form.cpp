@@ -75,12 +75,12 @@ void RecipeForm::addValueFields(const ops::LockNames& names) {
     const Policy usual;
     const Kinds storing{Command, Http, Sql};
     addHeading(tr("Value"));
+    add("ttl", tr("&TTL"), FieldKind::Line, tr("Empty: that of similar keys, or else 10m"));
     add("must_contain", tr("Must contain"), FieldKind::Code,
         tr("A text in every right answer, such as id={id}"), storing);
     add("allow_empty", tr("Empty output"), {{"", tr("Is a failure")}, {"true", tr("Is stored")}}, storing);
     add("encoding", tr("&Encoding"), encodingCaptions(), storing);
     add("flags", tr("&Flags"), FieldKind::Number, tr("On memcached only. Empty means automatic"), storing);
-    add("ttl", tr("&TTL"), FieldKind::Line, tr("Automatic: the usual TTL of similar keys"));
     add("jitter", tr("&Jitter"), FieldKind::Number, tr("10% in a warm run"), storing);
     add("refresh_at", tr("Refresh &window"), FieldKind::Line, tr("A sixth of the TTL"));
     addHeading(tr("Lock"));

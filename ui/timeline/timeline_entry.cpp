@@ -62,7 +62,7 @@ Pill TimelineEntry::pill() const {
     }
     if (remark != nullptr) {
         return remark->type == ops::HistoryEvent::Type::Note ? Pill{QObject::tr("Note"), Tone::Plain}
-                                                             : Pill{QObject::tr("Action"), Tone::Good};
+                                                             : Pill{QObject::tr("Action"), Tone::Accent};
     }
     return {QObject::tr("Gap"), Tone::Muted};
 }

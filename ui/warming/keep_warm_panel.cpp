@@ -75,6 +75,9 @@ void KeepWarmPanel::offer(const std::string& key) {
                  [this, key](const Result<std::optional<ops::Keeping>>& keeping) {
                      if (!keeping) {
                          m_activities.notify(Tone::Bad, ops::displayText(keeping.error()));
+                     } else if (*keeping && !(*keeping)->before.settings.ttl &&
+                                !(*keeping)->before.isTrigger()) {
+                         askForTtl(key, (*keeping)->before);
                      } else if (*keeping) {
                          askToKeep(**keeping);
                      } else {
@@ -85,11 +88,24 @@ void KeepWarmPanel::offer(const std::string& key) {
 
 void KeepWarmPanel::askForRecipe(const std::string& key) {
     const ops::Recipe draft{
+        .name =
+            m_session->masks().displayText(key).replace(QRegularExpression(R"(\W+)"), " ").left(60).trimmed(),
         .pattern = ops::KeyPattern::parse(ops::KeyPattern::exactly(key)).value_or(ops::KeyPattern()),
         .caches = {m_session->profile().title()}};
     auto* dialog = new RecipeDialog(m_session, m_pool, std::nullopt, draft, this);
-    dialog->explain(tr("No recipe says how %1 is rebuilt. Save one, and the next step keeps the key warm.")
-                        .arg(m_session->masks().displayText(key)));
+    dialog->explain(
+        tr("No recipe says how %1 is rebuilt. Enter its source, and the TTL that your application gives it. The next step keeps the key warm.")
+            .arg(m_session->masks().displayText(key)));
+    connect(dialog, &RecipeDialog::saved, this, [this, key] { offer(key); });
+    dialog->open();
+}
+
+// A guess could keep the value for far longer than the application allows.
+void KeepWarmPanel::askForTtl(const std::string& key, const ops::Recipe& recipe) {
+    auto* dialog = new RecipeDialog(m_session, m_pool, recipe, recipe, this);
+    dialog->explain(
+        tr("This recipe has no TTL. Enter the TTL that your application gives %1, so that visitors get no older values than before.")
+            .arg(m_session->masks().displayText(key)));
     connect(dialog, &RecipeDialog::saved, this, [this, key] { offer(key); });
     dialog->open();
 }
@@ -97,14 +113,21 @@ void KeepWarmPanel::askForRecipe(const std::string& key) {
 void KeepWarmPanel::askToKeep(const ops::Keeping& keeping) {
     auto* dialog = new KeepWarmDialog(m_session, keeping, this);
     connect(dialog, &KeepWarmDialog::approved, this, [this, keeping](const ops::Approval& approval) {
-        m_offers.run([session = m_session, keeping](Job&) { return saveKeeping(*session, keeping); },
-                     [this, approval](const Result<void>& saved) {
-                         if (!saved) {
-                             m_activities.notify(Tone::Bad, ops::displayText(saved.error()));
-                         } else if (!isOn()) {
-                             switchOn(approval);
-                         }
-                     });
+        m_offers.run(
+            [session = m_session, keeping](Job&) { return saveKeeping(*session, keeping); },
+            [this, approval, key = keeping.key](const Result<void>& saved) {
+                if (!saved) {
+                    m_activities.notify(Tone::Bad, ops::displayText(saved.error()));
+                    return;
+                }
+                if (!isOn()) {
+                    switchOn(approval);
+                }
+                m_activities.notify(
+                    Tone::Accent,
+                    tr("This window now keeps %1 warm. A finding about it ends two minutes after its last stampede.")
+                        .arg(m_session->masks().displayText(key)));
+            });
     });
     dialog->open();
 }

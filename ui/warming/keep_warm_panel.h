@@ -33,6 +33,7 @@ private:
     void lookRepeatedly();
     void toggle();
     void askForRecipe(const std::string& key);
+    void askForTtl(const std::string& key, const ops::Recipe& recipe);
     void askToKeep(const ops::Keeping& keeping);
     void switchOn(const ops::Approval& approval);
     void showSchedules(std::vector<ops::ScheduleStatus> schedules);

@@ -32,7 +32,7 @@ QString plannedFor(const ops::WarmPlan& plan, const ops::Target& target) {
         return WarmModel::tr("Will be left as it is");
     }
     const auto ttl = target.ttl();
-    return ttl ? WarmModel::tr("Will be rebuilt: %1, %2").arg(ttl->length(), ttl->reason())
+    return ttl ? WarmModel::tr("Will be rebuilt with a TTL of %1 (%2)").arg(ttl->length(), ttl->reason())
                : WarmModel::tr("Will be rebuilt");
 }
 

@@ -101,7 +101,7 @@ Planned<void> Builder::checkBeforeRunning(std::string_view key, const std::optio
         return refusal(
             Outcome::Kind::TtlUnknown,
             QObject::tr(
-                "The server does not report how long %1 has left, so a new value could expire sooner. Name a TTL: ttl = \"10m\" in the recipe, or --ttl 10m.")
+                "The server does not report how long %1 has left, so a new value could expire sooner. Set a TTL: ttl = \"10m\" in the recipe, or --ttl 10m.")
                 .arg(displayText(key)));
     }
     return sample ? checkReplaceable(m_recipe.settings, key, *sample) : Planned<void>();

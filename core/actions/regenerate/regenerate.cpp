@@ -9,9 +9,11 @@ Planned<Recipe> recipeFor(const Recipes& recipes, const RegenerateRequest& reque
     }
     return recipeOf(recipes, request.key).and_then([&](const Recipe* recipe) -> Planned<Recipe> {
         if (recipe == nullptr) {
-            return refusal(Outcome::Kind::Invalid,
-                           recipes.whyNoneFor(request.key) + " " +
-                               QObject::tr("You can also give the command that prints its value."));
+            return refusal(
+                Outcome::Kind::Invalid,
+                recipes.whyNoneFor(request.key) + " " +
+                    QObject::tr(
+                        "You can also give the command that prints its value, as in: regenerate KEY -- COMMAND"));
         }
         if (request.shownSource && request.shownSource != recipe->source) {
             return refusal(Outcome::Kind::Changed,

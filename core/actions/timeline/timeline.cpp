@@ -23,7 +23,9 @@ bool coversServer(const Url& cache, const QString& server) {
 HistoryEvent eventOf(const AuditEntry& entry) {
     QStringList sentences{
         entry.message.isEmpty()
-            ? QObject::tr("The %1 of %2 was started, and no outcome is logged.").arg(entry.action, entry.target)
+            ? QObject::tr(
+                  "The %1 of %2 was started. It is still running, or its program ended without logging the outcome.")
+                  .arg(entry.action, entry.target)
             : entry.message};
     if (!entry.reason.isEmpty()) {
         sentences += QObject::tr("Reason: %1").arg(entry.reason);

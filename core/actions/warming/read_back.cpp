@@ -37,7 +37,7 @@ QString ReadBack::text() const {
     }
     QStringList sentences{QObject::tr("Cached now: %L1 of %2.").arg(cached).arg(displayKeyCount(keys))};
     if (lastFor && hiddenTtls == 0) {
-        sentences += QObject::tr("Lasting for %1: %L2.").arg(displayText(*lastFor)).arg(lasting);
+        sentences += QObject::tr("Keys that will last for %1: %L2.").arg(displayText(*lastFor)).arg(lasting);
     }
     if (hiddenTtls > 0) {
         sentences += QObject::tr("The server does not report their TTLs.");

@@ -17,7 +17,10 @@ Schedule::Schedule(Session& session, Recipe recipe, const Pace& pace)
       m_recipe(std::move(recipe)),
       m_pace(pace),
       m_keys(keptKeys(m_recipe).value_or(std::vector<std::string>())),
-      m_status{.recipe = m_recipe.name, .rhythm = m_recipe.rhythm(), .keys = m_keys.size()} {}
+      m_status{.recipe = m_recipe.name,
+               .rhythm = m_recipe.rhythm(),
+               .ttl = m_recipe.settings.ttl,
+               .keys = m_keys.size()} {}
 
 WarmRequest Schedule::requestFor(std::vector<std::string> keys) const {
     return {.list = {.keys = std::move(keys)}, .every = m_recipe.every};

@@ -12,6 +12,7 @@ struct ScheduleStatus {
 
     QString recipe{};
     QString rhythm{};
+    std::optional<Millis> ttl{}; ///< Nothing if the recipe sets none.
     std::size_t keys = 0;
     /// When the first key is due, or is tried again. Nothing if none ever is, or that is not known.
     std::optional<Instant> next{};

@@ -153,7 +153,7 @@ void checkTtls(WarmPlan& plan, Millis lastFor) {
         const QString& name = builder->recipe().name;
         plan.warnings +=
             QObject::tr(
-                "The TTL%1 is too short: it is %2, so %3 will not last for %4. Name a longer TTL for this run, or warm again later.")
+                "The TTL%1 is too short: it is %2, so %3 will not last for %4. Set a longer TTL for this run, or warm again later.")
                 .arg(name.isEmpty() ? QString() : QObject::tr(" for the recipe '%1'").arg(name),
                      displayText(share.second), displayKeyCount(share.first), displayText(lastFor));
     }

@@ -40,6 +40,7 @@ struct Profile {
     QUrl watcher{};           ///< Whose history the window shows, in place of this machine's.
     /// For a connection or a database that is not saved: a production profile whose keys it reaches.
     std::optional<QString> savedAsProduction{};
+    QString savedAs{}; ///< For a connection that is not saved: the only profile of the very same cache.
 };
 
 /// For Profile::watcher. Empty text gives an empty URL.

@@ -66,7 +66,8 @@ bool Recipe::isFor(const Profile& cache) const {
     return caches.isEmpty() || std::ranges::any_of(caches, [&](const QString& name) {
                const auto url = Url::parse(name.toStdString());
                return url ? cacheIdOf(*url) == cacheIdOf(cache.url)
-                          : name.compare(cache.name, Qt::CaseInsensitive) == 0;
+                          : name.compare(cache.name.isEmpty() ? cache.savedAs : cache.name,
+                                         Qt::CaseInsensitive) == 0;
            });
 }
 

@@ -15,16 +15,28 @@ Profile withProduction(Profile profile, const std::vector<Profile>& production) 
     return profile;
 }
 
+/// Among several profiles of one cache, nothing says whose recipes are meant.
+Profile withSavedName(Profile profile, const ProfileStore& store) {
+    auto same = profile.name.isEmpty() ? store.list() : std::vector<ProfileStore::Listed>();
+    std::erase_if(same, [&](const ProfileStore::Listed& each) {
+        return !each.profile || cacheIdOf(each.profile->url) != cacheIdOf(profile.url);
+    });
+    profile.savedAs = same.size() == 1 ? same.front().name : QString();
+    return profile;
+}
+
 } // namespace
 
 Result<std::shared_ptr<Session>> Session::open(const Profile& profile, const Home& home,
                                                const Options& options) {
     return openBackend(profile.url).map([&](const Backend& backend) {
-        const auto production = ProfileStore(home.profiles()).production();
+        const ProfileStore store(home.profiles());
+        const auto production = store.production();
         // A saved profile has rules of its own, for its own database.
-        return std::make_shared<Session>(
-            profile.name.isEmpty() || options.hasDatabaseOption ? withProduction(profile, production) : profile,
-            backend, home, options, production);
+        return std::make_shared<Session>(profile.name.isEmpty() || options.hasDatabaseOption
+                                             ? withProduction(withSavedName(profile, store), production)
+                                             : profile,
+                                         backend, home, options, production);
     });
 }
 

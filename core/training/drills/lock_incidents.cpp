@@ -77,7 +77,7 @@ public:
                 ? QObject::tr(
                       "The lock had no expiry, its key was missing, and it outlasted the 3 s that its recipe expects. So it was stale.")
                 : QObject::tr(
-                      "Its key was missing, and only a third of the lease was left, which a live holder renews long before. So it was stale."),
+                      "Its key was missing, and less than a third of the lease was left. A live holder would have renewed it long before, so the lock was stale."),
             QObject::tr(
                 "Release and regenerate. A release alone works too, because the next request then rebuilds the key.")};
     }
