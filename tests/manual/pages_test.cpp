@@ -39,14 +39,13 @@ class PagesTest : public QObject {
     }
 
     static QString completionsOf(const QString& line) {
+        const QString script =
+            "PATH=$(dirname \"$0\"):$PATH; . \"$1\"; read -ra COMP_WORDS <<<\"$2\";"
+            "COMP_CWORD=$((${#COMP_WORDS[@]} - 1));"
+            "_herdlock \"${COMP_WORDS[0]}\" \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"; echo \"${COMPREPLY[*]}\"";
+        const QString completion = SOURCE_DIR "/packaging/completion.bash";
         QProcess bash;
-        bash.start(
-            "bash",
-            {"-c",
-             "PATH=$(dirname \"$0\"):$PATH; . \"$1\"; read -ra COMP_WORDS <<<\"$2\";"
-             "COMP_CWORD=$((${#COMP_WORDS[@]} - 1));"
-             "_herdlock \"${COMP_WORDS[0]}\" \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"; echo \"${COMPREPLY[*]}\"",
-             HERDLOCKCTL, SOURCE_DIR "/packaging/completion.bash", line});
+        bash.start("bash", {"-c", script, HERDLOCKCTL, completion, line});
         return Ctl::finish(bash).output.trimmed();
     }
 

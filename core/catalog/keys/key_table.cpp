@@ -104,9 +104,10 @@ void KeyTableBuilder::grow() {
     m_slots = std::vector<Slot>();
     m_slots.resize(larger);
     // In batches, so that the waits for memory overlap.
-    std::array<std::size_t, 64> hashes{};
-    for (RowId first = 0; first < size(); first += hashes.size()) {
-        const RowId count = std::min<RowId>(hashes.size(), size() - first);
+    constexpr RowId batch = 64;
+    std::array<std::size_t, batch> hashes{};
+    for (RowId first = 0; first < size(); first += batch) {
+        const RowId count = std::min(batch, size() - first);
         for (RowId i = 0; i < count; ++i) {
             hashes.at(i) = hashOf(nameOf(first + i));
             __builtin_prefetch(&m_slots[hashes.at(i) & (larger - 1)]);
