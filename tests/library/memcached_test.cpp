@@ -14,6 +14,16 @@ class MemcachedTest : public QObject {
     }
 
 private slots:
+    void aHungServerWithSaslIsNotDescribedAsUp() {
+        const TestCache hanging(Topology::MemcachedWithSasl);
+        Url url = hanging.url();
+        url.timeout = 2s;
+        const auto inspector = must(Backend::open(url)).inspector;
+        await([&] { return inspector->describe().has_value(); }, "an answer");
+        hanging.setFrozen(true);
+        QCOMPARE(codeOf(inspector->describe()), ErrorCode::Unreachable);
+    }
+
     void refusesKeysThatItCannotHold() {
         const TestCache cache(Topology::MemcachedPool);
         cache.put("victim", "v");
