@@ -38,7 +38,13 @@ Result<Stats> LibraryClient::stats(const std::string& group) {
         return MEMCACHED_SUCCESS;
     };
     return outcomeOf(memcached_stat_execute(ready(), group.empty() ? nullptr : group.c_str(), take, &stats))
-        .map([&](bool) { return std::move(stats); });
+        .and_then([&](bool) -> Result<Stats> {
+            // libmemcached reports success even if the server has not answered. These two are never empty.
+            if ((group.empty() || group == "settings") && stats.isEmpty()) {
+                return m_beside.socket().abandon("did not answer");
+            }
+            return std::move(stats);
+        });
 }
 
 Result<bool> LibraryClient::set(const std::string& key, const Value& value, time_t expiry) {

@@ -25,16 +25,7 @@ Result<Stats> Link::stats(const std::string& group) {
             .and_then([this] { return m_meta.nextLine(); })
             .map([](std::string_view) { return Stats(); });
     }
-    if (m_dialect != Dialect::Binary) {
-        return m_meta.stats(group);
-    }
-    // libmemcached reports success here even if the server has not answered.
-    return m_library.stats(group).and_then([&](Stats stats) -> Result<Stats> {
-        if (group.empty() && stats.text("pid").empty()) {
-            return socket().abandon("did not answer");
-        }
-        return stats;
-    });
+    return m_dialect == Dialect::Binary ? m_library.stats(group) : m_meta.stats(group);
 }
 
 Lookup<Head> Link::get(const std::string& key, std::string_view flags, std::size_t limit) {

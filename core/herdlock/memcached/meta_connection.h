@@ -18,6 +18,7 @@ std::string metaKey(std::string_view key);
 class Stats {
 public:
     void add(std::string_view name, std::string_view value) { m_values.emplace(name, value); }
+    [[nodiscard]] bool isEmpty() const { return m_values.empty(); }
     /// Empty if the server did not give it.
     [[nodiscard]] std::string_view text(std::string_view name) const;
     [[nodiscard]] std::optional<std::int64_t> number(std::string_view name) const;
