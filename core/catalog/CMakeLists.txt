@@ -22,6 +22,7 @@ herdlock_add_layer(catalog
     profiles/passwords.cpp
     profiles/profile.cpp
     profiles/profile_store.cpp
+    profiles/redis_cli_command.cpp
     recipes/recipe.cpp
     recipes/recipe_book.cpp
     recipes/recipe_file.cpp

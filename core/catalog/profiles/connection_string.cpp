@@ -1,7 +1,7 @@
 #include "catalog/profiles/connection_string.h"
 
-#include "base/process/command_line.h"
 #include "catalog/profiles/client_options.h"
+#include "catalog/profiles/redis_cli_command.h"
 
 #include <QRegularExpression>
 #include <QUrl>
@@ -48,27 +48,10 @@ bool hasMisplacedPassword(const QString& text) {
     return std::ranges::any_of(urlsIn(text), [](const QString& url) { return url.contains(misplaced); });
 }
 
-/// A word of a redis-cli command as an option's name. With its value stuck to it, it could give a password
-/// away.
-QString optionNameOf(const QString& word) {
-    static const std::map<QString, QString> letters{{"-h", "host"},     {"-p", "port"},     {"-s", "socket"},
-                                                    {"-a", "password"}, {"-n", "db"},       {"-t", "timeout"},
-                                                    {"-c", "cluster"},  {"-2", "protocol"}, {"-3", "protocol"}};
-    if (letters.contains(word)) {
-        return letters.at(word);
-    }
-    if (word.startsWith("--")) {
-        return word.section('=', 0, 0) + (word.contains('=') ? "=" : "");
-    }
-    return word.left(2) + (word.size() > 2 ? "…" : "");
-}
-
 class ConnectionReader {
 public:
     Result<ConnectionString> read(const QString& pasted) {
         const QString text = unwrapped(pasted);
-        static const QRegularExpression command(
-            R"(\A(REDISCLI_AUTH=.*\s)?(\S*/)?(redis|valkey|keydb)-cli(\s|\z))");
         static const QRegularExpression variable(
             R"(\$\{\w+[^}]*\}|%env\(|\{\{ |(\A|[:@/=\s])\$[A-Z][A-Z_]{3,}([:@/&,\s]|\z))");
         if (text.contains('\n')) {
@@ -78,9 +61,11 @@ public:
             return wrongConnection(QObject::tr(
                 "it holds a variable. Put the variable's value in its place, or in a password write $ as %24"));
         }
-        return (text.contains(command) ? readCommand(text) : readAddresses(text)).and_then([this] {
-            return finish();
-        });
+        const auto parts =
+            RedisCliCommand::isOne(text)
+                ? RedisCliCommand::parse(text).and_then(std::bind_front(&ConnectionReader::readCommand, this))
+                : readAddresses(text);
+        return parts.and_then([this] { return finish(); });
     }
 
 private:
@@ -276,40 +261,17 @@ private:
         });
     }
 
-    Result<void> readCommand(const QString& line) {
-        static const QStringList switches{"-c",         "-2",    "-3",       "--tls",
-                                          "--insecure", "--raw", "--no-raw", "--no-auth-warning"};
-        const auto split = splitCommand(line);
-        if (!split) {
-            return wrongConnection(QObject::tr(
-                "the command has an open quote, a pipe or the like. Put single quotes around its password"));
-        }
-        QStringList words;
-        std::ranges::transform(*split, std::back_inserter(words), QString::fromStdString);
-        Options options;
-        if (words.front().startsWith("REDISCLI_AUTH=")) {
-            options.push_back({"password", words.takeFirst().section('=', 1)});
-        }
+    Result<void> readCommand(const RedisCliCommand& command) {
         m_parts.kind = ServerKind::Redis;
-        words.removeFirst();
-        words.removeAll("--askpass");
-        Result<void> url;
-        while (url && words.value(0).startsWith('-')) {
-            const QString word = words.takeFirst();
-            const QString value = switches.contains(word) || words.isEmpty() ? QString() : words.takeFirst();
-            if (word == "-u") {
-                url = readAddresses(value);
-            } else {
-                options.push_back({optionNameOf(word), value});
+        for (const QString& url : command.urls) {
+            if (auto read = readAddresses(url); !read) {
+                return read;
             }
         }
-        if (!words.filter(QRegularExpression(R"(\A-\D)")).isEmpty()) {
-            return wrongConnection(QObject::tr(
-                "an option follows a word that is no option. Put quotes around a password with spaces"));
+        if (command.hasRedisCommand) {
+            m_parts.ignored += QObject::tr("the command after the options");
         }
-        m_parts.ignored +=
-            words.isEmpty() ? QStringList() : QStringList(QObject::tr("the command after the options"));
-        return url.and_then([&] { return m_parts.take(options); }).and_then([this] {
+        return m_parts.take(command.options).and_then([this] {
             return m_parts.valueOf("host").isEmpty() ? m_parts.set("host", "127.0.0.1") : Result<void>();
         });
     }
