@@ -18,6 +18,9 @@ class Report:
     def target(self, wanted: str, measured: object, met: bool) -> None:
         self._targets.append((wanted, str(measured), met))
 
+    def add_targets_of(self, other: "Report") -> None:
+        self._targets += other._targets
+
     def conclude(self) -> bool:
         self.table("Targets", "Target", "Measured", "")
         for wanted, measured, met in self._targets:

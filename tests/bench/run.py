@@ -5,7 +5,10 @@ import os
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import redirect_stdout
+from io import StringIO
 from statistics import median
 from typing import NamedTuple
 
@@ -148,6 +151,8 @@ def steady(report: Report) -> None:
 
 
 def memory(report: Report) -> None:
+    # It would take both cores from the parts that run beside it.
+    os.nice(19)
     with private_server("redis") as server:
         first, last, stored = workload("distinct", server, "10000000")
     report.target(
@@ -157,12 +162,22 @@ def memory(report: Report) -> None:
     )
 
 
+def report_of(part: Callable[[Report], None]) -> tuple[str, Report]:
+    """With what it prints."""
+    report = Report()
+    with redirect_stdout(StringIO()) as printed:
+        part(report)
+    return printed.getvalue(), report
+
+
 def main() -> int:
-    in_order = (
-        hits, cold, crowd, warm, sitemap, lab, grades, listing, window, heavy, fleet, load, stampedes, ordinary,
-        new_locks, idle, history, alerts, churn, soak, steady, memory,
+    one_by_one = (
+        hits, cold, crowd, warm, sitemap, lab, grades, listing, window, heavy, fleet, load, stampedes, new_locks,
+        idle, history, alerts,
     )
-    parts = {part.__name__: part for part in in_order}
+    # These are long, and time nothing.
+    side_by_side = (ordinary, churn, soak, steady, memory)
+    parts = {part.__name__: part for part in one_by_one + side_by_side}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
     chosen = parser.parse_args().parts or list(parts)
@@ -170,7 +185,12 @@ def main() -> int:
         parser.error(f"there is no part {', '.join(sorted(unknown))}")
     report = Report()
     for name in chosen:
-        parts[name](report)
+        if parts[name] in one_by_one:
+            parts[name](report)
+    with ProcessPoolExecutor(len(side_by_side), max_tasks_per_child=1) as pool:
+        for printed, own in pool.map(report_of, [part for part in side_by_side if part.__name__ in chosen]):
+            print(printed, end="")
+            report.add_targets_of(own)
     return 0 if report.conclude() else 1
 
 
