@@ -151,7 +151,7 @@ private slots:
         const Ran table = ctl({"locks", "--observe", "0"});
         QCOMPARE(table.output.count("lock:user:*"), 1);
         VERIFY_MENTIONS(table.output, "300 keys");
-        VERIFY_MENTIONS(table.errors, "Not searched for locks");
+        VERIFY_MENTIONS(table.errors, "The lock search leaves out");
         const auto lines = ctl({"locks", "--observe", "0", "--json"}).objects();
         QCOMPARE(lines.size(), 20);
         QCOMPARE(lines.back()["family_size"], 300);

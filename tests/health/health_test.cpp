@@ -1,5 +1,6 @@
 #include "actions/regenerate/regenerate.h"
 #include "diagnosis/health/finding.h"
+#include "diagnosis/health/health_history.h"
 #include "monitor/engine/sweep_result.h"
 #include "monitor/engine/watching.h"
 #include "monitor/queries/selected_keys.h"
@@ -13,6 +14,13 @@ class HealthTest : public OperatorTest {
     Totals totals() { return must(must(must(session().inspector().describe()).nodes.front().stats).totals); }
 
 private slots:
+    void aKeyThatMayBeDataIsNotCountedAsSuspect() {
+        cache().put("mutex:export:7", "busy", std::nullopt);
+        const ops::LockReport lock = look("mutex:export:7");
+        QCOMPARE(lock.verdict(), ops::Verdict::Suspect);
+        QCOMPARE(ops::countVerdicts({lock}), ops::VerdictCounts{});
+    }
+
     void ourOwnLookUpsAreNotInTheHitRate() {
         cache().fill("product:", 3000);
         cache().put("eternal", "v", std::nullopt);

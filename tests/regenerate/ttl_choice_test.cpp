@@ -74,7 +74,7 @@ private slots:
     void keysThatAreAllAboutToExpireShowNothing() {
         cache().fill("product:", 20, "old", 60s);
         QCOMPARE(warm("product:{0..19}", {.jitterPercent = 0}),
-                 QStringList("20 keys: 10 min, the default, since no other TTL is named or seen."));
+                 QStringList("20 keys: 10 min, the default, since no other TTL is set or seen."));
         QCOMPARE(minutesLeft("product:7"), 10);
     }
 

@@ -64,6 +64,17 @@ private slots:
         QVERIFY(cache().redis({"TTL", "import:lock"}).integer() > 3400);
     }
 
+    void aSecondUndoNamesTheFirst() {
+        cache().put("lock:hot", "1", std::nullopt);
+        const qint64 id = releaseByForce("lock:hot");
+        QCOMPARE(restore(id).name(), "restored");
+        VERIFY_MENTIONS(restore(id).message, QString("as entry %1 of the audit log").arg(id + 1));
+
+        const qint64 again = releaseByForce("lock:hot");
+        must(releasedKeysOf(session()).forget(again));
+        VERIFY_MENTIONS(restore(again).message, "Herdlock has no copy of the key.");
+    }
+
     void leavesAKeyThatIsThereAgainAndWorksOnlyOnce() {
         cache().put("lock:hot", "old");
         const qint64 id = releaseByForce("lock:hot");

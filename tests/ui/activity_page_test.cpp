@@ -49,6 +49,7 @@ private slots:
         driver.type("command", "printf fresh");
         driver.click("save");
         driver.awaitText("This recipe has no TTL");
+        driver.await([&] { return driver.find<QWidget>("ttl").hasFocus(); }, "the focus on the TTL");
         driver.type("ttl", "1h");
         driver.click("save");
         driver.awaitText("The TTL is 60 min");
@@ -58,6 +59,12 @@ private slots:
         driver.click("confirm");
         driver.await([&] { return cache().get(key) == "fresh"; }, "the key to be kept warm");
         QCOMPARE(cache().get("<b>top1"), absent);
+
+        driver.press(Qt::Key_1, Qt::ControlModifier);
+        driver.find<QPushButton>("showUpdater");
+        QVERIFY(driver.showing<QPushButton>("keepKeyWarm") == nullptr);
+        driver.click("showUpdater");
+        driver.awaitText("This window refreshes them");
     }
 
     void aReadOnlyConnectionOffersNoCure() {

@@ -129,6 +129,20 @@ private slots:
         QVERIFY(cache().get("lock:a") != absent && cache().get("lock:alive") != absent);
     }
 
+    void downGoesFromTheFilterToTheList() {
+        WindowDriver driver;
+        cache().plantLock("lock:a", 1h);
+        cache().plantLock("lock:b", 1h);
+        driver.connectTo(cache());
+        driver.pickRow(R"(.*\|lock:a)");
+        driver.awaitRow(R"(.*\|lock:b)");
+        driver.type("filter", "lock:b");
+        driver.await([&] { return driver.rows().size() == 1; }, "one row");
+        driver.press(Qt::Key_Down);
+        QVERIFY(driver.table().hasFocus());
+        QCOMPARE(driver.table().selectedRow(), 0);
+    }
+
     void aPossibleLockIsDeclaredReleasedAndRestored() {
         WindowDriver driver;
         cache().put("mutex:export:7", "busy", std::nullopt);

@@ -5,6 +5,7 @@
 #include "tests/ui/window_driver.h"
 #include "ui/health/chart_card.h"
 #include "ui/timeline/timeline_chart.h"
+#include "ui/timeline/timeline_entry.h"
 
 #include <QDir>
 #include <QLineEdit>
@@ -54,6 +55,25 @@ class TimelinePageTest : public OnEachServer {
     }
 
 private slots:
+    void aWarningThatBecameCriticalSaysSo() {
+        using enum ops::Finding::Severity;
+        const WallTime start = systemClock()->wallNow() - 1h;
+        const auto stampede = [&](ops::Finding::Severity severity, Millis from, Millis until) {
+            return ops::Episode{.topic = "stampede/top",
+                                .severity = severity,
+                                .message = "Rebuilt.",
+                                .opened = start + from,
+                                .resolved = start + until};
+        };
+        ops::History history;
+        history.episodes = {stampede(Warning, 0min, 5min), stampede(Critical, 1min, 5min),
+                            stampede(Warning, 10min, 12min), stampede(Critical, 20min, 22min)};
+        QStringList messages;
+        std::ranges::transform(ui::TimelineEntry::allOf(history), std::back_inserter(messages),
+                               &ui::TimelineEntry::message);
+        QCOMPARE(messages, (QStringList{"Rebuilt.", "It got worse. Rebuilt.", "Rebuilt.", "Rebuilt."}));
+    }
+
     void theMorningAfter() {
         WindowDriver driver;
         const Ctl ctl(cache());

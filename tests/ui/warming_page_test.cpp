@@ -72,9 +72,11 @@ private slots:
         driver.pickRow(R"(Failed\|product:7)");
         driver.awaitText(".\n<b>Oops</b>");
         mended = true;
-        driver.click("retry");
+        driver.find<QPushButton>("retry");
+        driver.press(Qt::Key_G, Qt::ControlModifier);
         confirm();
         driver.awaitRow(R"(Warmed\|product:7)");
+        driver.awaitText("the failures of a run that warmed 7 keys");
         QCOMPARE(cache().get("product:7"), "from /7");
         QCOMPARE(origin.calls(), 9U);
         driver.click("newRun");

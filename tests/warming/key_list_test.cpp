@@ -76,7 +76,7 @@ private slots:
                  {"key;n\nitem:1;4\nGrand Total;4\n", "line 3: 'Grand Total' seems to be a row of totals"},
                  {"key;n\nitem:1;4\nMade on Monday\n", "line 3: 'Made on Monday' stands alone"},
                  {"item:1;4\nitem:2;5\n",
-                  "line 1: this is a table, but no column is headed 'key'. Choose a column (--column): 1 ('item:1'), 2 ('4')"},
+                  "line 1: this is a table, but no column is headed 'key'. Choose a column (--column in herdlockctl): 1 ('item:1'), 2 ('4')"},
                  {"item:1 Tea\nitem:2 Pot\n", "line 1: 'item:1 Tea' has spaces"},
                  {"item:1 item:2\n", "several keys"},
                  {" 9) \"item:1\"\n10) \"item:2\"\n",

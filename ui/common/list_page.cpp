@@ -13,6 +13,7 @@ ListPage::ListPage(const char* name, const QString& filterHint, QWidget* parent)
     m_filter->setPlaceholderText(filterHint);
     m_filter->setAccessibleName(filterHint);
     m_filter->setClearButtonEnabled(true);
+    leadToList(m_filter);
     m_pause->setCheckable(true);
     m_pause->setMinimumWidth(92);
     m_pause->setToolTip(tr("Freeze the list (Space)"));

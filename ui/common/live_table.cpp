@@ -15,24 +15,36 @@ using namespace std::chrono_literals;
 
 namespace {
 
-/// The style would draw its arrow over a title that is aligned to the right.
+/// Names a folded column where its text has gone, and marks the sorted column in its title.
 class ColumnHeader : public QHeaderView {
 public:
-    ColumnHeader() : QHeaderView(Qt::Horizontal) { setSectionsClickable(true); }
+    explicit ColumnHeader(const LiveModel& model) : QHeaderView(Qt::Horizontal), m_model(model) {
+        setSectionsClickable(true);
+    }
 
 protected:
     void initStyleOptionForIndex(QStyleOptionHeader* option, int logicalIndex) const override {
         QHeaderView::initStyleOptionForIndex(option, logicalIndex);
+        const auto& columns = m_model.columns();
+        if (const auto folding = std::ranges::find_if(columns, &Column::folds);
+            folding != columns.end() && isSectionHidden(static_cast<int>(folding - columns.begin())) &&
+            columns.at(static_cast<std::size_t>(logicalIndex)).width == 0) {
+            option->text += " / " + folding->title;
+        }
+        // The style would draw its arrow over a title that is aligned to the right.
         if (std::exchange(option->sortIndicator, QStyleOptionHeader::None) != QStyleOptionHeader::None) {
             option->text += sortIndicatorOrder() == Qt::AscendingOrder ? " ↑" : " ↓";
         }
     }
+
+private:
+    const LiveModel& m_model;
 };
 
 } // namespace
 
 LiveTable::LiveTable(LiveModel* model, const QString& accessibleName) : m_model(*model) {
-    setHorizontalHeader(new ColumnHeader);
+    setHorizontalHeader(new ColumnHeader(*model));
     QTableView::setModel(model);
     // All rows are equally high. The header of Qt 6.4 would still go through millions of them at each change of
     // order.

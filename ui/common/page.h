@@ -34,6 +34,8 @@ protected:
 
     /// "1,204 keys swept on 3 of 3 nodes, 6 s ago"
     static QString describeSweep(const ScanSummary& summary, Millis age);
+    /// Lets the Down key go from the filter to the page's list.
+    void leadToList(QWidget* filter);
     [[nodiscard]] bool preselects() const { return m_preselects; }
 
 private:

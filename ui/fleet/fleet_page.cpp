@@ -17,6 +17,7 @@ FleetPage::FleetPage(Connector& connector, Fleet& fleet) : Page("caches", nullpt
     m_table->verticalHeader()->setDefaultSectionSize((2 * fontMetrics().height()) + 22);
     m_table->viewport()->setCursor(Qt::PointingHandCursor);
     setFocusProxy(m_table);
+    leadToList(m_filter);
     createActions();
 
     QPushButton* add = newButton(tr("New connection…"), "newConnection");
@@ -155,7 +156,7 @@ QString FleetPage::status() const {
     const auto live =
         std::ranges::count_if(members, [](const auto& each) { return each.second.feed != nullptr; });
     return m_waiting.isEmpty()
-               ? tr("%L1 of %L2 caches are being monitored · in the background, figures are read every 3 s and keys swept every 20 s or so")
+               ? tr("%L1 of %L2 caches are open or monitored · in the background, figures are read every 3 s and keys swept every 20 s or so")
                      .arg(live)
                      .arg(members.size())
                : m_waiting;

@@ -9,11 +9,12 @@
 namespace herdlock::ui {
 
 OverviewPage::OverviewPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor,
-                           ActivityList& activities, QThreadPool& pool, QWidget* parent)
+                           ActivityList& activities, KeptWarm isKeptWarm, QThreadPool& pool, QWidget* parent)
     : Page("overview", parent),
       m_session(std::move(session)),
       m_monitor(monitor),
       m_activities(activities),
+      m_isKeptWarm(std::move(isKeptWarm)),
       m_pool(pool),
       m_findings(new FindingList(std::bind_front(&OverviewPage::remediesFor, this))),
       m_nodes(new NodeTable),
@@ -185,13 +186,8 @@ std::vector<Remedy> OverviewPage::remediesFor(const ops::Finding& finding) {
         return remediesForLocks(finding);
     case WatchedKeyMissing:
         return remediesForWatched(finding);
-    case Stampede: {
-        const std::string key = finding.names.front();
-        const Remedy show{tr("Show"), "showActivity", [this, key] { emit activityRequested(key); }};
-        const Remedy keep = leadingTo(tr("Keep warm…"), "keepKeyWarm", session->database(),
-                                      [this, key] { emit keepWarmRequested(key); });
-        return writable ? std::vector{keep, show} : std::vector{show};
-    }
+    case Stampede:
+        return remediesForStampede(finding);
     case ExpiryCliff: {
         const ops::KeySelection keys = finding.selection.value_or(ops::KeySelection());
         const Remedy list =
@@ -228,6 +224,19 @@ std::vector<Remedy> OverviewPage::remediesFor(const ops::Finding& finding) {
         break;
     }
     return {};
+}
+
+std::vector<Remedy> OverviewPage::remediesForStampede(const ops::Finding& finding) {
+    const std::uint32_t database = sessionOf(finding)->database();
+    const std::string key = finding.names.front();
+    const Remedy show{tr("Show"), "showActivity", [this, key] { emit activityRequested(key); }};
+    if (m_isKeptWarm(database, key)) {
+        return {show, leadingTo(tr("Being kept warm"), "showUpdater", database,
+                                [this] { emit warmRequested(std::nullopt); })};
+    }
+    const Remedy keep =
+        leadingTo(tr("Keep warm…"), "keepKeyWarm", database, [this, key] { emit keepWarmRequested(key); });
+    return can(ops::Operation::Rebuild) ? std::vector{keep, show} : std::vector{show};
 }
 
 std::vector<Remedy> OverviewPage::remediesForLocks(const ops::Finding& finding) {

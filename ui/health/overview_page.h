@@ -21,8 +21,11 @@ class OverviewPage : public Page {
     Q_OBJECT
 
 public:
+    /// Whether this window keeps a key warm.
+    using KeptWarm = std::function<bool(std::uint32_t database, const std::string& key)>;
+
     OverviewPage(std::shared_ptr<ops::Session> session, MonitorFeed& monitor, ActivityList& activities,
-                 QThreadPool& pool, QWidget* parent);
+                 KeptWarm isKeptWarm, QThreadPool& pool, QWidget* parent);
 
     [[nodiscard]] QString status() const override;
     void refresh() override { m_monitor.refresh(); }
@@ -62,6 +65,7 @@ private:
     [[nodiscard]] Remedy leadingTo(const QString& title, const char* name, std::uint32_t database,
                                    std::function<void()> request);
     [[nodiscard]] std::vector<Remedy> remediesFor(const ops::Finding& finding);
+    [[nodiscard]] std::vector<Remedy> remediesForStampede(const ops::Finding& finding);
     [[nodiscard]] std::vector<Remedy> remediesForLocks(const ops::Finding& finding);
     [[nodiscard]] std::vector<Remedy> remediesForWatched(const ops::Finding& finding);
     void releaseAll(const std::shared_ptr<ops::Session>& session, const ops::LockIndex& locks,
@@ -73,6 +77,7 @@ private:
     ops::Series m_stored;
     ops::Series m_series; ///< The one that the charts draw.
     ActivityList& m_activities;
+    KeptWarm m_isKeptWarm;
     QThreadPool& m_pool;
     QSplitter* m_splitter = new QSplitter;
     FindingList* m_findings;

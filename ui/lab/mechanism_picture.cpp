@@ -132,8 +132,11 @@ private:
         // The worst first, because the last may find no room.
         const auto census = censusOf(clients);
         for (const auto& [doing, count] : std::vector(census.rbegin(), census.rend())) {
-            const QString text =
-                QString("%L1 %2").arg(count).arg(isAtEnd() ? pastCaptionOf(doing) : captionOf(doing));
+            // The leading figure beside it may count requests.
+            const bool namesUnit = isAtEnd() && doing == census.rbegin()->first && count > 1;
+            const QString text = (namesUnit ? QObject::tr("%L1 users %2") : QString("%L1 %2"))
+                                     .arg(count)
+                                     .arg(isAtEnd() ? pastCaptionOf(doing) : captionOf(doing));
             if (const double width = 13 + m_canvas.widthOf(text); place.left() + width < m_area.right() + 8) {
                 paintDoing(place.topLeft() + QPointF(5, 8), 10, doing);
                 m_canvas.write(place.translated(13, 0), Tone::Muted, text);

@@ -264,7 +264,7 @@ void DeclareDialog::search() {
 void DeclareDialog::showPreview(const ops::ConventionPreview& preview) {
     const ops::Masks masks = m_session->masks();
     const auto kind = draft().kind;
-    const Cell covered = kind ? Cell{titleOf(*kind).toLower(), Tone::Good} : Cell{tr("covered")};
+    const Cell covered = kind ? Cell{titleOf(*kind).toLower(), Tone::Good} : Cell{tr("included")};
     const Cell leftOut{
         .text = tr("left out"), .tone = Tone::Muted, .toolTip = tr("Its type or value does not fit")};
     CellsTable::Rows rows;

@@ -17,6 +17,7 @@ public:
 
     /// Says why it has opened.
     void explain(const QString& why) { m_notice->say(Tone::Accent, why); }
+    void focusTtl() { m_form->focusField("ttl"); }
     /// Closes once the file is saved.
     void accept() override;
     /// Asks first, if anything would be lost.

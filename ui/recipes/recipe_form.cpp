@@ -182,6 +182,12 @@ QStringList RecipeForm::caches() const {
     return names;
 }
 
+void RecipeForm::focusField(std::string_view name) {
+    if (const auto entry = std::ranges::find(m_entries, name, &Entry::name); entry != m_entries.end()) {
+        entry->field->widget()->setFocus();
+    }
+}
+
 void RecipeForm::mark(const QWidget* wrong) {
     for (const Entry& entry : m_entries) {
         entry.field->setWrong(entry.field->widget() == wrong);

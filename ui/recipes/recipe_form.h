@@ -28,6 +28,8 @@ public:
     [[nodiscard]] bool isTrigger() const;
     /// Null takes the mark away.
     void mark(const QWidget* wrong);
+    /// By its name in the file.
+    void focusField(std::string_view name);
 
 signals:
     void edited();

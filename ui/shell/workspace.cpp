@@ -67,7 +67,8 @@ Page* Workspace::newPage(PageId id) {
     const auto session = inDatabase(m_session, databaseOf(id));
     switch (id) {
     case PageId::Overview: {
-        auto* overview = new OverviewPage(session, *m_monitor, m_activities, m_pool, m_stack);
+        auto* overview = new OverviewPage(session, *m_monitor, m_activities,
+                                          std::bind_front(&Workspace::keepsWarm, this), m_pool, m_stack);
         connect(overview, &OverviewPage::databaseRequested, this, setDatabase);
         connect(overview, &OverviewPage::lockRequested, this, showLock);
         connect(overview, &OverviewPage::keyRequested, this, showKey);
@@ -131,6 +132,12 @@ Page* Workspace::newPage(PageId id) {
         return audit;
     }
     }
+}
+
+bool Workspace::keepsWarm(std::uint32_t database, const std::string& key) const {
+    const auto built = m_pages.find({PageId::Warming, database});
+    const auto* warming = built == m_pages.end() ? nullptr : qobject_cast<const WarmingPage*>(built->second);
+    return warming != nullptr && warming->keepsWarm(key);
 }
 
 std::uint32_t Workspace::databaseOf(PageId id) const {

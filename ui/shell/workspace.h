@@ -50,6 +50,7 @@ private:
     /// Each is built when it is first needed: all at once would stall the window for a quarter of a second.
     Page& page(PageId id);
     Page* newPage(PageId id);
+    [[nodiscard]] bool keepsWarm(std::uint32_t database, const std::string& key) const;
     /// A slot for a page's request: shows the page `id`, and calls `act` on it.
     template <class Target, class... Arguments, class Act>
     auto leadTo(PageId id, Act act);

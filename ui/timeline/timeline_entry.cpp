@@ -3,11 +3,20 @@
 #include "ui/actions/outcome_look.h"
 #include "ui/health/severity_look.h"
 
+#include <QHash>
+
 namespace herdlock::ui {
 namespace {
 
 bool isMoment(const ops::Episode& episode) {
     return episode.basis == ops::Episode::Basis::Moment;
+}
+
+/// A warning that turns critical is recorded a second time, and both stay open until it ends.
+bool worsens(const ops::Episode& later, const ops::Episode& earlier) {
+    using enum ops::Finding::Severity;
+    return earlier.severity == Warning && later.severity == Critical && earlier.kind == later.kind &&
+           earlier.subjects == later.subjects && earlier.resolved.value_or(WallTime::max()) > later.opened;
 }
 
 std::vector<Fact> factsOfEpisode(const ops::Episode& episode) {
@@ -39,9 +48,12 @@ std::vector<TimelineEntry> TimelineEntry::allOf(const ops::History& history) {
     for (const ops::Gap& gap : history.series.gaps) {
         entries.push_back({.span = gap.span, .gap = &gap});
     }
+    QHash<QString, const ops::Episode*> latestOfTopic;
     for (const ops::Episode& episode : history.episodes) {
+        const ops::Episode* earlier = std::exchange(latestOfTopic[episode.topic], &episode);
         entries.push_back({.span = {episode.opened, episode.resolved.value_or(history.series.span.until)},
-                           .episode = &episode});
+                           .episode = &episode,
+                           .hasWorsened = earlier != nullptr && worsens(episode, *earlier)});
     }
     for (const ops::HistoryEvent& remark : history.remarks) {
         entries.push_back({.span = {remark.time, remark.time}, .remark = &remark});
@@ -69,7 +81,7 @@ Pill TimelineEntry::pill() const {
 
 QString TimelineEntry::message() const {
     if (episode != nullptr) {
-        return episode->message;
+        return hasWorsened ? QObject::tr("It got worse. %1").arg(episode->message) : episode->message;
     }
     return remark != nullptr ? remark->message : gap->text();
 }

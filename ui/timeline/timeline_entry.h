@@ -27,6 +27,7 @@ struct TimelineEntry {
     const ops::Episode* episode = nullptr;
     const ops::HistoryEvent* remark = nullptr;
     const ops::Gap* gap = nullptr;
+    bool hasWorsened = false; ///< An earlier entry has the same finding as a warning.
 };
 
 /// With "≥" unless the server told of both ends of every lock.

@@ -62,6 +62,7 @@ TimelinePage::TimelinePage(std::shared_ptr<ops::Session> session, MonitorFeed& m
     column->addWidget(m_problem);
     column->addWidget(m_splitter, 1);
     setFocusProxy(m_events);
+    leadToList(m_filter);
     m_events->table().emptyState().explain(tr("Reading the history…"), {});
     showSelection();
 

@@ -86,28 +86,39 @@ void KeepWarmPanel::offer(const std::string& key) {
                  });
 }
 
+bool KeepWarmPanel::keeps(const std::string& key) const {
+    const auto namesIt = [&](const ops::Recipe& recipe) { return ops::namesKeyToKeep(recipe, key); };
+    const auto recipes = m_session->recipes().current();
+    return isOn() && std::ranges::any_of(recipes->all, namesIt);
+}
+
 void KeepWarmPanel::askForRecipe(const std::string& key) {
     const ops::Recipe draft{
         .name =
             m_session->masks().displayText(key).replace(QRegularExpression(R"(\W+)"), " ").left(60).trimmed(),
         .pattern = ops::KeyPattern::parse(ops::KeyPattern::exactly(key)).value_or(ops::KeyPattern()),
         .caches = {m_session->profile().title()}};
-    auto* dialog = new RecipeDialog(m_session, m_pool, std::nullopt, draft, this);
-    dialog->explain(
-        tr("No recipe says how %1 is rebuilt. Enter its source, and the TTL that your application gives it. The next step keeps the key warm.")
-            .arg(m_session->masks().displayText(key)));
-    connect(dialog, &RecipeDialog::saved, this, [this, key] { offer(key); });
-    dialog->open();
+    editRecipe(
+        key, std::nullopt, draft,
+        tr("No recipe says how %1 is rebuilt. Enter its source, and the TTL that your application gives it. The next step keeps the key warm."));
 }
 
 // A guess could keep the value for far longer than the application allows.
 void KeepWarmPanel::askForTtl(const std::string& key, const ops::Recipe& recipe) {
-    auto* dialog = new RecipeDialog(m_session, m_pool, recipe, recipe, this);
-    dialog->explain(
-        tr("This recipe has no TTL. Enter the TTL that your application gives %1, so that visitors get no older values than before.")
-            .arg(m_session->masks().displayText(key)));
+    editRecipe(
+        key, recipe, recipe,
+        tr("This recipe has no TTL. Enter the TTL that your application gives %1, so that visitors get no older values than before."));
+}
+
+void KeepWarmPanel::editRecipe(const std::string& key, const std::optional<ops::Recipe>& saved,
+                               const ops::Recipe& draft, const QString& why) {
+    auto* dialog = new RecipeDialog(m_session, m_pool, saved, draft, this);
+    dialog->explain(why.arg(m_session->masks().displayText(key)));
     connect(dialog, &RecipeDialog::saved, this, [this, key] { offer(key); });
     dialog->open();
+    if (saved) {
+        dialog->focusTtl();
+    }
 }
 
 void KeepWarmPanel::askToKeep(const ops::Keeping& keeping) {
@@ -125,7 +136,7 @@ void KeepWarmPanel::askToKeep(const ops::Keeping& keeping) {
                 }
                 m_activities.notify(
                     Tone::Accent,
-                    tr("This window now keeps %1 warm. A finding about it ends two minutes after its last stampede.")
+                    tr("This window will keep %1 warm. A finding about it ends two minutes after its last stampede.")
                         .arg(m_session->masks().displayText(key)));
             });
     });

@@ -23,6 +23,8 @@ public:
     void look();
     /// Leads the operator to keeping this key warm, by way of a new recipe if none matches it.
     void offer(const std::string& key);
+    /// Whether this window's updater is on, and has this key among its keys.
+    [[nodiscard]] bool keeps(const std::string& key) const;
 
 signals:
     /// The keys that the updater cannot refresh.
@@ -34,6 +36,9 @@ private:
     void toggle();
     void askForRecipe(const std::string& key);
     void askForTtl(const std::string& key, const ops::Recipe& recipe);
+    /// `saved` is a recipe that lacks only its TTL, and `why` has %1 for the key. Saving offers the key again.
+    void editRecipe(const std::string& key, const std::optional<ops::Recipe>& saved, const ops::Recipe& draft,
+                    const QString& why);
     void askToKeep(const ops::Keeping& keeping);
     void switchOn(const ops::Approval& approval);
     void showSchedules(std::vector<ops::ScheduleStatus> schedules);

@@ -2,6 +2,8 @@
 
 #include "ui/actions/outcome_look.h"
 
+#include <QShortcut>
+
 namespace herdlock::ui {
 namespace {
 
@@ -49,6 +51,8 @@ RunPane::RunPane() : DetailPane({}, {}) {
         connect(button, &QPushButton::clicked, this, signal);
     }
     footer().addLayout(buttons);
+    // A button's own shortcut would be lost each time its text changes.
+    new QShortcut(QKeySequence("Ctrl+G"), m_retry, m_retry, &QPushButton::click);
     setFilled(true);
 }
 

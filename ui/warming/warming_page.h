@@ -28,6 +28,7 @@ public:
     /// Plans for these keys. During a run they wait for its end.
     void offer(const KeySupply& keys);
     void keepWarm(const std::string& key) { m_keepWarm->offer(key); }
+    [[nodiscard]] bool keepsWarm(const std::string& key) const { return m_keepWarm->keeps(key); }
 
 signals:
     void failingChanged(int keys);

@@ -131,7 +131,8 @@ tl::unexpected<Error> KeyCollector::noSuchColumn() const {
         return wrongValue(QObject::tr("it has no columns, so none can be %1.").arg(excerptOf(column())));
     }
     return wrongValue(
-        QObject::tr("this is a table, but no column is headed %1. Choose a column (--column): %2.")
+        QObject::tr(
+            "this is a table, but no column is headed %1. Choose a column (--column in herdlockctl): %2.")
             .arg(excerptOf(column().isEmpty() ? "key" : column()), names.join(", ")));
 }
 

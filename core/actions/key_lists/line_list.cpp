@@ -176,7 +176,8 @@ Result<void> LineReader::finish(bool hadHeading) {
         m_keys.list.columns = {{first, m_first.at(1).text}};
         return wrongLine(
             number,
-            QObject::tr("%1 seems to be a heading. Choose it as the column (--column), or remove it. %2")
+            QObject::tr(
+                "%1 seems to be a heading. Choose it as the column (--column in herdlockctl), or remove it. %2")
                 .arg(excerptOf(first), adviceOnEscaping(first)));
     }
     if (m_first.size() > 1 && namesATotal(m_last.text)) {

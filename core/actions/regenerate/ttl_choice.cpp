@@ -45,7 +45,7 @@ QString TtlChoice::length() const {
 QString TtlChoice::reason() const {
     switch (basis) {
     case Basis::Named:
-        return QObject::tr("as named");
+        return QObject::tr("as set");
     case Basis::NoExpiry:
         return QObject::tr("as before");
     case Basis::TimeLeft:
@@ -55,7 +55,7 @@ QString TtlChoice::reason() const {
     case Basis::Default:
         break;
     }
-    return QObject::tr("the default, since no other TTL is named or seen");
+    return QObject::tr("the default, since no other TTL is set or seen");
 }
 
 QString TtlChoice::basisName() const {

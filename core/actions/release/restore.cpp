@@ -26,15 +26,32 @@ Planned<AuditEntry> releaseNumbered(const Session& session, qint64 auditId) {
         });
 }
 
-tl::unexpected<Outcome> notKept(const AuditEntry& entry, const Masks& masks, WallTime now) {
+/// The latest entry that restored the key of this release.
+std::optional<AuditEntry> restoreAfter(const Session& session, const AuditEntry& release) {
+    const auto later =
+        auditLogOf(session)
+            .latest(std::nullopt, {.text = release.target, .since = release.when, .masks = session.masks()})
+            .value_or(std::vector<AuditEntry>());
+    const auto found = std::ranges::find_if(later, [&](const AuditEntry& each) {
+        const auto outcome = Outcome::named(each.outcome);
+        return each.id > release.id && each.target == release.target && each.wasOn(session.profile().url) &&
+               outcome && outcome->kind == Outcome::Kind::Restored;
+    });
+    return found == later.end() ? std::nullopt : std::optional(*found);
+}
+
+tl::unexpected<Outcome> notKept(const Session& session, const AuditEntry& entry) {
     const auto outcome = Outcome::named(entry.outcome);
-    QString why = entry.when < dateTimeOf(now - ReleasedKeys::keptFor)
-                      ? QObject::tr("It is over %1 old.").arg(displayText(ReleasedKeys::keptFor))
-                      : QObject::tr("It has been restored already, or could not be kept.");
+    QString why = QObject::tr("Herdlock has no copy of the key.");
     if (outcome && outcome->refused()) {
         why = QObject::tr("It ended as %1, so nothing was removed.").arg(entry.outcome);
-    } else if (masks.globBehind(parseKey(entry.target))) {
+    } else if (session.masks().globBehind(parseKey(entry.target))) {
         why = QObject::tr("A session's lock is not kept, because its name is a secret.");
+    } else if (entry.when < dateTimeOf(session.clock()->wallNow() - ReleasedKeys::keptFor)) {
+        why = QObject::tr("It is over %1 old.").arg(displayText(ReleasedKeys::keptFor));
+    } else if (const auto restore = restoreAfter(session, entry)) {
+        why = QObject::tr("The key has been restored already, at %1, as entry %2 of the audit log.")
+                  .arg(restore->localTime(), QString::number(restore->id));
     }
     return refusal(Outcome::Kind::NotKept,
                    QObject::tr("The release of %1 cannot be undone. %2").arg(entry.target, why));
@@ -74,7 +91,7 @@ Planned<RestorePlan> planRestore(const Session& session, qint64 auditId) {
         .and_then([&](const std::optional<ReleasedKey>& key) -> Planned<RestorePlan> {
             // A log that was deleted starts its numbers again.
             if (!key || dateTimeOf(key->released) < entry->when) {
-                return notKept(*entry, session.masks(), session.clock()->wallNow());
+                return notKept(session, *entry);
             }
             return ttlOf(*key, session.clock()->wallNow()).map([&](Ttl) { return RestorePlan{*key}; });
         });

@@ -180,6 +180,11 @@ QStringList accountsOfSchedules(Session& session) {
     return accounts;
 }
 
+bool namesKeyToKeep(const Recipe& recipe, const std::string& key) {
+    const auto keys = keptKeys(recipe);
+    return keys && std::ranges::count(*keys, key) > 0;
+}
+
 Result<std::optional<Keeping>> planKeeping(Session& session, const std::string& key,
                                            const std::stop_token& stop) {
     auto schedules = lookAtSchedules(session, stop);
@@ -192,7 +197,7 @@ Result<std::optional<Keeping>> planKeeping(Session& session, const std::string& 
         return std::nullopt;
     }
     Recipe after = *recipe;
-    if (std::ranges::count(keptKeys(after).value_or(std::vector<std::string>()), key) == 0) {
+    if (!namesKeyToKeep(after, key)) {
         // A brace would begin a range.
         after.keep.push_back(displayText(key).replace('{', R"(\x7b)").toStdString());
     }

@@ -17,6 +17,8 @@ std::vector<ScheduleStatus> lookAtSchedules(Session& session, const std::stop_to
 /// Each source that the schedules use, in words that are safe to log. Does no I/O.
 QStringList accountsOfSchedules(Session& session);
 
+bool namesKeyToKeep(const Recipe& recipe, const std::string& key);
+
 /// The change to a recipe that has one more key kept warm.
 struct Keeping {
     std::string key;

@@ -5,8 +5,8 @@ namespace herdlock::ops {
 VerdictCounts countVerdicts(const std::vector<LockReport>& locks) {
     VerdictCounts counts{};
     for (const LockReport& lock : locks) {
-        // Such a family is probably data, and may only have been sampled.
-        if (!lock.family) {
+        // Such a family is probably data, and may only have been sampled. Data often has no expiry.
+        if (!lock.family && (lock.verdict() != Verdict::Suspect || lock.isProblem())) {
             ++counts.at(static_cast<std::size_t>(lock.verdict()));
         }
     }

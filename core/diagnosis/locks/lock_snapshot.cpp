@@ -3,7 +3,7 @@
 namespace herdlock::ops {
 
 QString notLookedAt(const QStringList& omissions) {
-    return QObject::tr("Not searched for locks: %1.").arg(omissions.join("; "));
+    return QObject::tr("The lock search leaves out %1.").arg(omissions.join("; "));
 }
 
 QStringList SweepCoverage::omissions(const Url& url) const {

@@ -63,7 +63,7 @@ Result<std::shared_ptr<Drill>> Drill::start(IncidentKind kind, ServerKind backen
     return PrivateServer::start(kind == IncidentKind::FullCache ? ServerKind::Redis : backend)
         .and_then([&](std::unique_ptr<PrivateServer> server) {
             drill->m_server = std::move(server);
-            return Session::open({.name = QObject::tr("The drill"), .url = drill->m_server->url()},
+            return Session::open({.name = QObject::tr("Drill cache"), .url = drill->m_server->url()},
                                  Home::under(drill->m_server->directory() + "/home"), {});
         })
         .and_then([&](std::shared_ptr<Session> session) {
