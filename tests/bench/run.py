@@ -175,7 +175,7 @@ def main() -> int:
         hits, cold, crowd, warm, sitemap, lab, grades, listing, window, heavy, fleet, load, stampedes, new_locks,
         idle, history, alerts,
     )
-    # These are long, and time nothing.
+    # These are long, and measure no delay.
     side_by_side = (ordinary, churn, soak, steady, memory)
     parts = {part.__name__: part for part in one_by_one + side_by_side}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)

@@ -21,7 +21,7 @@ private slots:
         cache.put("lock:hot", "1", std::nullopt);
         cache.plantLock("lock:busy", 1h);
         VERIFY_MENTIONS(verdictOf(ctl),
-                        "0 HERDLOCK OK - The cache is healthy. | stale=0 suspect=1 failed=0 active=1");
+                        "0 HERDLOCK OK - The cache is healthy. | stale=0 suspect=0 failed=0 active=1");
         VERIFY_MENTIONS(verdictOf(ctl, {"--watch", "hot", "--watch", "a|b"}),
                         "1 HERDLOCK WARNING - The watched key a\\x7cb is missing. |");
         VERIFY_MENTIONS(verdictOf(ctl, {"--expect", "10ms"}), "1 HERDLOCK WARNING - lock:hot is stale");

@@ -89,6 +89,13 @@ private slots:
         writeFile(folder.filePath("users.acl"), examplesOn("docs/reference/production.md", "acl").join());
         const TestCache cache(topology, {"--aclfile", folder.filePath("users.acl").toStdString(),
                                          "--notify-keyspace-events", "K$gx"});
+        // The manual adds this for Redis 7.2 and later. An older one refuses the rule, and is not sent the
+        // command.
+        for (const Endpoint& node : cache.nodes()) {
+            for (const char* user : {"herdlock-watch", "herdlock-operate"}) {
+                sendLines(node, std::string("ACL SETUSER ") + user + " +client|no-touch\r\n");
+            }
+        }
         setScene(cache);
         checkWatching(as(cache, "herdlock-watch"));
         checkWatching(as(cache, "herdlock-operate"));

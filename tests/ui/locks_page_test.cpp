@@ -163,6 +163,10 @@ private slots:
             driver.click("confirm");
             driver.awaitText("Released mutex:export:7");
             QCOMPARE(cache().get("mutex:export:7"), absent);
+            driver.awaitRow(R"(Gone\|mutex:export:7)");
+            driver.await(
+                [&] { return driver.find<ui::Page>("locks").isAncestorOf(driver.window().focusWidget()); },
+                "the focus to stay on the page");
             if (fromAudit) {
                 driver.press(Qt::Key_6, Qt::ControlModifier);
                 driver.pickRow(R"(.*\|Released\|)");

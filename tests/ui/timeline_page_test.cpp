@@ -68,10 +68,12 @@ private slots:
         ops::History history;
         history.episodes = {stampede(Warning, 0min, 5min), stampede(Critical, 1min, 5min),
                             stampede(Warning, 10min, 12min), stampede(Critical, 20min, 22min)};
+        history.episodes.insert(history.episodes.begin() + 1, stampede(Warning, 30s, 40s))->subjects += "other";
         QStringList messages;
         std::ranges::transform(ui::TimelineEntry::allOf(history), std::back_inserter(messages),
                                &ui::TimelineEntry::message);
-        QCOMPARE(messages, (QStringList{"Rebuilt.", "It got worse. Rebuilt.", "Rebuilt.", "Rebuilt."}));
+        QCOMPARE(messages,
+                 (QStringList{"Rebuilt.", "Rebuilt.", "It got worse. Rebuilt.", "Rebuilt.", "Rebuilt."}));
     }
 
     void theMorningAfter() {

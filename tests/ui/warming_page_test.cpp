@@ -76,7 +76,7 @@ private slots:
         driver.press(Qt::Key_G, Qt::ControlModifier);
         confirm();
         driver.awaitRow(R"(Warmed\|product:7)");
-        driver.awaitText("the failures of a run that warmed 7 keys");
+        driver.awaitText("the failures of the last run, which warmed 7 keys");
         QCOMPARE(cache().get("product:7"), "from /7");
         QCOMPARE(origin.calls(), 9U);
         driver.click("newRun");

@@ -231,8 +231,9 @@ std::vector<Remedy> OverviewPage::remediesForStampede(const ops::Finding& findin
     const std::string key = finding.names.front();
     const Remedy show{tr("Show"), "showActivity", [this, key] { emit activityRequested(key); }};
     if (m_isKeptWarm(database, key)) {
-        return {show, leadingTo(tr("Being kept warm"), "showUpdater", database,
-                                [this] { emit warmRequested(std::nullopt); })};
+        return {leadingTo(tr("Being kept warm"), "showUpdater", database,
+                          [this] { emit warmRequested(std::nullopt); }),
+                show};
     }
     const Remedy keep =
         leadingTo(tr("Keep warm…"), "keepKeyWarm", database, [this, key] { emit keepWarmRequested(key); });

@@ -87,7 +87,7 @@ LockModel::LockModel(std::shared_ptr<const Clock> clock, QObject* parent)
                  {.title = tr("Holder"), .width = 136, .folds = true},
                  {tr("Held for"), 92, Qt::AlignRight},
                  {tr("Lease left"), 118, Qt::AlignRight},
-                 {tr("Value"), 82, Qt::AlignRight}},
+                 {tr("Value TTL"), 96, Qt::AlignRight}},
                 parent),
       m_clock(std::move(clock)) {}
 

@@ -357,7 +357,18 @@ void MainWindow::leaveLab() {
 }
 
 bool MainWindow::focusNextPrevChild(bool next) {
+    // Qt also asks when the focused control is disabled or hidden, as a button is after its repair.
+    if (const QWidget* focused = focusWidget();
+        focused != nullptr && !(focused->isEnabled() && focused->isVisible())) {
+        QMetaObject::invokeMethod(this, &MainWindow::returnFocusToList, Qt::QueuedConnection);
+    }
     return moveFocusWithin(*centralWidget(), next);
+}
+
+void MainWindow::returnFocusToList() {
+    if (Page* list = currentList(); list != nullptr && !list->isAncestorOf(focusWidget())) {
+        list->setFocus();
+    }
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

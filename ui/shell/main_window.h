@@ -52,6 +52,7 @@ private:
     void leaveLab();
     /// Null where there is no list.
     [[nodiscard]] Page* currentList() const;
+    void returnFocusToList();
 
     PrivateSettings m_settings;
     Theme m_theme;

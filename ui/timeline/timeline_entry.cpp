@@ -16,7 +16,7 @@ bool isMoment(const ops::Episode& episode) {
 bool worsens(const ops::Episode& later, const ops::Episode& earlier) {
     using enum ops::Finding::Severity;
     return earlier.severity == Warning && later.severity == Critical && earlier.kind == later.kind &&
-           earlier.subjects == later.subjects && earlier.resolved.value_or(WallTime::max()) > later.opened;
+           earlier.resolved.value_or(WallTime::max()) > later.opened;
 }
 
 std::vector<Fact> factsOfEpisode(const ops::Episode& episode) {
@@ -48,9 +48,10 @@ std::vector<TimelineEntry> TimelineEntry::allOf(const ops::History& history) {
     for (const ops::Gap& gap : history.series.gaps) {
         entries.push_back({.span = gap.span, .gap = &gap});
     }
-    QHash<QString, const ops::Episode*> latestOfTopic;
+    QHash<QStringList, const ops::Episode*> latest;
     for (const ops::Episode& episode : history.episodes) {
-        const ops::Episode* earlier = std::exchange(latestOfTopic[episode.topic], &episode);
+        const ops::Episode* earlier =
+            std::exchange(latest[QStringList(episode.topic) + episode.subjects], &episode);
         entries.push_back({.span = {episode.opened, episode.resolved.value_or(history.series.span.until)},
                            .episode = &episode,
                            .hasWorsened = earlier != nullptr && worsens(episode, *earlier)});

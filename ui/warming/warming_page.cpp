@@ -199,7 +199,7 @@ void WarmingPage::retry() {
         return;
     }
     const auto read = [run = m_ticket->run](const ops::ListChoice&, const std::stop_token&) {
-        ops::KeyList list{.from = tr("the failures of a run that warmed %1")
+        ops::KeyList list{.from = tr("the failures of the last run, which warmed %1")
                                       .arg(ops::displayKeyCount(run->progress().count(ops::Ending::Warmed)))};
         for (const std::size_t index : run->problems()) {
             list.keys.push_back(run->plan()->targets[index].key);

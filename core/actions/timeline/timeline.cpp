@@ -23,8 +23,7 @@ bool coversServer(const Url& cache, const QString& server) {
 HistoryEvent eventOf(const AuditEntry& entry) {
     QStringList sentences{
         entry.message.isEmpty()
-            ? QObject::tr(
-                  "The %1 of %2 was started. It is still running, or its program ended without logging the outcome.")
+            ? QObject::tr("The %1 of %2 was started. No end has been logged, so it may still be running.")
                   .arg(entry.action, entry.target)
             : entry.message};
     if (!entry.reason.isEmpty()) {

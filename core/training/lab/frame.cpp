@@ -41,7 +41,7 @@ QString plainTitleOf(const QString& figure) {
     const QStringList titles{QObject::tr("calls to the database"),
                              QObject::tr("database calls at once"),
                              QObject::tr("users who waited over a second"),
-                             QObject::tr("requests that had to wait"),
+                             QObject::tr("requests that waited for a lock"),
                              QObject::tr("requests that paid for a rebuild"),
                              QObject::tr("empty answers"),
                              QObject::tr("requests that failed"),
