@@ -14,8 +14,10 @@ class OtherRedisTest : public QObject {
     using Words = std::vector<std::string>;
 
     static Proxy::Imitation infoWith(const std::string& pattern, const std::string& replacement) {
-        return {.instead = {"EVAL", "return (string.gsub(redis.call('INFO'), ARGV[1], ARGV[2]))", "0", pattern,
-                            replacement}};
+        // No other service calls itself Valkey, as the server behind the proxy may.
+        return {.instead = {"EVAL",
+                            "return (redis.call('INFO'):gsub('valkey', 'other'):gsub(ARGV[1], ARGV[2]))", "0",
+                            pattern, replacement}};
     }
 
 private slots:
