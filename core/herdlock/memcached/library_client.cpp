@@ -39,9 +39,13 @@ Result<Stats> LibraryClient::stats(const std::string& group) {
     };
     return outcomeOf(memcached_stat_execute(ready(), group.empty() ? nullptr : group.c_str(), take, &stats))
         .and_then([&](bool) -> Result<Stats> {
-            // libmemcached reports success even if the server has not answered. These two are never empty.
-            if ((group.empty() || group == "settings") && stats.isEmpty()) {
+            // libmemcached reports success even if the server has not answered.
+            if (stats.isEmpty() && group.empty()) {
                 return m_beside.socket().abandon("did not answer");
+            }
+            // A hosted service may keep its settings to itself, but it still gives its figures.
+            if (stats.isEmpty() && group == "settings") {
+                return this->stats({}).map([](const Stats&) { return Stats(); });
             }
             return std::move(stats);
         });
